@@ -1,0 +1,167 @@
+#include "files/output_folder.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "files/whole_file.h"
+#include "io/hash.h"
+
+namespace paddock {
+namespace {
+
+/// A line "hash size path" goes here before each file is written, so that a killed run's files are known to the next.
+constexpr std::string_view kJournalName = ".paddock-journal";
+
+std::string hash_of_file(const fs::path& path) {
+  return fs::file_size(path) > limits::kDecodedBytes ? "" : hex_of(fast_hash(read_file(path)));
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path root, std::string command, bool force, std::vector<fs::path> inputs)
+    : root_(std::move(root)), command_(std::move(command)), force_(force), inputs_(std::move(inputs)) {
+  make_folders(root_);
+  namer_.claim(std::array{std::string(kManifestName)});
+  const fs::path manifest_path = root_ / kManifestName;
+  if (fs::exists(fs::symlink_status(manifest_path))) {
+    std::optional<Manifest> manifest = read_manifest(manifest_path);
+    if (!manifest && !force_) {
+      throw Error(fmt::format("{} is not a manifest that this Paddock can read; --force replaces it",
+                              path_text(manifest_path)));
+    }
+    if (!manifest) manifest.emplace();
+    manifest_time_ = fs::last_write_time(manifest_path);
+    for (ManifestItem& item : manifest->items) {
+      for (const OutputRecord& output : item.outputs) own_hashes_.emplace(output.path, output.hash);
+      earlier_[{item.command, item.id}] = std::move(item);
+    }
+  }
+  read_journal();
+  journal_ = try_open_file(root_ / kJournalName, "ab");
+  if (!journal_)
+    throw Error(fmt::format("{}: cannot write there: {}", path_text(root_), std::generic_category().message(errno)));
+}
+
+void OutputFolder::read_journal() {
+  const fs::path journal = root_ / kJournalName;
+  if (fs::is_symlink(journal)) fs::remove(journal);
+  if (!fs::exists(journal)) return;
+  for (const std::string& line : split(as_text(read_file(journal)), '\n')) {
+    const std::vector<std::string> words = split(line, ' ');
+    if (words.size() < 3) continue;
+    const OutputRecord record{join(std::span(words).subspan(2), " "), std::strtoull(words[1].c_str(), nullptr, 10),
+                              words[0]};
+    if (!stays_inside(record.path)) continue;
+    own_hashes_.emplace(record.path, record.hash);
+    unlisted_[record.path] = record;
+    std::error_code ignored;
+    fs::remove(WholeFile::temporary_path(root_ / to_path(record.path)), ignored);
+  }
+}
+
+const ManifestItem* OutputFolder::earlier(const std::string& id) const {
+  const auto found = earlier_.find({command_, id});
+  return found == earlier_.end() ? nullptr : &found->second;
+}
+
+bool OutputFolder::is_intact(const OutputRecord& record) const {
+  const fs::path path = root_ / to_path(record.path);
+  std::error_code error;
+  if (!fs::is_regular_file(fs::symlink_status(path, error)) || fs::file_size(path, error) != record.size) return false;
+  // A file older than the manifest is the one that the manifest describes. That spares hashing gigabytes.
+  const bool untouched = fs::last_write_time(path, error) < manifest_time_ && !unlisted_.contains(record.path);
+  return untouched || hash_of_file(path) == record.hash;
+}
+
+void OutputFolder::prepare_folders(const std::string& path) {
+  for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+    const std::string part = path.substr(0, slash);
+    if (prepared_.contains(part)) continue;
+    const fs::path folder = root_ / to_path(part);
+    if (fs::is_symlink(folder))
+      throw Error(fmt::format("{} is a link, and nothing is written through links", path_text(folder)));
+    make_folders(folder);
+    prepared_.insert(part);
+  }
+}
+
+void OutputFolder::check_may_replace(const std::string& path, const std::string& new_hash) const {
+  const fs::path target = root_ / to_path(path);
+  std::error_code error;
+  const fs::file_status status = fs::symlink_status(target, error);
+  if (!fs::exists(status)) return;
+  for (const fs::path& input : inputs_) {
+    if (fs::equivalent(input, target, error))
+      throw Error(fmt::format("{} is an input, so it is not replaced", path_text(target)));
+  }
+  if (force_) return;
+  const std::string hash = fs::is_regular_file(status) ? hash_of_file(target) : "";
+  const auto [first, last] = own_hashes_.equal_range(path);
+  if (hash == new_hash || std::any_of(first, last, [&](const auto& own) { return own.second == hash; })) return;
+  throw Error(
+      fmt::format("{} {}; --force replaces it", path_text(target),
+                  first == last ? "exists and was not written by Paddock" : "has changed since Paddock wrote it"));
+}
+
+OutputRecord OutputFolder::write(const std::string& path, ByteView bytes) {
+  OutputRecord record{path, bytes.size(), hex_of(fast_hash(bytes))};
+  const fs::path target = root_ / to_path(path);
+  {
+    const std::lock_guard lock(mutex_);
+    prepare_folders(path);
+    const std::string line = fmt::format("\n{} {} {}\n", record.hash, record.size, path);
+    if (std::fputs(line.c_str(), journal_.get()) < 0 || std::fflush(journal_.get()) != 0) {
+      throw Error(fmt::format("{}: cannot write: {}", path_text(target), std::generic_category().message(errno)));
+    }
+  }
+  check_may_replace(path, record.hash);
+  write_whole_file(target, bytes);
+  const std::lock_guard lock(mutex_);
+  written_[path] = record;
+  return record;
+}
+
+void OutputFolder::finish(std::vector<ManifestItem> items, std::vector<std::string> failures) {
+  std::set<std::string> listed;
+  for (ManifestItem& item : items) {
+    item.command = command_;
+    for (const OutputRecord& output : item.outputs) listed.insert(output.path);
+  }
+  // Files that no item of this run lists are still Paddock's own, and must stay known as that.
+  ManifestItem leftovers{.command = "leftovers"};
+  for (const auto* records : {&written_, &unlisted_}) {
+    for (const auto& [path, record] : *records) {
+      if (!listed.contains(path) && is_intact(record) && listed.insert(path).second)
+        leftovers.outputs.push_back(record);
+    }
+  }
+  std::set<std::string> redone;
+  for (const ManifestItem& item : items) redone.insert(item.id);
+  for (auto& [key, item] : earlier_) {
+    const auto superseded = [&](const OutputRecord& output) {
+      return listed.contains(output.path) || !fs::exists(root_ / to_path(output.path));
+    };
+    // A changed file must not come to look untouched by being older than the new manifest.
+    if (std::erase_if(item.outputs, superseded) > 0 ||
+        !std::ranges::all_of(item.outputs, [&](const auto& o) { return is_intact(o); })) {
+      item.settings.clear();
+    }
+    if (item.command == leftovers.command || (item.command == command_ && redone.contains(item.id))) {
+      leftovers.outputs.insert(leftovers.outputs.end(), item.outputs.begin(), item.outputs.end());
+    } else if (!item.outputs.empty()) {
+      items.push_back(std::move(item));
+    }
+  }
+  if (!leftovers.outputs.empty()) items.push_back(std::move(leftovers));
+  std::ranges::stable_sort(
+      items, [](const auto& a, const auto& b) { return std::tie(a.command, a.id) < std::tie(b.command, b.id); });
+
+  write_manifest(root_ / kManifestName, {std::move(items), std::move(failures)});
+  journal_.reset();
+  fs::remove(root_ / kJournalName);
+}
+
+}  // namespace paddock

@@ -1,0 +1,59 @@
+#include <algorithm>
+
+#include "format.h"
+#include "game.h"
+#include "images/image_formats.h"
+#include "io/cursor.h"
+#include "kartrider/formats.h"
+
+namespace paddock {
+namespace {
+
+constexpr std::size_t kHeadBytes = 1024;
+
+// Formats with a signature come before those that are told by plausibility.
+constexpr std::array kFormats{
+    &kartrider::kRhoFormat,     &kartrider::kRho5Format, &kartrider::kOneSFormat,       &kartrider::kOneSClipFormat,
+    &kartrider::kKtrkFormat,    &kartrider::kKtexFormat, &kartrider::kMountTableFormat, &kartrider::kBmlFormat,
+    &kartrider::kTextXmlFormat, &kImageFormat,
+};
+
+constexpr std::array kGames{&kartrider::kGame};
+
+}  // namespace
+
+std::span<const Format* const> all_formats() { return kFormats; }
+std::span<const Game* const> all_games() { return kGames; }
+
+const Format* detect_format(std::string_view name, const Source& source) {
+  const Bytes head = source.read_up_to(0, kHeadBytes);
+  for (const Format* format : kFormats) {
+    if (format->detect({name, head, source})) return format;
+  }
+  const std::string extension = extension_of(name);
+  if (extension.empty() || head.empty()) return nullptr;
+  for (const Format* format : kFormats) {
+    const auto extensions = split(format->own_extensions, ' ');
+    if (std::ranges::find(extensions, extension) != extensions.end()) return format;
+  }
+  return nullptr;
+}
+
+std::string why_unread(const Source& source) {
+  const Bytes head = source.read_up_to(0, kHeadBytes);
+  const auto has = [&](std::size_t offset, std::string_view magic) {
+    return offset < head.size() && starts_with(ByteView(head).subspan(offset), magic);
+  };
+  if (head.empty()) return "the file is empty";
+  if (has(0, "PK\3\4") || has(0, "PK\5\6")) return "it is a ZIP archive, which Paddock does not read; unpack it first";
+  if (has(0, "Rar!") || has(0, "7z\xBC\xAF") || has(0, "\x1F\x8B") || has(0, "MSCF")) {
+    return "it is a general-purpose archive, which Paddock does not read; unpack it first";
+  }
+  if (has(0x100, "NCSD") || has(0x100, "NCCH"))
+    return "it is a Nintendo 3DS cartridge image, not an Autodesk 3DS model";
+  if (has(0, "MZ") || has(1, "ELF")) return "it is a program with no archive inside that Paddock can find";
+  if (has(0, "glTF")) return "it is glTF, which Paddock writes but does not read";
+  return "it is not in a format that Paddock reads";
+}
+
+}  // namespace paddock

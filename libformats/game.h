@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "format.h"
+#include "tree/problems.h"
+
+namespace paddock {
+
+/// A scene that has been found but not read.
+struct SceneRef {
+  std::string id;
+  std::string sky;  ///< The id of its sky, if any.
+  const File* file = nullptr;
+  const Format* format = nullptr;
+  std::string part;                ///< Which scene of a file that holds several; the format gives it its meaning.
+  std::vector<std::string> place;  ///< The folders around what `id` names, outermost first, to tell equal ids apart.
+};
+
+/// A game's search of one folder.
+struct SceneSearch {
+  /// Whether a scene of this id may be wanted. Asking first saves opening archives.
+  std::function<bool(const std::string& id)> wanted;
+  const ReadOptions& options;
+  Problems& problems;
+  std::vector<SceneRef> found;
+  /// What the game has dealt with. All else is searched file by file.
+  std::set<const Folder*> claimed_folders;
+  std::set<const File*> claimed_files;
+};
+
+/// Where a game keeps things. Any member may be null.
+struct Game {
+  /// Mounts the game's archives among `files`, which lie in one folder of the disk, into `folder` as the game sees
+  /// them. Returns the indexes of the files that it has used up.
+  std::set<std::size_t> (*mount)(Folder& folder, const ArchivePtr& files, const ReadOptions&, Problems&) = nullptr;
+  /// Where an archive that is given alone belongs in the game's tree; nothing if it is not this game's.
+  std::optional<std::vector<std::string>> (*place_archive)(const std::string& file_name, const Format&) = nullptr;
+  void (*find_scenes)(const Folder&, SceneSearch&) = nullptr;
+};
+
+std::span<const Game* const> all_games();
+
+}  // namespace paddock

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/bytes.h"
+#include "model/image.h"
+
+namespace paddock {
+
+/// "PNG", "JPEG", "DDS", "BMP", "GIF" or "TGA", told from the content; empty for anything else.
+std::string_view image_kind(ByteView head);
+/// Throws Error for a damaged image or one of another kind.
+Pixels decode_image(ByteView bytes, std::string_view file);
+
+ImageAlpha alpha_of(const Pixels& pixels);
+/// Averages down to fit `longest_side`, keeping the shape. Colours are weighted by alpha.
+Pixels shrink(const Pixels& pixels, std::uint32_t longest_side);
+/// Gives clear texels the colour of their neighbours, so that filtering draws no fringe of the key colour.
+void bleed_colours(Pixels& pixels);
+
+}  // namespace paddock

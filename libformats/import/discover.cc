@@ -1,0 +1,194 @@
+#include "import/discover.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace paddock {
+namespace {
+
+using Wanted = std::function<bool(const std::string&)>;
+
+class Finder {
+ public:
+  Finder(FileTree& tree, const Wanted& wanted) : tree_(tree), search_{wanted, tree.options(), tree.problems()} {}
+
+  void search_input(const Input& input) {
+    input_place_ = input.place;
+    if (input.file && input.format->import) return add_file(*input.file, *input.format);
+    if (!input.contents) return;
+    if (input.file) input_place_.emplace_back(stem_of(input.file->name()));
+    if (input.game_root != input.contents) {
+      const std::size_t before = search_.found.size();
+      ask_games(*input.game_root);
+      if (search_.found.size() > before) return;
+    }
+    search_folder(*input.contents, 0);
+  }
+
+  std::vector<SceneRef> take() { return std::move(search_.found); }
+
+ private:
+  void ask_games(const Folder& folder) {
+    const std::size_t before = search_.found.size();
+    for (const Game* game : all_games()) {
+      if (game->find_scenes) game->find_scenes(folder, search_);
+    }
+    for (std::size_t i = before; i < search_.found.size(); ++i) {
+      auto& place = search_.found[i].place;
+      place = input_place_;
+      place.insert(place.end(), path_.begin(), path_.end());
+    }
+  }
+
+  void search_folder(const Folder& folder, std::size_t archive_depth) {
+    ask_games(folder);
+    for (const File& file : folder.files()) {
+      if (!search_.claimed_files.contains(&file)) tree_.problems().attempt([&] { search_file(file, archive_depth); });
+    }
+    for (const Folder* child : folder.folders()) {
+      if (!search_.claimed_folders.contains(child)) enter(*child, archive_depth);
+    }
+  }
+
+  void search_file(const File& file, std::size_t archive_depth) {
+    const Format* format = detect_format(file.name(), *file.open());
+    if (!format) return;
+    if (format->import) return add_file(file, *format);
+    if (!format->open) return;
+    check_archive_depth(file, archive_depth);
+    enter(tree_.open_archive(file, *format), archive_depth + 1);
+  }
+
+  void enter(const Folder& folder, std::size_t archive_depth) {
+    path_.push_back(folder.name());
+    search_folder(folder, archive_depth);
+    path_.pop_back();
+  }
+
+  void add_file(const File& file, const Format& format) {
+    std::vector<std::string> parts = path_;
+    parts.emplace_back(stem_of(file.name()));
+    search_.found.push_back({.id = join(parts, "/"), .file = &file, .format = &format, .place = input_place_});
+  }
+
+  FileTree& tree_;
+  SceneSearch search_;
+  std::vector<std::string> input_place_;
+  std::vector<std::string> path_;
+};
+
+/// The scenes that share an id with another, by that id.
+std::vector<std::vector<SceneRef*>> clashes(std::vector<SceneRef>& scenes) {
+  std::map<std::string, std::vector<SceneRef*>> by_id;
+  for (SceneRef& scene : scenes) by_id[fold_case(scene.id)].push_back(&scene);
+  std::vector<std::vector<SceneRef*>> result;
+  for (auto& [id, group] : by_id) {
+    if (group.size() > 1) result.push_back(std::move(group));
+  }
+  return result;
+}
+
+void make_ids_differ(std::vector<SceneRef>& scenes) {
+  // Renaming must not part a track from its sky, so links are kept as places in the list meanwhile.
+  std::map<std::pair<std::vector<std::string>, std::string>, const SceneRef*> by_place;
+  for (const SceneRef& scene : scenes) by_place.emplace(std::pair(scene.place, scene.id), &scene);
+  std::vector<const SceneRef*> skies;
+  for (const SceneRef& scene : scenes) {
+    const auto sky = by_place.find({scene.place, scene.sky});
+    skies.push_back(sky == by_place.end() ? nullptr : sky->second);
+  }
+
+  for (bool renamed = true; renamed;) {
+    renamed = false;
+    for (const auto& group : clashes(scenes)) {
+      if (std::ranges::all_of(group, [&](const SceneRef* scene) { return scene->place == group[0]->place; })) continue;
+      for (SceneRef* scene : group) {
+        if (scene->place.empty()) continue;
+        scene->id = scene->place.back() + "/" + scene->id;
+        scene->place.pop_back();
+        renamed = true;
+      }
+    }
+  }
+  std::set<std::string> taken;
+  for (const SceneRef& scene : scenes) taken.insert(fold_case(scene.id));
+  for (const auto& group : clashes(scenes)) {
+    int number = 1;
+    for (SceneRef* scene : std::span(group).subspan(1)) {
+      const std::string base = scene->id;
+      while (!taken.insert(fold_case(scene->id)).second) scene->id = fmt::format("{}-{}", base, ++number);
+    }
+  }
+  for (std::size_t i = 0; i < scenes.size(); ++i) {
+    if (skies[i]) scenes[i].sky = skies[i]->id;
+  }
+}
+
+std::vector<SceneRef> search(FileTree& tree, std::span<const Input> inputs, const Wanted& wanted) {
+  Finder finder(tree, wanted);
+  for (const Input& input : inputs) finder.search_input(input);
+  std::vector<SceneRef> scenes = finder.take();
+  make_ids_differ(scenes);
+  std::ranges::sort(scenes, {}, &SceneRef::id);
+  return scenes;
+}
+
+/// A glob may leave out the folders of an id: "village_R01" finds "tracks/village_R01".
+bool matches_id(const Glob& glob, std::string_view id, bool by_last_part) {
+  return glob.matches(by_last_part ? id.substr(id.rfind('/') + 1) : id);
+}
+
+}  // namespace
+
+std::string no_match_message(std::string_view flag, const std::string& glob, std::span<const std::string> names,
+                             std::string_view what) {
+  std::string word = glob;
+  std::erase(word, '*');
+  if (names.empty()) return fmt::format("{} {}: the input has no {}", flag, glob, what);
+  return fmt::format("{} {}: no {} matches; the nearest are {}", flag, glob, what,
+                     join(nearest_words(word, names, 3), ", "));
+}
+
+std::vector<SceneRef> find_scenes(FileTree& tree, std::span<const Input> inputs, std::span<const std::string> only) {
+  const auto everything = [](const std::string& /*id*/) { return true; };
+  if (only.empty()) {
+    // A run over a whole folder reads every index, so that a damaged archive is named even if no scene needs it.
+    for (const Input& input : inputs) {
+      if (input.contents) folders_below(*input.contents, limits::kNesting);
+    }
+    return search(tree, inputs, everything);
+  }
+
+  // An id may yet gain folders at its front, so a candidate is tried against every tail of each glob.
+  std::vector<Glob> tails;
+  for (const std::string& glob : only) {
+    for (std::size_t at = 0; at != std::string::npos; at = glob.find('/', at + 1)) {
+      tails.emplace_back(glob.substr(at == 0 ? 0 : at + 1));
+    }
+  }
+  std::vector<SceneRef> scenes = search(tree, inputs, [&](const std::string& id) {
+    return std::ranges::any_of(
+        tails, [&](const Glob& tail) { return matches_id(tail, id, false) || matches_id(tail, id, true); });
+  });
+
+  std::set<std::string> chosen;
+  for (const std::string& text : only) {
+    const Glob glob(text);
+    bool matched = false;
+    for (const SceneRef& scene : scenes) {
+      if (!matches_id(glob, scene.id, false) && !matches_id(glob, scene.id, true) && scene.id != text) continue;
+      matched = true;
+      chosen.insert(scene.id);
+      if (!scene.sky.empty()) chosen.insert(scene.sky);
+    }
+    if (matched) continue;
+    std::vector<std::string> ids;
+    for (const SceneRef& scene : search(tree, inputs, everything)) ids.push_back(scene.id);
+    throw Error(no_match_message("--only", text, ids, "scene"));
+  }
+  std::erase_if(scenes, [&](const SceneRef& scene) { return !chosen.contains(scene.id); });
+  return scenes;
+}
+
+}  // namespace paddock

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "format.h"
+#include "io/disk.h"
+#include "tree/problems.h"
+
+namespace paddock {
+
+/// One of the paths that the user gave.
+struct Input {
+  std::string path;
+  std::vector<std::string> place;     ///< The disk's folders down to the input, or to the folder that holds it.
+  const Folder* contents = nullptr;   ///< A folder's or an archive's. Null for a loose file.
+  const Folder* game_root = nullptr;  ///< `contents`, or above it where an archive has its place in a game's tree.
+  const File* file = nullptr;         ///< Null for a folder.
+  const Format* format = nullptr;     ///< Of `file`.
+};
+
+/// A file, with its path within its input.
+struct ListedFile {
+  std::vector<std::string> path;
+  const File* file = nullptr;
+};
+
+/// Throws Error if `archive`, which lies inside `depth` others, is past the limit on nesting.
+void check_archive_depth(const File& archive, std::size_t depth);
+
+/// Owns the file tree of a run: the inputs, what lies around them, and the archives that have been opened in them.
+/// What cannot be opened on the way is noted in problems(), and passed over.
+class FileTree {
+ public:
+  /// `hidden` is a folder that is never entered: the run's own output.
+  explicit FileTree(ReadOptions options = {}, fs::path hidden = {})
+      : options_(std::move(options)), hidden_(std::move(hidden)) {}
+
+  /// Throws Error if the path is missing, unreadable, damaged, or in no known format.
+  Input open(const std::string& path);
+  void add_texture_folder(const std::string& path);
+
+  /// The entries of `file`, an archive in `format`, as a folder named after it. Throws Error.
+  const Folder& open_archive(const File& file, const Format& format);
+
+  /// Every file of an input, in order. An archive on the disk gives way to its entries; one inside another archive
+  /// does so only if `nested`. A folder is entered only if `may_hold_wanted` accepts its path.
+  std::vector<ListedFile> list(const Input& input, bool nested,
+                               const std::function<bool(const std::string&)>& may_hold_wanted = {});
+
+  const ReadOptions& options() const { return options_; }
+  Problems& problems() { return problems_; }
+
+ private:
+  Folder& new_root(std::string name, const Folder* parent);
+  const Folder* surroundings(const fs::path& folder);
+  void fill_from_disk(Folder& folder, const fs::path& path);
+  void open_file_input(Input& input, const fs::path& path);
+
+  ReadOptions options_;
+  fs::path hidden_;
+  Problems problems_;
+  mutable std::recursive_mutex mutex_;
+  std::deque<Folder> roots_;
+  std::deque<File> loose_files_;
+  std::map<fs::path, const Folder*> surroundings_;
+  std::map<const File*, const Folder*> opened_;
+};
+
+}  // namespace paddock

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "base/bytes.h"
+
+namespace paddock {
+
+/// XXH3, 64 bits.
+std::uint64_t fast_hash(ByteView bytes, std::uint64_t seed = 0);
+std::string hex_of(std::uint64_t hash);
+std::array<std::uint8_t, 16> md5(ByteView bytes);
+
+class Source;
+std::string sha256_hex(const Source& source);
+std::string sha256_hex(ByteView bytes);
+
+}  // namespace paddock

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "io/hash.h"
+#include "io/source.h"
+
+namespace paddock {
+
+/// What `info` says of a file: snake_case names with text or numbers.
+using Facts = std::vector<std::pair<std::string, std::variant<std::string, std::int64_t, double>>>;
+
+inline std::int64_t as_fact(std::uint64_t count) { return static_cast<std::int64_t>(count); }
+
+struct Entry {
+  std::vector<std::string> path;  ///< Folders, then the name. Any of them may be unsafe on a disk.
+  std::uint64_t size = 0;
+
+  /// Splits at `/`.
+  static Entry at(std::string_view path, std::uint64_t size);
+};
+
+/// Anything that holds files. Making one reads its index only. All methods may be called from any thread.
+class Archive {
+ public:
+  virtual ~Archive() = default;
+
+  const std::vector<Entry>& entries() const { return entries_; }
+  /// "village.rho/track.1s", for messages.
+  virtual std::string label(std::size_t index) const;
+  /// The whole entry, with its checksums verified.
+  virtual Bytes read(std::size_t index) const = 0;
+  virtual SourcePtr open(std::size_t index) const { return memory_source(label(index), read(index)); }
+  /// Changes when the entry does. Archives override it to avoid decoding.
+  virtual std::uint64_t fingerprint(std::size_t index) const { return fast_hash(read(index)); }
+  virtual Facts facts() const { return {}; }
+  /// Checks whatever reading every entry would not. Throws Error.
+  virtual void verify() const {}
+
+ protected:
+  explicit Archive(std::string name) : name_(std::move(name)) {}
+  const std::string& name() const { return name_; }
+  /// Throws Error past the limits on entries and nesting.
+  void add_entry(Entry entry);
+
+ private:
+  std::string name_;
+  std::vector<Entry> entries_;
+  std::size_t name_bytes_ = 0;
+};
+
+using ArchivePtr = std::shared_ptr<const Archive>;
+
+/// For writers of archives.
+struct NamedBytes {
+  std::string path;
+  Bytes bytes;
+};
+
+}  // namespace paddock

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+/// What Paddock refuses to go past. docs/limits.md sets each beside the largest real figure.
+namespace paddock::limits {
+
+constexpr std::size_t kDecodedBytes = std::size_t{256} << 20;  ///< One file or archive entry.
+constexpr std::size_t kImageSide = 16384;
+constexpr std::size_t kImagePixels = std::size_t{1} << 25;
+constexpr std::size_t kNesting = 200;  ///< Nodes, XML elements and folders.
+constexpr std::size_t kArchiveNesting = 8;
+constexpr std::size_t kArchiveEntries = 1'000'000;
+constexpr std::size_t kXmlElements = 1'000'000;
+constexpr std::size_t kNodes = 100'000;        ///< In a scene, a shared node counted each time it is reached.
+constexpr std::size_t kTriangles = 4'000'000;  ///< In a scene, instances counted each time.
+constexpr std::size_t kVertices = 6'000'000;   ///< Likewise.
+constexpr std::size_t kAnimationKeys = 4'000'000;
+constexpr std::size_t kGates = 20'000;
+constexpr std::size_t kRoutePoints = 1'000'000;
+constexpr float kCoordinate = 1e12F;  ///< Beyond it a point is treated like one that is not finite.
+
+}  // namespace paddock::limits

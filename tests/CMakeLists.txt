@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_executable(paddock-tests
+  end_to_end/batch_test.cc
+  end_to_end/commands_test.cc
+  end_to_end/kartrider_samples_test.cc
+  exporters/files_test.cc
+  exporters/gltf_test.cc
+  libformats/archives_test.cc
+  libformats/images_test.cc
+  libformats/kartrider_game_test.cc
+  libformats/one_s_test.cc
+  libformats/text_test.cc
+  libscene/classify_test.cc
+  libscene/model_test.cc
+  support/exported.cc
+  support/support.cc)
+target_include_directories(paddock-tests PRIVATE .)
+target_link_libraries(paddock-tests PRIVATE paddock_demo paddock_exporters GTest::gmock_main)
+target_compile_definitions(paddock-tests PRIVATE
+  PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}")
+# Optimising test code takes longer than running it.
+target_compile_options(paddock-tests PRIVATE -O0)
+target_precompile_headers(paddock-tests PRIVATE support/support.h)
+add_dependencies(paddock-tests programs)
+gtest_discover_tests(paddock-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

@@ -1,0 +1,83 @@
+#include "images/codecs.h"
+#include "kartrider/rho.h"
+#include "support/support.h"
+
+namespace paddock::test {
+namespace {
+
+class Batch : public ::testing::Test {
+ protected:
+  Outcome export_data(std::vector<std::string> more = {}, const std::string& out = "out") const {
+    more.insert(more.begin(), {"export", data, "-o", dir / out, "--json"});
+    return paddock(more);
+  }
+
+  TempDir dir;
+  fs::path data = dir.put_demo_game() / "Data";
+};
+
+TEST_F(Batch, TheOutputDoesNotDependOnTheThreadCount) {
+  ASSERT_EQ(export_data({"--jobs", "1"}, "one").status, 0);
+  ASSERT_EQ(export_data({"--jobs", "4"}, "four").status, 0);
+  EXPECT_EQ(hashes_under(dir / "one"), hashes_under(dir / "four"));
+}
+
+TEST_F(Batch, ADamagedArchiveIsNamedAndTheRestIsDone) {
+  dir.put(data / "track_broken_R01.rho", ByteView(read_file(data / "track_meadow_R01.rho")).first(5000));
+  dir.put(data / "sound_bgm.rho", "not an archive");
+  const Outcome outcome = export_data();
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("track_broken_R01.rho+0x"), HasSubstr("sound_bgm.rho+0x0")));
+  EXPECT_EQ(outcome.json()["written"], 4);
+  EXPECT_EQ(read_json(dir / "out/paddock-manifest.json")["failures"].size(), 2U);
+  for (const char* command : {"ls", "census", "info"}) EXPECT_EQ(paddock({command, data}).status, 3) << command;
+  EXPECT_EQ(export_data({"--only", "tracks/meadow_R01"}).status, 0) << "what is not needed is not opened";
+}
+
+TEST_F(Batch, ADamagedTextureIsAFailureEveryTimeButTheSceneIsWritten) {
+  dir.put(data / "theme_common.rho",
+          kartrider::write_rho("theme_common.rho", 0, std::array{NamedBytes{"texture/pad_boost.dds", Bytes(9)}}));
+  for (int round = 0; round < 2; ++round) {
+    const Outcome outcome = export_data();
+    EXPECT_EQ(outcome.status, 3);
+    EXPECT_THAT(outcome.err, HasSubstr("theme_common.rho/texture/pad_boost.dds+0x0"));
+  }
+  EXPECT_TRUE(fs::exists(dir / "out/tracks/meadow_R01.glb"));
+}
+
+TEST_F(Batch, ASecondExportRedoesOnlyWhatAChangeAffects) {
+  const auto written = [&](const std::vector<std::string>& more = {}) { return export_data(more).json()["written"]; };
+  EXPECT_EQ(written(), 4);
+  EXPECT_EQ(written(), 0);
+  fs::remove(dir / "out/karts/comet.glb");
+  EXPECT_EQ(written(), 1);
+  dir.put("mine/asphalt.png", encode_png(Pixels(1, 1)));
+  EXPECT_EQ(written({"--textures", dir / "mine"}), 2);
+  dir.put("mine/asphalt.png", encode_png(Pixels(2, 1)));
+  EXPECT_EQ(written({"--textures", dir / "mine"}), 2);
+  EXPECT_EQ(written({"--collision", "none"}), 4);
+  EXPECT_EQ(written({"--rules", dir.put("r.json", R"({"slope_limit": 10})")}), 4);
+  EXPECT_EQ(written({"--rules", dir.put("r.json", R"({"slope_limit": 20})")}), 4);
+}
+
+TEST_F(Batch, ARerunAfterAKillFinishesTheJob) {
+  ASSERT_EQ(export_data({}, "whole").status, 0);
+  // A limit on file size kills the program in the middle of its first large write.
+  const Outcome killed =
+      run({"sh", "-c", R"(ulimit -f 400; exec "$0" export "$1" -o "$2" --jobs 1 --collision none --paint 00ff00)",
+           kBinaryDir / "paddock", data, dir / "out"});
+  ASSERT_GT(killed.status, 128);
+  EXPECT_THAT(files_under(dir / "out", ".glb"), ElementsAre(dir / "out/karts/comet.glb"));
+  EXPECT_EQ(export_data().status, 0);
+  EXPECT_EQ(hashes_under(dir / "out"), hashes_under(dir / "whole"));
+}
+
+TEST_F(Batch, ATerminalShowsProgressAndAPipeDoesNot) {
+  const std::string command =
+      fmt::format("'{}' export '{}' -o '{}'", (kBinaryDir / "paddock").string(), data.string(), (dir / "out").string());
+  EXPECT_THAT(run({"script", "-qec", command, "/dev/null"}).out, HasSubstr("Exporting ["));
+  EXPECT_EQ(export_data({"--force"}).err, "");
+}
+
+}  // namespace
+}  // namespace paddock::test

@@ -1,0 +1,80 @@
+#include "files/output_folder.h"
+#include "files/whole_file.h"
+#include "support/support.h"
+
+namespace paddock::test {
+namespace {
+
+TEST(SafeName, MendsWhatAnySystemWouldRefuse) {
+  const std::map<std::string, std::string> cases{
+      {"..", "__"},       {"", "_"},          {"a/b\\c:d", "a_b_c_d"},    {"nul.txt", "_nul.txt"}, {"COM1", "_COM1"},
+      {"end. ", "end__"}, {"a\x1b\n", "a__"}, {"도로 .dds", "도로 .dds"}, {"console", "console"}};
+  for (const auto& [name, safe] : cases) EXPECT_EQ(safe_name(name), safe);
+  std::string long_name;
+  while (long_name.size() < 400) long_name += "가";
+  EXPECT_TRUE(is_utf8(safe_name(long_name + ".png")));
+  EXPECT_THAT(safe_name(long_name + ".png"),
+              ::testing::AllOf(::testing::SizeIs(::testing::Le(200U)), ::testing::EndsWith(".png")));
+}
+
+TEST(PathNamer, NoTwoPathsAreEqualButForCase) {
+  PathNamer namer;
+  std::vector<std::string> given;
+  for (const char* path : {"A/x.png", "a/x.png", "A/X.PNG", "A/x.png", "A/x~2.png", "A/x.png/y"})
+    given.push_back(namer.claim(split(path, '/')));
+  EXPECT_THAT(given, ElementsAre("A/x.png", "a~2/x.png", "A/X~2.PNG", "A/x~3.png", "A/x~2~2.png", "A/x.png~4/y"));
+}
+
+TEST(WholeFile, LeavesNothingUnlessCommitted) {
+  const TempDir dir;
+  {
+    WholeFile file(dir / "a");
+    file.write(Bytes(10));
+    EXPECT_FALSE(fs::exists(dir / "a"));
+  }
+  EXPECT_THAT(files_under(dir.path()), IsEmpty());
+}
+
+TEST(OutputFolder, ReplacesOnlyItsOwnFilesUnlessForced) {
+  const TempDir dir;
+  const auto write = [&](const std::string& path, std::uint8_t value, bool force = false) {
+    OutputFolder folder(dir.path(), "export", force, {dir / "input"});
+    const std::string problem = error_of([&] { folder.write(path, Bytes{value}); });
+    folder.finish({}, {});
+    return problem;
+  };
+  EXPECT_EQ(write("own", 1), "no error");
+  EXPECT_EQ(write("own", 2), "no error");
+  dir.put("own", "edited");
+  EXPECT_THAT(write("own", 3), HasSubstr("has changed since Paddock wrote it; --force"));
+  dir.put("theirs", "x");
+  EXPECT_THAT(write("theirs", 1), HasSubstr("was not written by Paddock"));
+  EXPECT_EQ(read_text(dir / "theirs"), "x");
+  EXPECT_EQ(write("theirs", 1, true), "no error");
+  dir.put("input", "x");
+  EXPECT_THAT(write("input", 1, true), HasSubstr("is an input"));
+}
+
+TEST(OutputFolder, KnowsTheFilesOfARunThatNeverFinished) {
+  const TempDir dir;
+  OutputFolder(dir.path(), "export", false).write("a/b", Bytes{1});
+  dir.put(WholeFile::temporary_path(dir / "a/b"), "half");
+  OutputFolder again(dir.path(), "export", false);
+  again.finish({{.id = "b", .outputs = {again.write("a/b", Bytes{2})}}}, {});
+  EXPECT_THAT(files_under(dir.path()), ElementsAre(dir / "a/b", dir / "paddock-manifest.json"));
+}
+
+TEST(OutputFolder, NeverWritesThroughALink) {
+  const TempDir dir;
+  const TempDir outside;
+  fs::create_directory_symlink(outside.path(), dir / "folder");
+  fs::create_symlink(outside.put("target", "kept"), dir / "file");
+  OutputFolder folder(dir.path(), "export", true);
+  EXPECT_THAT(error_of([&] { folder.write("folder/a", Bytes{1}); }), HasSubstr("is a link"));
+  folder.write("file", Bytes{1});
+  EXPECT_THAT(files_under(outside.path()), ElementsAre(outside / "target"));
+  EXPECT_EQ(read_text(outside / "target"), "kept");
+}
+
+}  // namespace
+}  // namespace paddock::test

@@ -1,0 +1,189 @@
+#include "import/input.h"
+#include "kartrider/bml.h"
+#include "kartrider/mount_table.h"
+#include "kartrider/rho.h"
+#include "kartrider/rho5.h"
+#include "kartrider/rho5_cipher.h"
+#include "kartrider/rho_cipher.h"
+#include "support/support.h"
+
+namespace paddock::test {
+namespace {
+
+using namespace kartrider;
+
+Json tree_json(const XmlElement& element) {
+  Json json{{"name", element.name}, {"text", element.text}, {"attributes", Json::array()}, {"children", Json::array()}};
+  for (const auto& [name, value] : element.attributes) json["attributes"].push_back(Json::array({name, value}));
+  for (const XmlElement& child : element.children) json["children"].push_back(tree_json(child));
+  return json;
+}
+
+void expect_entries(const fs::path& archive, const Json& expected) {
+  SCOPED_TRACE(archive);
+  FileTree tree;
+  const Input input = tree.open(archive);
+  std::map<std::string, Bytes> entries;
+  for (const ListedFile& entry : tree.list(input, false)) entries[join(entry.path, "/")] = entry.file->read();
+  ASSERT_EQ(entries.size(), expected["entries"].size());
+  for (const Json& entry : expected["entries"]) {
+    const Bytes& bytes = entries.at(entry["path"]);
+    EXPECT_EQ(sha256_hex(bytes), entry["sha256"]) << entry["path"];
+    if (entry.contains("bml")) {
+      EXPECT_EQ(tree_json(read_bml(bytes, "f")), entry["bml"]);
+    }
+  }
+  const ArchivePtr opened = input.format->open(input.file->open(), input.file->name(), {});
+  opened->verify();
+  const Json facts = json_of(opened->facts());
+  if (expected.contains("key")) {
+    EXPECT_EQ(facts["key"], fmt::format("{:#010x}", expected["key"].get<std::uint32_t>()));
+    EXPECT_EQ(facts["blocks"], expected["block_count"]);
+  } else {
+    EXPECT_EQ(facts["region"], expected["region"]);
+  }
+}
+
+void expect_archives_under(const fs::path& folder, std::size_t count) {
+  std::vector<fs::path> archives = files_under(folder, ".rho");
+  for (const fs::path& pack : files_under(folder, ".rho5")) archives.push_back(pack);
+  EXPECT_GE(archives.size(), count);
+  for (const fs::path& archive : archives) expect_entries(archive, read_json(archive.string() + ".json"));
+}
+
+void read_whole(const Archive& archive) {
+  for (std::size_t i = 0; i < archive.entries().size(); ++i) archive.read(i);
+}
+
+const std::vector<NamedBytes> kFiles{
+    {"a/b/도로.dds", Bytes(700, 1)}, {"big.png", Bytes(300, 2)}, {"list.bml", Bytes(90, 3)},
+    {"note.xml", Bytes(70, 4)},      {"empty.tga", {}},          {"README", Bytes(5, 5)}};
+
+void expect_holds_the_files(const Archive& archive) {
+  ASSERT_EQ(archive.entries().size(), kFiles.size());
+  for (std::size_t i = 0; i < kFiles.size(); ++i) {
+    const auto file = std::ranges::find(kFiles, join(archive.entries()[i].path, "/"), &NamedBytes::path);
+    ASSERT_NE(file, kFiles.end());
+    EXPECT_EQ(archive.read(i), file->bytes);
+  }
+}
+
+TEST(RhoCipher, GivesThePublishedVectors) {
+  EXPECT_EQ(name_hash("도로"), 0x0699028BU);
+  EXPECT_EQ(archive_key("track_village_R01"), 0xD57B9105U);
+  EXPECT_EQ(chain_vector(0x12345678), 0x0AB17E82U);
+  Bytes text = to_bytes("KartRider");
+  apply_pad(text, 0x12345678);
+  EXPECT_THAT(text, ElementsAre(0xF2, 0xCC, 0x35, 0xE2, 0x28, 0xC0, 0xDF, 0x7F, 0x49));
+}
+
+TEST(Rho5Cipher, GivesThePublishedVectors) {
+  EXPECT_EQ(Snow({0x80}).next_word(), 0x8D590AE9U);
+  Snow::Key high{};
+  high.fill(0xAA);
+  EXPECT_EQ(Snow(high).next_word(), 0xFBAB0B69U);
+}
+
+TEST(Archives, ThoseOfOtherWritersGiveTheirEntries) { expect_archives_under(kTestData / "rho", 4); }
+
+TEST(Archives, EverySampleGivesItsEntries) {
+  REQUIRE_SAMPLES();
+  expect_archives_under(samples_dir() / "rho", 8);
+  EXPECT_EQ(tree_json(read_bml(read_file(samples_dir() / "rho/real/parameter.bml"), "f")),
+            read_json(samples_dir() / "rho/real/parameter.bml.json")["bml"]);
+}
+
+TEST(Rho, ARenamedArchiveOpensByKeyRecovery) {
+  const TempDir dir;
+  for (const std::string name : {"Sample_V10.rho", "Sample_V11.rho"}) {
+    expect_entries(dir.put("copy (1).bin", read_file(kTestData / "rho" / name)),
+                   read_json(kTestData / "rho" / (name + ".json")));
+  }
+  // A key whose low byte is 255 carries into the next, and needs the other search.
+  ASSERT_EQ(archive_key("d") & 0xFF, 0xFFU);
+  expect_holds_the_files(*open_rho(memory_source("f", write_rho("d.rho", 1, kFiles)), "other.rho"));
+}
+
+TEST(Rho, BothVersionsReadBackWhatWasWritten) {
+  for (const int minor : {0, 1})
+    expect_holds_the_files(*open_rho(memory_source("f", write_rho("x.rho", minor, kFiles)), "x.rho"));
+}
+
+TEST(Rho, TheWriterReproducesRealArchivesBitForBit) {
+  REQUIRE_SAMPLES();
+  const fs::path real = samples_dir() / "rho/real";
+  EXPECT_EQ(write_rho("character_invisible.rho", 1,
+                      std::array{NamedBytes{"parameter.bml", read_file(real / "parameter.bml")}}),
+            read_file(real / "character_invisible.rho"));
+}
+
+TEST(Rho, DamageIsNamedWithItsEntryAndOffset) {
+  const auto problem = [](const std::string& name, std::size_t offset) {
+    Bytes bytes = write_rho("x.rho", 1, std::array{NamedBytes{name, Bytes(100, 9)}});
+    bytes.at(offset) ^= 1;
+    return error_of([&] {
+      const ArchivePtr archive = open_rho(memory_source("x.rho", bytes), "x.rho");
+      read_whole(*archive);
+      archive->verify();
+    });
+  };
+  EXPECT_EQ(problem("a.xml", 0x305), "x.rho/a.xml+0x300: the block's checksum is wrong");
+  EXPECT_THAT(problem("a.dds", 0x305), HasSubstr("x.rho/a.dds+0x300: compressed data"));
+  EXPECT_THAT(problem("a.txt", 0x305), HasSubstr("the data hashes to"));
+  EXPECT_THAT(problem("a.txt", 0xC0), HasSubstr("x.rho+0x80: the header is damaged"));
+}
+
+TEST(Rho, EveryTruncationFails) {
+  expect_every_truncation_fails(
+      write_rho("x.rho", 0, std::array{NamedBytes{"a.txt", Bytes(256, 1)}}),
+      [](ByteView part) { read_whole(*open_rho(memory_source("f", to_bytes(part)), "x.rho")); });
+}
+
+TEST(Rho5, DetectsEachRegionAndRefusesDamageAndRenaming) {
+  for (const std::string region : {"KR", "CN", "TW"}) {
+    Bytes bytes = write_rho5("DataPack3_00007.rho5", region, kFiles);
+    const auto open = [&](const char* name) { return open_rho5(memory_source("f", bytes), name); };
+    expect_holds_the_files(*open("datapack3_00007.RHO5"));
+    EXPECT_EQ(json_of(open("DataPack3_00007.rho5")->facts())["region"], region);
+    EXPECT_THAT(error_of([&] { open("copy.rho5"); }), HasSubstr("renamed"));
+    bytes[bytes.size() - 1020] ^= 1;
+    EXPECT_THAT(error_of([&] { read_whole(*open("DataPack3_00007.rho5")); }), HasSubstr("f/README+"));
+  }
+}
+
+TEST(MountTable, TheRealOneGivesItsMounts) {
+  REQUIRE_SAMPLES();
+  const Bytes bytes = read_file(samples_dir() / "rho/real/aaa.pk");
+  const Json expected = read_json(samples_dir() / "rho/real/aaa.pk.json");
+  EXPECT_EQ(sha256_hex(read_kr_data(bytes, "f")), expected["payload_sha256"]);
+  const std::vector<Mount> mounts = read_mount_table(bytes, "f");
+  ASSERT_EQ(mounts.size(), expected["mounts"].size());
+  for (std::size_t i = 0; i < mounts.size(); ++i) {
+    EXPECT_EQ(mounts[i].file_name, expected["mounts"][i]["file"]);
+    EXPECT_EQ(join(mounts[i].path, "/"), expected["mounts"][i]["mount"]);
+    EXPECT_EQ(archive_key(stem_of(mounts[i].file_name)), expected["mounts"][i]["key"]);
+  }
+}
+
+TEST(MountTable, AFolderOfRhoAndRho5IsOneTreeInWhichLaterPacksWin) {
+  const TempDir dir;
+  const XmlElement boss{"RhoFolder", "", {{"name", "boss"}, {"fileName", "sound_fx_boss.rho"}}};
+  const XmlElement sound{"PackFolder", "", {{"name", "sound"}}, {{"PackFolder", "", {{"name", "fx"}}, {boss}}}};
+  dir.put("aaa.pk", write_mount_table({"PackFolder", "", {}, {sound}}));
+  dir.put("sound_fx_boss.rho",
+          write_rho("sound_fx_boss.rho", 1, std::array{NamedBytes{"a.txt", {1}}, NamedBytes{"b.txt", {1}}}));
+  dir.put("theme_ice.rho", write_rho("theme_ice.rho", 0, std::array{NamedBytes{"c.txt", {1}}}));
+  for (const std::uint8_t part : {2, 3}) {
+    const std::string name = fmt::format("DataPack1_0000{}.rho5", part);
+    dir.put(name, write_rho5(name, "TW", std::array{NamedBytes{"sound_/fx/boss/b.txt", {part}}}));
+  }
+  FileTree tree;
+  std::vector<std::string> seen;
+  for (const ListedFile& entry : tree.list(tree.open(dir.path()), false)) {
+    if (entry.path.size() > 1) seen.push_back(fmt::format("{} {}", join(entry.path, "/"), entry.file->read().at(0)));
+  }
+  EXPECT_THAT(seen, ElementsAre("sound_/fx/boss/a.txt 1", "sound_/fx/boss/b.txt 3", "theme_/ice/c.txt 1"));
+}
+
+}  // namespace
+}  // namespace paddock::test

@@ -1,0 +1,115 @@
+#include "classify/classify.h"
+#include "demo/modelling.h"
+#include "images/codecs.h"
+#include "import/discover.h"
+#include "kartrider/bml.h"
+#include "kartrider/rho.h"
+#include "support/support.h"
+
+namespace paddock::test {
+namespace {
+
+NamedBytes texture(const std::string& path, std::uint8_t red) {
+  return {path, encode_png(Pixels(1, 1, {red, 0, 0, 255}))};
+}
+
+/// Each texture's one texel says which archive it came from.
+void put_game(const TempDir& dir) {
+  demo::Model model;
+  for (const char* name :
+       {"own", "themed", "extra", "common", "last", "Twin", "spaced ", "sign@zz", "upper", "absent"}) {
+    model.add_mesh(model.root(), name, scene_of({{name, kFloor}}).meshes[0].primitives[0], name);
+  }
+  const XmlElement listing{"track", "", {{"id", "tomb_R01"}, {"texTheme", "china|ice"}}};
+  const auto put = [&](const std::string& name, const std::vector<NamedBytes>& files) {
+    dir.put(name, kartrider::write_rho(name, 1, files));
+  };
+  put("track_tomb_R01.rho", {{"track.1s", kartrider::one_s::write(model.root())}, texture("own.png", 1)});
+  put("theme_tomb.rho",
+      {texture("texture/own.dds", 2), texture("texture/themed.png", 2), texture("texture/twin.dds", 9),
+       texture("texture/Twin.png", 2), texture("texture/spaced .png", 2), texture("texture/spaced.png", 9),
+       texture("texture/sign@zz.png", 2), texture("texture/UPPER.PNG", 2)});
+  put("theme_ice.rho", {texture("texture/themed.png", 3), texture("texture/extra.png", 3)});
+  put("theme_forest.rho", {texture("texture/absent.png", 9)});
+  put("theme_common.rho",
+      {texture("texture/extra.png", 4), texture("texture/common.png", 4), texture("texture/sign@cn.png", 4)});
+  put("track_common.rho", {texture("common.png", 5),
+                           texture("last.png", 5),
+                           {"track@zz.bml", kartrider::write_bml({"trackList", "", {}, {listing}})}});
+}
+
+std::vector<std::string> ids_in(const std::vector<fs::path>& paths, const std::vector<std::string>& only = {}) {
+  FileTree tree;
+  std::vector<Input> inputs;
+  inputs.reserve(paths.size());
+  for (const fs::path& path : paths) inputs.push_back(tree.open(path));
+  std::vector<std::string> ids;
+  for (const SceneRef& scene : find_scenes(tree, inputs, only)) ids.push_back(scene.id);
+  return ids;
+}
+
+TEST(KartriderGame, TexturesFollowTheGamesSearchOrderFromAFolderOrOneArchive) {
+  const TempDir dir;
+  put_game(dir);
+  for (const fs::path& input : {dir.path(), dir / "track_tomb_R01.rho"}) {
+    const ClassifiedScene result = load(input, "tracks/tomb_R01");
+    std::vector<int> sources;
+    for (const Material& material : result.scene.materials)
+      sources.push_back(material.texture_missing ? 0 : material.image->pixels.at(0, 0)[0]);
+    EXPECT_THAT(sources, ElementsAre(1, 2, 3, 4, 5, 2, 2, 4, 2, 0));
+    EXPECT_THAT(missing_textures(result), ElementsAre("absent"));
+  }
+}
+
+TEST(KartriderGame, TheDemoHasACourseWithABranchAndItsReverse) {
+  const TempDir dir;
+  const fs::path game = dir.put_demo_game();
+  const Scene scene = load(game, "tracks/meadow_R01", ImageNeed::none).scene;
+  const Course& course = scene.course.value();
+  EXPECT_EQ(course.laps, 2);
+  EXPECT_EQ(scene.sky, "tracks/meadow_R01.sky");
+  EXPECT_EQ(std::ranges::count_if(course.sections, [](const Section& section) { return section.next.size() == 2; }), 1);
+  EXPECT_EQ(std::ranges::count(course.sections, std::vector<Index>{0}, &Section::next), 1);
+  // Heading along +X, the driver's left is -Z.
+  EXPECT_THAT(course.grid.at(2).position - course.grid[0].position, IsNear(vec3(0, 0, -2), 0.05));
+  EXPECT_THAT(scene.fog.value().color * 255.0F, IsNear(vec3(206, 228, 246), 0.01));
+
+  const Course back = load(game, "tracks/meadow_R01.reverse", ImageNeed::none).scene.course.value();
+  EXPECT_THAT(back.sections[0].normal, IsNear(-course.sections[0].normal, 1e-5));
+  EXPECT_NEAR(main_line_length(back), main_line_length(course), 0.01);
+  for (const Section& section : back.sections) {
+    EXPECT_EQ(section.line.back().position, back.sections[section.next.at(0)].line.front().position);
+  }
+}
+
+TEST(KartriderGame, AKartGetsItsPaintSizeAndParameters) {
+  const TempDir dir;
+  const Scene kart = load(dir.put_demo_game(), "karts/comet", ImageNeed::pixels, {.paint = {0, 80, 255, 255}}).scene;
+  EXPECT_EQ(kart.materials.at(0).image->pixels.at(0, 63), (Rgba{0, 80, 255, 255}));
+  EXPECT_EQ(kart.materials[0].alpha_mode, AlphaMode::opaque);
+  EXPECT_NEAR(kart.kart.value().half_width, 0.74, 1e-4);
+  EXPECT_EQ(attribute_or_empty(kart.kart->parameters, "DragFactor"), "0.7");
+}
+
+TEST(Discovery, OnlyBringsTheSkyAndSuggestsWhenNothingMatches) {
+  const TempDir dir;
+  const fs::path game = dir.put_demo_game();
+  EXPECT_THAT(ids_in({game}, {"TRACKS/meadow_r01"}), ElementsAre("tracks/meadow_R01", "tracks/meadow_R01.sky"));
+  EXPECT_THAT(ids_in({game}, {"comet", "*.sky"}), ::testing::IsSupersetOf({"karts/comet", "tracks/meadow_R01.sky"}));
+  EXPECT_THAT(error_of([&] { ids_in({game}, {"karts/comte"}); }), HasSubstr("the nearest are karts/comet"));
+}
+
+TEST(Discovery, IdsThatClashTakeTheirFoldersThenANumber) {
+  const TempDir dir;
+  const Bytes track = read_file(kTestData / "kartrider/tiny_track.1s");
+  EXPECT_THAT(ids_in({dir.put("a/x/track.1s", track), dir.put("b/x/track.1s", track), dir.put("b/x/other.1s", track)}),
+              ElementsAre("a/x/track", "b/x/track", "other"));
+  dir.put("a/x/TRACK.bin", track);
+  EXPECT_THAT(ids_in({dir / "a"}), ElementsAre("x/TRACK", "x/track-2"));
+  put_game(dir);
+  fs::copy(dir / "track_tomb_R01.rho", dir / "b");
+  EXPECT_THAT(ids_in({dir.path()}, {"b/tracks/*"}), ElementsAre("b/tracks/tomb_R01"));
+}
+
+}  // namespace
+}  // namespace paddock::test

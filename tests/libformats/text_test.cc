@@ -1,0 +1,77 @@
+#include "io/compression.h"
+#include "io/encoding.h"
+#include "io/xml.h"
+#include "kartrider/bml.h"
+#include "support/support.h"
+
+namespace paddock::test {
+namespace {
+
+XmlElement parse(ByteView bytes) { return parse_xml(bytes, "a.xml", kKoreanCodePage); }
+
+TEST(Cursor, AnErrorNamesTheFileOffsetAndField) {
+  const Bytes bytes{9, 0, 0, 0, 1, 2};
+  EXPECT_EQ(error_of([&] { Cursor("f", bytes, 0x10).count(4, "faces"); }),
+            "f+0x10: faces of 9 needs at least 36 bytes, 2 remain");
+  EXPECT_EQ(Cursor("f", bytes, 0, std::endian::big).u16("x"), 0x900);
+}
+
+TEST(Inflate, RefusesAWrongOrImpossibleSizeBeforeAllocating) {
+  const Bytes stream = deflate_bytes(Bytes(1000, 7), Framing::zlib);
+  const auto inflate = [&](std::uint64_t size) {
+    Cursor in("f", stream);
+    return error_of([&] { inflate_exactly(in, size, Framing::zlib); });
+  };
+  EXPECT_EQ(inflate(1000), "no error");
+  EXPECT_THAT(inflate(999), HasSubstr("more than the stated size"));
+  EXPECT_THAT(inflate(1001), HasSubstr("holds 1000 bytes"));
+  EXPECT_THAT(inflate(100'000'000), HasSubstr("cannot hold"));
+  EXPECT_THAT(inflate(4'000'000'000), HasSubstr("past the limit"));
+}
+
+TEST(TextXml, ReadsAlikeHoweverItWasSaved) {
+  const std::string text = "\r\n <!-- x --><?xml version='1.0' encoding='latin1'?>\r\n<a\r\n n = '도로'/>\r\n";
+  const XmlElement expected{"a", "", {{"n", "도로"}}};
+  Bytes big_endian = to_utf16le("\uFEFF" + text);
+  for (std::size_t i = 0; i < big_endian.size(); i += 2) std::swap(big_endian[i], big_endian[i + 1]);
+  for (const Bytes& saved : {to_bytes(text), to_bytes("\uFEFF" + text), to_utf16le("\uFEFF" + text), to_utf16le(text),
+                             big_endian, to_bytes(text + "\x1A"), to_bytes("<a n='\xB5\xB5\xB7\xCE'/>")}) {
+    EXPECT_EQ(parse(saved), expected);
+  }
+}
+
+TEST(TextXml, AMistakeGetsItsLine) {
+  EXPECT_THAT(error_of([] { parse(text_bytes("<a>\n<b c=1/></a>")); }),
+              HasSubstr("a.xml: line 2: not valid XML: an attribute"));
+  EXPECT_THAT(error_of([] { parse({}); }), HasSubstr("no element"));
+}
+
+TEST(TextXml, WhatIsPrintedCanBeParsed) {
+  const XmlElement odd{"1 <b", "x & y", {{"k", "\"\n\x01"}, {"k", "again"}}, {{"보기"}}};
+  const XmlElement back = parse(text_bytes(print_xml(odd)));
+  EXPECT_EQ(back.name, "_x0031__x0020__x003C_b");
+  EXPECT_EQ(back.text, "x & y");
+  ASSERT_EQ(back.attributes.size(), 2U);
+  EXPECT_EQ(back.attribute("k"), "\"\n_x0001_");
+  EXPECT_TRUE(back.child("보기"));
+}
+
+TEST(Bml, ReadsBytesSpeltByHand) {
+  // <a k="𝄞">t<b/></a>
+  const Bytes bytes{1,    0,    0,    0,    'a', 0, 1, 0, 0, 0, 't', 0, 1,   0, 0, 0, 1, 0, 0, 0, 'k', 0, 2, 0, 0, 0,
+                    0x34, 0xD8, 0x1E, 0xDD, 1,   0, 0, 0, 1, 0, 0,   0, 'b', 0, 0, 0, 0, 0, 0, 0, 0,   0, 0, 0, 0, 0};
+  const XmlElement expected{"a", "t", {{"k", "𝄞"}}, {{"b"}}};
+  EXPECT_EQ(kartrider::read_bml(bytes, "f"), expected);
+  EXPECT_EQ(kartrider::write_bml(expected), bytes);
+  expect_every_truncation_fails(bytes, [](ByteView part) { kartrider::read_bml(part, "f"); });
+}
+
+TEST(Bml, RefusesEndlessNesting) {
+  XmlElement deep{"a"};
+  for (int i = 0; i < 250; ++i) deep = {"a", "", {}, {std::move(deep)}};
+  EXPECT_THAT(error_of([&] { kartrider::read_bml(kartrider::write_bml(deep), "f"); }),
+              HasSubstr("nested past the limit"));
+}
+
+}  // namespace
+}  // namespace paddock::test

@@ -1,0 +1,32 @@
+add_library(paddock_demo STATIC
+  demo/circuit.cc
+  demo/demo_game.cc
+  demo/kart_model.cc
+  demo/modelling.cc
+  demo/scenery.cc
+  demo/textures.cc
+  demo/track_model.cc)
+target_include_directories(paddock_demo PUBLIC .)
+target_link_libraries(paddock_demo PUBLIC paddock_formats)
+
+add_library(paddock_cli STATIC
+  cli/census_command.cc
+  cli/command_line.cc
+  cli/console.cc
+  cli/demo_command.cc
+  cli/entries.cc
+  cli/export_command.cc
+  cli/extract_command.cc
+  cli/info_command.cc
+  cli/list_command.cc
+  cli/session.cc
+  cli/written.cc)
+target_include_directories(paddock_cli PUBLIC .)
+target_link_libraries(paddock_cli PUBLIC paddock_demo paddock_exporters PRIVATE CLI11::CLI11 spdlog::spdlog)
+
+add_executable(paddock cli/main.cc)
+target_link_libraries(paddock PRIVATE paddock_cli)
+
+add_custom_target(programs DEPENDS paddock)
+precompile_common_headers(paddock_demo)
+precompile_common_headers(paddock_cli <nlohmann/json.hpp>)

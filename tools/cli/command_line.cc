@@ -1,0 +1,216 @@
+#include "cli/command_line.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+
+#include "classify/rules.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "io/encoding.h"
+
+namespace paddock {
+namespace {
+
+constexpr const char* kRulesHelp =
+    R"(To make a rules file of your own, save this as my-rules.json and pass --rules my-rules.json.
+Its rules go in front of the built-in ones:
+
+  {
+    "version": 1,
+    "rules": [
+      { "name": "pond", "match": { "material": "pond*" }, "set": { "class": "water", "solid": false } }
+    ]
+  }
+
+docs/rules.md has every key.)";
+
+ExitStatus run_rules(const Options& options) {
+  print(options.rules.empty() ? join(builtin_rule_names(), "\n") + "\n" : builtin_rules_text(options.rules));
+  return kDone;
+}
+
+Rgba parse_colour(std::string_view text) {
+  if (text.starts_with('#')) text.remove_prefix(1);
+  std::uint32_t rgb = 0;
+  if (text.size() != 6 || std::from_chars(text.data(), text.data() + 6, rgb, 16).ptr != text.data() + 6) {
+    throw CLI::ValidationError("--paint", "expected six hexadecimal digits, such as 2266ff");
+  }
+  return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb),
+          255};
+}
+
+/// Defines the commands and their flags.
+class Parser {
+ public:
+  Parser() {
+    app_.set_version_flag("--version", "paddock " PADDOCK_VERSION);
+    app_.require_subcommand(1);
+    app_.footer(
+        "INPUT is a game's folder, an archive or a loose file. `paddock COMMAND --help` lists a command's flags.");
+
+    CLI::App& ls = reading("ls", "List the entries of an input, or its scenes", run_list);
+    ls.add_flag("--scenes", options_.scenes, "List scenes instead of entries");
+    nested(ls);
+    reading("info", "Say what an input is: format, counts, bounds, course, kart parameters", run_info);
+
+    CLI::App& extract = reading("extract", "Write entries byte for byte", run_extract);
+    writing(extract, "DIR", "The folder to write to");
+    extract.add_flag("--convert", options_.convert, "Write PNG, XML and WAV instead, where that is possible");
+    nested(extract);
+
+    CLI::App& census = reading("census", "Count faces and area by material, class and collision tag", run_census);
+    census.add_flag("--csv", options_.csv, "Print CSV")->excludes("--json");
+    census.add_flag("--by-scene", options_.by_scene, "Set the scenes side by side");
+
+    CLI::App& exporting = reading("export", "Write each scene as glTF, with collision and course", run_export);
+    writing(exporting, "DIR", "The folder to write to");
+    exporting.add_flag("--gltf", options_.separate_files, "Write .gltf with separate buffers and images, not .glb");
+    choice(exporting, "--collision", options_.collision, {"omi", "visible", "godot", "none"},
+           "omi (default): physics shapes; visible: coloured meshes, for Blender; godot: -colonly meshes");
+
+    CLI::App& rules = command("rules", "Print a built-in rule set, or list them", run_rules);
+    rules.add_option("NAME", options_.rules, join(builtin_rule_names(), ", "));
+    rules.footer(kRulesHelp);
+
+    CLI::App& demo =
+        command("demo", "Write a small original game in the real formats, and run the pipeline on it", run_demo);
+    writing(demo, "DIR", "The folder to write to (default: paddock-demo)")->required(false);
+    running(demo);
+  }
+
+  int run(std::vector<std::string> arguments) {
+    if (arguments.empty()) {
+      std::fputs(app_.help().c_str(), stderr);
+      return kWrongUsage;
+    }
+    if (arguments[0] == "help")
+      arguments =
+          arguments.size() > 1 ? std::vector<std::string>{arguments[1], "--help"} : std::vector<std::string>{"--help"};
+    if (!arguments[0].starts_with('-') && std::ranges::find(names_, arguments[0]) == names_.end()) {
+      throw UsageError(fmt::format(R"(there is no command "{}"; did you mean "{}"? `paddock --help` lists them)",
+                                   arguments[0], nearest_words(arguments[0], names_, 1).front()));
+    }
+    try {
+      std::ranges::reverse(arguments);
+      app_.parse(arguments);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      const auto chosen = app_.get_subcommands();
+      throw UsageError(
+          fmt::format("{}; see `paddock {}--help`", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " "));
+    }
+    set_verbosity(options_.quiet, options_.verbose);
+    const ExitStatus status = run_(options_);
+    flush_output();
+    return status;
+  }
+
+ private:
+  using Run = ExitStatus (*)(const Options&);
+
+  CLI::App& command(const std::string& name, const std::string& help, Run function) {
+    names_.push_back(name);
+    CLI::App* added = app_.add_subcommand(name, help)->callback([this, function] { run_ = function; });
+    added->footer("");
+    added->allow_windows_style_options(false);
+    return *added;
+  }
+
+  /// The words stand for the enumerators in their order.
+  template <class Enum>
+  static void choice(CLI::App& app, const std::string& name, Enum& target, const std::vector<std::string>& words,
+                     const std::string& help) {
+    const auto set = [&target, words](const std::string& word) {
+      target = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
+    };
+    app.add_option_function<std::string>(name, set, help)
+        ->transform(CLI::IsMember(words, CLI::ignore_case))
+        ->type_name("");
+  }
+
+  static CLI::Option* repeatable(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+                                 const std::string& help) {
+    return app.add_option(name, values, help + "; may repeat")->allow_extra_args(false);
+  }
+
+  void running(CLI::App& app) {
+    app.add_option("-j,--jobs", options_.jobs, "Scenes or entries at a time (default: one to a core)")
+        ->check(CLI::Range(1, 256).description(""))
+        ->type_name("N");
+    app.add_flag("-q,--quiet", options_.quiet, "Print only results and errors");
+    app.add_flag("-v,--verbose", options_.verbose,
+                 "Say which file each texture came from, and list everything written");
+  }
+
+  CLI::App& reading(const std::string& name, const std::string& help, Run function) {
+    CLI::App& app = command(name, help, function);
+    app.add_option("INPUT", options_.inputs, "A game's folder, an archive or a loose file")->required()->type_name("");
+    repeatable(app, "--only", options_.only, "Only the scenes (in ls and extract, the entries) that match")
+        ->type_name("GLOB");
+    app.add_flag("--json", options_.json, "Print JSON");
+    app.add_option("--rules", options_.rules, "A built-in rule set, or a file of your own rules")
+        ->type_name("NAME|FILE");
+    app.add_option_function<std::string>(
+           "--scale", [this](const std::string& text) { set_scale(text); },
+           "Multiply lengths by this, not by the format's default")
+        ->type_name("N");
+    repeatable(app, "--textures", options_.textures, "Look for textures here first")->type_name("DIR");
+    app.add_option("--encoding", options_.read.encoding,
+                   "The code page of names and text that are not Unicode, such as CP949")
+        ->check([](const std::string& page) {
+          return is_known_encoding(page) ? "" : "not a code page that this system knows: " + page;
+        })
+        ->type_name("NAME");
+    app.add_option("--region", options_.read.region, "KartRider: the region whose localised files to prefer")
+        ->transform(CLI::IsMember({"kr", "cn", "tw"}, CLI::ignore_case))
+        ->type_name("");
+    app.add_option_function<std::string>(
+           "--paint", [this](const std::string& text) { options_.read.paint = parse_colour(text); },
+           "The colour of karts (default: d83228)")
+        ->type_name("RRGGBB");
+    running(app);
+    return app;
+  }
+
+  CLI::Option* writing(CLI::App& app, const std::string& type, const std::string& help) {
+    CLI::Option* output = app.add_option("-o,--output", options_.output, help)
+                              ->required()
+                              ->type_name(type)
+                              ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
+    app.add_flag("--force", options_.force, "Replace files that Paddock did not write, and redo what is up to date");
+    return output;
+  }
+
+  void nested(CLI::App& app) { app.add_flag("--nested", options_.nested, "Open archives inside archives too"); }
+
+  void set_scale(const std::string& text) {
+    const double scale = parse_number(text).value_or(0);
+    if (scale < 1e-6 || scale > 1e6)
+      throw CLI::ValidationError("--scale", "expected a number from 0.000001 to 1000000, such as 0.01");
+    options_.scale = static_cast<float>(scale);
+  }
+
+  CLI::App app_{"Paddock reads your own copy of an old game and says what every face is.", "paddock"};
+  Options options_;
+  std::vector<std::string> names_;
+  Run run_ = nullptr;
+};
+
+}  // namespace
+
+int run_command_line(std::vector<std::string> arguments) {
+  try {
+    return Parser().run(std::move(arguments));
+  } catch (const UsageError& error) {
+    log_error(error.what());
+    return kWrongUsage;
+  } catch (const std::exception& error) {
+    log_error(describe(error));
+    return kFailed;
+  }
+}
+
+}  // namespace paddock

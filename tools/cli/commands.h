@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/options.h"
+
+/// One function for each command. They throw Error when nothing at all can be done.
+namespace paddock {
+
+ExitStatus run_list(const Options& options);
+ExitStatus run_info(const Options& options);
+ExitStatus run_extract(const Options& options);
+ExitStatus run_census(const Options& options);
+ExitStatus run_export(const Options& options);
+ExitStatus run_demo(const Options& options);
+
+}  // namespace paddock

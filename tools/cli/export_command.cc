@@ -1,0 +1,144 @@
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/written.h"
+
+namespace paddock {
+namespace {
+
+/// Hashes each source file once, however many scenes share it.
+class Fingerprints {
+ public:
+  SourceRecord record(const std::string& kind, const std::string& name, const File* file) {
+    if (!file) return {kind, name};
+    std::unique_lock lock(mutex_);
+    if (!hashes_.contains(file)) {
+      lock.unlock();
+      const std::string hash = hash_of(*file);
+      lock.lock();
+      hashes_[file] = hash;
+    }
+    return {kind, name, file->label(), hashes_[file]};
+  }
+
+ private:
+  static std::string hash_of(const File& file) {
+    try {
+      return hex_of(file.fingerprint());
+    } catch (const Error&) {
+      // The import reports it.
+      return "unreadable";
+    }
+  }
+
+  std::mutex mutex_;
+  std::map<const File*, std::string> hashes_;
+};
+
+std::string summary_of(const ClassifiedScene& classified) {
+  std::size_t drawn = 0;
+  std::size_t solid = 0;
+  for (const FaceGroup& group : classified.classification.groups) {
+    drawn += group.verdict.drawn ? group.faces.size() : 0;
+    solid += group.verdict.tag != Tag::none ? group.faces.size() : 0;
+  }
+  std::string summary = count_of(drawn, "face") + " drawn";
+  if (solid > 0) summary += fmt::format(", {} solid", with_commas(solid));
+  if (const auto& course = classified.scene.course) {
+    summary += ", " + count_of(course->sections.size(), "gate");
+    if (course->laps) summary += ", " + count_of(*course->laps, "lap");
+  }
+  return summary;
+}
+
+class Exporter {
+ public:
+  Exporter(Session& session, OutputFolder& folder) : session_(session), options_(session.options()), folder_(folder) {}
+
+  /// The scene's item from the last run, if nothing that went into it has changed and its files are still there.
+  const ManifestItem* up_to_date(const SceneRef& ref, const std::string& path) {
+    const ManifestItem* item = folder_.earlier(ref.id);
+    if (options_.force || !item || item->settings != settings(ref) || item->sources.empty() || item->outputs.empty() ||
+        item->outputs.front().path != path) {
+      return nullptr;
+    }
+    const Locator locate = ref.format->locate ? ref.format->locate(*ref.file, session_.tree().options()) : nullptr;
+    for (const SourceRecord& earlier : item->sources) {
+      const File* file = earlier.kind.empty() ? ref.file : locate ? locate(earlier.kind, earlier.name) : nullptr;
+      const SourceRecord now = fingerprints_.record(earlier.kind, earlier.name, file);
+      if (now.hash != earlier.hash || now.path != earlier.path) return nullptr;
+    }
+    return std::ranges::all_of(item->outputs, [&](const OutputRecord& output) { return folder_.is_intact(output); })
+               ? item
+               : nullptr;
+  }
+
+  ManifestItem write(const SceneRef& ref, const std::string& path) {
+    const LoadedScene loaded = session_.load(ref);
+    ManifestItem item{.id = ref.id,
+                      .settings = loaded.is_whole ? settings(ref) : "",
+                      .sources = {fingerprints_.record("", "", ref.file)},
+                      .warnings = loaded.warnings,
+                      .summary = summary_of(loaded)};
+    for (const Companion& companion : loaded.companions) {
+      item.sources.push_back(fingerprints_.record(companion.kind, companion.name, companion.file));
+    }
+    item.outputs = write_files(loaded, path);
+    if (path != ref.id + extension()) item.outputs.front().renamed_from = ref.id + extension();
+    return item;
+  }
+
+  std::string extension() const { return options_.separate_files ? ".gltf" : ".glb"; }
+
+ private:
+  std::string settings(const SceneRef& ref) const {
+    const std::string text =
+        fmt::format("{}|{}|{}", static_cast<int>(options_.collision), options_.separate_files, ref.sky);
+    return hex_of(fast_hash(text_bytes(text), session_.settings_hash()));
+  }
+
+  std::vector<OutputRecord> write_files(const ClassifiedScene& classified, const std::string& path) {
+    if (!options_.separate_files) return {folder_.write(path, make_glb(classified, options_.collision))};
+    const std::size_t name = path.rfind('/') + 1;
+    const auto files = make_gltf_files(classified, options_.collision, std::string(stem_of(path.substr(name))));
+    std::vector<OutputRecord> outputs(files.size());
+    // The .gltf goes last, so that it never refers to a file that is not there yet.
+    for (std::size_t i = files.size(); i-- > 0;)
+      outputs[i] = folder_.write(path.substr(0, name) + files[i].path, files[i].bytes);
+    return outputs;
+  }
+
+  Session& session_;
+  const Options& options_;
+  OutputFolder& folder_;
+  Fingerprints fingerprints_;
+};
+
+}  // namespace
+
+ExitStatus run_export(const Options& options) {
+  Session session(options, ImageNeed::files);
+  const std::vector<SceneRef> scenes = session.require_scenes();
+  if (scenes.empty()) return kFailed;
+  OutputFolder folder(to_path(options.output), "export", options.force, session.input_paths());
+  Exporter exporter(session, folder);
+  std::vector<std::string> paths;
+  paths.reserve(scenes.size());
+  for (const SceneRef& scene : scenes)
+    paths.push_back(folder.namer().claim(split(scene.id + exporter.extension(), '/')));
+
+  Written written(scenes.size());
+  session.for_each("Exporting", scenes, [&](std::size_t i) {
+    if (const ManifestItem* earlier = exporter.up_to_date(scenes[i], paths[i])) {
+      for (const std::string& warning : earlier->warnings) log_warning(fmt::format("{}: {}", earlier->id, warning));
+      written.items[i] = *earlier;
+      written.unchanged[i] = 1;
+    } else {
+      written.items[i] = exporter.write(scenes[i], paths[i]);
+    }
+  });
+  return finish_writing(session, folder, std::move(written), "scene");
+}
+
+}  // namespace paddock

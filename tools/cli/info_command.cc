@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/session.h"
+#include "json/scene_json.h"
+
+namespace paddock {
+namespace {
+
+Json input_json(Session& session, const Input& input) {
+  Json json{{"path", input.path}, {"format", input.format ? input.format->name : "folder"}};
+  if (input.file) {
+    const SourcePtr source = input.file->open();
+    const ReadOptions& options = session.tree().options();
+    if (input.format->open) json.update(json_of(input.format->open(source, input.file->name(), options)->facts()));
+    if (input.format->describe) json.update(json_of(input.format->describe(*source, options)));
+    json["size"] = source->size();
+    json["sha256"] = sha256_hex(*source);
+  }
+  if (input.contents) {
+    const std::vector<ListedFile> entries = session.tree().list(input, false);
+    std::uint64_t bytes = 0;
+    for (const ListedFile& entry : entries) bytes += entry.file->size();
+    json["entries"] = entries.size();
+    json["entry_bytes"] = bytes;
+  }
+  return json;
+}
+
+std::string spaced(std::string key) {
+  std::ranges::replace(key, '_', ' ');
+  return key;
+}
+
+bool is_worth_showing(const Json& value) {
+  if (value.is_object()) return std::ranges::any_of(value, is_worth_showing);
+  return !value.empty() && value != 0 && value != false && value != "";
+}
+
+std::string inline_text(const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
+  if (value.is_number_float()) return fmt::format("{:.6g}", value.get<double>());
+  if (!value.is_structured()) return value.dump();
+  std::vector<std::string> parts;
+  for (const auto& [key, item] : value.items()) {
+    if (value.is_array()) {
+      parts.push_back(inline_text(item));
+    } else if (is_worth_showing(item)) {
+      parts.push_back(fmt::format(item.is_structured() ? fmt::runtime("{} ({})") : fmt::runtime("{} {}"), spaced(key),
+                                  inline_text(item)));
+    }
+  }
+  return join(parts, ", ");
+}
+
+/// The same facts as the JSON, less the zeros, under the first member as a title.
+std::string block_text(const Json& object, const std::string& indent) {
+  constexpr std::size_t kLongestInline = 96;
+  std::string out;
+  for (const auto& [key, value] : object.items()) {
+    if (!is_worth_showing(value) || key == "path" || key == "id") continue;
+    const std::string text = printable(inline_text(value));
+    const bool unfold = value.is_object() && text.size() > kLongestInline && indent.size() < 4;
+    out += unfold ? indent + spaced(key) + "\n" + block_text(value, indent + "  ")
+                  : fmt::format("{}{:<{}} {}\n", indent, printable(spaced(key)), 21 - indent.size(), text);
+  }
+  return out;
+}
+
+}  // namespace
+
+ExitStatus run_info(const Options& options) {
+  Session session(options, ImageNeed::none);
+  std::vector<Json> inputs(session.inputs().size());
+  session.run(
+      "Reading", inputs.size(), [&](std::size_t i) { return session.inputs()[i].path; },
+      [&](std::size_t i) { inputs[i] = input_json(session, session.inputs()[i]); });
+  const std::vector<SceneRef> refs = session.find_scenes();
+  std::vector<Json> scenes(refs.size());
+  session.for_each("Reading", refs, [&](std::size_t i) { scenes[i] = scene_json(session.load(refs[i])); });
+  std::erase(inputs, Json());
+  std::erase(scenes, Json());
+
+  if (options.json) {
+    print(json_text({{"inputs", inputs}, {"scenes", scenes}, {"failures", session.failures()}}));
+  } else {
+    std::vector<std::string> blocks;
+    blocks.reserve(inputs.size() + scenes.size());
+    for (const Json& input : inputs)
+      blocks.push_back(printable(input["path"].get<std::string>()) + "\n" + block_text(input, "  "));
+    for (const Json& scene : scenes)
+      blocks.push_back("scene " + printable(scene["id"].get<std::string>()) + "\n" + block_text(scene, "  "));
+    print(join(blocks, "\n"));
+  }
+  const bool lone_scene_failed =
+      scenes.empty() && !refs.empty() && options.inputs.size() == 1 && !session.inputs()[0].contents;
+  return session.status(lone_scene_failed ? 0 : inputs.size());
+}
+
+}  // namespace paddock

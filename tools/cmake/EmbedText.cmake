@@ -1,0 +1,12 @@
+# Makes each text file available to `target` as a string literal: #include "<file name>.inc".
+function(embed_text target)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_text")
+  foreach(path IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH path)
+    cmake_path(GET path FILENAME name)
+    file(READ "${path}" text)
+    file(CONFIGURE OUTPUT "${folder}/${name}.inc" CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  endforeach()
+  target_include_directories(${target} PRIVATE "${folder}")
+endfunction()

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "tree/archive.h"
+
+/// An original game, made by code and written in the real formats.
+namespace paddock::demo {
+
+constexpr std::string_view kTrackId = "tracks/meadow_R01";
+
+/// The files of the game's folder.
+std::vector<NamedBytes> make_game();
+
+}  // namespace paddock::demo

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/bytes.h"
+#include "demo/circuit.h"
+#include "model/image.h"
+
+namespace paddock::demo {
+
+/// The circuit as a `track.1s`.
+Bytes write_track(const Circuit& circuit, bool reversed);
+Pixels draw_minimap(const Circuit& circuit);
+
+}  // namespace paddock::demo
