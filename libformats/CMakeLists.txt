@@ -11,6 +11,7 @@ add_library(paddock_io STATIC
   io/disk.cc
   io/encoding.cc
   io/hash.cc
+  io/route_file.cc
   io/source.cc
   io/xml.cc
   tree/folder.cc)
@@ -21,6 +22,15 @@ target_link_libraries(paddock_io
           PkgConfig::md ${SQUISH_LIBRARY} PkgConfig::stb PkgConfig::xxhash)
 
 add_library(paddock_formats STATIC
+  3ds/3ds_reader.cc
+  3ds/3ds_scene.cc
+  3ds/3ds_writer.cc
+  3ds/keyframer.cc
+  3ds/materials.cc
+  3ds/meshes.cc
+  cfl/cfl.cc
+  cfl/filters.cc
+  cfl/ragdoll.cc
   format_table.cc
   images/image_formats.cc
   import/discover.cc
@@ -45,7 +55,12 @@ add_library(paddock_formats STATIC
   kartrider/rho5.cc
   kartrider/rho5_cipher.cc
   kartrider/rho_cipher.cc
-  kartrider/rho_writer.cc)
-target_link_libraries(paddock_formats PUBLIC paddock_io PRIVATE ZLIB::ZLIB)
+  kartrider/rho_writer.cc
+  omt/canvas.cc
+  omt/database.cc
+  omt/omt_scene.cc
+  omt/omt_writer.cc
+  omt/shape.cc)
+target_link_libraries(paddock_formats PUBLIC paddock_io PRIVATE LibLZMA::LibLZMA ZLIB::ZLIB)
 precompile_common_headers(paddock_io)
 precompile_common_headers(paddock_formats)

@@ -13,11 +13,15 @@ namespace paddock {
 
 class Importer;
 
+/// Where a file holds meshes both as stored and as a scene graph places them.
+enum class Placement : std::uint8_t { keyframer, stored };
+
 /// The user's say in how files are read.
 struct ReadOptions {
   std::string encoding;  ///< Of names and text that are not Unicode; empty for each format's usual one.
   std::string region;    ///< KartRider's "kr", "cn" or "tw"; empty to take whichever is there.
   Rgba paint{0xD8, 0x32, 0x28, 0xFF};
+  Placement placement = Placement::keyframer;
   std::vector<const Folder*> texture_folders;
 
   std::string_view code_page(std::string_view usual) const { return encoding.empty() ? usual : encoding; }
@@ -33,6 +37,13 @@ struct Probe {
 /// Finds the files that a scene needs besides its own, or gives null. `kind` is the format's own word, such as
 /// "texture". Asking again later tells whether an export is still up to date, without reading the scene.
 using Locator = std::function<const File*(std::string_view kind, std::string_view name)>;
+
+/// One of the scenes in a file.
+struct ScenePart {
+  std::string part;  ///< What the format's `import` is given to tell them apart.
+  std::string id;    ///< Empty to name it after the file.
+  std::string sky;
+};
 
 struct Converted {
   std::string extension;
@@ -51,6 +62,8 @@ struct Format {
   void (*import)(Importer&) = nullptr;
   Locator (*locate)(const File&, const ReadOptions&) = nullptr;
   float default_scale = 1;
+  /// Where a file does not always hold exactly one scene.
+  std::vector<ScenePart> (*scenes_in)(const File&, const ReadOptions&) = nullptr;
   /// Decodes the whole file for `info` and `check`. Throws Error if it is damaged.
   Facts (*describe)(const Source&, const ReadOptions&) = nullptr;
   /// For `extract --convert`. Gives nothing if the file is best left as it is.

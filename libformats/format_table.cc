@@ -1,10 +1,14 @@
 #include <algorithm>
 
+#include "3ds/3ds.h"
+#include "cfl/cfl.h"
+#include "cfl/ragdoll.h"
 #include "format.h"
 #include "game.h"
 #include "images/image_formats.h"
 #include "io/cursor.h"
 #include "kartrider/formats.h"
+#include "omt/formats.h"
 
 namespace paddock {
 namespace {
@@ -12,13 +16,28 @@ namespace {
 constexpr std::size_t kHeadBytes = 1024;
 
 // Formats with a signature come before those that are told by plausibility.
+// clang-format off
 constexpr std::array kFormats{
-    &kartrider::kRhoFormat,     &kartrider::kRho5Format, &kartrider::kOneSFormat,       &kartrider::kOneSClipFormat,
-    &kartrider::kKtrkFormat,    &kartrider::kKtexFormat, &kartrider::kMountTableFormat, &kartrider::kBmlFormat,
-    &kartrider::kTextXmlFormat, &kImageFormat,
+    &kartrider::kRhoFormat,
+    &kartrider::kRho5Format,
+    &kartrider::kOneSFormat,
+    &kartrider::kOneSClipFormat,
+    &kartrider::kKtrkFormat,
+    &kartrider::kKtexFormat,
+    &omt::kOmtFormat,
+    &omt::kCanvasFormat,
+    &omt::kWaveFormat,
+    &tds::kFormat,
+    &kartrider::kMountTableFormat,
+    &kartrider::kBmlFormat,
+    &cfl::kRagdollFormat,
+    &kartrider::kTextXmlFormat,
+    &kImageFormat,
+    &cfl::kFormat,  // Searches the whole file.
 };
+// clang-format on
 
-constexpr std::array kGames{&kartrider::kGame};
+constexpr std::array kGames{&kartrider::kGame, &omt::kMechanixGame};
 
 }  // namespace
 

@@ -7,9 +7,12 @@ add_executable(paddock-tests
   end_to_end/kartrider_samples_test.cc
   exporters/files_test.cc
   exporters/gltf_test.cc
+  libformats/3ds_test.cc
   libformats/archives_test.cc
+  libformats/cfl_test.cc
   libformats/images_test.cc
   libformats/kartrider_game_test.cc
+  libformats/omt_test.cc
   libformats/one_s_test.cc
   libformats/text_test.cc
   libscene/classify_test.cc

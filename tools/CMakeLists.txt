@@ -3,8 +3,10 @@ add_library(paddock_demo STATIC
   demo/demo_game.cc
   demo/kart_model.cc
   demo/modelling.cc
+  demo/props.cc
   demo/scenery.cc
   demo/textures.cc
+  demo/toybox.cc
   demo/track_model.cc)
 target_include_directories(paddock_demo PUBLIC .)
 target_link_libraries(paddock_demo PUBLIC paddock_formats)

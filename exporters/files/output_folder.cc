@@ -9,11 +9,32 @@
 #include "files/whole_file.h"
 #include "io/hash.h"
 
+#ifdef _WIN32
+#include <io.h>
+#include <windows.h>
+#else
+#include <sys/file.h>
+#endif
+
 namespace paddock {
 namespace {
 
 /// A line "hash size path" goes here before each file is written, so that a killed run's files are known to the next.
 constexpr std::string_view kJournalName = ".paddock-journal";
+
+/// Takes the lock if it is free. It lasts until the file is closed or the program ends.
+bool is_locked_by_another(std::FILE* file) {
+#ifdef _WIN32
+  // A byte far past the end, so that the lock does not bar reading.
+  OVERLAPPED place{};
+  place.OffsetHigh = 1;
+  return !LockFileEx(reinterpret_cast<HANDLE>(_get_osfhandle(fileno(file))),
+                     LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place) &&
+         GetLastError() == ERROR_LOCK_VIOLATION;
+#else
+  return flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+#endif
+}
 
 std::string hash_of_file(const fs::path& path) {
   return fs::file_size(path) > limits::kDecodedBytes ? "" : hex_of(fast_hash(read_file(path)));
@@ -24,6 +45,10 @@ std::string hash_of_file(const fs::path& path) {
 OutputFolder::OutputFolder(fs::path root, std::string command, bool force, std::vector<fs::path> inputs)
     : root_(std::move(root)), command_(std::move(command)), force_(force), inputs_(std::move(inputs)) {
   make_folders(root_);
+  // An output folder inside an input is the user's choice, and is not read back.
+  std::erase_if(inputs_,
+                [&](const fs::path& input) { return lies_within(root_, input) || !lies_within(input, root_); });
+  open_journal();
   namer_.claim(std::array{std::string(kManifestName)});
   const fs::path manifest_path = root_ / kManifestName;
   if (fs::exists(fs::symlink_status(manifest_path))) {
@@ -39,16 +64,17 @@ OutputFolder::OutputFolder(fs::path root, std::string command, bool force, std::
       earlier_[{item.command, item.id}] = std::move(item);
     }
   }
-  read_journal();
-  journal_ = try_open_file(root_ / kJournalName, "ab");
-  if (!journal_)
-    throw Error(fmt::format("{}: cannot write there: {}", path_text(root_), std::generic_category().message(errno)));
 }
 
-void OutputFolder::read_journal() {
+void OutputFolder::open_journal() {
   const fs::path journal = root_ / kJournalName;
   if (fs::is_symlink(journal)) fs::remove(journal);
-  if (!fs::exists(journal)) return;
+  journal_ = try_open_file(journal, "ab");
+  if (!journal_) {
+    throw Error(fmt::format("{}: cannot write there: {}", path_text(root_), std::generic_category().message(errno)));
+  }
+  if (is_locked_by_another(journal_.get()))
+    throw Error(path_text(root_) + ": another Paddock is writing to this folder");
   for (const std::string& line : split(as_text(read_file(journal)), '\n')) {
     const std::vector<std::string> words = split(line, ' ');
     if (words.size() < 3) continue;
@@ -88,19 +114,15 @@ void OutputFolder::prepare_folders(const std::string& path) {
   }
 }
 
-void OutputFolder::check_may_replace(const std::string& path, const std::string& new_hash) const {
+bool OutputFolder::check_may_replace(const std::string& path, const std::string& new_hash) const {
   const fs::path target = root_ / to_path(path);
   std::error_code error;
   const fs::file_status status = fs::symlink_status(target, error);
-  if (!fs::exists(status)) return;
-  for (const fs::path& input : inputs_) {
-    if (fs::equivalent(input, target, error))
-      throw Error(fmt::format("{} is an input, so it is not replaced", path_text(target)));
-  }
-  if (force_) return;
+  if (!fs::exists(status) || force_) return true;
   const std::string hash = fs::is_regular_file(status) ? hash_of_file(target) : "";
   const auto [first, last] = own_hashes_.equal_range(path);
-  if (hash == new_hash || std::any_of(first, last, [&](const auto& own) { return own.second == hash; })) return;
+  if (hash == new_hash) return false;
+  if (std::any_of(first, last, [&](const auto& own) { return own.second == hash; })) return true;
   throw Error(
       fmt::format("{} {}; --force replaces it", path_text(target),
                   first == last ? "exists and was not written by Paddock" : "has changed since Paddock wrote it"));
@@ -109,6 +131,10 @@ void OutputFolder::check_may_replace(const std::string& path, const std::string&
 OutputRecord OutputFolder::write(const std::string& path, ByteView bytes) {
   OutputRecord record{path, bytes.size(), hex_of(fast_hash(bytes))};
   const fs::path target = root_ / to_path(path);
+  for (const fs::path& input : inputs_) {
+    if (lies_within(target, input))
+      throw Error(fmt::format("{} is an input, so nothing is written there", path_text(input)));
+  }
   {
     const std::lock_guard lock(mutex_);
     prepare_folders(path);
@@ -117,8 +143,7 @@ OutputRecord OutputFolder::write(const std::string& path, ByteView bytes) {
       throw Error(fmt::format("{}: cannot write: {}", path_text(target), std::generic_category().message(errno)));
     }
   }
-  check_may_replace(path, record.hash);
-  write_whole_file(target, bytes);
+  if (check_may_replace(path, record.hash)) write_whole_file(target, bytes);
   const std::lock_guard lock(mutex_);
   written_[path] = record;
   return record;

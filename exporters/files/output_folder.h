@@ -15,7 +15,8 @@ namespace paddock {
 /// link, and keeps the manifest. write(), is_intact() and earlier() may be called from any thread.
 class OutputFolder {
  public:
-  /// `inputs` are files that must not be replaced even with `force`. Throws Error if the folder cannot be written to.
+  /// `inputs` are files and folders that stay as they are even with `force`. Throws Error if the folder cannot be
+  /// written to.
   OutputFolder(fs::path root, std::string command, bool force, std::vector<fs::path> inputs = {});
 
   const fs::path& root() const { return root_; }
@@ -33,9 +34,10 @@ class OutputFolder {
   void finish(std::vector<ManifestItem> items, std::vector<std::string> failures);
 
  private:
-  void read_journal();
+  void open_journal();
   void prepare_folders(const std::string& path);
-  void check_may_replace(const std::string& path, const std::string& new_hash) const;
+  /// Returns false if the file is already what it should be.
+  bool check_may_replace(const std::string& path, const std::string& new_hash) const;
 
   fs::path root_;
   std::string command_;

@@ -38,6 +38,7 @@ class GltfBuilder {
   tinygltf::Model model;
   Bytes buffer;
   std::vector<ImagePtr> images;
+  std::vector<int> main_nodes;  ///< Each Scene node's index in the main scene, or -1.
 
  private:
   int add_accessor(ByteView bytes, int target, int component_type, int type, std::size_t count);
@@ -45,7 +46,7 @@ class GltfBuilder {
 
 /// The hierarchy with its drawn faces, materials, cameras and animations, and the second scene.
 void add_visuals(GltfBuilder& gltf, const ClassifiedScene& classified);
-/// Collision, triggers, the course and markers.
+/// Collision, rigid bodies, triggers, the course and markers. It comes after add_visuals().
 void add_gameplay(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form);
 
 }  // namespace paddock

@@ -2,6 +2,7 @@
 
 #include "classify/world_faces.h"
 #include "gltf/gltf_builder.h"
+#include "model/weld.h"
 #include "text/palette.h"
 
 namespace paddock {
@@ -22,6 +23,7 @@ class GameplayWriter {
     if (form_ != CollisionForm::none) {
       for (const CollisionSet& set : collision_sets(classified_)) add_collision(set);
     }
+    for (const Body& body : scene_.bodies) add_body(body);
     for (const RoleFaces& trigger : faces_with_role(classified_, Role::trigger)) add_trigger(trigger);
     if (scene_.course) add_course(*scene_.course);
     for (const Marker& marker : scene_.markers) {
@@ -65,9 +67,23 @@ class GameplayWriter {
   }
 
   /// `use` is "collider" or "trigger".
-  void attach_shape(int node, const char* use, const char* type, const Json& shape) {
-    gltf_.model.nodes[node].extensions[gltf_.use("OMI_physics_body")] = to_value({{use, {{"shape", shapes_.size()}}}});
+  void attach_shape(int node, const char* use, const char* type, const Json& shape, const Json& motion = {}) {
+    gltf_.model.nodes[node].extensions[gltf_.use("OMI_physics_body")] =
+        to_value({{use, {{"shape", shapes_.size()}}}, {"motion", motion}});
     shapes_.push_back({{"type", type}, {type, shape}});
+  }
+
+  void add_body(const Body& body) {
+    const int node = gltf_.main_nodes[body.node];
+    if (node < 0) return;
+    const bool is_box = body.shape == BodyShape::box;
+    const char* type = is_box ? "box" : "sphere";
+    const Json shape = is_box ? Json{{"size", json_of(body.size)}} : Json{{"radius", tidy(body.size.x / 2)}};
+    auto& extras = gltf_.model.nodes[node].extras.Get<tinygltf::Value::Object>();
+    extras["mass"] = to_value(tidy(body.mass));
+    extras[type] = to_value(shape);
+    if (form_ == CollisionForm::omi)
+      attach_shape(node, "collider", type, shape, {{"type", "dynamic"}, {"mass", tidy(body.mass)}});
   }
 
   void add_collision(const CollisionSet& set) {
@@ -89,10 +105,7 @@ class GameplayWriter {
   }
 
   void add_trigger(const RoleFaces& trigger) {
-    Bounds bounds;
-    for (const Triangle& triangle : trigger.triangles) {
-      for (const vec3 corner : triangle) bounds.add(corner);
-    }
+    const Bounds bounds = bounds_of(trigger.triangles);
     const std::string name = defused_name(trigger.name);
     const int node = gltf_.add_node(name, group("triggers"),
                                     {{"role", "trigger"},

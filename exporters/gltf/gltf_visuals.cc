@@ -34,6 +34,15 @@ int gl_wrap(Wrap wrap) {
   return wrap == Wrap::clamp ? TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE : TINYGLTF_TEXTURE_WRAP_REPEAT;
 }
 
+constexpr const char* kLightsExtension = "KHR_lights_punctual";
+
+/// Later versions of tinygltf have a member for this, and drop the extension unless it is set too.
+template <class GltfNode>
+void attach_light(GltfNode& node, int light) {
+  node.extensions[kLightsExtension] = to_value({{"light", light}});
+  if constexpr (requires { node.light; }) node.light = light;
+}
+
 class VisualWriter {
  public:
   VisualWriter(GltfBuilder& gltf, const ClassifiedScene& classified)
@@ -42,7 +51,9 @@ class VisualWriter {
   void write() {
     add_hierarchy(false);
     add_hierarchy(true);
+    gltf_.main_nodes = placed_[0];
     for (const Camera& camera : scene_.cameras) add_camera(camera);
+    add_lights();
     for (const Animation& animation : scene_.animations) add_animation(animation);
   }
 
@@ -167,6 +178,21 @@ class VisualWriter {
     added.perspective.znear = camera.near_plane;
     // tinygltf always writes a far plane, so "none" becomes a distant one.
     added.perspective.zfar = camera.far_plane > 0 ? camera.far_plane : camera.near_plane * 1e6;
+  }
+
+  void add_lights() {
+    Json lights = Json::array();
+    for (const Light& light : scene_.lights) {
+      if (placed_[0][light.node] < 0) continue;
+      attach_light(gltf_.model.nodes[placed_[0][light.node]], static_cast<int>(lights.size()));
+      Json& added = lights.emplace_back(Json{{"name", scene_.nodes[light.node].name},
+                                             {"type", light.outer_cone > 0 ? "spot" : "point"},
+                                             {"color", json_of(light.color)},
+                                             {"intensity", tidy(light.intensity)}});
+      if (light.outer_cone > 0)
+        added["spot"] = {{"innerConeAngle", tidy(light.inner_cone)}, {"outerConeAngle", tidy(light.outer_cone)}};
+    }
+    if (!lights.empty()) gltf_.model.extensions[gltf_.use(kLightsExtension)] = to_value({{"lights", lights}});
   }
 
   void add_animation(const Animation& source) {

@@ -29,6 +29,18 @@ Json kart_json(const Kart& kart) {
   return {{"half_width", tidy(kart.half_width)}, {"half_length", tidy(kart.half_length)}, {"parameters", parameters}};
 }
 
+Json joint_json(const Scene& scene, const Joint& joint) {
+  Json json{{"name", joint.name},
+            {"kind", joint.kind == JointKind::hinge ? "hinge" : "ball"},
+            {"body1", scene.nodes[joint.node1].name},
+            {"body2", scene.nodes[joint.node2].name},
+            {"anchor", json_of(joint.anchor)}};
+  if (joint.kind == JointKind::hinge) json["axis"] = json_of(joint.axis);
+  if (joint.low_limit) json["limits_degrees"]["min"] = tidy(*joint.low_limit);
+  if (joint.high_limit) json["limits_degrees"]["max"] = tidy(*joint.high_limit);
+  return json;
+}
+
 }  // namespace
 
 Json gameplay_json(const Scene& scene) {
@@ -50,6 +62,10 @@ Json gameplay_json(const Scene& scene) {
                        {"height", map->height}};
   }
   if (scene.kart) json["kart"] = kart_json(*scene.kart);
+  double mass = 0;
+  for (const Body& body : scene.bodies) mass += tidy(body.mass);
+  if (mass > 0) json["total_mass"] = tidy(static_cast<float>(mass));
+  for (const Joint& joint : scene.joints) json["joints"].push_back(joint_json(scene, joint));
   if (!scene.attributes.empty()) json["attributes"] = json_of(scene.attributes);
   return json;
 }
@@ -67,6 +83,8 @@ Json scene_json(const ClassifiedScene& classified) {
             {"materials", scene.materials.size()},
             {"animations", scene.animations.size()},
             {"cameras", scene.cameras.size()},
+            {"lights", scene.lights.size()},
+            {"bodies", scene.bodies.size()},
             {"markers", scene.markers.size()},
             {"bounds", json_of(size.bounds)},
             {"source_bounds", json_of(source_bounds(scene, size.bounds))},

@@ -63,7 +63,7 @@ std::string_view image_kind(ByteView head) {
 
 Pixels decode_image(ByteView bytes, std::string_view file) {
   const Codec* codec = codec_for(bytes);
-  if (!codec) throw FormatError(file, 0, "not a PNG, JPEG, DDS, BMP, GIF or TGA image");
+  if (!codec) throw UnknownImage(file);
   return codec->decode(bytes, file);
 }
 

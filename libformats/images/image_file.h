@@ -3,13 +3,19 @@
 #include <string_view>
 
 #include "base/bytes.h"
+#include "base/error.h"
 #include "model/image.h"
 
 namespace paddock {
 
 /// "PNG", "JPEG", "DDS", "BMP", "GIF" or "TGA", told from the content; empty for anything else.
 std::string_view image_kind(ByteView head);
-/// Throws Error for a damaged image or one of another kind.
+/// A file that is no image that Paddock knows. Real models name such files, so it is not taken for damage.
+struct UnknownImage : FormatError {
+  explicit UnknownImage(std::string_view file) : FormatError(file, 0, "not a PNG, JPEG, DDS, BMP, GIF or TGA image") {}
+};
+
+/// Throws UnknownImage, or Error for a damaged image.
 Pixels decode_image(ByteView bytes, std::string_view file);
 
 ImageAlpha alpha_of(const Pixels& pixels);

@@ -67,6 +67,8 @@ ImageResult ImageStore::make(const ImageJob& job) const {
       image->is_jpeg = is_jpeg(image->file);
     }
     return {image};
+  } catch (const UnknownImage& error) {
+    return {nullptr, error.what(), false};
   } catch (const std::bad_alloc&) {
     return {nullptr, job.name + ": not enough memory for the image"};
   } catch (const std::exception& error) {

@@ -32,6 +32,7 @@ struct ImageJob {
 struct ImageResult {
   ImagePtr image;  ///< Null on failure.
   std::string failure;
+  bool is_damage = true;
 };
 
 /// Makes each image once for all the scenes and threads of a run. Past `budget` bytes it forgets the images that

@@ -15,7 +15,7 @@ class Finder {
 
   void search_input(const Input& input) {
     input_place_ = input.place;
-    if (input.file && input.format->import) return add_file(*input.file, *input.format);
+    if (input.file && input.format->import) return add_scenes(*input.file, *input.format);
     if (!input.contents) return;
     if (input.file) input_place_.emplace_back(stem_of(input.file->name()));
     if (input.game_root != input.contents) {
@@ -54,7 +54,7 @@ class Finder {
   void search_file(const File& file, std::size_t archive_depth) {
     const Format* format = detect_format(file.name(), *file.open());
     if (!format) return;
-    if (format->import) return add_file(file, *format);
+    if (format->import) return add_scenes(file, *format);
     if (!format->open) return;
     check_archive_depth(file, archive_depth);
     enter(tree_.open_archive(file, *format), archive_depth + 1);
@@ -66,10 +66,19 @@ class Finder {
     path_.pop_back();
   }
 
-  void add_file(const File& file, const Format& format) {
-    std::vector<std::string> parts = path_;
-    parts.emplace_back(stem_of(file.name()));
-    search_.found.push_back({.id = join(parts, "/"), .file = &file, .format = &format, .place = input_place_});
+  void add_scenes(const File& file, const Format& format) {
+    std::vector<std::string> path = path_;
+    path.emplace_back(stem_of(file.name()));
+    for (const ScenePart& scene :
+         format.scenes_in ? format.scenes_in(file, tree_.options()) : std::vector<ScenePart>(1)) {
+      SceneRef& ref =
+          search_.found.emplace_back(SceneRef{scene.id, scene.sky, &file, &format, scene.part, input_place_});
+      if (scene.id.empty()) {
+        ref.id = join(path, "/");
+      } else {
+        ref.place.insert(ref.place.end(), path.begin(), path.end());
+      }
+    }
   }
 
   FileTree& tree_;
@@ -168,8 +177,12 @@ std::vector<SceneRef> find_scenes(FileTree& tree, std::span<const Input> inputs,
     }
   }
   std::vector<SceneRef> scenes = search(tree, inputs, [&](const std::string& id) {
-    return std::ranges::any_of(
-        tails, [&](const Glob& tail) { return matches_id(tail, id, false) || matches_id(tail, id, true); });
+    // A game may ask of the start of several ids, such as a track's variants.
+    const std::string last_part = fold_case(id.substr(id.rfind('/') + 1));
+    const auto names_it = [&](const std::string& glob) { return fold_case(glob).find(last_part) != std::string::npos; };
+    return std::ranges::any_of(only, names_it) || std::ranges::any_of(tails, [&](const Glob& tail) {
+             return matches_id(tail, id, false) || matches_id(tail, id, true);
+           });
   });
 
   std::set<std::string> chosen;

@@ -54,7 +54,9 @@ ImportedScene Importer::finish() {
   const std::vector<ImageResult> loaded = wants_images ? images_.load(jobs_) : std::vector<ImageResult>(jobs_.size());
   auto& failures = result_.failures;
   for (const ImageResult& image : loaded) {
-    if (!image.failure.empty() && std::ranges::find(failures, image.failure) == failures.end()) {
+    if (!image.is_damage) {
+      warnings().add(image.failure);
+    } else if (!image.failure.empty() && std::ranges::find(failures, image.failure) == failures.end()) {
       failures.push_back(image.failure);
     }
   }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "classify/verdict.h"
 #include "format.h"
 #include "game.h"
 #include "images/image_store.h"
@@ -19,6 +20,7 @@ struct Companion {
 
 struct ImportedScene {
   Scene scene;
+  std::optional<Classification> classification;  ///< Where the file holds one.
   std::vector<Companion> companions;
   std::vector<std::string> failures;  ///< Companions that were damaged. The scene does without them.
 };
@@ -33,6 +35,8 @@ class Importer {
   const ReadOptions& options() const { return options_; }
   Scene& scene() { return result_.scene; }
   Warnings& warnings() { return result_.scene.warnings; }
+
+  void set_classification(Classification classification) { result_.classification = std::move(classification); }
 
   /// Asks the format's Locator, and records the answer.
   const File* find(const std::string& kind, const std::string& name = {});

@@ -41,9 +41,10 @@ bool leads_in_a_circle(const fs::path& link) {
   return false;
 }
 
-/// `path` as typed, with its last part taken off.
+/// `path` as typed, with its last part taken off. Only the disk knows where ".." leads after a link.
 fs::path parent_of(const fs::path& path) {
-  const fs::path parent = (path / "..").lexically_normal();
+  const bool climbs = path.lexically_normal() != path && std::ranges::count(path, "..") > 0;
+  const fs::path parent = ((climbs ? fs::weakly_canonical(path) : path) / "..").lexically_normal();
   return parent.has_filename() || !parent.has_relative_path() ? parent : parent.parent_path();
 }
 
@@ -133,8 +134,10 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
   for (fs::directory_iterator next(path, error); !error && next != fs::directory_iterator(); next.increment(error)) {
     entries.push_back(*next);
   }
-  if (error)
-    problems_.add(fmt::format("{}: cannot list the folder: {}", repair_utf8(path_text(path)), error.message()));
+  const bool is_input =
+      std::ranges::any_of(input_folders_, [&](const fs::path& input) { return lies_within(path, input); });
+  Problems& problems = is_input ? problems_ : problems_nearby_;
+  if (error) problems.add(fmt::format("{}: cannot list the folder: {}", repair_utf8(path_text(path)), error.message()));
   std::ranges::sort(entries);
 
   const std::string_view code_page = options_.code_page(kKoreanCodePage);
@@ -142,7 +145,7 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
   for (const fs::directory_entry& entry : entries) {
     const fs::path child = path == "." ? entry.path().filename() : entry.path();
     if (entry.is_regular_file(error)) {
-      problems_.attempt([&] { files->add(child, entry.file_size()); });
+      problems.attempt([&] { files->add(child, entry.file_size()); });
     } else if (entry.is_directory(error)) {
       if ((entry.is_symlink(error) && leads_in_a_circle(fs::absolute(child))) || fs::equivalent(child, hidden_, error))
         continue;
@@ -154,7 +157,7 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
 
   std::set<std::size_t> mounted;
   for (const Game* game : all_games()) {
-    if (game->mount) mounted.merge(game->mount(folder, files, options_, problems_));
+    if (game->mount) mounted.merge(game->mount(folder, files, problems, problems_));
   }
   for (std::size_t i = 0; i < files->entries().size(); ++i) {
     if (!mounted.contains(i)) folder.add(files, i);
@@ -168,6 +171,7 @@ Input FileTree::open(const std::string& path) {
   Input input{.path = repair_utf8(path)};
   if (error) throw Error(fmt::format("{}: {}", input.path, error.message()));
   if (fs::is_directory(status)) {
+    input_folders_.push_back(disk_path);
     input.place = folder_names(disk_path);
     input.contents = input.game_root = surroundings(disk_path);
   } else if (fs::is_regular_file(status)) {
@@ -192,7 +196,9 @@ void FileTree::open_file_input(Input& input, const fs::path& path) {
   for (const Game* game : all_games()) {
     const auto place = game->place_archive ? game->place_archive(file.name(), *input.format) : std::nullopt;
     if (!place) continue;
-    Folder& root = new_root(std::string(stem_of(file.name())), file.folder);
+    // The rest of the game lies beside the archive itself, not beside a link to it.
+    Folder& root = new_root(std::string(stem_of(file.name())),
+                            fs::is_symlink(path) ? surroundings(fs::canonical(path).parent_path()) : file.folder);
     Folder& contents = root.subfolder(*place);
     contents.add_all(input.format->open(source, file.name(), options_));
     input.game_root = &root;

@@ -55,6 +55,8 @@ class FileTree {
 
   const ReadOptions& options() const { return options_; }
   Problems& problems() { return problems_; }
+  /// Trouble with files that lie around the inputs, and that no scene has asked for.
+  const Problems& problems_nearby() const { return problems_nearby_; }
 
  private:
   Folder& new_root(std::string name, const Folder* parent);
@@ -65,6 +67,8 @@ class FileTree {
   ReadOptions options_;
   fs::path hidden_;
   Problems problems_;
+  Problems problems_nearby_;
+  std::vector<fs::path> input_folders_;
   mutable std::recursive_mutex mutex_;
   std::deque<Folder> roots_;
   std::deque<File> loose_files_;

@@ -49,6 +49,13 @@ std::string path_text(const fs::path& path) {
 #endif
 }
 
+bool lies_within(const fs::path& path, const fs::path& folder) {
+  std::error_code error;
+  const auto real = [&](const fs::path& typed) { return fs::weakly_canonical(fs::absolute(typed, error), error); };
+  const fs::path way = real(path).lexically_relative(real(folder));
+  return !way.empty() && *way.begin() != "..";
+}
+
 FileHandle try_open_file(const fs::path& path, const char* mode) {
 #ifdef _WIN32
   return FileHandle(_wfopen(path.c_str(), fs::path(mode).c_str()));

@@ -16,6 +16,9 @@ namespace fs = std::filesystem;
 fs::path to_path(std::string_view utf8);
 std::string path_text(const fs::path& path);
 
+/// Whether `path`, which need not exist, is `folder` or lies below it.
+bool lies_within(const fs::path& path, const fs::path& folder);
+
 struct FileCloser {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };

@@ -9,7 +9,11 @@
 namespace paddock::kartrider {
 namespace {
 
-constexpr std::array<std::string_view, 4> kTextureExtensions{".dds", ".png", ".jpg", ".tga"};
+// The game's four, then those that only a user's replacements may have.
+constexpr std::array<std::string_view, 6> kTextureExtensions{".dds", ".png", ".jpg", ".tga", ".jpeg", ".bmp"};
+
+/// A browser or file manager adds " (1)" or " - Copy" to a second copy.
+std::string without_copy_mark(const std::string& name) { return name.substr(0, name.find(' ')); }
 
 using Folders = std::vector<const Folder*>;
 
@@ -41,13 +45,11 @@ class Companions {
       : model_(model), options_(options), code_(track_code(model)) {
     // The game's root is at most this far up: past the track's folder, its group, and an archive given alone.
     constexpr int kMostSteps = 4;
-    for (const Folder* folder : options.texture_folders) {
-      if (find_group(*folder, "theme")) roots_.push_back(folder);
-    }
+    roots_ = options.texture_folders;
     const Folder* above = model.folder;
     for (int step = 0; above && step < kMostSteps; ++step, above = above->parent()) {
       if (!find_group(*above, "theme") && !above->find_folder("theme_" + theme())) continue;
-      roots_.push_back(above);
+      game_root_ = roots_.emplace_back(above);
       break;
     }
   }
@@ -65,14 +67,14 @@ class Companions {
   std::string theme() const { return code_.substr(0, code_.find('_')); }
 
   /// A mounted archive such as theme_village.rho, or a folder into which it has been extracted.
-  const Folder* member(std::string_view group_name, const std::string& name) const {
-    for (const Folder* root : roots_) {
-      const Folder* group = find_group(*root, group_name);
-      const Folder* found = group ? group->find_folder(name) : nullptr;
-      if (!found) found = root->find_folder(std::string(group_name) + "_" + name);
-      if (found) return found;
-    }
-    return nullptr;
+  static const Folder* member(const Folder& root, std::string_view group_name, const std::string& name) {
+    const Folder* group = find_group(root, group_name);
+    if (!group) return root.find_folder(std::string(group_name) + "_" + name);
+    if (const Folder* exact = group->find_folder(name)) return exact;
+    const Folders all = group->folders();
+    const auto copy = std::ranges::find_if(
+        all, [&](const Folder* folder) { return same_ignoring_case(without_copy_mark(folder->name()), name); });
+    return copy == all.end() ? nullptr : *copy;
   }
 
   std::vector<std::string> regions() const {
@@ -80,12 +82,15 @@ class Companions {
   }
 
   const File* catalogue() const {
-    const Folder* own_theme = member("theme", theme());
-    if (const File* list = own_theme ? own_theme->find_file("track.xml") : nullptr) return list;
-    const Folder* common = member("track", "common");
-    if (!common) return nullptr;
-    const File* list = common->find_file("track@zz.bml");
-    return list ? list : common->find_file("track@zz.xml");
+    for (const Folder* root : roots_) {
+      const Folder* own_theme = member(*root, "theme", theme());
+      if (const File* list = own_theme ? own_theme->find_file("track.xml") : nullptr) return list;
+      const Folder* common = member(*root, "track", "common");
+      for (const char* name : {"track@zz.bml", "track@zz.xml"}) {
+        if (const File* list = common ? common->find_file(name) : nullptr) return list;
+      }
+    }
+    return nullptr;
   }
 
   const File* parameters() const {
@@ -126,23 +131,37 @@ class Companions {
     return names;
   }
 
-  const Folders& texture_folders() {
-    if (!texture_folders_.empty()) return texture_folders_;
-    const auto add = [&](const Folders& more) {
-      texture_folders_.insert(texture_folders_.end(), more.begin(), more.end());
-    };
-    ReadOptions plain_folders = options_;
-    std::erase_if(plain_folders.texture_folders, [](const Folder* folder) { return find_group(*folder, "theme"); });
-    add(user_texture_folders(plain_folders));
-    add(model_.folder->on_disk() ? folders_near(model_) : folders_below(*model_.folder, 2));
+  void add_folders(const Folder* top, std::size_t depth) {
+    if (!top) return;
+    for (const Folder* folder : folders_below(*top, depth)) texture_folders_.push_back(folder);
+  }
 
+  void add_shared_folders(const Folder& root) {
     std::vector<std::string> names = themes();
     names.emplace_back("common");
     for (const std::string& name : names) {
-      const Folder* folder = member("theme", name);
-      if (const Folder* textures = folder ? folder->find_folder("texture") : nullptr) add(folders_below(*textures, 2));
+      if (const Folder* folder = member(root, "theme", name)) add_folders(folder->find_folder("texture"), 2);
     }
-    if (const Folder* common = member("track", "common")) add(folders_below(*common, 2));
+    add_folders(member(root, "track", "common"), 2);
+  }
+
+  /// One name means different images in different themes, so a copy of the game's tree is searched in the game's order.
+  void add_user_folder(const Folder& folder) {
+    texture_folders_.push_back(&folder);
+    for (const Folder* child : folder.folders()) {
+      const bool is_part_of_game = child->name().ends_with('_') || (folder.on_disk() && !child->on_disk());
+      if (!is_part_of_game) add_folders(child, limits::kNesting);
+    }
+    add_folders(member(folder, "track", code_), 2);
+    add_shared_folders(folder);
+  }
+
+  const Folders& texture_folders() {
+    if (!texture_folders_.empty()) return texture_folders_;
+    for (const Folder* folder : options_.texture_folders) add_user_folder(*folder);
+    for (const Folder* folder : model_.folder->on_disk() ? folders_near(model_) : folders_below(*model_.folder, 2))
+      texture_folders_.push_back(folder);
+    if (game_root_) add_shared_folders(*game_root_);
     return texture_folders_;
   }
 
@@ -163,7 +182,8 @@ class Companions {
   const File& model_;
   const ReadOptions& options_;
   std::string code_;
-  Folders roots_;
+  const Folder* game_root_ = nullptr;
+  Folders roots_;  ///< The user's folders, then that.
   Folders texture_folders_;
 };
 
@@ -178,8 +198,7 @@ Locator locate_companions(const File& model, const ReadOptions& options) {
 std::string track_code(const File& model) {
   std::string code(extension_of(model.name()) == "1s" ? model.folder->name() : stem_of(model.name()));
   if (fold_case(code).starts_with("track_")) code.erase(0, std::string_view("track_").size());
-  // A browser or file manager adds " (1)" or " - Copy" to a second copy.
-  return code.substr(0, code.find(' '));
+  return without_copy_mark(code);
 }
 
 bool is_in_kart_folder(const File& model) {

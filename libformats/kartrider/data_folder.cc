@@ -27,15 +27,14 @@ std::vector<std::string> guess_mount(std::string_view file_name) {
   return {std::string(stem)};
 }
 
-std::set<std::size_t> mount(Folder& folder, const ArchivePtr& files, const ReadOptions& /*options*/,
-                            Problems& problems) {
+std::set<std::size_t> mount(Folder& folder, const ArchivePtr& files, Problems& now, Problems& problems) {
   const auto name_of = [&](std::size_t index) -> const std::string& { return files->entries()[index].path.back(); };
   const std::size_t count = files->entries().size();
   std::map<std::string, std::vector<std::string>> listed;
   std::set<std::size_t> used;
   for (std::size_t i = 0; i < count; ++i) {
     if (!same_ignoring_case(name_of(i), "aaa.pk")) continue;
-    problems.attempt([&] {
+    now.attempt([&] {
       for (Mount& known : read_mount_table(files->read(i), files->label(i)))
         listed[fold_case(known.file_name)] = std::move(known.path);
     });
@@ -53,7 +52,7 @@ std::set<std::size_t> mount(Folder& folder, const ArchivePtr& files, const ReadO
       used.insert(i);
     } else if (extension == "rho5") {
       // A pack's paths may lead anywhere, so its table cannot wait. It wins over RHO and over earlier packs.
-      problems.attempt([&] { folder.add_all(open_rho5(files->open(i), name_of(i)), ++layer); });
+      now.attempt([&] { folder.add_all(open_rho5(files->open(i), name_of(i)), ++layer); });
       used.insert(i);
     }
   }
@@ -98,7 +97,8 @@ void find_scenes(const Folder& root, SceneSearch& search) {
   for (const Folder* group : root.folders()) {
     const std::string name = fold_case(group->name());
     const bool tracks = name == "track_" || name == "track";
-    if (!tracks && name != "kart_" && name != "kart") continue;
+    const bool karts = name == "kart_" || name == "kart" || (name.starts_with("kart") && !group->on_disk());
+    if (!tracks && !karts) continue;
     // Other games have folders of these names too, but on the disk and without the underscore.
     const bool surely_ours = !group->on_disk() || name.ends_with('_');
     for (const Folder* folder : group->folders()) {
@@ -113,7 +113,8 @@ void find_scenes(const Folder& root, SceneSearch& search) {
   // An archive under an unknown name may be a renamed track, and is still searched.
   for (const Folder* folder : root.folders()) {
     const bool renamed_track = !folder->on_disk() && !folder->name().ends_with('_') &&
-                               search.wanted(folder->name() + "/track") && folder->find_file("track.1s");
+                               (search.wanted(folder->name()) || search.wanted(folder->name() + "/track")) &&
+                               folder->find_file("track.1s");
     if (folder->name().ends_with('_') || (!folder->on_disk() && !renamed_track)) search.claimed_folders.insert(folder);
   }
 }

@@ -17,7 +17,6 @@ quat as_quat(vec4 v) {
   const quat q(v.w, v.x, v.y, v.z);
   return glm::length(q) > 0 ? glm::normalize(q) : quat(1, 0, 0, 0);
 }
-vec4 as_vec4(quat q) { return {q.x, q.y, q.z, q.w}; }
 
 vec4 value_at(const KeyList& list, double time) {
   if (!list.axes.empty()) {

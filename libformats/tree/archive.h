@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -8,6 +9,7 @@
 
 #include "io/hash.h"
 #include "io/source.h"
+#include "model/image.h"
 
 namespace paddock {
 
@@ -37,6 +39,8 @@ class Archive {
   virtual SourcePtr open(std::size_t index) const { return memory_source(label(index), read(index)); }
   /// Changes when the entry does. Archives override it to avoid decoding.
   virtual std::uint64_t fingerprint(std::size_t index) const { return fast_hash(read(index)); }
+  /// The picture that an entry holds as bare pixels, which only the archive can know the shape of.
+  virtual std::optional<Pixels> pixels(std::size_t /*index*/) const { return std::nullopt; }
   virtual Facts facts() const { return {}; }
   /// Checks whatever reading every entry would not. Throws Error.
   virtual void verify() const {}

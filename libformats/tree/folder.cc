@@ -42,6 +42,8 @@ void Folder::finish() {
   while (!fillers_.empty()) {
     for (const Filler& filler : std::exchange(fillers_, {})) filler(*this);
   }
+  // Of files with one name the last added counts, so it goes first and keeps its name when they are extracted.
+  std::ranges::reverse(files_);
   std::ranges::stable_sort(
       files_, [](const File& a, const File& b) { return std::tie(a.name(), a.layer) < std::tie(b.name(), b.layer); });
   std::vector<File> visible;
@@ -52,7 +54,7 @@ void Folder::finish() {
     visible.push_back(std::move(file));
   }
   files_ = std::move(visible);
-  for (const File& file : files_) by_folded_name_[fold_case(file.name())] = &file;
+  for (const File& file : files_) by_folded_name_.emplace(fold_case(file.name()), &file);
 }
 
 const std::vector<File>& Folder::files() const {
@@ -72,9 +74,9 @@ const File* Folder::find_file(std::string_view name) const {
   fill();
   const auto folded = by_folded_name_.find(fold_case(name));
   if (folded == by_folded_name_.end()) return nullptr;
-  const auto after =
-      std::ranges::upper_bound(files_, name, {}, [](const File& file) { return std::string_view(file.name()); });
-  return after != files_.begin() && std::prev(after)->name() == name ? &*std::prev(after) : folded->second;
+  const auto exact =
+      std::ranges::lower_bound(files_, name, {}, [](const File& file) { return std::string_view(file.name()); });
+  return exact != files_.end() && exact->name() == name ? &*exact : folded->second;
 }
 
 const Folder* Folder::find_folder(std::string_view name) const {

@@ -17,6 +17,7 @@ constexpr std::size_t kTriangles = 4'000'000;  ///< In a scene, instances counte
 constexpr std::size_t kVertices = 6'000'000;   ///< Likewise.
 constexpr std::size_t kAnimationKeys = 4'000'000;
 constexpr std::size_t kGates = 20'000;
+constexpr std::size_t kUnorderedWaypoints = 1000;
 constexpr std::size_t kRoutePoints = 1'000'000;
 constexpr float kCoordinate = 1e12F;  ///< Beyond it a point is treated like one that is not finite.
 

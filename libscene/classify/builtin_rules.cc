@@ -20,6 +20,14 @@ const std::map<std::string_view, std::string_view> kTexts{
         "model",
 #include "model.json.inc"
     },
+    {
+        "mechanix",
+#include "mechanix.json.inc"
+    },
+    {
+        "neutron",
+#include "neutron.json.inc"
+    },
 };
 
 }  // namespace

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "classify/roles.h"
 #include "classify/start_grid.h"
 #include "classify/world_faces.h"
+#include "model/height_map.h"
 
 namespace paddock {
 namespace {
@@ -48,8 +50,14 @@ bool matches_node(const Conditions& match, const Node& node, const Material& mat
   });
 }
 
-/// Runs the rules for faces whose slope gives `facing`; Tag::none stands for a face with no area.
-Verdict judge(std::span<const Rule* const> rules, const Node& node, const Primitive& primitive, Tag facing) {
+/// How a face lies: all that rules can ask of one face rather than of its primitive.
+struct Lie {
+  Tag facing = Tag::ground;  ///< Tag::none for a face with no area.
+  bool under_water = false;
+};
+
+Verdict judge(std::span<const Rule* const> rules, const Node& node, const Primitive& primitive, Lie lie) {
+  const Tag facing = lie.facing;
   Verdict verdict;
   Effects decided;
   const auto decide = [](auto& property, const auto& value, Reason& why, const Rule& rule) {
@@ -62,6 +70,7 @@ Verdict judge(std::span<const Rule* const> rules, const Node& node, const Primit
   for (const Rule* rule : rules) {
     const Conditions& match = rule->match;
     if (match.solid.value_or(is_solid()) != is_solid()) continue;
+    if (match.under_water.value_or(lie.under_water) != lie.under_water) continue;
     if (!match.facing.empty() && std::ranges::find(match.facing, facing) == match.facing.end()) continue;
     decide(decided.drawn, rule->set.drawn, verdict.why_drawn, *rule);
     decide(decided.solidity, rule->set.solidity, verdict.why_solid, *rule);
@@ -73,6 +82,8 @@ Verdict judge(std::span<const Rule* const> rules, const Node& node, const Primit
     // A face with a role is taken out of the level, unless this rule or an earlier one has said otherwise.
     decide(decided.drawn, std::optional(false), verdict.why_drawn, *rule);
     decide(decided.solidity, std::optional(Solidity{}), verdict.why_solid, *rule);
+    // Its name says what it marks, not what it is made of.
+    if (!is_solid()) decide(decided.material_class, std::optional<std::string>(kScenery), verdict.why_class, *rule);
   }
 
   verdict.role = decided.role.value_or(node.role);
@@ -85,17 +96,24 @@ Verdict judge(std::span<const Rule* const> rules, const Node& node, const Primit
   return verdict;
 }
 
-Tag facing_of(const Triangle& triangle, double flattest_wall) {
+Lie lie_of(const Triangle& triangle, double flattest_wall, const HeightMap& water) {
   const dvec3 normal = area_normal(triangle);
-  const double length = glm::length(normal);
-  if (length == 0) return Tag::none;
-  if (normal.y > flattest_wall * length) return Tag::ground;
-  return normal.y < -flattest_wall * length ? Tag::ceiling : Tag::wall;
+  const double limit = flattest_wall * glm::length(normal);
+  const Tag facing = normal == dvec3(0)  ? Tag::none
+                     : normal.y > limit  ? Tag::ground
+                     : normal.y < -limit ? Tag::ceiling
+                                         : Tag::wall;
+  return {facing, !water.empty() && water.highest(centroid(triangle), limits::kCoordinate, 0)};
 }
 
-}  // namespace
+/// Whether a rule can give different verdicts to faces that are not solid to begin with.
+bool depends_on_the_face(const Rule* rule) {
+  const bool asks = !rule->match.facing.empty() || rule->match.under_water;
+  return (rule->set.solidity && rule->set.solidity->solid) || (asks && !rule->match.solid.value_or(false));
+}
 
-Classification classify(const Scene& scene, const RuleSet& rules) {
+/// `water` is what lies over faces that count as under water.
+Classification classify_faces(const Scene& scene, const RuleSet& rules, const HeightMap& water) {
   const double flattest_wall = std::cos(glm::radians(rules.slope_limit.value_or(kDefaultSlopeLimit)));
   const WorldFaces world(scene);
   std::vector<std::vector<const Rule*>> by_material;
@@ -113,20 +131,17 @@ Classification classify(const Scene& scene, const RuleSet& rules) {
       std::erase_if(matching, [&](const Rule* rule) {
         return !matches_node(rule->match, node, scene.materials[primitive.material]);
       });
-      // Most faces are scenery whatever their slope, and need not be measured.
-      const bool slope_matters = node.solid || std::ranges::any_of(matching, [](const Rule* rule) {
-                                   return (rule->set.solidity && rule->set.solidity->solid) ||
-                                          (!rule->match.facing.empty() && !rule->match.solid.value_or(false));
-                                 });
+      // Most faces are scenery wherever they lie, and need not be measured.
+      const bool measured = node.solid || std::ranges::any_of(matching, depends_on_the_face);
 
       const std::size_t first_group = result.groups.size();
-      std::array<Index, kTagNames.size()> group_of;
+      std::array<Index, 2 * kTagNames.size()> group_of;
       group_of.fill(kNoIndex);
       for (Index f = 0; f < primitive.faces.size(); ++f) {
-        const Tag facing = slope_matters ? facing_of(world.triangle(n, primitive, f), flattest_wall) : Tag::ground;
-        Index& group = group_of[static_cast<std::size_t>(facing)];
+        const Lie lie = measured ? lie_of(world.triangle(n, primitive, f), flattest_wall, water) : Lie{};
+        Index& group = group_of[2 * static_cast<std::size_t>(lie.facing) + (lie.under_water ? 1 : 0)];
         if (group == kNoIndex) {
-          Verdict verdict = judge(matching, node, primitive, facing);
+          Verdict verdict = judge(matching, node, primitive, lie);
           group = first_group;
           while (group < result.groups.size() && result.groups[group].verdict != verdict) ++group;
           if (group == result.groups.size()) result.groups.push_back({n, p, std::move(verdict)});
@@ -138,9 +153,28 @@ Classification classify(const Scene& scene, const RuleSet& rules) {
   return result;
 }
 
+}  // namespace
+
+Classification classify(const Scene& scene, const RuleSet& rules) {
+  Classification dry = classify_faces(scene, rules, HeightMap({}));
+  if (std::ranges::none_of(rules.rules, [](const Rule& rule) { return rule.match.under_water.has_value(); }))
+    return dry;
+  // What lies under water can be told only once the water is known.
+  const WorldFaces world(scene);
+  std::vector<Triangle> sheets;
+  for (const FaceGroup& group : dry.groups) {
+    if (!group.verdict.is_water_sheet()) continue;
+    for (const Triangle& triangle : world.triangles(group)) sheets.push_back(triangle);
+  }
+  if (sheets.empty()) return dry;
+  return classify_faces(scene, rules, HeightMap(std::move(sheets)));
+}
+
 ClassifiedScene classified(Scene scene, const RuleSet& rules) {
   ClassifiedScene result{std::move(scene)};
   result.classification = classify(result.scene, rules);
+  add_markers_from_roles(result);
+  add_course_from_roles(result);
   settle_start_grid(result);
   return result;
 }

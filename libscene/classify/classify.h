@@ -11,7 +11,8 @@ namespace paddock {
 /// Says what every face is. For each property the first rule to set it wins, and the source speaks last.
 Classification classify(const Scene& scene, const RuleSet& rules);
 
-/// The scene with its classification, and with what follows from that: a start grid that stands on the ground.
+/// The scene with its classification, and with what follows from that: the markers and course that faces with a role
+/// stand for, and a start grid on the ground.
 ClassifiedScene classified(Scene scene, const RuleSet& rules);
 
 /// The names of the textures that drawn faces need and that were not found, sorted.

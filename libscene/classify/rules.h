@@ -27,6 +27,7 @@ struct Conditions {
   std::optional<Range> opacity;
   std::vector<std::pair<std::string, Globs>> attributes;
   std::optional<bool> has_material;
+  std::optional<bool> under_water;
   std::optional<bool> solid;  ///< As earlier rules have left it, or else as the source states.
   std::vector<Tag> facing;    ///< The tag that the face's slope would give it.
 };

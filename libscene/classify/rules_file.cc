@@ -157,7 +157,7 @@ std::vector<Range> read_ids(const Value& value) {
 Conditions read_conditions(const Value& match) {
   Conditions result;
   for (const auto& [key, value] : match.members({"material", "texture", "node", "material_id", "texture_id", "opacity",
-                                                 "attributes", "has_material", "solid", "facing"})) {
+                                                 "attributes", "has_material", "solid", "facing", "under_water"})) {
     if (key == "material") result.material = read_globs(value);
     if (key == "texture") result.texture = read_globs(value);
     if (key == "node") result.node = read_globs(value);
@@ -166,6 +166,7 @@ Conditions read_conditions(const Value& match) {
     if (key == "opacity") result.opacity = read_range(value, {0, 1});
     if (key == "has_material") result.has_material = value.boolean();
     if (key == "solid") result.solid = value.boolean();
+    if (key == "under_water") result.under_water = value.boolean();
     if (key == "attributes") {
       for (const auto& [name, globs] : value.members()) result.attributes.emplace_back(name, read_globs(globs));
     }

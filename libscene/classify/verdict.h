@@ -47,6 +47,10 @@ struct Verdict {
     }
     return why_solid;
   }
+  /// Water that things pass through, as opposed to solid ground that only sounds wet.
+  bool is_water_sheet() const {
+    return material_class == "water" && tag == Tag::none && !zero_area && role == Role::none;
+  }
   bool operator==(const Verdict&) const = default;
 };
 

@@ -1,6 +1,5 @@
 #include "classify/world_faces.h"
 
-#include <bit>
 #include <map>
 #include <tuple>
 
@@ -51,22 +50,13 @@ std::vector<RoleFaces> faces_with_role(const ClassifiedScene& classified, Role r
   return result;
 }
 
-Primitive weld(std::span<const Triangle> triangles) {
-  Primitive result;
-  std::vector<Index> slots(std::bit_ceil(triangles.size() * 4 + 1), kNoIndex);
-  const auto vertex_at = [&](vec3 point) {
-    std::uint64_t hash = 0;
-    // Adding zero turns -0 into 0, so that points which compare equal hash alike.
-    for (int axis = 0; axis < 3; ++axis)
-      hash = (hash ^ std::bit_cast<std::uint32_t>(point[axis] + 0)) * 0x9E3779B97F4A7C15;
-    for (std::size_t slot = hash >> 36;; ++slot) {
-      Index& vertex = slots[slot & (slots.size() - 1)];
-      if (vertex == kNoIndex) vertex = append(result.positions, point);
-      if (result.positions[vertex] == point) return vertex;
-    }
-  };
-  result.faces.reserve(triangles.size());
-  for (const Triangle& t : triangles) result.faces.push_back({vertex_at(t[0]), vertex_at(t[1]), vertex_at(t[2])});
+std::vector<Triangle> triangles_with_tag(const ClassifiedScene& classified, Tag tag) {
+  const WorldFaces world(classified.scene);
+  std::vector<Triangle> result;
+  for (const FaceGroup& group : classified.classification.groups) {
+    if (group.verdict.tag != tag) continue;
+    for (const Triangle& triangle : world.triangles(group)) result.push_back(triangle);
+  }
   return result;
 }
 

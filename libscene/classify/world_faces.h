@@ -48,7 +48,6 @@ struct RoleFaces {
 
 std::vector<RoleFaces> faces_with_role(const ClassifiedScene& classified, Role role);
 
-/// Triangles as a primitive in which equal points are one vertex.
-Primitive weld(std::span<const Triangle> triangles);
+std::vector<Triangle> triangles_with_tag(const ClassifiedScene& classified, Tag tag);
 
 }  // namespace paddock

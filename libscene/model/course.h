@@ -31,6 +31,7 @@ struct Course {
   std::optional<int> laps;
   std::vector<Pose> grid;      ///< Starting places, pole position first.
   bool route_guessed = false;  ///< The centre lines were derived, not read.
+  bool from_rules = false;     ///< As for a Marker.
 };
 
 /// The sections met from the start when the first way is taken at each branch.

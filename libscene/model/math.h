@@ -14,6 +14,7 @@
 #include <glm/mat4x4.hpp>
 #include <glm/trigonometric.hpp>
 #include <limits>
+#include <span>
 
 #include "base/limits.h"
 
@@ -64,6 +65,16 @@ struct Bounds {
     max = glm::max(max, point);
   }
 };
+
+inline Bounds bounds_of(std::span<const Triangle> triangles) {
+  Bounds bounds;
+  for (const Triangle& triangle : triangles) {
+    for (const vec3 corner : triangle) bounds.add(corner);
+  }
+  return bounds;
+}
+
+inline vec4 as_vec4(quat q) { return {q.x, q.y, q.z, q.w}; }
 
 /// Old games' colours are as displayed; the Scene's factors are linear.
 inline float srgb_to_linear(float c) { return c <= 0.04045F ? c / 12.92F : std::pow((c + 0.055F) / 1.055F, 2.4F); }

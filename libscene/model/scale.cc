@@ -38,6 +38,8 @@ void scale_scene(Scene& scene, float factor) {
     camera.near_plane *= factor;
     camera.far_plane *= factor;
   }
+  for (Body& body : scene.bodies) body.size *= factor;
+  for (Joint& joint : scene.joints) joint.anchor *= factor;
   for (Marker& marker : scene.markers) marker.pose.position *= factor;
   if (scene.course) scale_course(*scene.course, factor);
   if (scene.fog) {

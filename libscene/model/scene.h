@@ -106,12 +106,46 @@ struct Camera {
   float far_plane = 0;  ///< 0 for none.
 };
 
+/// A spot light shines along its node's -Z.
+struct Light {
+  Index node = 0;
+  vec3 color{1};  ///< Linear.
+  float intensity = 1;
+  float inner_cone = 0;  ///< Radians from the axis.
+  float outer_cone = 0;  ///< 0 for a point light.
+};
+
+enum class BodyShape : std::uint8_t { box, sphere };
+
+/// A rigid body, centred on its node.
+struct Body {
+  Index node = 0;
+  BodyShape shape = BodyShape::box;
+  vec3 size{1};  ///< Whole edges, or the diameter.
+  float mass = 1;
+};
+
+enum class JointKind : std::uint8_t { hinge, ball };
+
+/// In world space, in the scene's own pose.
+struct Joint {
+  std::string name;
+  JointKind kind = JointKind::ball;
+  Index node1 = 0;
+  Index node2 = 0;
+  vec3 anchor{0};
+  vec3 axis{1, 0, 0};
+  /// Degrees that `node1` may turn relative to `node2`, right-handed about the axis.
+  std::optional<float> low_limit, high_limit;
+};
+
 /// A point of interest in world space.
 struct Marker {
   std::string name;
   std::string kind;  ///< "dummy", "item_box", "coin", "start", "waypoint", ...
   Pose pose;
   Attributes attributes;
+  bool from_rules = false;  ///< Made from faces that rules gave a role, so other rules would make others.
 };
 
 struct Fog {
@@ -151,6 +185,9 @@ struct Scene {
   std::vector<Material> materials;
   std::vector<Animation> animations;
   std::vector<Camera> cameras;
+  std::vector<Light> lights;
+  std::vector<Body> bodies;
+  std::vector<Joint> joints;
   std::vector<Marker> markers;
   std::optional<Course> course;
   std::optional<Fog> fog;

@@ -99,6 +99,28 @@ void check_animation(const Scene& scene, const Animation& animation) {
   }
 }
 
+void check_attachments(const Scene& scene) {
+  const std::size_t nodes = scene.nodes.size();
+  for (const Light& light : scene.lights) {
+    const bool cones_fit = light.inner_cone >= 0 && light.outer_cone <= glm::half_pi<float>() &&
+                           (light.outer_cone == 0 || light.inner_cone < light.outer_cone);
+    require(light.node < nodes && saturate(light.color) == light.color && light.intensity >= 0 &&
+                is_sound(light.intensity) && cones_fit,
+            "a light is out of range");
+  }
+  for (const Body& body : scene.bodies) {
+    const vec4 measures(body.size, body.mass);
+    require(body.node < nodes && is_sound(measures) && glm::all(glm::greaterThan(measures, vec4(0))),
+            "a body is out of range");
+  }
+  for (const Joint& joint : scene.joints) {
+    check_text(joint.name);
+    require(joint.node1 < nodes && joint.node2 < nodes && is_sound(joint.anchor) && is_unit(joint.axis) &&
+                is_sound(vec2(joint.low_limit.value_or(0), joint.high_limit.value_or(0))),
+            "a joint is out of range", joint.name);
+  }
+}
+
 void check_course(const Course& course) {
   const std::size_t count = course.sections.size();
   require(course.finish < count, "the course has no finish");
@@ -122,6 +144,7 @@ void validate(const Scene& scene) {
   for (const Material& material : scene.materials) check_material(material);
   for (const Mesh& mesh : scene.meshes) check_mesh(scene, mesh);
   check_nodes(scene);
+  check_attachments(scene);
   for (const Animation& animation : scene.animations) check_animation(scene, animation);
   for (const Camera& camera : scene.cameras) {
     require(camera.node < scene.nodes.size() && camera.vertical_fov > 0 && camera.vertical_fov < glm::pi<float>() &&

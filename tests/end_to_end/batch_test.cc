@@ -36,11 +36,12 @@ TEST_F(Batch, ADamagedArchiveIsNamedAndTheRestIsDone) {
 
 TEST_F(Batch, ADamagedTextureIsAFailureEveryTimeButTheSceneIsWritten) {
   dir.put(data / "theme_common.rho",
-          kartrider::write_rho("theme_common.rho", 0, std::array{NamedBytes{"texture/pad_boost.dds", Bytes(9)}}));
+          kartrider::write_rho("theme_common.rho", 0,
+                               std::array{NamedBytes{"texture/pad_boost.dds", to_bytes("DDS | and no more")}}));
   for (int round = 0; round < 2; ++round) {
     const Outcome outcome = export_data();
     EXPECT_EQ(outcome.status, 3);
-    EXPECT_THAT(outcome.err, HasSubstr("theme_common.rho/texture/pad_boost.dds+0x0"));
+    EXPECT_THAT(outcome.err, HasSubstr("theme_common.rho/texture/pad_boost.dds+0x4"));
   }
   EXPECT_TRUE(fs::exists(dir / "out/tracks/meadow_R01.glb"));
 }

@@ -104,6 +104,18 @@ TEST(Rules, AUsersFileGoesInFrontHoweverItWasSaved) {
   }
 }
 
+TEST(Rules, OneThatDecidesNothingIsNamed) {
+  const TempDir dir;
+  dir.put("junk.rho5", "not needed, so no failure");
+  const fs::path rules =
+      dir.put("r.json", R"({"rules": [{"name": "slip", "match": {"texture": "a.dds"}, "set": {"class": "ice"}},
+                                                         {"name": "fine", "match": {"texture": "a"}, "set": {"class": "ice"}}]})");
+  const Outcome census =
+      paddock({"census", dir.put("a.1s", read_file(kTestData / "kartrider/tiny_track.1s")), "--rules", rules});
+  EXPECT_EQ(census.status, 0);
+  EXPECT_THAT(census.err, ::testing::ContainsRegex("decided nothing.*: slip\n"));
+}
+
 TEST(Rules, APrintedSetIsAFileThatMeansTheSame) {
   const TempDir dir;
   const fs::path track = kTestData / "kartrider/collision_rules.1s";

@@ -64,6 +64,13 @@ TEST(OutputFolder, KnowsTheFilesOfARunThatNeverFinished) {
   EXPECT_THAT(files_under(dir.path()), ElementsAre(dir / "a/b", dir / "paddock-manifest.json"));
 }
 
+TEST(OutputFolder, NeverWritesIntoAnInputFolderOrBesideAnotherRun) {
+  const TempDir dir;
+  OutputFolder folder(dir.path(), "extract", true, {dir.put("Data/a", "x").parent_path()});
+  EXPECT_THAT(error_of([&] { folder.write("Data/new", Bytes{1}); }), HasSubstr("Data is an input"));
+  EXPECT_THAT(error_of([&] { OutputFolder(dir.path(), "export", false).root(); }), HasSubstr("another Paddock"));
+}
+
 TEST(OutputFolder, NeverWritesThroughALink) {
   const TempDir dir;
   const TempDir outside;

@@ -64,6 +64,14 @@ TEST(Images, BottomUpBmpAndRunLengthTgaComeOutTopFirst) {
     EXPECT_THAT(decode_image(file, "f").texels, ElementsAre(Rgba{255, 0, 0, 255}, Rgba{0, 0, 255, 255}));
 }
 
+TEST(Images, AGifIsToldByItsContent) {
+  EXPECT_THAT(decode_image(Bytes{71, 73, 70, 56, 55, 97, 1, 0, 1, 0, 129, 0, 0, 10, 20, 30, 0, 0, 0, 0, 0, 0,
+                                 0,  0,  0,  44, 0,  0,  0, 0, 1, 0, 1,   0, 0, 8,  4,  0,  1, 4, 4, 0, 59},
+                           "a.jpg")
+                  .texels,
+              ElementsAre(Rgba{10, 20, 30, 255}));
+}
+
 TEST(Images, AFileCutShortIsRefused) {
   const auto decode = [](ByteView part) { decode_image(part, "f"); };
   expect_every_truncation_fails(encode_dds(gradient(), DdsFormat::dxt5), decode);

@@ -61,6 +61,36 @@ TEST(KartriderGame, TexturesFollowTheGamesSearchOrderFromAFolderOrOneArchive) {
   }
 }
 
+TEST(KartriderGame, APartialCopyOfTheTreeInTexturesOverridesWithoutHiding) {
+  const TempDir dir;
+  const TempDir mine;
+  put_game(dir);
+  fs::rename(dir / "theme_ice.rho", dir / "theme_ice (1).rho");
+  fs::create_symlink(dir / "track_tomb_R01.rho", mine / "track_tomb_R01.rho");
+  for (const char* path : {"theme_/tomb/texture/themed.png", "track_/tomb_R01/own.png", "deep/er/absent.bmp",
+                           "theme_/forest/texture/common.png"}) {
+    mine.put(fs::path("art") / path, texture("", 7).bytes);
+  }
+  FileTree tree;
+  const ReadOptions options{.texture_folders = {tree.open(mine / "art").contents}};
+  const Scene scene = load(mine / "track_tomb_R01.rho", {}, ImageNeed::pixels, options).scene;
+  std::vector<int> sources;
+  for (const Material& material : scene.materials) sources.push_back(material.image->pixels.at(0, 0)[0]);
+  EXPECT_THAT(sources, ElementsAre(7, 7, 3, 4, 5, 2, 2, 4, 2, 7));
+}
+
+TEST(KartriderGame, VariantsAndRenamedArchivesAreFoundAndCanBeChosen) {
+  const TempDir dir;
+  const Bytes model = read_file(kTestData / "kartrider/tiny_track.1s");
+  dir.put("track_a_R01.rho",
+          kartrider::write_rho("track_a_R01.rho", 0, std::array{NamedBytes{"track_xmas.1s", model}}));
+  dir.put("kart (1).rho", kartrider::write_rho("kart.rho", 0, std::array{NamedBytes{"k/model.1s", model}}));
+  dir.put("mine.rho",
+          kartrider::write_rho("x.rho", 0, std::array{NamedBytes{"track.1s", model}, NamedBytes{"skydome.1s", model}}));
+  EXPECT_THAT(ids_in({dir.path()}), ElementsAre("karts/k", "mine/skydome", "mine/track", "tracks/a_R01.xmas"));
+  for (const std::string& id : ids_in({dir.path()})) EXPECT_THAT(ids_in({dir.path()}, {id}), ElementsAre(id));
+}
+
 TEST(KartriderGame, TheDemoHasACourseWithABranchAndItsReverse) {
   const TempDir dir;
   const fs::path game = dir.put_demo_game();

@@ -42,7 +42,7 @@ std::vector<Json> Exported::nodes_with_role(const std::string& role) const {
 
 int Exported::mesh_of(const Json& node) const {
   const int shape = node.value("/extensions/OMI_physics_body/collider/shape"_json_pointer, -1);
-  if (shape < 0) return node.value("mesh", -1);
+  if (shape < 0 || node.contains("mesh")) return node.value("mesh", -1);
   return json_.at("extensions").at("OMI_physics_shape").at("shapes").at(shape).value("/trimesh/mesh"_json_pointer, -1);
 }
 

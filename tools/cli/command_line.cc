@@ -67,6 +67,7 @@ class Parser {
     CLI::App& exporting = reading("export", "Write each scene as glTF, with collision and course", run_export);
     writing(exporting, "DIR", "The folder to write to");
     exporting.add_flag("--gltf", options_.separate_files, "Write .gltf with separate buffers and images, not .glb");
+    exporting.add_flag("--split", options_.split, "Write a file for each top-level object of a scene");
     choice(exporting, "--collision", options_.collision, {"omi", "visible", "godot", "none"},
            "omi (default): physics shapes; visible: coloured meshes, for Blender; godot: -colonly meshes");
 
@@ -171,6 +172,10 @@ class Parser {
            "--paint", [this](const std::string& text) { options_.read.paint = parse_colour(text); },
            "The colour of karts (default: d83228)")
         ->type_name("RRGGBB");
+    choice(app, "--placement", options_.read.placement, {"keyframer", "stored"},
+           "3DS: follow the keyframer (default), or take the points as stored");
+    app.add_option("--route", options_.route, "Replace a course's centre line with these x,y,z points")
+        ->type_name("FILE.csv");
     running(app);
     return app;
   }

@@ -16,8 +16,9 @@ class EntryGlob {
         anywhere_(text.find('/') == std::string::npos),
         fixed_start_(fold_case(text.substr(0, text.find_first_of("*?[\\")))) {}
 
-  bool matches(const std::string& path, const std::string& name) const {
-    return path == text_ || whole_.matches(path) || below_.matches(path) || (anywhere_ && whole_.matches(name));
+  bool matches(const std::string& path, const std::vector<std::string>& parts) const {
+    return path == text_ || whole_.matches(path) || below_.matches(path) ||
+           (anywhere_ && std::ranges::any_of(parts, [&](const std::string& part) { return whole_.matches(part); }));
   }
 
   /// Whether anything under `folder`, which ends in a slash, could match.
@@ -68,7 +69,7 @@ std::vector<ListedFile> list_entries(Session& session, std::span<const std::stri
     const std::string path = join(entry.path, "/");
     bool wanted = false;
     for (std::size_t i = 0; i < patterns.size(); ++i) {
-      if (patterns[i].matches(path, entry.path.back())) wanted = used[i] = true;
+      if (patterns[i].matches(path, entry.path)) wanted = used[i] = true;
     }
     return !wanted;
   });

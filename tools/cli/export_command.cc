@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "classify/split.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/written.h"
@@ -60,7 +61,7 @@ class Exporter {
   const ManifestItem* up_to_date(const SceneRef& ref, const std::string& path) {
     const ManifestItem* item = folder_.earlier(ref.id);
     if (options_.force || !item || item->settings != settings(ref) || item->sources.empty() || item->outputs.empty() ||
-        item->outputs.front().path != path) {
+        !item->outputs.front().path.starts_with(path)) {
       return nullptr;
     }
     const Locator locate = ref.format->locate ? ref.format->locate(*ref.file, session_.tree().options()) : nullptr;
@@ -84,17 +85,45 @@ class Exporter {
     for (const Companion& companion : loaded.companions) {
       item.sources.push_back(fingerprints_.record(companion.kind, companion.name, companion.file));
     }
-    item.outputs = write_files(loaded, path);
+    if (const ManifestItem* earlier = folder_.earlier(ref.id); earlier && !earlier->sources.empty()) {
+      const SourceRecord& was = earlier->sources.front();
+      if (was.path != item.sources[0].path && was.hash != item.sources[0].hash) {
+        log_warning(
+            fmt::format("{}: replaces the export of {}; give both inputs at once to keep both", ref.id, was.path));
+      }
+    }
+    item.outputs = options_.split ? write_objects(loaded, path, item.summary) : write_files(loaded, path);
     if (path != ref.id + extension()) item.outputs.front().renamed_from = ref.id + extension();
     return item;
   }
 
-  std::string extension() const { return options_.separate_files ? ".gltf" : ".glb"; }
+  /// What follows a scene's id in its path. Split scenes get a folder.
+  std::string extension() const { return options_.split ? "" : file_extension(); }
 
  private:
+  std::string file_extension() const { return options_.separate_files ? ".gltf" : ".glb"; }
+
+  std::vector<OutputRecord> write_objects(const ClassifiedScene& whole, const std::string& folder,
+                                          std::string& summary) {
+    const SceneSplitter splitter(whole);
+    if (splitter.objects().empty()) throw Error(whole.scene.id + ": it has no object with faces to split off");
+    PathNamer namer;
+    std::vector<OutputRecord> outputs;
+    for (const Index object : splitter.objects()) {
+      const std::string& name = whole.scene.nodes[object].name;
+      const std::string wanted = (name.empty() ? "object" : name) + file_extension();
+      const std::string given = namer.claim(std::array{wanted});
+      std::vector<OutputRecord> files = write_files(splitter.part(object), fmt::format("{}/{}", folder, given));
+      if (given != wanted) files.front().renamed_from = wanted;
+      outputs.insert(outputs.end(), files.begin(), files.end());
+    }
+    summary = fmt::format("{}, {}", count_of(splitter.objects().size(), "object"), summary);
+    return outputs;
+  }
+
   std::string settings(const SceneRef& ref) const {
-    const std::string text =
-        fmt::format("{}|{}|{}", static_cast<int>(options_.collision), options_.separate_files, ref.sky);
+    const std::string text = fmt::format("{}|{}|{}|{}|{}", static_cast<int>(options_.collision),
+                                         options_.separate_files, options_.split, ref.sky, ref.part);
     return hex_of(fast_hash(text_bytes(text), session_.settings_hash()));
   }
 

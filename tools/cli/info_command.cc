@@ -61,6 +61,11 @@ std::string block_text(const Json& object, const std::string& indent) {
   std::string out;
   for (const auto& [key, value] : object.items()) {
     if (!is_worth_showing(value) || key == "path" || key == "id") continue;
+    if (value.is_array() && value.front().is_object()) {
+      out += indent + spaced(key) + "\n";
+      for (const Json& item : value) out += fmt::format("{}  {}\n", indent, printable(inline_text(item)));
+      continue;
+    }
     const std::string text = printable(inline_text(value));
     const bool unfold = value.is_object() && text.size() > kLongestInline && indent.size() < 4;
     out += unfold ? indent + spaced(key) + "\n" + block_text(value, indent + "  ")

@@ -31,6 +31,7 @@ struct Options {
   ReadOptions read;
   std::vector<std::string> textures;
   std::string rules;
+  std::string route;
   std::optional<float> scale;
 
   bool scenes = false;
@@ -39,6 +40,7 @@ struct Options {
   bool csv = false;
   bool by_scene = false;
   bool separate_files = false;
+  bool split = false;
   CollisionForm collision = CollisionForm::omi;
 };
 

@@ -6,6 +6,8 @@
 #include "classify/classify.h"
 #include "cli/console.h"
 #include "io/encoding.h"
+#include "io/route_file.h"
+#include "model/route.h"
 
 namespace paddock {
 namespace {
@@ -18,11 +20,17 @@ extern "C" void on_interrupt(int signal) {
   std::signal(signal, SIG_DFL);
 }
 
-std::vector<std::string> warnings_of(const ClassifiedScene& classified) {
+std::vector<std::string> warnings_of(const ClassifiedScene& classified, bool hint_at_rules) {
   Warnings warnings = classified.scene.warnings;
   const std::vector<std::string> missing = missing_textures(classified);
   for (const std::string& name : missing) {
     warnings.add(fmt::format("{} not found, shown as a placeholder", count_of(missing.size(), "texture")), name);
+  }
+  const Scene& scene = classified.scene;
+  const auto is_solid = [](const FaceGroup& group) { return group.verdict.tag != Tag::none; };
+  const bool is_loose_model = !scene.meshes.empty() && scene.bodies.empty() && scene.rule_set == "model";
+  if (hint_at_rules && is_loose_model && std::ranges::none_of(classified.classification.groups, is_solid)) {
+    warnings.add("nothing is solid, as it is read as a model; if it is a level, add --rules level");
   }
   return warnings.lines();
 }
@@ -32,6 +40,7 @@ std::vector<std::string> warnings_of(const ClassifiedScene& classified) {
 Session::Session(const Options& options, ImageNeed images)
     : options_(options), tree_(options.read, to_path(options.output)), images_(images) {
   read_rules();
+  if (!options.route.empty()) route_ = read_route(read_file(to_path(options.route)), options.route);
   open_inputs();
 }
 
@@ -71,13 +80,15 @@ std::vector<fs::path> Session::input_paths() const {
   std::vector<fs::path> paths;
   for (const std::string& path : options_.inputs) paths.push_back(to_path(path));
   if (!rules_text_.empty()) paths.push_back(to_path(options_.rules));
+  if (!route_.empty()) paths.push_back(to_path(options_.route));
   return paths;
 }
 
 std::uint64_t Session::settings_hash() const {
   const ReadOptions& read = options_.read;
   return fast_hash(
-      text_bytes(fmt::format("{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, user_rules_ ? user_rules_->name : "", rules_text_,
+      text_bytes(fmt::format("{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, static_cast<int>(read.placement),
+                             as_text(raw_bytes(route_)), user_rules_ ? user_rules_->name : "", rules_text_,
                              options_.scale.value_or(0), read.encoding, read.region, as_text(read.paint))));
 }
 
@@ -87,6 +98,7 @@ std::vector<SceneRef> Session::find_scenes() {
   try {
     std::vector<SceneRef> scenes = paddock::find_scenes(tree_, inputs_, options_.only);
     log_tree_problems();
+    scenes_found_ = scenes.size();
     return scenes;
   } catch (const Error&) {
     // A damaged archive may be why nothing matched.
@@ -98,8 +110,13 @@ std::vector<SceneRef> Session::find_scenes() {
 std::vector<SceneRef> Session::require_scenes() {
   std::vector<SceneRef> scenes = find_scenes();
   if (scenes.empty() && failures().empty()) {
-    fail(fmt::format("{}: no scene found; `paddock ls` and `paddock extract` show what it holds",
-                     join(options_.inputs, ", ")));
+    const auto hides_part_of = [&](const std::string& input) {
+      return !options_.output.empty() && lies_within(to_path(options_.output), to_path(input));
+    };
+    fail(fmt::format(
+        "{}: no scene found{}; `paddock ls` and `paddock extract` show what it holds", join(options_.inputs, ", "),
+        std::ranges::any_of(options_.inputs, hides_part_of) ? " outside the output folder, which is not searched"
+                                                            : ""));
   }
   return scenes;
 }
@@ -107,6 +124,18 @@ std::vector<SceneRef> Session::require_scenes() {
 RuleSet Session::rules_for(const Scene& scene) const {
   if (!user_rules_) return builtin_rules(scene.rule_set);
   return rules_text_.empty() ? *user_rules_ : with_base(*user_rules_, scene.rule_set);
+}
+
+void Session::apply_route(Scene& scene) const {
+  if (!scene.course) {
+    if (!scene.id.ends_with(".sky")) scene.warnings.add("it has no gates, so --route is not used");
+    return;
+  }
+  try {
+    replace_route(*scene.course, route_);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}: {}", scene.id, options_.route, error.what()));
+  }
 }
 
 LoadedScene Session::load(const SceneRef& ref) {
@@ -120,8 +149,22 @@ LoadedScene Session::load(const SceneRef& ref) {
     if (companion.file)
       log_detail(fmt::format("{}: {} {} is {}", ref.id, companion.kind, companion.name, companion.file->label()));
   }
-  loaded.warnings = warnings_of(loaded);
+  if (!route_.empty()) apply_route(loaded.scene);
+  if (loaded.scene.course && loaded.scene.course->route_guessed) {
+    log_note(ref.id +
+             ": the order of the waypoints is derived from the geometry and the gates; --route FILE.csv replaces it");
+  }
+  // Only a model that was given by itself gets the hint. In a folder of props it would be noise.
+  const bool given_alone = std::ranges::count(inputs_, ref.file, &Input::file) > 0;
+  loaded.warnings = warnings_of(loaded, given_alone && options_.rules != "model");
   for (const std::string& warning : loaded.warnings) log_warning(fmt::format("{}: {}", ref.id, warning));
+  const std::lock_guard lock(mutex_);
+  ++scenes_loaded_;
+  for (std::size_t i = 0; !rules_text_.empty() && i < loaded.classification.groups.size(); ++i) {
+    const Verdict& verdict = loaded.classification.groups[i].verdict;
+    rules_that_decided_.insert(
+        {verdict.why_drawn.rule, verdict.why_solid.rule, verdict.why_class.rule, verdict.why_role.rule});
+  }
   return loaded;
 }
 
@@ -181,7 +224,20 @@ std::vector<std::string> Session::failures() {
   return {failures_.begin(), failures_.end()};
 }
 
+void Session::log_closing_warnings() {
+  for (const std::string& problem : tree_.problems_nearby().all())
+    log_warning(problem + " (near the input; passed over)");
+  if (rules_text_.empty() || scenes_loaded_ == 0 || scenes_loaded_ < scenes_found_) return;
+  Warnings idle;
+  for (const Rule& rule : user_rules_->rules) {
+    if (!rules_that_decided_.contains(rule.reason.rule))
+      idle.add("rules that decided nothing (the census shows the names to match)", rule.reason.rule);
+  }
+  for (const std::string& line : idle.lines()) log_warning(options_.rules + ": " + line);
+}
+
 ExitStatus Session::status(std::size_t done) {
+  log_closing_warnings();
   if (failures().empty()) return kDone;
   return done > 0 && !interrupted ? kPartlyDone : kFailed;
 }

@@ -56,8 +56,10 @@ class Session {
  private:
   void read_rules();
   RuleSet rules_for(const Scene& scene) const;
+  void apply_route(Scene& scene) const;
   void open_inputs();
   void log_tree_problems();
+  void log_closing_warnings();
 
   const Options& options_;
   FileTree tree_;
@@ -65,8 +67,12 @@ class Session {
   std::vector<Input> inputs_;
   std::optional<RuleSet> user_rules_;
   std::string rules_text_;
+  std::vector<vec3> route_;
   std::mutex mutex_;
   std::set<std::string> failures_;
+  std::set<std::string> rules_that_decided_;
+  std::size_t scenes_found_ = 0;
+  std::size_t scenes_loaded_ = 0;
 };
 
 }  // namespace paddock

@@ -19,7 +19,10 @@ std::uint64_t size_of(const ManifestItem& item) {
 
 std::string items_table(const std::vector<ManifestItem>& items) {
   Table table({{"File"}, {"Size", true}, {"Holds"}});
-  for (const ManifestItem& item : items) table.add({item.outputs.front().path, byte_size(size_of(item)), item.summary});
+  for (const ManifestItem& item : items) {
+    const std::string more = item.outputs.size() > 1 ? fmt::format(" and {} more", item.outputs.size() - 1) : "";
+    table.add({item.outputs.front().path + more, byte_size(size_of(item)), item.summary});
+  }
   return table.text();
 }
 

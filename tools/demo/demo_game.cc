@@ -1,8 +1,10 @@
 #include "demo/demo_game.h"
 
 #include "demo/kart_model.h"
+#include "demo/props.h"
 #include "demo/scenery.h"
 #include "demo/textures.h"
+#include "demo/toybox.h"
 #include "demo/track_model.h"
 #include "images/codecs.h"
 #include "io/encoding.h"
@@ -83,11 +85,14 @@ std::vector<NamedBytes> make_game() {
   const auto rho = [](const std::string& name, int minor_version, const std::vector<NamedBytes>& files) {
     return NamedBytes{"Data/" + name, kartrider::write_rho(name, minor_version, files, 6)};
   };
-  return {{"Data/aaa.pk", mount_table()},
-          rho("track_meadow_R01.rho", 1, track_files()),
-          rho("theme_meadow.rho", 1, theme_files()),
-          rho("theme_common.rho", 0, common_files()),
-          {"Data/DataPack2_00000.rho5", kartrider::write_rho5("DataPack2_00000.rho5", "KR", kart_files())}};
+  std::vector<NamedBytes> files{
+      {"Data/aaa.pk", mount_table()},
+      rho("track_meadow_R01.rho", 1, track_files()),
+      rho("theme_meadow.rho", 1, theme_files()),
+      rho("theme_common.rho", 0, common_files()),
+      {"Data/DataPack2_00000.rho5", kartrider::write_rho5("DataPack2_00000.rho5", "KR", kart_files())}};
+  for (const auto& more : {make_toybox(), make_props()}) files.insert(files.end(), more.begin(), more.end());
+  return files;
 }
 
 }  // namespace paddock::demo

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "tree/archive.h"
+
+namespace paddock::demo {
+
+/// A textured, animated 3DS model, and a CFL archive that holds a jointed figure.
+std::vector<NamedBytes> make_props();
+
+}  // namespace paddock::demo
