@@ -11,6 +11,10 @@ add_library(paddock_exporters STATIC
   gltf/gltf_visuals.cc
   json/json.cc
   json/scene_json.cc
+  pack/embed.cc
+  pack/pack_writer.cc
+  pack/scene_tables.cc
+  pack/sections.cc
   text/palette.cc
   text/table.cc)
 target_include_directories(paddock_exporters PUBLIC .)

@@ -60,7 +60,9 @@ add_library(paddock_formats STATIC
   omt/database.cc
   omt/omt_scene.cc
   omt/omt_writer.cc
-  omt/shape.cc)
+  omt/shape.cc
+  pack/pack_file.cc
+  pack/pack_scene.cc)
 target_link_libraries(paddock_formats PUBLIC paddock_io PRIVATE LibLZMA::LibLZMA ZLIB::ZLIB)
 precompile_common_headers(paddock_io)
 precompile_common_headers(paddock_formats)

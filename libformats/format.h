@@ -68,6 +68,9 @@ struct Format {
   Facts (*describe)(const Source&, const ReadOptions&) = nullptr;
   /// For `extract --convert`. Gives nothing if the file is best left as it is.
   std::optional<Converted> (*convert)(const Source&, const ReadOptions&) = nullptr;
+  /// For an image.
+  Pixels (*picture)(const Source&) = nullptr;
+  bool is_sound = false;  ///< And then `convert` gives a WAV.
 };
 
 /// In the order in which they are tried.

@@ -9,6 +9,7 @@
 #include "io/cursor.h"
 #include "kartrider/formats.h"
 #include "omt/formats.h"
+#include "pack/pack_file.h"
 
 namespace paddock {
 namespace {
@@ -18,6 +19,7 @@ constexpr std::size_t kHeadBytes = 1024;
 // Formats with a signature come before those that are told by plausibility.
 // clang-format off
 constexpr std::array kFormats{
+    &pack::kFormat,
     &kartrider::kRhoFormat,
     &kartrider::kRho5Format,
     &kartrider::kOneSFormat,

@@ -4,6 +4,7 @@ add_library(paddock_scene STATIC
   classify/builtin_rules.cc
   classify/census.cc
   classify/classify.cc
+  classify/collision_only.cc
   classify/roles.cc
   classify/rules_file.cc
   classify/split.cc
@@ -20,7 +21,7 @@ add_library(paddock_scene STATIC
   model/validate.cc
   model/weld.cc)
 target_include_directories(paddock_scene PUBLIC .)
-target_link_libraries(paddock_scene PUBLIC fmt::fmt glm::glm PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc)
+target_link_libraries(paddock_scene PUBLIC paddock_runtime fmt::fmt glm::glm PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc)
 
 file(GLOB rule_sets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/rules/*.json")
 embed_text(paddock_scene ${rule_sets})

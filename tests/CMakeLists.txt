@@ -4,6 +4,7 @@ include(GoogleTest)
 add_executable(paddock-tests
   end_to_end/batch_test.cc
   end_to_end/commands_test.cc
+  end_to_end/embed_test.cc
   end_to_end/kartrider_samples_test.cc
   exporters/files_test.cc
   exporters/gltf_test.cc
@@ -17,14 +18,25 @@ add_executable(paddock-tests
   libformats/text_test.cc
   libscene/classify_test.cc
   libscene/model_test.cc
+  runtime/pack_test.cc
+  runtime/queries_test.cc
   support/exported.cc
   support/support.cc)
 target_include_directories(paddock-tests PRIVATE .)
 target_link_libraries(paddock-tests PRIVATE paddock_demo paddock_exporters GTest::gmock_main)
-target_compile_definitions(paddock-tests PRIVATE
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+target_compile_definitions(paddock-tests PRIVATE PADDOCK_C_FLAGS="${CMAKE_C_FLAGS_${build_type}}"
   PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}")
 # Optimising test code takes longer than running it.
 target_compile_options(paddock-tests PRIVATE -O0)
 target_precompile_headers(paddock-tests PRIVATE support/support.h)
-add_dependencies(paddock-tests programs)
+# The same program over the runtime's two paths. The scalar one is also the build without zlib.
+add_executable(answers-vector runtime/answers.c)
+target_link_libraries(answers-vector PRIVATE paddock_runtime)
+file(GLOB runtime_sources "${PROJECT_SOURCE_DIR}/libscene/runtime/*.c")
+add_executable(answers-scalar runtime/answers.c ${runtime_sources})
+target_include_directories(answers-scalar PRIVATE "${PROJECT_SOURCE_DIR}/libscene/runtime")
+target_compile_definitions(answers-scalar PRIVATE PDK_NO_SIMD)
+
+add_dependencies(paddock-tests programs answers-vector answers-scalar)
 gtest_discover_tests(paddock-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

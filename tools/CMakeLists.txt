@@ -16,11 +16,13 @@ add_library(paddock_cli STATIC
   cli/command_line.cc
   cli/console.cc
   cli/demo_command.cc
+  cli/embed_command.cc
   cli/entries.cc
   cli/export_command.cc
   cli/extract_command.cc
   cli/info_command.cc
   cli/list_command.cc
+  cli/pack_command.cc
   cli/session.cc
   cli/written.cc)
 target_include_directories(paddock_cli PUBLIC .)
@@ -28,6 +30,7 @@ target_link_libraries(paddock_cli PUBLIC paddock_demo paddock_exporters PRIVATE 
 
 add_executable(paddock cli/main.cc)
 target_link_libraries(paddock PRIVATE paddock_cli)
+add_executable(paddock::paddock ALIAS paddock)
 
 add_custom_target(programs DEPENDS paddock)
 precompile_common_headers(paddock_demo)

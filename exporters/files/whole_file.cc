@@ -34,6 +34,11 @@ void WholeFile::write(ByteView bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail(last_error());
 }
 
+void WholeFile::overwrite_start(ByteView bytes) {
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail(last_error());
+  write(bytes);
+}
+
 void WholeFile::commit() {
   if (std::fclose(file_.release()) != 0) fail(last_error());
   std::error_code error;

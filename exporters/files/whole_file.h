@@ -15,6 +15,8 @@ class WholeFile {
   ~WholeFile();
 
   void write(ByteView bytes);
+  /// For a header that is known last.
+  void overwrite_start(ByteView bytes);
   void commit();
 
   /// Where the bytes wait. A run that is killed leaves this behind, and the next one replaces it.

@@ -78,7 +78,9 @@ class SceneBuilder {
       auto& [meshes, taken] = found->second;
       const Index candidate = meshes[std::min(taken++, meshes.size() - 1)];
       // A node with no keys at all says nothing about placement.
-      if (node.position.empty() && node.rotation.empty() && node.scale.empty()) continue;
+      const bool places = !node.position.empty() || !node.rotation.empty() || !node.scale.empty();
+      if (node.hidden && (stored_placement_ || !places)) document_.meshes[candidate].hidden = true;
+      if (!places) continue;
       ++uses_[mesh = candidate];
     }
   }

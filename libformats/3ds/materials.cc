@@ -26,19 +26,18 @@ class TextureFinder {
     const std::string name = fold_case(stored.substr(stored.find_last_of("/\\") + 1));
     const std::string_view stem = stem_of(name);
     const std::string_view ending = std::string_view(name).substr(stem.size());
-    const std::array<std::function<bool(const std::string&)>, 5> ways{
+    const std::array<std::function<bool(const std::string&)>, 4> ways{
         [&](const std::string& file) { return file == name; },
         [&](const std::string& file) { return name.size() >= kLongestName && file.starts_with(name); },
         [&](const std::string& file) { return stem_of(file) == stem; },
         [&](const std::string& file) {
           return stem.size() == kLongestStem && file.starts_with(stem) && file.ends_with(ending);
-        },
-        [&](const std::string& file) {
-          return name.size() == kLongestName && stem.size() >= kLongestStem && file.starts_with(stem);
         }};
-    for (const auto& matches : ways) {
-      const auto found = std::ranges::find_if(images_, matches, &Candidate::first);
-      if (found != images_.end()) return found->second;
+    for (const auto& images : images_) {
+      for (const auto& matches : ways) {
+        const auto found = std::ranges::find_if(images, matches, &Candidate::first);
+        if (found != images.end()) return found->second;
+      }
     }
     return nullptr;
   }
@@ -48,12 +47,13 @@ class TextureFinder {
 
   void list_images() {
     constexpr std::array<std::string_view, 7> kExtensions{"png", "jpg", "jpeg", "tga", "bmp", "dds", "gif"};
-    if (std::exchange(listed_, true)) return;
+    if (!images_.empty()) return;
     for (const auto& folders : {user_texture_folders(options_), folders_near(model_)}) {
+      auto& images = images_.emplace_back();
       for (const Folder* folder : folders) {
         for (const File& file : folder->files()) {
           if (std::ranges::count(kExtensions, extension_of(file.name())) > 0)
-            images_.emplace_back(fold_case(file.name()), &file);
+            images.emplace_back(fold_case(file.name()), &file);
         }
       }
     }
@@ -61,8 +61,7 @@ class TextureFinder {
 
   const File& model_;
   const ReadOptions& options_;
-  bool listed_ = false;
-  std::vector<Candidate> images_;
+  std::vector<std::vector<Candidate>> images_;  ///< The user's, then those near the model.
 };
 
 /// Applies what the diffuse map's settings do to its colours.
@@ -186,6 +185,10 @@ void Materials::add_textures(Index index, const StoredMaterial& stored) {
 
   Material& material = importer_.scene().materials[index];
   material.texture = name_text(map.file, importer_);
+  if (colors && fold_case(material.texture).find(fold_case(stem_of(colors->name()))) == std::string::npos) {
+    importer_.warnings().add("texture names were cut short, so these files are a guess",
+                             fmt::format("{} for {}", colors->name(), material.texture));
+  }
   material.wrap_u = material.wrap_v = map.flags & kMirrorFlag     ? Wrap::mirror
                                       : map.flags & kNoTilingFlag ? Wrap::clamp
                                                                   : Wrap::repeat;

@@ -15,6 +15,7 @@ struct Record {
   std::uint32_t size = 0;
   std::uint64_t block = 0;  ///< From the start of the file.
   std::uint32_t flags = 0;
+  std::string damage;  ///< Set where it stands in for a whole archive that could not be read.
 };
 
 struct Directory {
@@ -22,6 +23,7 @@ struct Directory {
   std::uint64_t end = 0;
   bool has_hashes = false;
   std::vector<Record> records;
+  std::string damage;  ///< Why it could not be read, if so.
 };
 
 bool has_magic(ByteView bytes) { return starts_with(bytes, "CFL3") || starts_with(bytes, "DFL3"); }
@@ -78,7 +80,17 @@ std::optional<std::uint64_t> declared_base(const Source& source) {
   return has_magic(source.read_up_to(base, 4)) ? std::optional(base) : std::nullopt;
 }
 
-/// A program that links the library holds the signature as a constant, so a place counts only if its directory reads.
+/// Whether the numbers after a signature are those of an archive, and not whatever follows a constant in a program.
+bool has_plausible_header(const Source& source, std::uint64_t base) {
+  constexpr std::uint32_t kSmallestDirectory = 15;
+  const Bytes bytes = source.read_up_to(base + 4, 12);
+  if (bytes.size() < 12) return false;
+  const auto words = Cursor({}, bytes).array<std::uint32_t>(3, "the header");
+  return words[0] < limits::kDecodedBytes && words[1] >= kSmallestDirectory && words[1] < limits::kDecodedBytes / 16 &&
+         words[2] > 0 && std::uint64_t{words[2]} + kHeaderBytes + 4 <= words[0];
+}
+
+/// A program that links the library holds the signature as a constant, so the signature alone proves nothing.
 std::vector<Directory> find_archives(const Source& source) {
   constexpr std::uint64_t kWindow = 1 << 20;
   constexpr int kMostPlaces = 256;
@@ -99,8 +111,9 @@ std::vector<Directory> find_archives(const Source& source) {
     const std::uint64_t base = from + at - 1;
     try {
       from = found.emplace_back(read_directory(source, base)).end;
-    } catch (const FormatError&) {
+    } catch (const FormatError& error) {
       if (base == declared) throw;
+      if (has_plausible_header(source, base)) found.push_back({.base = base, .damage = error.what()});
       from = base + 1;
     }
   }
@@ -112,9 +125,14 @@ class CflArchive final : public Archive {
   CflArchive(SourcePtr source, std::string_view code_page) : Archive(source->name()), source_(std::move(source)) {
     const std::vector<Directory> directories = find_archives(*source_);
     if (directories.empty()) throw FormatError(name(), 0, "no whole CFL3 archive is in the file");
+    if (directories.size() == 1 && !directories[0].damage.empty()) throw Error(directories[0].damage);
     std::vector<std::string> offsets;
     for (const Directory& directory : directories) {
       offsets.push_back(std::to_string(directory.base));
+      if (!directory.damage.empty()) {
+        add_entry({{fmt::format("damaged archive at {:#x}", directory.base)}});
+        records_.push_back({.damage = directory.damage});
+      }
       for (const Record& record : directory.records) {
         std::string path = decode_name(record.name, code_page);
         std::ranges::replace(path, '\\', '/');
@@ -129,6 +147,7 @@ class CflArchive final : public Archive {
 
   Bytes read(std::size_t index) const override {
     const Record& record = records_[index];
+    if (!record.damage.empty()) throw Error(record.damage);
     const std::string entry = label(index);
     const Bytes payload = read_payload(*source_, record.block, join(entries()[index].path, "/"));
     return decode_block(Cursor(entry, payload, record.block + 4), record.flags, record.size);
@@ -141,6 +160,14 @@ class CflArchive final : public Archive {
   std::vector<Record> records_;
   Facts facts_;
 };
+
+bool detect(const Probe& probe) {
+  // Searching means reading it all, which a game's videos should be spared.
+  constexpr std::uint64_t kLargestSearched = 64 << 20;
+  const bool is_program = starts_with(probe.head, "MZ") || starts_with(probe.head, "\177ELF");
+  return declared_base(probe.source) ||
+         ((is_program || probe.source.size() <= kLargestSearched) && !find_archives(probe.source).empty());
+}
 
 void write_block(ByteWriter& out, ByteView bytes) {
   const Bytes stream = deflate_bytes(bytes, Framing::zlib);
@@ -178,7 +205,7 @@ Bytes write(std::span<const NamedBytes> files) {
 
 const Format kFormat{
     .name = "CFL3",
-    .detect = [](const Probe& probe) { return declared_base(probe.source) || !find_archives(probe.source).empty(); },
+    .detect = detect,
     .open = [](const SourcePtr& source, const std::string&,
                const ReadOptions& options) { return open(source, options.code_page("ISO-8859-1")); },
 };

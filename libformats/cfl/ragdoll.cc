@@ -25,8 +25,7 @@ class Fields {
     return element_.child(name) ? std::string(trim(element_.child(name)->text)) : "";
   }
 
-  float number(std::string_view name, std::optional<float> fallback = {}) const {
-    if (!element_.child(name) && fallback) return *fallback;
+  float number(std::string_view name) const {
     const std::optional<double> value = parse_number(child(name).text);
     if (!value || std::abs(*value) > limits::kCoordinate)
       fail(fmt::format("<{}> is \"{}\", not a number with a decimal point", name, text(name)));
@@ -44,9 +43,7 @@ class Fields {
   }
   /// Yaw, pitch and roll in radians.
   vec3 angles() const {
-    if (!element_.child("Rotation")) return vec3(0);
-    return glm::radians(
-        vec3(part("Rotation").number("Y", 0), part("Rotation").number("P", 0), part("Rotation").number("R", 0)));
+    return glm::radians(vec3(part("Rotation").number("Y"), part("Rotation").number("P"), part("Rotation").number("R")));
   }
 
   [[noreturn]] void fail(std::string_view problem) const { throw Error(fmt::format("{}: {}", place_, problem)); }
@@ -107,11 +104,13 @@ Joint read_joint(const Fields& fields, JointKind kind, const std::map<std::strin
     return bodies.at(fields.text(name));
   };
   Joint joint{fields.text("Name"), kind, body("Body1"), body("Body2"), from_z_up(fields.position())};
+  if (joint.node1 == joint.node2) fields.fail("it joins a body to itself");
   if (kind != JointKind::hinge) return joint;
   // Rounding leaves specks where there should be zeros.
   joint.axis = glm::normalize(glm::round(from_z_up(hinge_axis(fields.angles())) * 1e6F)) + 0.0F;
-  if (fields.number("LoStopFlag", 0) != 0) joint.low_limit = fields.number("LoStopValue");
-  if (fields.number("HiStopFlag", 0) != 0) joint.high_limit = fields.number("HiStopValue");
+  if (fields.number("LoStopFlag") != 0) joint.low_limit = fields.number("LoStopValue");
+  if (fields.number("HiStopFlag") != 0) joint.high_limit = fields.number("HiStopValue");
+  if (joint.high_limit && joint.low_limit > joint.high_limit) fields.fail("its low stop is above its high stop");
   return joint;
 }
 
@@ -170,6 +169,7 @@ void import(Importer& importer) {
     if (!by_id.emplace(fields.text("ID"), append(bodies, read_body(fields))).second)
       fields.fail("its <ID> is used twice");
   }
+  if (bodies.empty()) throw Error(label + ": the model has no <Body>");
   for (const auto& [name, kind] :
        {std::pair("RevoluteJoint", JointKind::hinge), std::pair("SphericalJoint", JointKind::ball)}) {
     for (const XmlElement* element : model.find_all(name))

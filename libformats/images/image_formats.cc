@@ -26,7 +26,12 @@ std::optional<Converted> convert(const Source& source, const ReadOptions& /*opti
 }  // namespace
 
 const Format kImageFormat{
-    .name = "image", .detect = detect, .own_extensions = "dds", .describe = describe, .convert = convert};
+    .name = "image",
+    .detect = detect,
+    .own_extensions = "dds",
+    .describe = describe,
+    .convert = convert,
+    .picture = [](const Source& source) { return decode_image(source.read_all(), source.name()); }};
 
 Facts image_facts(std::string_view kind, const Pixels& pixels) {
   constexpr std::array<const char*, 3> kAlphaNames{"opaque", "cut-out", "translucent"};

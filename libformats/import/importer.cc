@@ -80,7 +80,8 @@ ImportedScene import_scene(const SceneRef& ref, const ReadOptions& options, Imag
   Importer importer(ref, options, images);
   ref.format->import(importer);
   ImportedScene imported = importer.finish();
-  scale_scene(imported.scene, scale.value_or(ref.format->default_scale));
+  // A pack's lengths have been scaled once already, and `scale` replaces that too.
+  scale_scene(imported.scene, scale ? *scale / imported.scene.unit : ref.format->default_scale);
   try {
     validate(imported.scene);
   } catch (const Error& error) {

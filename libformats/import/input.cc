@@ -144,6 +144,7 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
   const auto files = std::make_shared<DiskFiles>(code_page);
   for (const fs::directory_entry& entry : entries) {
     const fs::path child = path == "." ? entry.path().filename() : entry.path();
+    if (child.filename() == hidden_.filename() && fs::equivalent(child, hidden_, error)) continue;
     if (entry.is_regular_file(error)) {
       problems.attempt([&] { files->add(child, entry.file_size()); });
     } else if (entry.is_directory(error)) {

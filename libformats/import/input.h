@@ -37,7 +37,7 @@ void check_archive_depth(const File& archive, std::size_t depth);
 /// What cannot be opened on the way is noted in problems(), and passed over.
 class FileTree {
  public:
-  /// `hidden` is a folder that is never entered: the run's own output.
+  /// `hidden` is a folder or file that is never looked at: the run's own output.
   explicit FileTree(ReadOptions options = {}, fs::path hidden = {})
       : options_(std::move(options)), hidden_(std::move(hidden)) {}
 

@@ -73,9 +73,12 @@ std::vector<vec3> read_route(ByteView bytes, std::string_view file) {
   for (std::size_t i = first; i < lines.size(); ++i) {
     const char separator = separator_of(columns ? lines[first - 1] : lines[i]);
     const Cells cells = cells_of(lines[i], separator);
+    // A spreadsheet's #REF! among numbers is a broken row, not a remark.
+    const bool is_row =
+        separator != ' ' && cells.size() >= 3 && !cells[0].starts_with("# ") && number_in(cells.back(), separator);
+    const bool is_comment = !cells.empty() && cells[0].starts_with('#') && !is_row;
     const bool has_digits = lines[i].find_first_of("0123456789") != std::string::npos;
-    if (cells.empty() || cells[0].starts_with('#') || (!has_digits && points.empty()) || header_columns(cells))
-      continue;
+    if (cells.empty() || is_comment || (!has_digits && points.empty()) || header_columns(cells)) continue;
     const auto fail = [&](std::string_view problem) {
       throw Error(fmt::format("{}: line {}: {}", file, i + 1, problem));
     };

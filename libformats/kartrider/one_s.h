@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "io/xml.h"
@@ -129,7 +130,10 @@ struct Properties {
   const BackFaceProperty* back_face = nullptr;
   const MtlProperty* material = nullptr;
   const TexProperty* texture = nullptr;
-  auto operator<=>(const Properties&) const = default;
+  bool operator<(const Properties& other) const {
+    return std::tie(alpha, back_face, material, texture) <
+           std::tie(other.alpha, other.back_face, other.material, other.texture);
+  }
 };
 
 struct VertexData {

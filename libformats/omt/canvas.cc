@@ -163,6 +163,7 @@ const Format kCanvasFormat{
         [](const Source& source, const ReadOptions&) {
           return std::optional(Converted{"png", encode_png(read_canvas(source.read_all(), source.name()))});
         },
+    .picture = [](const Source& source) { return read_canvas(source.read_all(), source.name()); },
 };
 
 }  // namespace paddock::omt

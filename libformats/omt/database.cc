@@ -154,6 +154,7 @@ const Format kWaveFormat{
           bytes.resize(riff_size(bytes));
           return std::optional(Converted{"wav", std::move(bytes)});
         },
+    .is_sound = true,
 };
 
 }  // namespace paddock::omt

@@ -205,10 +205,11 @@ void find_vehicles(const File& file, SceneSearch& search) {
 }
 
 void find_mechanix_scenes(const Folder& folder, SceneSearch& search) {
-  static const Glob kLevel("level[0-9]*.omt");
+  static const Glob kLevel("level[0-9].omt");
+  static const Glob kLateLevel("level[0-9][0-9].omt");
   const std::size_t before = search.found.size();
   for (const File& file : folder.files()) {
-    if (!kLevel.matches(file.name())) continue;
+    if (file.size() == 0 || (!kLevel.matches(file.name()) && !kLateLevel.matches(file.name()))) continue;
     const std::string stem = fold_case(stem_of(file.name()));
     const File* sky = folder.find_file("sky" + stem.substr(std::string_view("level").size()) + ".omt");
     const std::string id = "tracks/" + stem;

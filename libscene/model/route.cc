@@ -133,16 +133,18 @@ void replace_route(Course& course, std::span<const vec3> points) {
   for (const Index gate : order) {
     const Bounds box = bounds_of(course.sections[gate].gate);
     double place = nearest_place(points, box.centre());
-    const float miss = glm::distance(point_on_loop(points, place), box.centre());
-    if (miss > glm::length(box.size())) {
+    const vec3 nearest = point_on_loop(points, place);
+    const float miss = glm::distance(nearest, glm::clamp(nearest, box.min, box.max));
+    if (miss > glm::length(box.size()) / 8) {
       throw Error(
           fmt::format("the route passes {:.4g} from gate {}, at ({:.6g}, {:.6g}, {:.6g}); its points must be in the "
                       "exported axes and units",
                       miss, gate, box.centre().x, box.centre().y, box.centre().z));
     }
     while (!places.empty() && place < places.back()) place += lap;
-    if (!places.empty() && place >= places.front() + lap) {
-      throw Error(fmt::format("the route reaches gate {} out of order; does it run backwards?", gate));
+    const vec3 heading = point_on_loop(points, place + 0.01) - point_on_loop(points, place + lap - 0.01);
+    if ((!places.empty() && place >= places.front() + lap) || glm::dot(heading, course.sections[gate].normal) < 0) {
+      throw Error(fmt::format("the route meets gate {} out of order or from behind; does it run backwards?", gate));
     }
     places.push_back(place);
   }

@@ -141,6 +141,8 @@ void check_course(const Course& course) {
 
 void validate(const Scene& scene) {
   check_text(scene.id, scene.attributes);
+  require(scene.unit > 0 && is_sound(scene.unit) && glm::length(scene.to_source * glm::dvec4(1)) < limits::kCoordinate,
+          "the scale is out of range");
   for (const Material& material : scene.materials) check_material(material);
   for (const Mesh& mesh : scene.meshes) check_mesh(scene, mesh);
   check_nodes(scene);

@@ -39,7 +39,7 @@ TEST(OutputFolder, ReplacesOnlyItsOwnFilesUnlessForced) {
   const TempDir dir;
   const auto write = [&](const std::string& path, std::uint8_t value, bool force = false) {
     OutputFolder folder(dir.path(), "export", force, {dir / "input"});
-    const std::string problem = error_of([&] { folder.write(path, Bytes{value}); });
+    std::string problem = error_of([&] { folder.write(path, Bytes{value}); });
     folder.finish({}, {});
     return problem;
   };

@@ -121,7 +121,8 @@ TEST(Tds, TexturesAreFoundDespiteCutNames) {
   expect_textures(dir.put("a.3ds", tds::write({.meshes = {roof()}})), {{"generator.pn", "generator.png"},
                                                                        {"BERETTA_.JPG", "Beretta_M9.jpg"},
                                                                        {"TEXYRI.BMP", "texyri.png"},
-                                                                       {"SHORT.PNG", nullptr}});
+                                                                       {"SHORT.PNG", nullptr},
+                                                                       {"SHORT_AN.TGA", nullptr}});
 }
 
 TEST(Tds, InstancesShareAMeshAndAFullTurnIsKept) {

@@ -106,6 +106,16 @@ TEST(Cfl, AnUnknownFilterIsRefusedByNameWhileTheRestIsExtracted) {
   EXPECT_EQ(read_text(dir / "nested/inner/a.txt"), "hello");
 }
 
+TEST(Cfl, ADamagedArchiveInsideAnotherFileIsNamed) {
+  const TempDir dir;
+  const std::string cut = read_text(kTestData / "cfl/truncated.cfl");
+  EXPECT_THAT(paddock({"ls", dir.put("a.exe", "MZ" + cut)}).err, HasSubstr("the directory needs"));
+  const Outcome outcome =
+      paddock({"extract", dir.put("b.bin", read_text(kTestData / "cfl/hello.cfl") + cut), "-o", dir / "out"});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_EQ(read_text(dir / "out/a.txt"), "hello");
+}
+
 TEST(Cfl, OfTwoEntriesWithOneNameTheLaterKeepsIt) {
   const TempDir dir;
   paddock({"extract", dir.put("a.cfl", cfl::write(std::array{NamedBytes{"x", {'1'}}, NamedBytes{"x", {'2'}}})), "-o",

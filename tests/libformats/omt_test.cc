@@ -187,6 +187,7 @@ TEST(Route, AFileReadsAlikeHoweverItWasSaved) {
     EXPECT_EQ(read_route(to_utf16le(text), "f"), read_route(text_bytes(text), "f"));
   }
   EXPECT_THAT(error_of([] { read_route(text_bytes("1,2,3\n1,5,0,2\n"), "f"); }), HasSubstr("f: line 2: 4 values"));
+  EXPECT_THAT(error_of([] { read_route(text_bytes("#REF!,2,3\n"), "f"); }), HasSubstr("line 1: x is"));
   EXPECT_THAT(error_of([] { read_route(text_bytes("x,y,z\n1,two,3\n"), "f"); }), HasSubstr("line 2: y is \"two\""));
 }
 
@@ -199,6 +200,7 @@ TEST(Route, AFileReplacesTheDerivedOneAndMustFitTheGates) {
   EXPECT_EQ(course["route_guessed"], false);
   EXPECT_NEAR(course["main_line_length"], 208, 1e-3);
   EXPECT_THAT(info("36,0,23.5\n-26,0,23.5\n-26,0,-18.5\n36,0,-18.5\n").err, HasSubstr("does it run backwards?"));
+  EXPECT_THAT(info("44,0,-18.5\n-26,0,-18.5\n-26,0,23.5\n44,0,23.5\n").err, HasSubstr("passes 4 from gate 0"));
   EXPECT_THAT(info("3600,0,1850\n-2600,0,1850\n-2600,0,-2350\n").err, HasSubstr("exported axes and units"));
 }
 

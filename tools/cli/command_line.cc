@@ -71,6 +71,33 @@ class Parser {
     choice(exporting, "--collision", options_.collision, {"omi", "visible", "godot", "none"},
            "omi (default): physics shapes; visible: coloured meshes, for Blender; godot: -colonly meshes");
 
+    CLI::App& pack = reading("pack", "Write the scenes as one pack for the runtime", run_pack);
+    writing(pack, "FILE.pdk", "The pack to write");
+    pack.add_flag("--compress", options_.compress, "The small form, which is inflated a scene at a time");
+    pack.add_flag("--collision-only", options_.collision_only, "Leave out what is only drawn: for a game server");
+    pack.add_option("--max-texture", options_.max_texture, "Shrink images to at most this many pixels a side")
+        ->check(CLI::Range(1, 16384).description(""))
+        ->type_name("N");
+    repeatable(pack, "--add", options_.add, "Also put in the entries that match, under their `ls` paths")
+        ->type_name("GLOB");
+
+    CLI::App& embed = command("embed", "Write source files that link a pack into a program", run_embed);
+    embed.add_option("FILE.pdk", options_.inputs, "The pack")->required()->type_name("");
+    writing(embed, "DIR", "The folder to write to");
+    choice(embed, "--as", options_.embed_form, {"incbin", "c", "rc"},
+           "incbin (default): for GCC and Clang; c: any C99 compiler; rc: a Windows resource");
+    embed
+        .add_option("--name", options_.symbol,
+                    "Gives NAME.h, NAME_data() and NAME_size() (default: from the pack's name)")
+        ->check([](const std::string& name) {
+          return is_valid_symbol(name)
+                     ? ""
+                     : "not a C name of up to 44 characters that starts with a letter; try " + symbol_for(name);
+        })
+        ->type_name("SYMBOL");
+    embed.add_flag("--json", options_.json, "Print JSON");
+    embed.add_flag("-q,--quiet", options_.quiet, "Print only errors");
+
     CLI::App& rules = command("rules", "Print a built-in rule set, or list them", run_rules);
     rules.add_option("NAME", options_.rules, join(builtin_rule_names(), ", "));
     rules.footer(kRulesHelp);
@@ -148,7 +175,9 @@ class Parser {
 
   CLI::App& reading(const std::string& name, const std::string& help, Run function) {
     CLI::App& app = command(name, help, function);
-    app.add_option("INPUT", options_.inputs, "A game's folder, an archive or a loose file")->required()->type_name("");
+    app.add_option("INPUT", options_.inputs, "A game's folder, an archive, a loose file or a pack")
+        ->required()
+        ->type_name("");
     repeatable(app, "--only", options_.only, "Only the scenes (in ls and extract, the entries) that match")
         ->type_name("GLOB");
     app.add_flag("--json", options_.json, "Print JSON");

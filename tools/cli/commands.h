@@ -10,6 +10,8 @@ ExitStatus run_info(const Options& options);
 ExitStatus run_extract(const Options& options);
 ExitStatus run_census(const Options& options);
 ExitStatus run_export(const Options& options);
+ExitStatus run_pack(const Options& options);
+ExitStatus run_embed(const Options& options);
 ExitStatus run_demo(const Options& options);
 
 }  // namespace paddock

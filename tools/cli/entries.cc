@@ -43,7 +43,7 @@ std::vector<ListedFile> list_candidates(Session& session, const std::vector<Entr
                                : input.file ? std::string(stem_of(input.file->name()))
                                             : input.contents->name();
     const auto may_hold_wanted = [&](const std::string& folder) {
-      const std::string path = prefixed ? prefix + "/" + folder : folder;
+      const std::string path = prefixed ? fmt::format("{}/{}", prefix, folder) : folder;
       return globs.empty() ||
              std::ranges::any_of(globs, [&](const EntryGlob& glob) { return glob.may_match_under(path); });
     };

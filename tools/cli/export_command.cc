@@ -117,7 +117,12 @@ class Exporter {
       if (given != wanted) files.front().renamed_from = wanted;
       outputs.insert(outputs.end(), files.begin(), files.end());
     }
-    summary = fmt::format("{}, {}", count_of(splitter.objects().size(), "object"), summary);
+    summary = count_of(splitter.objects().size(), "object");
+    const Scene& scene = whole.scene;
+    if (scene.course || !scene.markers.empty() || !scene.cameras.empty() || !scene.lights.empty()) {
+      log_warning(scene.id +
+                  ": the course, markers, cameras and lights belong to no object; export without --split to get them");
+    }
     return outputs;
   }
 

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/entries.h"
 #include "cli/written.h"
+#include "images/codecs.h"
 
 namespace paddock {
 namespace {
@@ -22,7 +23,7 @@ class ConvertedNames {
     const std::string stem = without_extension(path);
     if (same_ignoring_case(path, stem + "." + extension)) return path;
     std::string name = uses_.at(fold_case(stem)) == 1 ? stem : path;
-    while (namer_.is_taken(name + "." + extension)) name += "~";
+    while (namer_.is_taken(fmt::format("{}.{}", name, extension))) name += "~";
     return name + "." + extension;
   }
 
@@ -38,6 +39,8 @@ class ConvertedNames {
 
 /// An entry that cannot be converted is a failure, but it is still written as it is.
 std::optional<Converted> try_to_convert(Session& session, const File& file, const Bytes& bytes) {
+  if (const std::optional<Pixels> pixels = file.archive->pixels(file.index))
+    return Converted{"png", encode_png(*pixels)};
   const SourcePtr source = memory_source(file.label(), bytes);
   const Format* format = detect_format(file.name(), *source);
   try {

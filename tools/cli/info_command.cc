@@ -35,7 +35,8 @@ std::string spaced(std::string key) {
 
 bool is_worth_showing(const Json& value) {
   if (value.is_object()) return std::ranges::any_of(value, is_worth_showing);
-  return !value.empty() && value != 0 && value != false && value != "";
+  return value.is_string() ? !value.get_ref<const std::string&>().empty()
+                           : !value.empty() && value != 0 && value != false;
 }
 
 std::string inline_text(const Json& value) {

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "format.h"
 #include "gltf/gltf.h"
+#include "pack/embed.h"
 
 namespace paddock {
 
@@ -42,6 +43,14 @@ struct Options {
   bool separate_files = false;
   bool split = false;
   CollisionForm collision = CollisionForm::omi;
+
+  bool compress = false;
+  bool collision_only = false;
+  std::uint32_t max_texture = 0;
+  std::vector<std::string> add;
+  EmbedForm embed_form = EmbedForm::incbin;
+  std::string symbol;
+  bool strict = false;
 };
 
 }  // namespace paddock

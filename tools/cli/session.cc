@@ -122,7 +122,8 @@ std::vector<SceneRef> Session::require_scenes() {
 }
 
 RuleSet Session::rules_for(const Scene& scene) const {
-  if (!user_rules_) return builtin_rules(scene.rule_set);
+  // Rules that are chosen for a game's levels would make its skies solid.
+  if (!user_rules_ || (scene.id.ends_with(".sky") && scene.rule_set == "model")) return builtin_rules(scene.rule_set);
   return rules_text_.empty() ? *user_rules_ : with_base(*user_rules_, scene.rule_set);
 }
 
@@ -141,9 +142,14 @@ void Session::apply_route(Scene& scene) const {
 LoadedScene Session::load(const SceneRef& ref) {
   ImportedScene imported = import_scene(ref, tree_.options(), images_, options_.scale);
   for (const std::string& failure : imported.failures) fail(failure);
-  const RuleSet rules = rules_for(imported.scene);
-  LoadedScene loaded{
-      classified(std::move(imported.scene), rules), std::move(imported.companions), {}, imported.failures.empty()};
+  // A pack brings its own classification, which stands unless the user has rules.
+  const bool keep = imported.classification && !user_rules_;
+  const RuleSet rules = keep ? RuleSet{} : rules_for(imported.scene);
+  LoadedScene loaded{keep ? ClassifiedScene{std::move(imported.scene), std::move(*imported.classification)}
+                          : classified(std::move(imported.scene), rules),
+                     std::move(imported.companions),
+                     {},
+                     imported.failures.empty()};
 
   for (const Companion& companion : loaded.companions) {
     if (companion.file)
@@ -156,7 +162,7 @@ LoadedScene Session::load(const SceneRef& ref) {
   }
   // Only a model that was given by itself gets the hint. In a folder of props it would be noise.
   const bool given_alone = std::ranges::count(inputs_, ref.file, &Input::file) > 0;
-  loaded.warnings = warnings_of(loaded, given_alone && options_.rules != "model");
+  loaded.warnings = warnings_of(loaded, given_alone && !keep && options_.rules != "model");
   for (const std::string& warning : loaded.warnings) log_warning(fmt::format("{}: {}", ref.id, warning));
   const std::lock_guard lock(mutex_);
   ++scenes_loaded_;

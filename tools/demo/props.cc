@@ -24,7 +24,7 @@ tds::StoredMesh stored_mesh(const std::string& name, const Primitive& shape, con
   return mesh;
 }
 
-/// A cup that turns on its plinth. The texture's name is cut and in capitals, as 3ds Max leaves it.
+/// A cup that turns on its plinth. The texture is named in capitals, as 3ds Max leaves it.
 Bytes make_trophy() {
   const std::vector<vec2> outline{{0.5, 0.5}, {0.12, 0.66}, {0.12, 1.1}, {0.5, 1.35},
                                   {0.7, 1.8}, {0.72, 2.3},  {0.64, 2.3}, {0, 1.4}};
@@ -33,7 +33,7 @@ Bytes make_trophy() {
   const float quarter = glm::half_pi<float>();
   const vec3 axis(0, 0, 1);
   return tds::write({
-      .materials = {{.name = "gold", .diffuse = {1, 0.78, 0.2}}, {.name = "plaque", .diffuse_map = {"TROPHY_P.PNG"}}},
+      .materials = {{.name = "gold", .diffuse = {1, 0.78, 0.2}}, {.name = "plaque", .diffuse_map = {"TROPHY.PNG"}}},
       .meshes = {stored_mesh("plinth", plinth, "plaque", false),
                  stored_mesh("cup", revolved_shape(outline, 10), "gold", true)},
       .nodes = {{.id = 0, .name = "plinth", .position = {{}}},
@@ -105,7 +105,7 @@ Bytes make_marshal() {
 
 std::vector<NamedBytes> make_props() {
   return {{"props/trophy.3ds", make_trophy()},
-          {"props/textures/trophy_plaque.png", encode_png(sign_texture("CUP", {60, 40, 30, 255}, {255, 210, 63, 255}))},
+          {"props/textures/trophy.png", encode_png(sign_texture("CUP", {60, 40, 30, 255}, {255, 210, 63, 255}))},
           {"props/crew.cfl", cfl::write(std::array{NamedBytes{"data\\marshal.jm", make_marshal()}})}};
 }
 

@@ -1,0 +1,22 @@
+option(PADDOCK_RUNTIME_ZLIB "Let the runtime read compressed packs; the programs need it" ${PADDOCK_PIPELINE})
+
+add_library(paddock_runtime STATIC
+  pdk_boxes.c
+  pdk_decode.c
+  pdk_derive.c
+  pdk_index.c
+  pdk_pack.c
+  pdk_race.c
+  pdk_rays.c
+  pdk_scene.c
+  pdk_verify.c)
+add_library(paddock::runtime ALIAS paddock_runtime)
+set_target_properties(paddock_runtime PROPERTIES
+  EXPORT_NAME runtime C_STANDARD 99 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+target_include_directories(paddock_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+
+if(PADDOCK_RUNTIME_ZLIB)
+  find_package(ZLIB REQUIRED)
+  target_link_libraries(paddock_runtime PRIVATE ZLIB::ZLIB)
+  target_compile_definitions(paddock_runtime PRIVATE PDK_WITH_ZLIB)
+endif()

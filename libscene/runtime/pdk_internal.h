@@ -1,0 +1,166 @@
+/* What the runtime's sources share, and what the pack writer must agree with. See docs/formats/pack.md. */
+#ifndef PDK_INTERNAL_H
+#define PDK_INTERNAL_H
+
+#include "paddock.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PDK_MAGIC "\x89PDK\r\n\x1A\n"
+#define PDK_FORMAT_VERSION 1u
+#define PDK_INDEX_VERSION 1u
+#define PDK_ALIGNMENT 64u
+#define PDK_MOST_CLASSES 64u
+#define PDK_LARGEST_SECTION (1u << 30)
+#define PDK_LARGEST_RECORD 1024u
+#define PDK_REPEAT_WINDOW 128u /* How far back, in new records, a column may find its value. */
+
+typedef struct pdk_checksum {
+  uint64_t sum, sum_of_sums;
+} pdk_checksum;
+
+typedef struct pdk_header {
+  char magic[8];
+  uint32_t version, section_count;
+  uint64_t file_size, directory_offset;
+  pdk_checksum directory_checksum;
+  uint64_t reserved[2];
+} pdk_header;
+
+enum { PDK_PLAIN, PDK_DEFLATED, PDK_REPEATS, PDK_DELTAS };
+
+/* The directory is sorted by type, as bytes, and then by owner. */
+typedef struct pdk_section {
+  char type[4];
+  uint32_t owner; /* The scene, image or blob; PDK_NONE for the pack itself. */
+  uint32_t encoding, stride;
+  uint64_t offset, stored_size, size;
+  pdk_checksum checksum;
+} pdk_section;
+
+typedef struct pdk_scene_entry {
+  pdk_text id, sky;
+} pdk_scene_entry;
+
+typedef struct pdk_image_entry {
+  pdk_text name;
+  uint32_t width, height;
+} pdk_image_entry;
+
+typedef struct pdk_blob_entry {
+  pdk_text name;
+  uint32_t image; /* PDK_NONE if its bytes are in a section of its own. */
+} pdk_blob_entry;
+
+/* The collision index: a tree for any query, and a grid over X and Z for rays that stay within a cell or two. */
+typedef struct pdk_index {
+  uint32_t version;
+  uint32_t columns, rows;
+  float origin_x, origin_z, cells_to_a_unit;
+} pdk_index;
+
+#define PDK_LEAF 0x80000000u /* In a child, marks a block's index. */
+#define PDK_DEEPEST_TREE 40u
+
+/* Four children. Those that are branches are numbered in breadth-first order. */
+typedef struct pdk_branch {
+  float bounds[2][3][4]; /* Low and high, axis, child. */
+  uint32_t children[4];
+  uint32_t tags[4]; /* 0 where there is no child. */
+} pdk_branch;
+
+/* Four triangles side by side. An unused lane has all its bits set, which makes its corners NaN. */
+typedef struct pdk_block {
+  float low_y, high_y;
+  uint32_t tags, reserved;
+  float corners[3][3][4]; /* Axis, corner, lane. */
+  uint32_t triangles[4];
+} pdk_block;
+
+/* The tables that follow those of pdk_table. */
+enum {
+  PDK_STRINGS = PDK_JOINTS + 1,
+  PDK_INFO,
+  PDK_COURSE,
+  PDK_FOG,
+  PDK_MINIMAP,
+  PDK_KART,
+  PDK_POSITIONS,
+  PDK_NORMALS,
+  PDK_UVS,
+  PDK_COLORS,
+  PDK_FACES,
+  PDK_GROUP_FACES,
+  PDK_NODE_BOUNDS,
+  PDK_INDEX,
+  PDK_BRANCHES,
+  PDK_BLOCKS,
+  PDK_CELLS, /* Each cell's first block, and one more for the end. */
+  PDK_TABLE_COUNT
+};
+
+typedef struct pdk_table_kind {
+  char type[5];
+  uint8_t may_grow; /* Its records may be longer than `size`. */
+  uint8_t named;    /* Its records start with a name. */
+  uint8_t size;
+} pdk_table_kind;
+
+extern const pdk_table_kind pdk_table_kinds[PDK_TABLE_COUNT];
+
+typedef struct pdk_array {
+  const uint8_t* bytes;
+  uint32_t count, stride;
+  void* owned; /* What to free. */
+} pdk_array;
+
+struct pdk_pack {
+  const uint8_t* bytes; /* NULL when there is a reader. */
+  pdk_read_function read;
+  void* user;
+  void* owned;
+  uint64_t size;
+  pdk_section* sections;
+  uint32_t section_count;
+  pdk_array strings, scenes, images, blobs;
+};
+
+struct pdk_scene {
+  pdk_array tables[PDK_TABLE_COUNT];
+};
+
+#define PDK_AT(type, array, index) ((const type*)(const void*)((array).bytes + (size_t)(index) * (array).stride))
+#define PDK_RECORD(type, scene, table, index) PDK_AT(type, (scene)->tables[table], index)
+
+/* Fills in `error`, which may be NULL, and returns 0. */
+int pdk_fail(pdk_error* error, pdk_status status, const char* format, ...);
+
+pdk_checksum pdk_checksum_of(const void* bytes, size_t size);
+const pdk_section* pdk_find_section(const pdk_pack* pack, const char* type, uint32_t owner);
+/* Verifies and decodes a section whose records have at least `least_stride` bytes. An absent one gives an empty array.
+ */
+int pdk_load_section(const pdk_pack* pack, const char* type, uint32_t owner, uint32_t least_stride, pdk_array* out,
+                     pdk_error* error);
+/* Returns what is wrong, or NULL with `*out` allocated. */
+const char* pdk_decode(const pdk_section* section, const uint8_t* stored, void** out, pdk_status* status);
+/* Whether the bytes end in a NUL, so that any offset into them is a string. */
+int pdk_strings_are_sound(const pdk_array* strings);
+
+/* These return the table that is at fault, or -1. */
+int pdk_verify_tables(const pdk_scene* scene, uint32_t image_count);
+int pdk_verify_derived(const pdk_scene* scene);
+
+/* Replaces a table with zeroed records that the scene owns. Returns NULL when out of memory. */
+void* pdk_allocate_table(pdk_scene* scene, int table, size_t count);
+void pdk_free_tables(pdk_scene* scene);
+/* These make the tables that a pack need not hold: node bounds and triangles, and the index. */
+int pdk_derive_geometry(pdk_scene* scene, pdk_error* error);
+int pdk_build_index(pdk_scene* scene, pdk_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

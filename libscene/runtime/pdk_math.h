@@ -1,0 +1,234 @@
+/* Vectors, and four floats at a time: with SSE2 where there is that, and in plain C otherwise or with PDK_NO_SIMD. Both
+ * give the same bits. Nothing here needs the maths library. */
+#ifndef PDK_MATH_H
+#define PDK_MATH_H
+
+#include <string.h>
+
+#include "pdk_internal.h"
+
+/* Faces that share a corner must round it alike. GCC has no such pragma, but does not fuse under -std=c99. */
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#endif
+
+#if defined(__GNUC__)
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#else
+#define ALWAYS_INLINE inline
+#define NEVER_INLINE
+#endif
+
+#define PDK_HUGE 1e30f
+
+static inline float pdk_min(float a, float b) { return a < b ? a : b; }
+static inline float pdk_max(float a, float b) { return a > b ? a : b; }
+static inline float pdk_abs(float a) {
+#if defined(__GNUC__)
+  return __builtin_fabsf(a);
+#else
+  return pdk_max(a, -a);
+#endif
+}
+static inline float pdk_part(pdk_vec3 v, int axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
+
+static inline pdk_vec3 pdk_v3(float x, float y, float z) {
+  const pdk_vec3 v = {x, y, z};
+  return v;
+}
+static inline pdk_vec3 pdk_sub(pdk_vec3 a, pdk_vec3 b) { return pdk_v3(a.x - b.x, a.y - b.y, a.z - b.z); }
+static inline pdk_vec3 pdk_along(pdk_vec3 from, pdk_vec3 step, float t) {
+  return pdk_v3(from.x + step.x * t, from.y + step.y * t, from.z + step.z * t);
+}
+static inline float pdk_dot(pdk_vec3 a, pdk_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+static inline pdk_bounds pdk_no_bounds(void) {
+  const pdk_bounds bounds = {{PDK_HUGE, PDK_HUGE, PDK_HUGE}, {-PDK_HUGE, -PDK_HUGE, -PDK_HUGE}};
+  return bounds;
+}
+static inline void pdk_enclose(pdk_bounds* bounds, pdk_vec3 low, pdk_vec3 high) {
+  bounds->min = pdk_v3(pdk_min(low.x, bounds->min.x), pdk_min(low.y, bounds->min.y), pdk_min(low.z, bounds->min.z));
+  bounds->max = pdk_v3(pdk_max(high.x, bounds->max.x), pdk_max(high.y, bounds->max.y), pdk_max(high.z, bounds->max.z));
+}
+
+/* (a - origin) x (b - origin), in doubles. */
+static inline void pdk_cross_from(pdk_vec3 origin, pdk_vec3 a, pdk_vec3 b, double out[3]) {
+  const double u[3] = {(double)a.x - origin.x, (double)a.y - origin.y, (double)a.z - origin.z};
+  const double v[3] = {(double)b.x - origin.x, (double)b.y - origin.y, (double)b.z - origin.z};
+  out[0] = u[1] * v[2] - u[2] * v[1];
+  out[1] = u[2] * v[0] - u[0] * v[2];
+  out[2] = u[0] * v[1] - u[1] * v[0];
+}
+
+/* Newton's method, from a guess made by halving the exponent. For positive numbers. */
+static inline double pdk_sqrt(double value) {
+  uint64_t bits;
+  double root;
+  memcpy(&bits, &value, sizeof bits);
+  bits = (bits >> 1) + ((uint64_t)1023 << 51);
+  memcpy(&root, &bits, sizeof root);
+  for (int step = 0; step < 4; ++step) root = (root + value / root) / 2;
+  return root;
+}
+
+/* The cell that holds a coordinate given in cells, or the nearest. A NaN gives the first. */
+static inline uint32_t pdk_cell(float coordinate, uint32_t cells) {
+  return (uint32_t)(int32_t)pdk_min(pdk_max(coordinate, 0), (float)(int32_t)(cells - 1));
+}
+
+/* Whether the line from `origin` along `step` goes through the triangle or its edge. If so, `t` says where. */
+static inline int pdk_pierces(pdk_vec3 origin, pdk_vec3 step, const pdk_vec3 corners[3], double* t) {
+  double sides[3];
+  double across[3];
+  for (int i = 0; i < 3; ++i) {
+    pdk_cross_from(origin, corners[i], corners[(i + 1) % 3], across);
+    sides[i] = across[0] * step.x + across[1] * step.y + across[2] * step.z;
+  }
+  const double total = sides[0] + sides[1] + sides[2];
+  if (!(total != 0 && sides[0] * total >= 0 && sides[1] * total >= 0 && sides[2] * total >= 0)) return 0;
+  *t = (across[0] * ((double)corners[1].x - origin.x) + across[1] * ((double)corners[1].y - origin.y) +
+        across[2] * ((double)corners[1].z - origin.z)) /
+       total;
+  return 1;
+}
+
+/* Comparisons give a bit for each lane, and never hold for a NaN. */
+#if !defined(PDK_NO_SIMD) && (defined(__SSE2__) || defined(_M_X64))
+#include <emmintrin.h>
+
+typedef __m128 pdk_f4;
+static inline pdk_f4 f4_load(const float* lanes) { return _mm_loadu_ps(lanes); }
+static inline void f4_store(float* lanes, pdk_f4 a) { _mm_storeu_ps(lanes, a); }
+static inline pdk_f4 f4_all(float value) { return _mm_set1_ps(value); }
+static inline pdk_f4 f4_of(float a, float b, float c, float d) { return _mm_setr_ps(a, b, c, d); }
+static inline void f4_truncate(int32_t* lanes, pdk_f4 a) {
+  _mm_storeu_si128((__m128i*)(void*)lanes, _mm_cvttps_epi32(a));
+}
+static inline pdk_f4 f4_add(pdk_f4 a, pdk_f4 b) { return _mm_add_ps(a, b); }
+static inline pdk_f4 f4_sub(pdk_f4 a, pdk_f4 b) { return _mm_sub_ps(a, b); }
+static inline pdk_f4 f4_mul(pdk_f4 a, pdk_f4 b) { return _mm_mul_ps(a, b); }
+static inline pdk_f4 f4_min(pdk_f4 a, pdk_f4 b) { return _mm_min_ps(a, b); }
+static inline pdk_f4 f4_max(pdk_f4 a, pdk_f4 b) { return _mm_max_ps(a, b); }
+static inline int f4_at_most(pdk_f4 a, pdk_f4 b) { return _mm_movemask_ps(_mm_cmple_ps(a, b)); }
+/* The lanes that share a bit with `bits`. */
+static inline int pdk_lanes_with(const uint32_t* lanes, uint32_t bits) {
+  const __m128i shared = _mm_and_si128(_mm_loadu_si128((const __m128i*)(const void*)lanes), _mm_set1_epi32((int)bits));
+  return 15 ^ _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(shared, _mm_setzero_si128())));
+}
+
+#else
+
+typedef struct pdk_f4 {
+  float lanes[4];
+} pdk_f4;
+
+#define PDK_EACH_LANE(expression)                             \
+  pdk_f4 result;                                              \
+  for (int i = 0; i < 4; ++i) result.lanes[i] = (expression); \
+  return result
+
+static inline pdk_f4 f4_load(const float* lanes) { PDK_EACH_LANE(lanes[i]); }
+static inline void f4_store(float* lanes, pdk_f4 a) { memcpy(lanes, a.lanes, sizeof a.lanes); }
+static inline pdk_f4 f4_all(float value) { PDK_EACH_LANE(value); }
+static inline pdk_f4 f4_of(float a, float b, float c, float d) {
+  const pdk_f4 result = {{a, b, c, d}};
+  return result;
+}
+static inline void f4_truncate(int32_t* lanes, pdk_f4 a) {
+  for (int i = 0; i < 4; ++i) lanes[i] = (int32_t)a.lanes[i];
+}
+static inline pdk_f4 f4_add(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] + b.lanes[i]); }
+static inline pdk_f4 f4_sub(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] - b.lanes[i]); }
+static inline pdk_f4 f4_mul(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] * b.lanes[i]); }
+static inline pdk_f4 f4_min(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(pdk_min(a.lanes[i], b.lanes[i])); }
+static inline pdk_f4 f4_max(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(pdk_max(a.lanes[i], b.lanes[i])); }
+static inline int f4_at_most(pdk_f4 a, pdk_f4 b) {
+  int bits = 0;
+  for (int i = 0; i < 4; ++i) bits |= (a.lanes[i] <= b.lanes[i]) << i;
+  return bits;
+}
+static inline int pdk_lanes_with(const uint32_t* lanes, uint32_t bits) {
+  int found = 0;
+  for (int i = 0; i < 4; ++i) found |= ((lanes[i] & bits) != 0) << i;
+  return found;
+}
+
+#endif
+
+static inline pdk_f4 f4_negate(pdk_f4 a) { return f4_sub(f4_all(0), a); }
+static inline pdk_f4 f4_abs(pdk_f4 a) { return f4_max(a, f4_negate(a)); }
+/* The lowest of four bits that is set: two bits of the constant for each of their sixteen values. */
+static inline int pdk_first_lane(int bits) {
+#if defined(__GNUC__)
+  return __builtin_ctz((unsigned)bits);
+#else
+  return (int)(0x12131210u >> (2 * bits) & 3);
+#endif
+}
+
+/* The cells under a rectangle. The blocks of neighbours in a row lie one after another, so a row is one run of them. */
+typedef struct pdk_patch {
+  const uint32_t* row; /* At its first cell. */
+  uint32_t columns, rows, stride;
+} pdk_patch;
+
+/* Returns 0 if the rectangle is too large for the grid to beat the tree. */
+static ALWAYS_INLINE int pdk_find_patch(const pdk_scene* scene, float low_x, float low_z, float high_x, float high_z,
+                                        pdk_patch* patch) {
+  const pdk_index* grid = (const pdk_index*)(const void*)scene->tables[PDK_INDEX].bytes;
+  const float last_column = (float)(int32_t)(grid->columns - 1), last_row = (float)(int32_t)(grid->rows - 1);
+  const pdk_f4 corners = f4_sub(f4_of(low_x, low_z, high_x, high_z),
+                                f4_of(grid->origin_x, grid->origin_z, grid->origin_x, grid->origin_z));
+  int32_t cells[4];
+  f4_truncate(cells, f4_min(f4_max(f4_mul(corners, f4_all(grid->cells_to_a_unit)), f4_all(0)),
+                            f4_of(last_column, last_row, last_column, last_row)));
+  patch->row =
+      (const uint32_t*)(const void*)scene->tables[PDK_CELLS].bytes + (size_t)cells[1] * grid->columns + cells[0];
+  patch->columns = (uint32_t)(cells[2] - cells[0]) + 1;
+  patch->rows = (uint32_t)(cells[3] - cells[1]) + 1;
+  patch->stride = grid->columns;
+  return ((patch->columns - 1) | (patch->rows - 1)) < 4;
+}
+
+static ALWAYS_INLINE int pdk_block_may_matter(const pdk_block* block, float low_y, float high_y, uint32_t tags) {
+  return (block->low_y <= high_y) & (block->high_y >= low_y) & ((block->tags & tags) != 0);
+}
+
+/* What a query looks for. */
+typedef struct pdk_wanted {
+  uint32_t tags;
+  uint64_t skip_classes;
+} pdk_wanted;
+
+static inline pdk_wanted pdk_wanted_by(const pdk_filter* filter) {
+  const pdk_wanted wanted = {filter && filter->tags ? filter->tags : (uint32_t)PDK_SOLID,
+                             filter ? filter->skip_classes : 0};
+  return wanted;
+}
+
+static inline const pdk_verdict* pdk_verdict_of(const pdk_scene* scene, uint32_t triangle) {
+  return PDK_RECORD(pdk_verdict, scene, PDK_VERDICTS,
+                    PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)->verdict);
+}
+
+/* Takes any index from a block, so it also turns away unused lanes. */
+static inline int pdk_is_wanted(const pdk_scene* scene, uint32_t triangle, pdk_wanted wanted) {
+  if (triangle >= scene->tables[PDK_TRIANGLES].count) return 0;
+  const pdk_verdict* verdict = pdk_verdict_of(scene, triangle);
+  return (verdict->tag & wanted.tags) && !(wanted.skip_classes >> verdict->material_class & 1);
+}
+
+static inline void pdk_describe_hit(const pdk_scene* scene, uint32_t triangle, pdk_vec3 point, float t, pdk_hit* hit) {
+  const pdk_verdict* verdict = pdk_verdict_of(scene, triangle);
+  hit->point = point;
+  hit->normal = PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)->normal;
+  hit->t = t;
+  hit->triangle = triangle;
+  hit->tag = verdict->tag;
+  hit->material_class = verdict->material_class;
+  hit->surface = verdict->surface;
+  memset(hit->reserved, 0, sizeof hit->reserved);
+}
+
+#endif

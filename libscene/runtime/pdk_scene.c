@@ -1,0 +1,202 @@
+/* Loading a scene, and reading its tables. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "pdk_internal.h"
+
+const pdk_table_kind pdk_table_kinds[PDK_TABLE_COUNT] = {
+    [PDK_NODES] = {"NODE", 1, 1, sizeof(pdk_node)},
+    [PDK_MESHES] = {"MESH", 1, 1, sizeof(pdk_mesh)},
+    [PDK_PRIMITIVES] = {"PRIM", 1, 0, sizeof(pdk_primitive)},
+    [PDK_MATERIALS] = {"MATL", 1, 1, sizeof(pdk_material)},
+    [PDK_CLASSES] = {"CLAS", 1, 1, sizeof(pdk_text)},
+    [PDK_VERDICTS] = {"VERD", 1, 0, sizeof(pdk_verdict)},
+    [PDK_GROUPS] = {"GRUP", 1, 0, sizeof(pdk_group)},
+    [PDK_TRIANGLES] = {"CTRI", 1, 0, sizeof(pdk_triangle)},
+    [PDK_TRIGGERS] = {"TRIG", 1, 1, sizeof(pdk_trigger)},
+    [PDK_FACETS] = {"FACT", 1, 0, sizeof(pdk_facet)},
+    [PDK_MARKERS] = {"MARK", 1, 1, sizeof(pdk_marker)},
+    [PDK_GATES] = {"GATE", 1, 1, sizeof(pdk_gate)},
+    [PDK_LINKS] = {"LINK", 1, 0, sizeof(uint32_t)},
+    [PDK_POSES] = {"POSE", 1, 0, sizeof(pdk_pose)},
+    [PDK_ATTRIBUTES] = {"ATTR", 1, 1, sizeof(pdk_attribute)},
+    [PDK_ANIMATIONS] = {"ANIM", 1, 1, sizeof(pdk_animation)},
+    [PDK_CHANNELS] = {"CHAN", 1, 0, sizeof(pdk_channel)},
+    [PDK_KEYS] = {"KEYS", 1, 0, sizeof(pdk_key)},
+    [PDK_CAMERAS] = {"CAMS", 1, 0, sizeof(pdk_camera)},
+    [PDK_LIGHTS] = {"LITE", 1, 0, sizeof(pdk_light)},
+    [PDK_BODIES] = {"BODY", 1, 0, sizeof(pdk_body)},
+    [PDK_JOINTS] = {"JOIN", 1, 1, sizeof(pdk_joint)},
+    [PDK_STRINGS] = {"STRS", 0, 0, 1},
+    [PDK_INFO] = {"INFO", 1, 0, sizeof(pdk_info)},
+    [PDK_COURSE] = {"CRSE", 1, 0, sizeof(pdk_course)},
+    [PDK_FOG] = {"FOGS", 1, 0, sizeof(pdk_fog)},
+    [PDK_MINIMAP] = {"MMAP", 1, 0, sizeof(pdk_minimap)},
+    [PDK_KART] = {"KART", 1, 0, sizeof(pdk_kart)},
+    [PDK_POSITIONS] = {"POSN", 0, 0, 12},
+    [PDK_NORMALS] = {"NORM", 0, 0, 12},
+    [PDK_UVS] = {"TEXC", 0, 0, 8},
+    [PDK_COLORS] = {"COLR", 0, 0, 4},
+    [PDK_FACES] = {"FACE", 0, 0, 12},
+    [PDK_GROUP_FACES] = {"GFAC", 0, 0, 4},
+    [PDK_NODE_BOUNDS] = {"NBOX", 1, 0, sizeof(pdk_bounds)},
+    [PDK_INDEX] = {"XHDR", 0, 0, sizeof(pdk_index)},
+    [PDK_BRANCHES] = {"XBRA", 0, 0, sizeof(pdk_branch)},
+    [PDK_BLOCKS] = {"XBLK", 0, 0, sizeof(pdk_block)},
+    [PDK_CELLS] = {"XCEL", 0, 0, 4},
+};
+
+void* pdk_allocate_table(pdk_scene* scene, int table, size_t count) {
+  pdk_array* array = &scene->tables[table];
+  free(array->owned);
+  array->stride = pdk_table_kinds[table].size;
+  array->bytes = array->owned = count <= PDK_LARGEST_SECTION / array->stride ? calloc(count + 1, array->stride) : NULL;
+  array->count = array->owned ? (uint32_t)count : 0;
+  return array->owned;
+}
+
+void pdk_free_tables(pdk_scene* scene) {
+  for (int table = 0; table < PDK_TABLE_COUNT; ++table) free(scene->tables[table].owned);
+}
+
+void pdk_free_scene(pdk_scene* scene) {
+  if (scene) pdk_free_tables(scene);
+  free(scene);
+}
+
+static int blame(const pdk_pack* pack, uint32_t index, int table, pdk_error* error) {
+  if (table < 0) return 1;
+  const pdk_section* section = pdk_find_section(pack, pdk_table_kinds[table].type, index);
+  return pdk_fail(error, PDK_DAMAGED, "section %s at offset %.0f: it is missing, or a record is out of range",
+                  pdk_table_kinds[table].type, section ? (double)section->offset : 0.0);
+}
+
+static int load_tables(const pdk_pack* pack, uint32_t index, pdk_scene* scene, int first, int end, pdk_error* error) {
+  for (int table = first; table < end; ++table) {
+    const pdk_table_kind* kind = &pdk_table_kinds[table];
+    if (!pdk_load_section(pack, kind->type, index, kind->size, &scene->tables[table], error)) return 0;
+    if (!kind->may_grow && scene->tables[table].stride != kind->size) return blame(pack, index, table, error);
+  }
+  return 1;
+}
+
+static int load(const pdk_pack* pack, uint32_t index, pdk_scene* scene, pdk_error* error) {
+  if (!load_tables(pack, index, scene, 0, PDK_INDEX, error) ||
+      !blame(pack, index, pdk_verify_tables(scene, pack->images.count), error))
+    return 0;
+  const int has_geometry = pdk_find_section(pack, pdk_table_kinds[PDK_NODE_BOUNDS].type, index) != NULL;
+  if (!has_geometry && !pdk_derive_geometry(scene, error)) return 0;
+
+  /* Only the first word of an index of another version can be understood. */
+  pdk_array* header = &scene->tables[PDK_INDEX];
+  if (has_geometry && !pdk_load_section(pack, pdk_table_kinds[PDK_INDEX].type, index, sizeof(uint32_t), header, error))
+    return 0;
+  const int has_index = header->count == 1 && header->stride == sizeof(pdk_index) &&
+                        PDK_AT(pdk_index, *header, 0)->version == PDK_INDEX_VERSION;
+  if (has_index && !load_tables(pack, index, scene, PDK_BRANCHES, PDK_TABLE_COUNT, error)) return 0;
+  if (!has_index) header->count = 0;
+  return blame(pack, index, pdk_verify_derived(scene), error) && (has_index || pdk_build_index(scene, error));
+}
+
+pdk_scene* pdk_load_scene(const pdk_pack* pack, uint32_t scene, pdk_error* error) {
+  pdk_fail(error, PDK_OK, "");
+  if (scene >= pack->scenes.count) {
+    pdk_fail(error, PDK_NOT_FOUND, "the pack has no such scene");
+    return NULL;
+  }
+  pdk_scene* loaded = calloc(1, sizeof *loaded);
+  if (loaded ? load(pack, scene, loaded, error) : pdk_fail(error, PDK_OUT_OF_MEMORY, "there is not enough memory"))
+    return loaded;
+  pdk_free_scene(loaded);
+  return NULL;
+}
+
+static const void* record_at(const pdk_scene* scene, int table, uint32_t index) {
+  return index < scene->tables[table].count ? PDK_RECORD(void, scene, table, index) : NULL;
+}
+
+uint32_t pdk_count(const pdk_scene* scene, pdk_table table) {
+  return (unsigned)table <= PDK_JOINTS ? scene->tables[table].count : 0;
+}
+
+const char* pdk_string(const pdk_scene* scene, pdk_text text) {
+  const char* string = record_at(scene, PDK_STRINGS, text);
+  return string ? string : "";
+}
+
+static uint32_t find_between(const pdk_scene* scene, pdk_table table, uint32_t first, uint32_t count,
+                             const char* name) {
+  for (uint32_t i = first; name && i < pdk_count(scene, table) && i - first < count && pdk_table_kinds[table].named;
+       ++i) {
+    if (strcmp(pdk_string(scene, *PDK_RECORD(pdk_text, scene, table, i)), name) == 0) return i;
+  }
+  return PDK_NONE;
+}
+
+uint32_t pdk_find(const pdk_scene* scene, pdk_table table, const char* name) {
+  return find_between(scene, table, 0, PDK_NONE, name);
+}
+
+const pdk_attribute* pdk_find_attribute(const pdk_scene* scene, pdk_range attributes, const char* name) {
+  return pdk_attribute_at(scene, find_between(scene, PDK_ATTRIBUTES, attributes.first, attributes.count, name));
+}
+
+#define PDK_DEFINE_AT(type, function, table) \
+  const type* function(const pdk_scene* scene, uint32_t index) { return record_at(scene, table, index); }
+
+PDK_DEFINE_AT(pdk_node, pdk_node_at, PDK_NODES)
+PDK_DEFINE_AT(pdk_bounds, pdk_node_bounds, PDK_NODE_BOUNDS)
+PDK_DEFINE_AT(pdk_mesh, pdk_mesh_at, PDK_MESHES)
+PDK_DEFINE_AT(pdk_primitive, pdk_primitive_at, PDK_PRIMITIVES)
+PDK_DEFINE_AT(pdk_material, pdk_material_at, PDK_MATERIALS)
+PDK_DEFINE_AT(pdk_verdict, pdk_verdict_at, PDK_VERDICTS)
+PDK_DEFINE_AT(pdk_group, pdk_group_at, PDK_GROUPS)
+PDK_DEFINE_AT(pdk_triangle, pdk_triangle_at, PDK_TRIANGLES)
+PDK_DEFINE_AT(pdk_trigger, pdk_trigger_at, PDK_TRIGGERS)
+PDK_DEFINE_AT(pdk_facet, pdk_facet_at, PDK_FACETS)
+PDK_DEFINE_AT(pdk_marker, pdk_marker_at, PDK_MARKERS)
+PDK_DEFINE_AT(pdk_gate, pdk_gate_at, PDK_GATES)
+PDK_DEFINE_AT(pdk_pose, pdk_pose_at, PDK_POSES)
+PDK_DEFINE_AT(pdk_attribute, pdk_attribute_at, PDK_ATTRIBUTES)
+PDK_DEFINE_AT(pdk_animation, pdk_animation_at, PDK_ANIMATIONS)
+PDK_DEFINE_AT(pdk_channel, pdk_channel_at, PDK_CHANNELS)
+PDK_DEFINE_AT(pdk_key, pdk_key_at, PDK_KEYS)
+PDK_DEFINE_AT(pdk_camera, pdk_camera_at, PDK_CAMERAS)
+PDK_DEFINE_AT(pdk_light, pdk_light_at, PDK_LIGHTS)
+PDK_DEFINE_AT(pdk_body, pdk_body_at, PDK_BODIES)
+PDK_DEFINE_AT(pdk_joint, pdk_joint_at, PDK_JOINTS)
+
+const pdk_info* pdk_get_info(const pdk_scene* scene) { return record_at(scene, PDK_INFO, 0); }
+const pdk_course* pdk_get_course(const pdk_scene* scene) { return record_at(scene, PDK_COURSE, 0); }
+const pdk_fog* pdk_get_fog(const pdk_scene* scene) { return record_at(scene, PDK_FOG, 0); }
+const pdk_minimap* pdk_get_minimap(const pdk_scene* scene) { return record_at(scene, PDK_MINIMAP, 0); }
+const pdk_kart* pdk_get_kart(const pdk_scene* scene) { return record_at(scene, PDK_KART, 0); }
+
+const char* pdk_class_name(const pdk_scene* scene, uint32_t index) {
+  const pdk_text* name = record_at(scene, PDK_CLASSES, index);
+  return name ? pdk_string(scene, *name) : NULL;
+}
+
+uint32_t pdk_link_at(const pdk_scene* scene, uint32_t index) {
+  const uint32_t* gate = record_at(scene, PDK_LINKS, index);
+  return gate ? *gate : PDK_NONE;
+}
+
+const uint32_t* pdk_group_faces(const pdk_scene* scene, uint32_t index) {
+  const pdk_group* group = pdk_group_at(scene, index);
+  return group ? record_at(scene, PDK_GROUP_FACES, group->faces.first) : NULL;
+}
+
+int pdk_get_geometry(const pdk_scene* scene, uint32_t primitive, pdk_geometry* out) {
+  const pdk_primitive* record = pdk_primitive_at(scene, primitive);
+  memset(out, 0, sizeof *out);
+  if (!record) return 0;
+  out->vertex_count = record->vertices.count;
+  out->face_count = record->faces.count;
+  out->positions = record_at(scene, PDK_POSITIONS, record->vertices.first);
+  out->normals = record_at(scene, PDK_NORMALS, record->first_normal);
+  out->uvs = record_at(scene, PDK_UVS, record->first_uv);
+  out->colors = record_at(scene, PDK_COLORS, record->first_color);
+  out->indices = record_at(scene, PDK_FACES, record->faces.first);
+  return 1;
+}

@@ -1,0 +1,10 @@
+find_package(benchmark REQUIRED)
+find_package(Bullet REQUIRED)
+find_package(embree REQUIRED)
+
+add_executable(paddock-bench
+  collision_bench.cc
+  main.cc)
+target_include_directories(paddock-bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(paddock-bench PRIVATE paddock_demo paddock_exporters benchmark::benchmark embree ${BULLET_LIBRARIES})
+target_compile_definitions(paddock-bench PRIVATE PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

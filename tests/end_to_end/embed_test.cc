@@ -1,0 +1,85 @@
+#include "pack/embed.h"
+
+#include "support/support.h"
+
+namespace paddock::test {
+namespace {
+
+void expect_succeeds(const std::vector<std::string>& command) {
+  const Outcome outcome = run(command);
+  ASSERT_EQ(outcome.status, 0) << join(command, " ") << "\n" << outcome.out << outcome.err;
+}
+
+TEST(Embed, SymbolsAreValidAndDiffer) {
+  std::set<std::string> symbols;
+  for (const char* stem : {"track", "my-track", "my_track", "my track", "1st", "_x", "도로", "트랙", "", "a\"b"}) {
+    EXPECT_TRUE(is_valid_symbol(symbol_for(stem))) << stem;
+    EXPECT_TRUE(symbols.insert(symbol_for(stem)).second) << stem;
+  }
+  EXPECT_EQ(symbol_for("track"), "track");
+}
+
+TEST(Embed, RefusesWhatIsNotAPackAndNumbersEqualNames) {
+  const TempDir dir;
+  const fs::path golden = kTestData / "golden/pack-v1.pdk";
+  EXPECT_EQ(paddock({"embed", dir.put("x.pdk", "no"), "-o", dir / "out"}).status, 1);
+  EXPECT_EQ(paddock({"embed", golden, "-o", dir / "out", "--name", "2fast"}).status, 2);
+  const Outcome both = paddock({"embed", dir.put("a/t.pdk", read_file(golden)), dir.put("b/t.pdk", read_file(golden)),
+                                "-o", dir / "out", "--as", "rc", "--json"});
+  expect_fits_schema("embed", both.out);
+  EXPECT_EQ(both.json()["packs"][1]["symbol"], "t_2");
+  EXPECT_THAT(read_text(dir / "out/t_resource.rc"), HasSubstr(" RCDATA \"t.c.bin\""));
+  EXPECT_EQ(read_file(dir / "out/t.c.bin"), read_file(golden));
+}
+
+TEST(Example, BuildsFromTheDropInSourcesWithMake) {
+  const TempDir dir;
+  const fs::path game = dir.put_demo_game();
+  fs::copy(kSourceDir / "tools/example", dir / "example");
+  fs::copy(kSourceDir / "libscene/runtime", dir / "example/runtime");
+  for (const std::string form : {"incbin", "c"}) {
+    expect_succeeds({"make", "-B", "-C", dir / "example", "GAME=" + game.string(),
+                     "PADDOCK=" + (kBinaryDir / "paddock").string(), "CC=cc", "AS_FORM=" + form,
+                     "CFLAGS=-std=c99 -Wall -Wextra -pedantic -Werror"});
+    EXPECT_THAT(run({dir / "example/drop"}).out,
+                ::testing::AllOf(HasSubstr("hit road"), HasSubstr("at rest on the ground at height 10.00")));
+  }
+}
+
+TEST(Example, BuildsAgainstTheInstalledPackageAndFollowsAChangedInput) {
+  const TempDir dir;
+  const fs::path game = dir.put_demo_game();
+  expect_succeeds({"cmake", "--install", kBinaryDir, "--prefix", dir / "the prefix"});
+  expect_succeeds({"cmake", "-G", "Ninja", "-S", dir / "the prefix/share/paddock/example", "-B", dir / "build",
+                   "-DGAME=" + game.string(), "-DCMAKE_PREFIX_PATH=" + (dir / "the prefix").string(),
+                   "-DCMAKE_C_FLAGS=" PADDOCK_C_FLAGS});
+  expect_succeeds({"cmake", "--build", dir / "build"});
+  EXPECT_THAT(run({dir / "build/drop"}).out, HasSubstr("at rest"));
+  EXPECT_THAT(run({"cmake", "--build", dir / "build"}).out, Not(HasSubstr("Linking")));
+
+  const Bytes before = read_file(dir / "build/drop");
+  fs::remove(game / "Data/theme_meadow.rho");
+  expect_succeeds({"cmake", "--build", dir / "build"});
+  EXPECT_FALSE(read_file(dir / "build/drop") == before);
+}
+
+TEST(Example, AnotherProjectCanFetchTheRuntimeAlone) {
+  const TempDir dir;
+  dir.put("CMakeLists.txt", fmt::format(R"(cmake_minimum_required(VERSION 3.21)
+project(game C)
+include(FetchContent)
+FetchContent_Declare(paddock SOURCE_DIR "{0}")
+FetchContent_MakeAvailable(paddock)
+add_executable(game "{0}/tests/runtime/answers.c")
+target_link_libraries(game PRIVATE paddock::runtime)
+)",
+                                        kSourceDir.string()));
+  expect_succeeds({"cmake", "-G", "Ninja", "-S", dir.path(), "-B", dir / "build"});
+  expect_succeeds({"cmake", "--build", dir / "build"});
+  EXPECT_THAT(read_text(dir / "build/CMakeCache.txt"),
+              Not(::testing::AnyOf(HasSubstr("ZLIB_LIBRARY"), HasSubstr("CMAKE_CXX_COMPILER:"))));
+  EXPECT_EQ(run({dir / "build/game", kTestData / "golden/pack-v1.pdk"}).status, 0);
+}
+
+}  // namespace
+}  // namespace paddock::test

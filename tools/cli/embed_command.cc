@@ -1,0 +1,55 @@
+#include <set>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "files/output_folder.h"
+#include "json/json.h"
+#include "pack/pack_file.h"
+
+namespace paddock {
+namespace {
+
+Bytes read_pack(const std::string& path) {
+  const SourcePtr source = disk_source(to_path(path), path);
+  const pack::PackFile must_open(source);
+  Bytes bytes;
+  bytes.reserve(source->size());
+  source->stream(0, source->size(), [&](ByteView part) { bytes.insert(bytes.end(), part.begin(), part.end()); });
+  return bytes;
+}
+
+}  // namespace
+
+ExitStatus run_embed(const Options& options) {
+  if (!options.symbol.empty() && options.inputs.size() > 1) throw UsageError("--name takes one pack at a time");
+  std::vector<fs::path> inputs;
+  for (const std::string& path : options.inputs) inputs.push_back(to_path(path));
+  std::optional<OutputFolder> folder;
+  std::vector<ManifestItem> items;
+  std::set<std::string> taken;
+  Json json = Json::array();
+  std::string summary;
+  for (const std::string& path : options.inputs) {
+    const std::string base =
+        options.symbol.empty() ? symbol_for(stem_of(path_text(to_path(path).filename()))) : options.symbol;
+    std::string symbol = base;
+    for (int number = 2; !taken.insert(fold_case(symbol)).second; ++number) symbol = fmt::format("{}_{}", base, number);
+    const std::vector<NamedBytes> files = make_embedding(read_pack(path), symbol, options.embed_form);
+    if (!folder) folder.emplace(to_path(options.output), "embed", options.force, inputs);
+
+    ManifestItem& item = items.emplace_back(ManifestItem{.id = symbol, .sources = {{.path = path}}});
+    std::vector<std::string> names;
+    // The data goes first, so that a source is never newer than what it includes.
+    for (std::size_t i = files.size(); i-- > 0;)
+      item.outputs.push_back(folder->write(*names.insert(names.begin(), files[i].path), files[i].bytes));
+    json.push_back({{"symbol", symbol}, {"files", names}});
+    summary += fmt::format("Wrote {} to {}: call {}_data() and {}_size()\n", join(names, ", "),
+                           printable(options.output), symbol, symbol);
+  }
+  folder->finish(std::move(items), {});
+  if (options.json || !options.quiet)
+    print(options.json ? json_text({{"output", options.output}, {"packs", json}}) : summary);
+  return kDone;
+}
+
+}  // namespace paddock

@@ -1,0 +1,24 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/paddock")
+set(data_dir "${CMAKE_INSTALL_DATADIR}/paddock")
+
+install(TARGETS paddock_runtime EXPORT paddockTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(FILES libscene/runtime/paddock.h libscene/runtime/paddock.hpp TYPE INCLUDE)
+if(PADDOCK_PIPELINE)
+  install(TARGETS paddock EXPORT paddockTargets)
+  install(DIRECTORY schemas DESTINATION "${data_dir}")
+endif()
+install(EXPORT paddockTargets NAMESPACE paddock:: DESTINATION "${package_dir}")
+
+configure_file(tools/cmake/paddockConfig.cmake.in paddockConfig.cmake @ONLY)
+write_basic_package_version_file(paddockConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/paddockConfig.cmake" "${PROJECT_BINARY_DIR}/paddockConfigVersion.cmake"
+              tools/cmake/PaddockEmbed.cmake DESTINATION "${package_dir}")
+
+# The drop-in sources, for builds that do not use CMake.
+install(DIRECTORY libscene/runtime DESTINATION "${data_dir}" PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY tools/example DESTINATION "${data_dir}")
+install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")

@@ -1,0 +1,52 @@
+# paddock_embed(<target> <input>... [NAME <symbol>] [AS incbin|c|rc] [OPTIONS <flag of `paddock pack`>...])
+#
+# Packs the inputs and links the pack into the target, which can then #include "<symbol>.h". The symbol defaults to
+# "<target>_pack". PADDOCK_EXECUTABLE names the program to run, which a cross build or a runtime-only one needs.
+function(paddock_embed target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;AS" "OPTIONS")
+  if(NOT arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "paddock_embed(${target}) needs an input")
+  endif()
+  if(NOT arg_NAME)
+    string(MAKE_C_IDENTIFIER "${target}_pack" arg_NAME)
+  endif()
+  if(NOT arg_AS AND MSVC)
+    set(arg_AS rc)
+  elseif(NOT arg_AS)
+    set(arg_AS incbin)
+  endif()
+
+  if(NOT PADDOCK_EXECUTABLE AND TARGET paddock::paddock AND NOT CMAKE_CROSSCOMPILING)
+    set(program paddock::paddock)
+  else()
+    find_program(PADDOCK_EXECUTABLE paddock REQUIRED)
+    set(program "${PADDOCK_EXECUTABLE}")
+  endif()
+
+  set(inputs)
+  foreach(input IN LISTS arg_UNPARSED_ARGUMENTS)
+    cmake_path(ABSOLUTE_PATH input)
+    list(APPEND inputs "${input}")
+  endforeach()
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/paddock/${target}/${arg_NAME}")
+  set(sources "${folder}/${arg_NAME}.c" "${folder}/${arg_NAME}.h")
+  enable_language(C)
+  if(arg_AS STREQUAL "rc")
+    list(APPEND sources "${folder}/${arg_NAME}_resource.rc")
+  endif()
+
+  # It runs on every build, since only Paddock knows which files a scene draws on. Sources that come out the same are
+  # left untouched, so nothing is compiled again.
+  add_custom_target(${target}_${arg_NAME}_embedding
+    COMMAND ${program} pack ${inputs} -o "${folder}.pdk" --quiet ${arg_OPTIONS}
+    COMMAND ${program} embed "${folder}.pdk" -o "${folder}" --name ${arg_NAME} --as ${arg_AS} --quiet
+    BYPRODUCTS ${sources}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    COMMENT "Packing ${arg_NAME}"
+    VERBATIM)
+  add_dependencies(${target} ${target}_${arg_NAME}_embedding)
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PRIVATE "${folder}")
+  set_source_files_properties("${folder}/${arg_NAME}.c" TARGET_DIRECTORY ${target}
+    PROPERTIES COMPILE_DEFINITIONS "${arg_NAME}_PATH=\"${folder}/${arg_NAME}.c.bin\"")
+endfunction()
