@@ -1,4 +1,5 @@
 add_library(paddock_scene STATIC
+  audit/audit.cc
   base/text.cc
   base/warnings.cc
   classify/builtin_rules.cc

@@ -4,10 +4,13 @@ include(GoogleTest)
 add_executable(paddock-tests
   end_to_end/batch_test.cc
   end_to_end/commands_test.cc
+  end_to_end/drive_test.cc
   end_to_end/embed_test.cc
   end_to_end/kartrider_samples_test.cc
+  end_to_end/report_test.cc
   exporters/files_test.cc
   exporters/gltf_test.cc
+  exporters/raster_test.cc
   libformats/3ds_test.cc
   libformats/archives_test.cc
   libformats/cfl_test.cc
@@ -16,6 +19,7 @@ add_executable(paddock-tests
   libformats/omt_test.cc
   libformats/one_s_test.cc
   libformats/text_test.cc
+  libscene/audit_test.cc
   libscene/classify_test.cc
   libscene/model_test.cc
   runtime/pack_test.cc
@@ -23,7 +27,7 @@ add_executable(paddock-tests
   support/exported.cc
   support/support.cc)
 target_include_directories(paddock-tests PRIVATE .)
-target_link_libraries(paddock-tests PRIVATE paddock_demo paddock_exporters GTest::gmock_main)
+target_link_libraries(paddock-tests PRIVATE paddock_demo paddock_driving GTest::gmock_main)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 target_compile_definitions(paddock-tests PRIVATE PADDOCK_C_FLAGS="${CMAKE_C_FLAGS_${build_type}}"
   PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}")

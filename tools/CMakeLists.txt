@@ -13,6 +13,7 @@ target_link_libraries(paddock_demo PUBLIC paddock_formats)
 
 add_library(paddock_cli STATIC
   cli/census_command.cc
+  cli/check_command.cc
   cli/command_line.cc
   cli/console.cc
   cli/demo_command.cc
@@ -23,6 +24,7 @@ add_library(paddock_cli STATIC
   cli/info_command.cc
   cli/list_command.cc
   cli/pack_command.cc
+  cli/report_command.cc
   cli/session.cc
   cli/written.cc)
 target_include_directories(paddock_cli PUBLIC .)
@@ -32,6 +34,26 @@ add_executable(paddock cli/main.cc)
 target_link_libraries(paddock PRIVATE paddock_cli)
 add_executable(paddock::paddock ALIAS paddock)
 
-add_custom_target(programs DEPENDS paddock)
+add_library(paddock_driving STATIC
+  drive/autopilot.cc
+  drive/display.cc
+  drive/game.cc
+  drive/hud.cc
+  drive/kart.cc
+  drive/planner.cc
+  drive/track.cc)
+target_include_directories(paddock_driving PUBLIC .)
+target_link_libraries(paddock_driving PUBLIC paddock_exporters PRIVATE PkgConfig::stb)
+
+add_executable(paddock-drive drive/main.cc drive/window.cc)
+target_link_libraries(paddock-drive PRIVATE paddock_driving CLI11::CLI11)
+find_package(SDL2 QUIET)
+if(SDL2_FOUND)
+  target_link_libraries(paddock-drive PRIVATE SDL2::SDL2)
+  target_compile_definitions(paddock-drive PRIVATE PADDOCK_WITH_SDL)
+endif()
+
+add_custom_target(programs DEPENDS paddock paddock-drive)
+precompile_common_headers(paddock_driving)
 precompile_common_headers(paddock_demo)
 precompile_common_headers(paddock_cli <nlohmann/json.hpp>)

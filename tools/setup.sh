@@ -5,8 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libcli11-dev libfmt-dev libglm-dev libjpeg-dev liblzma-dev libmd-dev libpng-dev libspdlog-dev libsquish-dev
-  libstb-dev libtinygltf-dev libtinyxml2-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
+  libcli11-dev libfmt-dev libglm-dev libjpeg-dev liblzma-dev libmd-dev libpng-dev libsdl2-dev libspdlog-dev
+  libsquish-dev libstb-dev libtinygltf-dev libtinyxml2-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(libgtest-dev libgmock-dev make)
 # shellcheck disable=SC2034
@@ -43,6 +43,8 @@ install_test_tools() {
   local packages=("${build_packages[@]}" "${test_packages[@]}")
   # A Node.js from elsewhere is as good, and conflicts with the distribution's.
   command -v npm >/dev/null || packages+=(nodejs npm ca-certificates)
+  # Ubuntu has Chromium only as a snap, so there the test in a browser is skipped.
+  if grep -qs '^ID=debian' /etc/os-release; then packages+=(chromium); fi
   install_packages "${packages[@]}"
   if ! [ "$root/tests/node/node_modules/.package-lock.json" -nt "$root/tests/node/package-lock.json" ]; then
     echo "Installing the tests' npm packages" >&2

@@ -1,6 +1,7 @@
 #include "pack/sections.h"
 
 #include <unordered_map>
+#include <utility>
 
 #include "base/error.h"
 #include "io/byte_writer.h"

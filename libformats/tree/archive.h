@@ -31,6 +31,7 @@ class Archive {
  public:
   virtual ~Archive() = default;
 
+  const std::string& name() const { return name_; }
   const std::vector<Entry>& entries() const { return entries_; }
   /// "village.rho/track.1s", for messages.
   virtual std::string label(std::size_t index) const;
@@ -47,7 +48,6 @@ class Archive {
 
  protected:
   explicit Archive(std::string name) : name_(std::move(name)) {}
-  const std::string& name() const { return name_; }
   /// Throws Error past the limits on entries and nesting.
   void add_entry(Entry entry);
 

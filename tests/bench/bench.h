@@ -22,5 +22,6 @@ void race(benchmark::State& state, std::size_t items, const std::function<void()
 void for_each_track(const std::string& name, void (*function)(benchmark::State&, const ClassifiedScene&));
 
 void register_collision_benchmarks();
+void register_frame_benchmarks();
 
 }  // namespace paddock::bench

@@ -92,6 +92,7 @@ int main(int argc, char** argv) {
   using namespace paddock::bench;
   benchmark::Initialize(&argc, argv);
   register_collision_benchmarks();
+  register_frame_benchmarks();
   if (tracks().size() > 1) {
     benchmark::RegisterBenchmark("CompressedSize", compressed_size)->Unit(benchmark::kMillisecond)->Iterations(1);
   } else {

@@ -52,7 +52,7 @@ TEST(Example, BuildsAgainstTheInstalledPackageAndFollowsAChangedInput) {
   expect_succeeds({"cmake", "--install", kBinaryDir, "--prefix", dir / "the prefix"});
   expect_succeeds({"cmake", "-G", "Ninja", "-S", dir / "the prefix/share/paddock/example", "-B", dir / "build",
                    "-DGAME=" + game.string(), "-DCMAKE_PREFIX_PATH=" + (dir / "the prefix").string(),
-                   "-DCMAKE_C_FLAGS=" PADDOCK_C_FLAGS});
+                   std::string("-DCMAKE_C_FLAGS=") + PADDOCK_C_FLAGS});
   expect_succeeds({"cmake", "--build", dir / "build"});
   EXPECT_THAT(run({dir / "build/drop"}).out, HasSubstr("at rest"));
   EXPECT_THAT(run({"cmake", "--build", dir / "build"}).out, Not(HasSubstr("Linking")));

@@ -4,4 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

@@ -71,6 +71,11 @@ class Parser {
     choice(exporting, "--collision", options_.collision, {"omi", "visible", "godot", "none"},
            "omi (default): physics shapes; visible: coloured meshes, for Blender; godot: -colonly meshes");
 
+    writing(reading("report", "Write a site with pictures, maps and the census of each scene", run_report), "DIR",
+            "The folder to write to");
+    reading("check", "Verify every checksum, decode every entry, and audit each track", run_check)
+        .add_flag("--strict", options_.strict, "Fail on any finding, not only on damage");
+
     CLI::App& pack = reading("pack", "Write the scenes as one pack for the runtime", run_pack);
     writing(pack, "FILE.pdk", "The pack to write");
     pack.add_flag("--compress", options_.compress, "The small form, which is inflated a scene at a time");

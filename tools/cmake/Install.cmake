@@ -8,6 +8,7 @@ install(TARGETS paddock_runtime EXPORT paddockTargets INCLUDES DESTINATION "${CM
 install(FILES libscene/runtime/paddock.h libscene/runtime/paddock.hpp TYPE INCLUDE)
 if(PADDOCK_PIPELINE)
   install(TARGETS paddock EXPORT paddockTargets)
+  install(TARGETS paddock-drive)
   install(DIRECTORY schemas DESTINATION "${data_dir}")
 endif()
 install(EXPORT paddockTargets NAMESPACE paddock:: DESTINATION "${package_dir}")

@@ -1,0 +1,39 @@
+#include "bench.h"
+#include "drive/autopilot.h"
+#include "drive/display.h"
+#include "pack/pack_writer.h"
+
+namespace paddock::bench {
+namespace {
+
+/// Frames from all round the lap, or with no course from the start. The floor is a frame that is only cleared.
+void frames(benchmark::State& state, const ClassifiedScene& source) {
+  const Bytes bytes = make_pack({&source, 1});
+  const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
+  const drive::Track track(pack.scene(0));
+  drive::Game game(track, 1);
+  drive::Autopilot pilot;
+  std::vector<drive::Game> moments;
+  while (moments.size() < 20) {
+    moments.push_back(game);
+    for (int step = 0; step < 300; ++step)
+      game.step(game.has_course() ? pilot.choose(game) : drive::Controls{.throttle = true, .left = true});
+  }
+  drive::Display display(pack, track.scene(), nullptr);
+  display.shows_classes = false;
+  raster::Canvas canvas(960, 540);
+  race(
+      state, moments.size(),
+      [&] {
+        for (const drive::Game& moment : moments) display.draw(moment);
+      },
+      [&] {
+        for (std::size_t i = 0; i < moments.size(); ++i) raster::Painter(canvas).clear(0, ~0U);
+      });
+}
+
+}  // namespace
+
+void register_frame_benchmarks() { for_each_track("Frame", frames); }
+
+}  // namespace paddock::bench

@@ -1,0 +1,106 @@
+#include "audit/audit.h"
+
+#include "classify/classify.h"
+#include "classify/world_faces.h"
+#include "demo/demo_game.h"
+#include "support/support.h"
+
+namespace paddock::test {
+namespace {
+
+/// Plants one defect in the demo's circuit, and finds it there.
+class Audit : public ::testing::Test {
+ protected:
+  void plant_face(const Triangle& face) {
+    Scene& scene = track.scene;
+    const Index mesh = append(scene.meshes, {.primitives = {{.material = append(scene.materials, {.name = "zzz"}),
+                                                             .positions = {face[0], face[1], face[2]},
+                                                             .faces = {{0, 1, 2}}}}});
+    scene.nodes.push_back({.name = "planted", .mesh = mesh, .solid = true});
+    track.classification = classify(scene, builtin_rules("kartrider"));
+  }
+
+  void expect_finding(const std::string& kind, Severity severity, vec3 place, float tolerance = 0.01F) const {
+    const std::vector<Finding> findings = audit(track);
+    const auto found = std::ranges::find(findings, kind, &Finding::kind);
+    ASSERT_NE(found, findings.end()) << kind;
+    EXPECT_EQ(found->severity, severity);
+    EXPECT_THAT(found->position, IsNear(place, tolerance));
+  }
+
+  Course& course() { return track.scene.course.value(); }
+  vec3 middle_of_gate(Index gate) { return bounds_of(course().sections[gate].gate).centre(); }
+
+  TempDir dir;
+  ClassifiedScene track = load(dir.put_demo_game(), std::string(demo::kTrackId), ImageNeed::none);
+};
+
+TEST_F(Audit, FindsAStartWithNoGround) {
+  course().grid[1].position.x += 5000;
+  expect_finding("start_without_ground", Severity::warning, course().grid[1].position);
+}
+
+TEST_F(Audit, FindsARouteInTheAirAndItsGateLeftBehind) {
+  std::vector<Pose>& line = course().sections[3].line;
+  for (Pose& pose : line) pose.position.y += 300;
+  expect_finding("route_without_ground", Severity::info, line[line.size() / 2].position, 20);
+  expect_finding("gate_away_from_route", Severity::warning, middle_of_gate(3));
+}
+
+TEST_F(Audit, FindsGatesOutOfOrder) {
+  std::swap(course().sections[1].gate, course().sections[2].gate);
+  expect_finding("gate_out_of_order", Severity::warning, middle_of_gate(2));
+}
+
+TEST_F(Audit, FindsGroundThatFacesDownUnderTheRoute) {
+  for (Mesh& mesh : track.scene.meshes) {
+    for (Primitive& primitive : mesh.primitives) {
+      for (Face& face : primitive.faces) std::swap(face[1], face[2]);
+    }
+  }
+  track.classification = classify(track.scene, builtin_rules("kartrider"));
+  expect_finding("ground_faces_down", Severity::warning, middle_of_gate(0), 50);
+}
+
+TEST_F(Audit, FindsALoneFaceThatPointsDownAndHasNoClass) {
+  plant_face({vec3(3000, 0, 0), vec3(3003, 0, 0), vec3(3000, 0, 3)});
+  expect_finding("ground_faces_down", Severity::warning, {3001, 0, 1});
+  expect_finding("unclassified", Severity::info, {3001, 0, 1});
+}
+
+TEST_F(Audit, FindsASolidWithNoAreaAndAMissingTexture) {
+  plant_face({vec3(0, 50, 0), vec3(1, 50, 0), vec3(2, 50, 0)});
+  track.scene.materials.back().texture_missing = true;
+  expect_finding("zero_area_solid", Severity::info, {1, 50, 0});
+  expect_finding("missing_texture", Severity::warning, {1, 50, 0});
+}
+
+TEST(Check, TheDemoIsCleanAndOnlyDamageOrStrictFails) {
+  const TempDir dir;
+  const fs::path game = dir.put_demo_game();
+  const Outcome clean = paddock({"check", game, "--strict"});
+  EXPECT_EQ(clean.status, 0) << clean.out;
+  EXPECT_THAT(clean.out, HasSubstr("0 findings, 0 failures"));
+
+  fs::remove(game / "props/textures/trophy.png");
+  EXPECT_EQ(paddock({"check", game}).status, 0);
+  EXPECT_EQ(paddock({"check", game, "--strict"}).status, 1);
+
+  dir.put("game/unused.png", std::string_view("\x89PNG\r\n\x1A\n and no more"));
+  const Outcome damaged = paddock({"check", game, "--json"});
+  EXPECT_EQ(damaged.status, 3);
+  EXPECT_THAT(damaged.err, HasSubstr("unused.png"));
+  EXPECT_EQ(damaged.json()["damaged_sha256"].size(), 1);
+  expect_fits_schema("check", damaged.out);
+}
+
+TEST(Check, FindsAFlippedBitInAnArchive) {
+  const TempDir dir;
+  Bytes bytes = read_file(kTestData / "rho/Sample_V11.rho");
+  EXPECT_EQ(paddock({"check", dir.put("Sample_V11.rho", bytes)}).status, 0);
+  for (std::size_t i = bytes.size() / 2; i < bytes.size(); i += 64) bytes[i] ^= 1;
+  EXPECT_NE(paddock({"check", dir.put("Sample_V11.rho", bytes)}).status, 0);
+}
+
+}  // namespace
+}  // namespace paddock::test

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "drive/track.h"
+
+namespace paddock::drive {
+
+constexpr float kStep = 0.005F;  ///< Seconds.
+constexpr float kGravity = 58.8F;
+/// The most that the tyres give on a road, sideways or in braking, in units/s².
+constexpr float kGrip = 55;
+/// Half the width and half the length of KartRider's default kart.
+constexpr vec2 kDefaultHalfSize{0.808F, 1.068F};
+
+/// The keys that are held down. The autopilot has no others.
+struct Controls {
+  bool throttle = false, brake = false, left = false, right = false;
+};
+
+/// Four wheel rays and a body box. They, the walls and gravity follow KartRider; the handling is our own.
+class Kart {
+ public:
+  Kart(const Track& track, vec2 half_size, const Pose& pose);
+
+  void step(const Controls& controls);
+
+  const Pose& pose() const { return pose_; }
+  vec3 velocity() const { return velocity_; }
+  /// Negative in reverse.
+  float speed() const { return glm::dot(velocity_, pose_.forward); }
+  /// From -1, full right, to 1.
+  float steering() const { return steering_; }
+  /// The class under the wheels; PDK_NONE in the air.
+  std::uint32_t ground_class() const { return ground_class_; }
+  /// It has fallen off, or touched a reset face.
+  bool is_lost() const { return is_lost_; }
+
+ private:
+  std::optional<Surface> stand_on_wheels();
+  void drive(const Controls& controls, const Surface& surface);
+  void collide();
+  void turn(float radians);
+  void lean_towards(vec3 up, float share);
+  vec3 left() const { return glm::cross(pose_.up, pose_.forward); }
+
+  const Track* track_;
+  vec2 half_size_;
+  Pose pose_;
+  vec3 velocity_{0};
+  vec3 ground_normal_ = kUp;
+  float steering_ = 0;
+  float boost_seconds_ = 0;
+  std::uint32_t ground_class_ = PDK_NONE;
+  bool is_lost_ = false;
+};
+
+}  // namespace paddock::drive

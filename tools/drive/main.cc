@@ -1,0 +1,152 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "drive/autopilot.h"
+#include "drive/window.h"
+#include "files/whole_file.h"
+#include "images/codecs.h"
+
+namespace paddock::drive {
+namespace {
+
+struct Options {
+  std::string pack, scene, kart, screenshot;
+  std::uint32_t laps = 0;
+  double seconds = 0;
+  bool autopilot = false, headless = false, json = false, from_above = false, classes = false;
+};
+
+void define_flags(CLI::App& app, Options& options) {
+  app.set_version_flag("--version", "paddock-drive " PADDOCK_VERSION);
+  app.add_option("FILE.pdk", options.pack, "A pack, from `paddock pack`")->required()->type_name("");
+  app.add_option("--scene", options.scene,
+                 "The track, by its id or the id's last part (default: the first with a course)")
+      ->type_name("ID");
+  app.add_option("--kart", options.kart, "The kart's scene (default: the first under karts/, or a box)")
+      ->type_name("ID");
+  app.add_option("--laps", options.laps, "Default: the course's own")
+      ->check(CLI::Range(1, 1000).description(""))
+      ->type_name("N");
+  app.add_flag("--autopilot", options.autopilot, "Let the program drive");
+  CLI::Option* headless = app.add_flag("--headless", options.headless,
+                                       "No window: run at full speed until the race ends or the kart is stuck");
+  app.add_option("--seconds", options.seconds, "Stop after this much of the race")
+      ->check(CLI::PositiveNumber.description(""))
+      ->needs(headless)
+      ->type_name("N");
+  app.add_flag("--json", options.json, "Print the result as JSON");
+  app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
+  app.add_flag("--top-down", options.from_above, "Start with the view from above");
+  app.add_flag("--classes", options.classes, "Start with the collision faces, coloured by class");
+}
+
+pdk::Scene named_scene(const pdk::Pack& pack, const std::string& name) {
+  if (const std::uint32_t exact = pdk_find_scene(pack, name.c_str()); exact != PDK_NONE) return pack.scene(exact);
+  std::vector<std::string> ids, matches;
+  for (std::uint32_t i = 0; i < pdk_scene_count(pack); ++i) {
+    ids.emplace_back(pdk_scene_id(pack, i));
+    if (fold_case("/" + ids.back()).ends_with(fold_case("/" + name))) matches.push_back(ids.back());
+  }
+  if (matches.size() == 1) return pack.scene(matches[0]);
+  throw Error(fmt::format(R"({} "{}"; try: {})", matches.empty() ? "there is no scene" : "several scenes end in", name,
+                          join(matches.empty() ? nearest_words(name, ids, 3) : matches, ", ")));
+}
+
+pdk::Scene default_track(const pdk::Pack& pack) {
+  std::optional<pdk::Scene> most_solid;
+  for (std::uint32_t i = 0; i < pdk_scene_count(pack); ++i) {
+    pdk::Scene scene = pack.scene(i);
+    if (pdk_get_course(scene)) return scene;
+    if (!most_solid || pdk_count(scene, PDK_TRIANGLES) > pdk_count(*most_solid, PDK_TRIANGLES)) most_solid = scene;
+  }
+  if (!most_solid) throw Error("it holds no scene");
+  return *most_solid;
+}
+
+std::optional<pdk::Scene> default_kart(const pdk::Pack& pack) {
+  for (std::uint32_t i = 0; i < pdk_scene_count(pack); ++i) {
+    if (std::string_view(pdk_scene_id(pack, i)).starts_with("karts/")) return pack.scene(i);
+  }
+  return std::nullopt;
+}
+
+void check_screenshot_path(const fs::path& path) {
+  if (fs::exists(path) && !(fs::is_regular_file(path) && is_png(read_file(path)))) {
+    throw Error(path_text(path) + " exists and is not a PNG, so it is not replaced");
+  }
+  make_folders(path.parent_path());
+}
+
+void print_result(const Game& game, bool json) {
+  std::vector<std::string> times;
+  for (const double time : game.lap_times()) times.push_back(fmt::format("{:.3f}", time));
+  const bool finished = game.race().finished != 0;
+  if (json) {
+    fmt::print("{{\"finished\": {}, \"lap_times\": [{}], \"respawns\": {}}}\n", finished, join(times, ", "),
+               game.respawns());
+  } else {
+    fmt::print("{}: {}{}, {}\n", finished ? "Finished" : "Not finished", count_of(times.size(), "lap"),
+               times.empty() ? "" : " (" + join(times, ", ") + " s)", count_of(game.respawns(), "respawn"));
+  }
+  if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+}
+
+/// Returns false if the kart got stuck.
+bool run_headless(Game& game, const Options& options) {
+  Autopilot pilot;
+  while (game.race().finished == 0 && !game.is_stuck()) {
+    if (options.seconds > 0 && game.seconds() >= options.seconds) return true;
+    game.step(options.autopilot ? pilot.choose(game) : Controls{});
+  }
+  if (game.race().finished != 0) return true;
+  const vec3 at = game.kart().pose().position;
+  fmt::print(stderr, "stuck at ({:.0f}, {:.0f}, {:.0f}): {}\n", at.x, at.y, at.z,
+             !options.autopilot  ? "nobody is driving; add --autopilot"
+             : game.has_course() ? fmt::format("no way on from gate {}", game.race().gate)
+                                 : "the scene has no course to follow");
+  return false;
+}
+
+int run(const Options& options) {
+  const pdk::Pack pack = pdk::Pack::open_file(options.pack);
+  const Track track(options.scene.empty() ? default_track(pack) : named_scene(pack, options.scene));
+  const std::optional<pdk::Scene> kart = options.kart.empty() ? default_kart(pack) : named_scene(pack, options.kart);
+  const pdk_kart* size = kart ? pdk_get_kart(*kart) : nullptr;
+  Game game(track, options.laps, size ? vec2(size->half_width, size->half_length) : kDefaultHalfSize);
+  if (!options.screenshot.empty()) check_screenshot_path(to_path(options.screenshot));
+
+  const bool is_stuck = options.headless && !run_headless(game, options);
+  if (!options.headless || !options.screenshot.empty()) {
+    Display display(pack, track.scene(), kart ? static_cast<const pdk_scene*>(*kart) : nullptr);
+    display.from_above = options.from_above;
+    display.shows_classes = display.shows_classes || options.classes;
+    if (!options.headless) play(game, display, options.autopilot);
+    if (!options.screenshot.empty())
+      write_whole_file(to_path(options.screenshot), encode_png(pixels_of(display.draw(game))));
+  }
+  print_result(game, options.json);
+  return is_stuck ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace paddock::drive
+
+int main(int argc, char** argv) {
+  paddock::drive::Options options;
+  try {
+    CLI::App app("Drives a kart on a track from a pack.", "paddock-drive");
+    paddock::drive::define_flags(app, options);
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app.exit(error) == 0 ? 0 : 2;
+    }
+    return paddock::drive::run(options);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", paddock::printable(options.pack + ": " + error.what()).c_str());
+    return 1;
+  }
+}

@@ -1,0 +1,45 @@
+#include "drive/track.h"
+
+#include "base/error.h"
+
+namespace paddock::drive {
+namespace {
+
+Surface surface_of(std::string_view material_class) {
+  if (material_class == "ice") return {.grip = 0.35F, .drag = 0.8F};
+  if (material_class == "snow" || material_class == "dirt") return {.grip = 0.7F, .drag = 1.15F};
+  if (material_class == "sand" || material_class == "grass") return {.grip = 0.8F, .drag = 1.4F};
+  if (material_class == "water" || material_class == "slow") return {.drag = 2.5F};
+  return {.boosts = material_class == "boost", .jumps = material_class == "jump", .resets = material_class == "reset"};
+}
+
+}  // namespace
+
+Track::Track(pdk::Scene scene) : scene_(std::move(scene)) {
+  for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_CLASSES); ++i)
+    surfaces_.push_back(surface_of(pdk_class_name(scene_, i)));
+  for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_TRIANGLES); ++i) {
+    for (const pdk_vec3 corner : pdk_triangle_at(scene_, i)->corners) bounds_.add(from_pdk(corner));
+  }
+}
+
+Pose Track::start() const {
+  if (const pdk_pose* slot = pdk_grid_slot(scene_, 0)) return from_pdk(*slot);
+  Pose pose;
+  double largest = 0;
+  for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_TRIANGLES); ++i) {
+    const pdk_triangle& face = *pdk_triangle_at(scene_, i);
+    const pdk_verdict& verdict = *pdk_verdict_at(scene_, face.verdict);
+    const Triangle triangle = from_pdk(face.corners);
+    if (verdict.tag != PDK_GROUND || surfaces_[verdict.material_class].resets || area(triangle) <= largest) continue;
+    largest = area(triangle);
+    pose.position = centroid(triangle);
+  }
+  if (largest == 0) {
+    throw Error(fmt::format("{} has no ground to drive on; if it is a level, pack it with --rules level",
+                            pdk_string(scene_, pdk_get_info(scene_)->id)));
+  }
+  return pose;
+}
+
+}  // namespace paddock::drive
