@@ -79,6 +79,11 @@ std::span<const Format* const> all_formats();
 /// Null for a file that Paddock does not read.
 const Format* detect_format(std::string_view name, const Source& source);
 
+/// Whether a file's extension promises a scene or an archive, or else a picture. If detect_format() gives nothing for
+/// such a file, it has probably lost its header.
+bool is_named_as_source(std::string_view name);
+bool is_named_as_image(std::string_view name);
+
 /// One line on why detect_format() gave nothing, such as "it is a ZIP archive; unpack it first".
 std::string why_unread(const Source& source);
 

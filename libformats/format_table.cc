@@ -41,6 +41,12 @@ constexpr std::array kFormats{
 
 constexpr std::array kGames{&kartrider::kGame, &omt::kMechanixGame};
 
+bool has_extension_among(std::string_view name, std::string_view list) {
+  const std::string extension = extension_of(name);
+  const auto extensions = split(list, ' ');
+  return !extension.empty() && std::ranges::find(extensions, extension) != extensions.end();
+}
+
 }  // namespace
 
 std::span<const Format* const> all_formats() { return kFormats; }
@@ -51,14 +57,20 @@ const Format* detect_format(std::string_view name, const Source& source) {
   for (const Format* format : kFormats) {
     if (format->detect({name, head, source})) return format;
   }
-  const std::string extension = extension_of(name);
-  if (extension.empty() || head.empty()) return nullptr;
+  if (head.empty()) return nullptr;
   for (const Format* format : kFormats) {
-    const auto extensions = split(format->own_extensions, ' ');
-    if (std::ranges::find(extensions, extension) != extensions.end()) return format;
+    if (has_extension_among(name, format->own_extensions)) return format;
   }
   return nullptr;
 }
+
+bool is_named_as_source(std::string_view name) {
+  return has_extension_among(name, "3ds cfl") || std::ranges::any_of(kFormats, [&](const Format* format) {
+           return (format->import || format->open) && has_extension_among(name, format->own_extensions);
+         });
+}
+
+bool is_named_as_image(std::string_view name) { return has_extension_among(name, "bmp dds gif jpeg jpg png tga"); }
 
 std::string why_unread(const Source& source) {
   const Bytes head = source.read_up_to(0, kHeadBytes);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "io/hash.h"
 
 namespace paddock {
@@ -108,7 +109,12 @@ bool is_valid_symbol(std::string_view name) {
 }
 
 std::string symbol_for(std::string_view stem) {
-  if (is_valid_symbol(stem)) return std::string(stem);
+  // NAME.h goes on the include path, where it must not hide the runtime's header or C's own.
+  constexpr std::string_view kHeaders =
+      " paddock assert complex ctype errno features fenv float inttypes limits locale math memory setjmp signal stdarg "
+      "stdbool stddef stdint stdio stdlib string strings time unistd wchar windows zlib ";
+  if (is_valid_symbol(stem))
+    return std::string(stem) + (kHeaders.find(" " + fold_case(stem) + " ") == std::string_view::npos ? "" : "_pack");
   std::string symbol;
   for (const char c : stem.substr(0, 28)) {
     if (is_word_character(c) && c != '_') {

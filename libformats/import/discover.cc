@@ -53,6 +53,7 @@ class Finder {
 
   void search_file(const File& file, std::size_t archive_depth) {
     const Format* format = detect_format(file.name(), *file.open());
+    if (!format && is_named_as_source(file.name())) tree_.pass_over(file);
     if (!format) return;
     if (format->import) return add_scenes(file, *format);
     if (!format->open) return;

@@ -209,6 +209,10 @@ void FileTree::open_file_input(Input& input, const fs::path& path) {
   input.contents = input.game_root = &open_archive(file, *input.format);
 }
 
+void FileTree::pass_over(const File& file) {
+  passed_over_.add(fmt::format("{}: {}", file.label(), why_unread(*file.open())));
+}
+
 void FileTree::add_texture_folder(const std::string& path) {
   const Input input = open(path);
   if (!input.contents) throw Error(fmt::format("{}: --textures takes a folder or an archive", input.path));

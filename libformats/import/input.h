@@ -53,7 +53,11 @@ class FileTree {
   std::vector<ListedFile> list(const Input& input, bool nested,
                                const std::function<bool(const std::string&)>& may_hold_wanted = {});
 
+  /// Notes a file that is named like a scene or an archive, but is none.
+  void pass_over(const File& file);
+
   const ReadOptions& options() const { return options_; }
+  const Problems& passed_over() const { return passed_over_; }
   Problems& problems() { return problems_; }
   /// Trouble with files that lie around the inputs, and that no scene has asked for.
   const Problems& problems_nearby() const { return problems_nearby_; }
@@ -68,6 +72,7 @@ class FileTree {
   fs::path hidden_;
   Problems problems_;
   Problems problems_nearby_;
+  Problems passed_over_;
   std::vector<fs::path> input_folders_;
   mutable std::recursive_mutex mutex_;
   std::deque<Folder> roots_;

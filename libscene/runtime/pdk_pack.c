@@ -1,4 +1,5 @@
 /* Opening a pack, and finding and verifying its sections. */
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -187,15 +188,18 @@ pdk_pack* pdk_open_reader(pdk_read_function read, void* user, uint64_t size, pdk
 }
 
 pdk_pack* pdk_open_file(const char* path, pdk_error* error) {
+  errno = 0;
   FILE* file = fopen(path, "rb");
   /* A folder opens on some systems, and gives a nonsensical size, but no first byte. */
   const int readable = file && (fgetc(file) != EOF || feof(file));
   const long size = readable && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
   void* bytes = size >= 0 ? malloc((size_t)size + 1) : NULL;
   const int whole = bytes && fseek(file, 0, SEEK_SET) == 0 && fread(bytes, 1, (size_t)size, file) == (size_t)size;
+  const int cause = errno;
   if (file) fclose(file);
   if (!whole) {
-    pdk_fail(error, size >= 0 && !bytes ? PDK_OUT_OF_MEMORY : PDK_CANNOT_READ, "cannot read %s", path);
+    pdk_fail(error, size >= 0 && !bytes ? PDK_OUT_OF_MEMORY : PDK_CANNOT_READ, "cannot read the file: %s",
+             cause ? strerror(cause) : "it ended early");
     free(bytes);
     return NULL;
   }

@@ -46,6 +46,17 @@ TEST(Example, BuildsFromTheDropInSourcesWithMake) {
   }
 }
 
+TEST(Embed, RefusesADamagedPackAndGoesOn) {
+  const TempDir dir;
+  Bytes bytes = read_file(kTestData / "golden/pack-v1.pdk");
+  const fs::path good = dir.put("paddock.pdk", bytes);
+  for (std::size_t i = 0; i < 256; ++i) bytes[bytes.size() / 2 + i] ^= 1;
+  const Outcome outcome = paddock({"embed", dir.put("bad.pdk", bytes), good, "-o", dir / "out"});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("checksum"));
+  EXPECT_THAT(files_under(dir / "out", ".h"), ElementsAre(dir / "out/paddock_pack.h"));
+}
+
 TEST(Example, BuildsAgainstTheInstalledPackageAndFollowsAChangedInput) {
   const TempDir dir;
   const fs::path game = dir.put_demo_game();

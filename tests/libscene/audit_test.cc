@@ -94,6 +94,22 @@ TEST(Check, TheDemoIsCleanAndOnlyDamageOrStrictFails) {
   expect_fits_schema("check", damaged.out);
 }
 
+TEST(Check, AFileThatLostItsHeaderIsDamage) {
+  const TempDir dir;
+  dir.put("in/notes.txt", std::string_view("hello"));
+  EXPECT_EQ(paddock({"check", dir / "in"}).status, 1);
+  dir.put("in/good.3ds", read_file(kTestData / "3ds/triangle.3ds"));
+  EXPECT_EQ(paddock({"check", dir / "in"}).status, 0);
+  for (const std::string name : {"a.omt", "a.3DS", "a.cfl", "a.png"}) {
+    for (const std::size_t size : {0, 64}) {
+      const fs::path path = dir.put("in/" + name, Bytes(size));
+      EXPECT_EQ(paddock({"check", dir / "in"}).status, 3) << name << size;
+      EXPECT_EQ(paddock({"census", dir / "in"}).err.find(name) != std::string::npos, name != "a.png") << name << size;
+      fs::remove(path);
+    }
+  }
+}
+
 TEST(Check, FindsAFlippedBitInAnArchive) {
   const TempDir dir;
   Bytes bytes = read_file(kTestData / "rho/Sample_V11.rho");

@@ -44,7 +44,7 @@ class Inventory {
     return text;
   }
 
-  std::size_t size() const { return entries_.size() + foreign_.size(); }
+  bool has_verified_any() const { return !entries_.empty() || !archives_.empty(); }
 
  private:
   using Counts = std::map<std::string, std::size_t>;
@@ -73,6 +73,9 @@ class Inventory {
     try {
       if (file.archive->pixels(file.index)) return count(entries_, "pixels");
       const Format* format = detect_format(file.name(), *source);
+      if (!format && (is_named_as_source(file.name()) || is_named_as_image(file.name()))) {
+        throw Error(fmt::format("{}: {}", file.label(), why_unread(*source)));
+      }
       if (!format) return count(foreign_, extension_of(file.name()));
       count(entries_, with_version(format->name,
                                    format->describe ? format->describe(*source, session.tree().options()) : Facts()));
@@ -164,8 +167,9 @@ ExitStatus run_check(const Options& options) {
   std::erase_if(scenes, [](const Audited& scene) { return scene.id.empty(); });
   std::size_t findings = 0;
   for (const Audited& scene : scenes) findings += scene.findings.size();
-  const std::size_t done = scenes.size() + inventory.size();
-  if (done == 0 && session.failures().empty()) session.fail(join(options.inputs, ", ") + ": there is nothing to check");
+  const std::size_t done = scenes.size() + (inventory.has_verified_any() ? 1 : 0);
+  if (done == 0 && session.failures().empty())
+    session.fail(join(options.inputs, ", ") + ": it holds nothing that Paddock can check");
 
   if (options.json) {
     Json json{{"version", PADDOCK_VERSION}, {"inputs", inputs_json(session)}};

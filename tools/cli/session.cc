@@ -231,6 +231,9 @@ std::vector<std::string> Session::failures() {
 }
 
 void Session::log_closing_warnings() {
+  for (const std::string& file : tree_.passed_over().all()) {
+    if (!failures_.contains(file)) log_warning(file + "; passed over");
+  }
   for (const std::string& problem : tree_.problems_nearby().all())
     log_warning(problem + " (near the input; passed over)");
   if (rules_text_.empty() || scenes_loaded_ == 0 || scenes_loaded_ < scenes_found_) return;

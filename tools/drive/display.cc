@@ -1,5 +1,6 @@
 #include "drive/display.h"
 
+#include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 #include <thread>
 
@@ -42,12 +43,17 @@ View Display::view_of(const Game& game) {
   drawn_at_ = game.seconds();
   const vec3 target = kart.position + 1.7F * kUp;
   vec3 eye = target + (from_above ? 70.0F * kUp - level(heading_) : 1.2F * kUp - 6.0F * heading_);
-  if (const auto wall = game.track().scene().cast_segment(to_pdk(target), to_pdk(eye)); wall && !from_above) {
-    eye = glm::mix(target, eye, std::max(0.9F * wall->t, 0.1F));
+  float near_plane = 0.3F;
+  // A wall brings the chase camera closer. From above, the near plane takes a roof off instead.
+  if (const auto obstacle = game.track().scene().cast_segment(to_pdk(target), to_pdk(eye))) {
+    if (from_above) {
+      near_plane = glm::distance(eye, target) * (1 - obstacle->t / 2);
+    } else {
+      eye = glm::mix(target, eye, std::max(0.9F * obstacle->t, 0.1F));
+    }
   }
   const float aspect = static_cast<float>(canvas_.width) / static_cast<float>(canvas_.height);
-  // From above, the near plane takes the roofs off.
-  return {raster::perspective(1.05F, aspect, from_above ? 64 : 0.3F) * glm::lookAt(eye, target, kUp), eye};
+  return {raster::perspective(1.05F, aspect, near_plane) * glm::lookAt(eye, target, kUp), eye};
 }
 
 void Display::draw_world(raster::Painter& painter, const View& view, const Pose& kart) const {

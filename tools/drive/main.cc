@@ -62,7 +62,11 @@ pdk::Scene default_track(const pdk::Pack& pack) {
     if (pdk_get_course(scene)) return scene;
     if (!most_solid || pdk_count(scene, PDK_TRIANGLES) > pdk_count(*most_solid, PDK_TRIANGLES)) most_solid = scene;
   }
-  if (!most_solid) throw Error("it holds no scene");
+  if (!most_solid || pdk_count(*most_solid, PDK_TRIANGLES) == 0) {
+    throw Error(
+        "it holds no track: none of the scenes that `paddock ls --scenes` lists has a solid face. A model becomes a "
+        "track with `paddock pack --rules level`");
+  }
   return *most_solid;
 }
 
@@ -111,6 +115,7 @@ bool run_headless(Game& game, const Options& options) {
 }
 
 int run(const Options& options) {
+  if (fs::is_directory(to_path(options.pack))) throw Error("it is a folder; make a pack of it with `paddock pack`");
   const pdk::Pack pack = pdk::Pack::open_file(options.pack);
   const Track track(options.scene.empty() ? default_track(pack) : named_scene(pack, options.scene));
   const std::optional<pdk::Scene> kart = options.kart.empty() ? default_kart(pack) : named_scene(pack, options.kart);
