@@ -84,6 +84,9 @@ const Format* detect_format(std::string_view name, const Source& source);
 bool is_named_as_source(std::string_view name);
 bool is_named_as_image(std::string_view name);
 
+/// Says so if a file is of a well-known kind that Paddock does not read; else empty.
+std::string_view known_foreign_kind(const Source& source);
+
 /// One line on why detect_format() gave nothing, such as "it is a ZIP archive; unpack it first".
 std::string why_unread(const Source& source);
 

@@ -171,7 +171,8 @@ TEST(ForeignFiles, GetOneLineAloneAndArePassedOverInAFolder) {
   }
   const Outcome folder = paddock({"export", dir / "in", "-o", dir / "out"});
   EXPECT_EQ(folder.status, 0);
-  EXPECT_EQ(folder.err, "");
+  EXPECT_THAT(split(trim(folder.err), '\n'),
+              ElementsAre(HasSubstr("empty.3ds: the file is empty; passed over"), HasSubstr("game.3ds")));
   EXPECT_FALSE(fs::exists(dir / "none"));
 }
 

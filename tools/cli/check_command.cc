@@ -10,6 +10,12 @@
 namespace paddock {
 namespace {
 
+/// An entry of a sound archive is as the game shipped it, however odd, so only a loose file can have.
+bool has_lost_its_header(const File& file, const Source& source) {
+  return file.archive->facts().empty() && (is_named_as_source(file.name()) || is_named_as_image(file.name())) &&
+         known_foreign_kind(source).empty();
+}
+
 /// What has been read: counts, versions and hashes, and nothing of the game's content.
 class Inventory {
  public:
@@ -73,7 +79,7 @@ class Inventory {
     try {
       if (file.archive->pixels(file.index)) return count(entries_, "pixels");
       const Format* format = detect_format(file.name(), *source);
-      if (!format && (is_named_as_source(file.name()) || is_named_as_image(file.name()))) {
+      if (!format && has_lost_its_header(file, *source)) {
         throw Error(fmt::format("{}: {}", file.label(), why_unread(*source)));
       }
       if (!format) return count(foreign_, extension_of(file.name()));
