@@ -64,6 +64,8 @@ class PackArchive final : public Archive {
     return images_[index] == PDK_NONE ? std::nullopt : std::optional(file_.image(images_[index]));
   }
 
+  void verify() const override { file_.verify_checksums(); }
+
   Facts facts() const override {
     const pdk_pack& pack = raw(file_);
     const bool compressed = std::any_of(pack.sections, pack.sections + pack.section_count,
@@ -101,6 +103,23 @@ PackFile::PackFile(SourcePtr source)
     : source_(std::move(source)), pack_(naming(name(), [&] {
         return pdk::Pack::open_reader(read_source, const_cast<Source*>(source_.get()), source_->size());
       })) {}
+
+void PackFile::verify_checksums() const {
+  std::uint64_t total = 0;
+  for (const pdk_section& section : std::span(raw(*this).sections, raw(*this).section_count)) {
+    if ((total += section.stored_size) > source_->size()) throw FormatError(name(), section.offset, "sections overlap");
+    // The sums of a later part carry on from those before it, once for each of its words.
+    pdk_checksum found{};
+    source_->stream(section.offset, section.stored_size, [&](ByteView part) {
+      const pdk_checksum own = pdk_checksum_of(part.data(), part.size());
+      found = {found.sum + own.sum, found.sum_of_sums + found.sum * ((part.size() + 3) / 4) + own.sum_of_sums};
+    });
+    if (found.sum != section.checksum.sum || found.sum_of_sums != section.checksum.sum_of_sums) {
+      throw FormatError(name(), section.offset,
+                        fmt::format("section {}: its checksum is wrong", repair_utf8({section.type, 4})));
+    }
+  }
+}
 
 pdk::Scene PackFile::scene(std::uint32_t index) const {
   return naming(fmt::format("{}, scene {}", name(), index), [&] { return pack_.scene(index); });

@@ -19,6 +19,8 @@ class PackFile {
   const pdk::Pack& pack() const { return pack_; }
   const std::string& name() const { return source_->name(); }
   /// These throw Error.
+  /// Also those of the sections that loading passes over, such as an index of another version.
+  void verify_checksums() const;
   pdk::Scene scene(std::uint32_t index) const;
   Pixels image(std::uint32_t index) const;
   Bytes blob(std::uint32_t index) const;

@@ -7,7 +7,7 @@ typedef struct wide_box {
 
 /* The lanes in which the range from `low` to `high` meets that from -`reach` to `reach`. */
 static inline int meets(pdk_f4 low, pdk_f4 high, pdk_f4 reach) {
-  return f4_at_most(low, reach) & f4_at_most(f4_negate(reach), high);
+  return f4_at_most(f4_max(low, f4_negate(high)), reach);
 }
 
 static inline pdk_f4 dot(const pdk_f4* a, const pdk_f4* b) {
@@ -21,15 +21,14 @@ static inline pdk_f4 cross_part(const pdk_f4 a[3], const pdk_f4 b[3], int j, int
 
 /* For the axis that is the cross product of `edge` and the box's axis other than j and k. Both ends of the edge fall on
  * one point. */
-static inline int meets_across_edge(const wide_box* box, const pdk_f4 edge[3], const pdk_f4 end[3],
-                                    const pdk_f4 apex[3], int j, int k) {
+static ALWAYS_INLINE int meets_across_edge(const wide_box* box, const pdk_f4 edge[3], const pdk_f4 end[3],
+                                           const pdk_f4 apex[3], int j, int k) {
   const pdk_f4 a = cross_part(edge, end, j, k), b = cross_part(edge, apex, j, k);
   return meets(f4_min(a, b), f4_max(a, b),
                f4_add(f4_mul(box->half[j], f4_abs(edge[k])), f4_mul(box->half[k], f4_abs(edge[j]))));
 }
 
-/* Most faces near a kart are the road beneath it, which its own up axis rules out, so that is tried first. */
-static int overlapping_lanes(const wide_box* box, const pdk_block* block) {
+static ALWAYS_INLINE int overlapping_lanes(const wide_box* box, const pdk_block* block, int lanes) {
 #define OFFSET(corner)                                              \
   {                                                                 \
     f4_sub(f4_load(block->corners[0][corner]), box->centre[0]),     \
@@ -38,18 +37,15 @@ static int overlapping_lanes(const wide_box* box, const pdk_block* block) {
   }
   const pdk_f4 offsets[3][3] = {OFFSET(0), OFFSET(1), OFFSET(2)};
 #undef OFFSET
-  const pdk_f4 a = dot(offsets[0], box->axes[1]), b = dot(offsets[1], box->axes[1]), c = dot(offsets[2], box->axes[1]);
-  int lanes = meets(f4_min(f4_min(a, b), c), f4_max(f4_max(a, b), c), box->half[1]);
-  if (!lanes) return 0;
-
+#define TURNED(corner) \
+  { dot(offsets[corner], box->axes[0]), dot(offsets[corner], box->axes[1]), dot(offsets[corner], box->axes[2]) }
   /* Corner, then axis of the box. */
-  const pdk_f4 p[3][3] = {{dot(offsets[0], box->axes[0]), a, dot(offsets[0], box->axes[2])},
-                          {dot(offsets[1], box->axes[0]), b, dot(offsets[1], box->axes[2])},
-                          {dot(offsets[2], box->axes[0]), c, dot(offsets[2], box->axes[2])}};
+  const pdk_f4 p[3][3] = {TURNED(0), TURNED(1), TURNED(2)};
+#undef TURNED
 #define ALONG(axis)                                                                                             \
   meets(f4_min(f4_min(p[0][axis], p[1][axis]), p[2][axis]), f4_max(f4_max(p[0][axis], p[1][axis]), p[2][axis]), \
         box->half[axis])
-  lanes &= ALONG(0) & ALONG(2);
+  lanes &= ALONG(0) & ALONG(1) & ALONG(2);
 #undef ALONG
   if (!lanes) return 0;
 
@@ -61,13 +57,12 @@ static int overlapping_lanes(const wide_box* box, const pdk_block* block) {
                             cross_part(edges[0], edges[1], 0, 1)};
   const pdk_f4 spread[3] = {f4_abs(normal[0]), f4_abs(normal[1]), f4_abs(normal[2])};
   lanes &= f4_at_most(f4_abs(dot(normal, p[0])), dot(spread, box->half));
-  for (int edge = 0; lanes && edge < 3; ++edge) {
-    const pdk_f4* apex = p[(edge + 2) % 3];
-    lanes &= meets_across_edge(box, edges[edge], p[edge], apex, 1, 2) &
-             meets_across_edge(box, edges[edge], p[edge], apex, 2, 0) &
-             meets_across_edge(box, edges[edge], p[edge], apex, 0, 1);
-  }
-  return lanes;
+#define ACROSS(edge, apex)                                       \
+  (meets_across_edge(box, edges[edge], p[edge], p[apex], 1, 2) & \
+   meets_across_edge(box, edges[edge], p[edge], p[apex], 2, 0) & \
+   meets_across_edge(box, edges[edge], p[edge], p[apex], 0, 1))
+  return lanes & ACROSS(0, 2) & ACROSS(1, 0) & ACROSS(2, 1);
+#undef ACROSS
 }
 
 static pdk_vec3 centroid_of(const pdk_triangle* triangle) {
@@ -84,15 +79,38 @@ static ALWAYS_INLINE wide_box widen(const pdk_box* box) {
   return wide;
 }
 
-/* The box's bounds in the world, and a little more. */
-static ALWAYS_INLINE pdk_bounds bounds_of(const pdk_box* box) {
-  const pdk_vec3* axes = box->axes;
-  const pdk_vec3 reach =
-      pdk_v3(pdk_dot(pdk_v3(pdk_abs(axes[0].x), pdk_abs(axes[1].x), pdk_abs(axes[2].x)), box->half_size),
-             pdk_dot(pdk_v3(pdk_abs(axes[0].y), pdk_abs(axes[1].y), pdk_abs(axes[2].y)), box->half_size),
-             pdk_dot(pdk_v3(pdk_abs(axes[0].z), pdk_abs(axes[1].z), pdk_abs(axes[2].z)), box->half_size));
-  const pdk_bounds bounds = {pdk_along(box->centre, reach, -1.00001f), pdk_along(box->centre, reach, 1.00001f)};
-  return bounds;
+/* The box's centre and its three half edges, each as x, y, z and a lane that means nothing. */
+typedef struct narrow_box {
+  pdk_f4 centre, edges[3];
+  pdk_f4 low, high; /* Its bounds in the world. */
+} narrow_box;
+
+/* A little larger than it is, so that what is ruled out by it is ruled out by the whole test too. */
+static ALWAYS_INLINE narrow_box narrow(const pdk_box* box) {
+  const float* floats = (const float*)(const void*)box;
+  const pdk_f4 half = f4_mul(f4_load(floats + 11), f4_all(1.00001f));
+  narrow_box n;
+  n.centre = f4_load(floats);
+  n.edges[0] = f4_mul(f4_load(floats + 3), F4_SPREAD(half, 1));
+  n.edges[1] = f4_mul(f4_load(floats + 6), F4_SPREAD(half, 2));
+  n.edges[2] = f4_mul(f4_load(floats + 9), F4_SPREAD(half, 3));
+  const pdk_f4 reach = f4_add(f4_add(f4_abs(n.edges[0]), f4_abs(n.edges[1])), f4_abs(n.edges[2]));
+  n.low = f4_sub(n.centre, reach);
+  n.high = f4_add(n.centre, reach);
+  return n;
+}
+
+#define SPREAD(v) \
+  { F4_SPREAD(v, 0), F4_SPREAD(v, 1), F4_SPREAD(v, 2) }
+
+/* Most faces near a kart are the road beneath it and the walls beside it, which their own planes rule out. */
+static ALWAYS_INLINE int lanes_cutting(const pdk_summary* summary, const narrow_box* box, float margin) {
+  const pdk_f4 normal[3] = {f4_load(summary->normal[0]), f4_load(summary->normal[1]), f4_load(summary->normal[2])};
+  const pdk_f4 centre[3] = SPREAD(box->centre), x[3] = SPREAD(box->edges[0]), y[3] = SPREAD(box->edges[1]),
+               z[3] = SPREAD(box->edges[2]);
+  return f4_at_most(
+      f4_abs(f4_sub(dot(normal, centre), f4_load(summary->distance))),
+      f4_add(f4_add(f4_abs(dot(normal, x)), f4_abs(dot(normal, y))), f4_add(f4_abs(dot(normal, z)), f4_all(margin))));
 }
 
 typedef struct tally {
@@ -102,7 +120,7 @@ typedef struct tally {
 
 static void add_contact(const pdk_scene* scene, uint32_t triangle, tally* out) {
   if (out->found < out->capacity) {
-    pdk_describe_hit(scene, triangle, centroid_of(PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)), 0,
+    pdk_describe_hit(scene, triangle, f4_from(centroid_of(PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle))), 0,
                      &out->contacts[out->found]);
   }
   ++out->found;
@@ -110,14 +128,14 @@ static void add_contact(const pdk_scene* scene, uint32_t triangle, tally* out) {
 
 static NEVER_INLINE uint32_t search_tree(const pdk_scene* scene, const pdk_box* box, pdk_wanted wanted, tally out) {
   const wide_box wide = widen(box);
-  const pdk_bounds bounds = bounds_of(box);
-  const pdk_f4 low[3] = WIDE(bounds.min), high[3] = WIDE(bounds.max);
+  const narrow_box outline = narrow(box);
+  const pdk_f4 low[3] = SPREAD(outline.low), high[3] = SPREAD(outline.high);
   uint32_t stack[3 * PDK_DEEPEST_TREE + 4];
   uint32_t* top = stack;
   for (uint32_t child = 0;; child = *--top) {
     if (child & PDK_LEAF) {
       const pdk_block* block = PDK_RECORD(pdk_block, scene, PDK_BLOCKS, child ^ PDK_LEAF);
-      for (int lanes = overlapping_lanes(&wide, block); lanes; lanes &= lanes - 1) {
+      for (int lanes = overlapping_lanes(&wide, block, 15); lanes; lanes &= lanes - 1) {
         const uint32_t triangle = block->triangles[pdk_first_lane(lanes)];
         if (pdk_is_wanted(scene, triangle, wanted)) add_contact(scene, triangle, &out);
       }
@@ -136,32 +154,47 @@ static NEVER_INLINE uint32_t search_tree(const pdk_scene* scene, const pdk_box* 
 /* A triangle may be in several cells, so those found are remembered. A box that meets more than this takes the tree. */
 #define MOST_REMEMBERED 64
 
+static NEVER_INLINE uint32_t search_blocks(const pdk_scene* scene, const pdk_box* box, const uint32_t* blocks,
+                                           uint32_t count, pdk_wanted wanted, tally out) {
+  const wide_box wide = widen(box);
+  const tally none = out;
+  uint32_t seen[MOST_REMEMBERED];
+  for (uint32_t i = 0; i < count; ++i) {
+    const pdk_block* block = (const pdk_block*)(const void*)scene->tables[PDK_BLOCKS].bytes + blocks[i] / 16;
+    for (int lanes = overlapping_lanes(&wide, block, (int)(blocks[i] % 16)); lanes; lanes &= lanes - 1) {
+      const uint32_t triangle = block->triangles[pdk_first_lane(lanes)];
+      uint32_t place = 0;
+      while (place < out.found && seen[place] != triangle) ++place;
+      if (place < out.found || !pdk_is_wanted(scene, triangle, wanted)) continue;
+      if (place == MOST_REMEMBERED) return search_tree(scene, box, wanted, none);
+      seen[place] = triangle;
+      add_contact(scene, triangle, &out);
+    }
+  }
+  return out.found;
+}
+
 uint32_t pdk_box_contacts(const pdk_scene* scene, const pdk_box* box, const pdk_filter* filter, pdk_hit* contacts,
                           uint32_t capacity) {
-  const pdk_wanted wanted = pdk_wanted_by(filter);
-  const pdk_bounds bounds = bounds_of(box);
+  const narrow_box outline = narrow(box);
   const tally none = {contacts, capacity, 0};
   pdk_patch patch;
-  if (!pdk_find_patch(scene, bounds.min.x, bounds.min.z, bounds.max.x, bounds.max.z, &patch))
-    return search_tree(scene, box, wanted, none);
+  if (!pdk_find_patch(scene, outline.low, outline.high, &patch))
+    return search_tree(scene, box, pdk_wanted_by(filter), none);
 
-  const pdk_block* blocks = (const pdk_block*)(const void*)scene->tables[PDK_BLOCKS].bytes;
-  const wide_box wide = widen(box);
-  uint32_t seen[MOST_REMEMBERED];
-  tally out = none;
-  for (;; patch.row += patch.stride) {
+  const pdk_summary* summaries = (const pdk_summary*)(const void*)scene->tables[PDK_SUMMARIES].bytes;
+  const float margin = ((const pdk_index*)(const void*)scene->tables[PDK_INDEX].bytes)->margin;
+  uint32_t cut[MOST_REMEMBERED]; /* A block's index, over four bits for the lanes that may touch. */
+  const uint32_t tags = pdk_wanted_by(filter).tags;
+  uint32_t count = 0;
+  for (; patch.rows > 0; --patch.rows, patch.row += patch.stride) {
     for (uint32_t i = patch.row[0], stop = patch.row[patch.columns]; i < stop; ++i) {
-      if (!pdk_block_may_matter(&blocks[i], bounds.min.y, bounds.max.y, wanted.tags)) continue;
-      for (int lanes = overlapping_lanes(&wide, &blocks[i]); lanes; lanes &= lanes - 1) {
-        const uint32_t triangle = blocks[i].triangles[pdk_first_lane(lanes)];
-        uint32_t place = 0;
-        while (place < out.found && seen[place] != triangle) ++place;
-        if (place < out.found || !pdk_is_wanted(scene, triangle, wanted)) continue;
-        if (place == MOST_REMEMBERED) return search_tree(scene, box, wanted, none);
-        seen[place] = triangle;
-        add_contact(scene, triangle, &out);
-      }
+      if (!pdk_block_may_matter(&summaries[i], outline.low, outline.high, tags)) continue;
+      const int lanes = lanes_cutting(&summaries[i], &outline, margin);
+      if (!lanes) continue;
+      if (count == MOST_REMEMBERED) return search_tree(scene, box, pdk_wanted_by(filter), none);
+      cut[count++] = 16 * i + (uint32_t)lanes;
     }
-    if (--patch.rows == 0) return out.found;
   }
+  return count == 0 ? 0 : search_blocks(scene, box, cut, count, pdk_wanted_by(filter), none);
 }

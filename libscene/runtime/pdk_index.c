@@ -164,22 +164,23 @@ static int touches_square(const pdk_vec3 corners[3], double x, double z, double 
  * budget. */
 static int file_items(builder* b) {
   const pdk_index* grid = &b->grid;
-  const double side = 1.0 / grid->cells_to_a_unit;
+  const double side = 1.0 / grid->cells_to_a_unit[0];
   uint64_t visits_left = 64 * (uint64_t)b->count + 4096;
-  uint64_t entries_left = 8 * (uint64_t)b->count + 1024;
+  uint64_t entries_left = 6 * (uint64_t)b->count + 1024;
   for (uint32_t i = 0; i < b->count; ++i) {
     const pdk_bounds* box = &b->items[i].bounds;
     const pdk_vec3* corners = pdk_triangle_at(b->scene, b->items[i].triangle)->corners;
     const uint32_t first_column =
-        pdk_cell((box->min.x - b->margin - grid->origin_x) * grid->cells_to_a_unit, grid->columns);
+        pdk_cell((box->min.x - b->margin - grid->origin[0]) * grid->cells_to_a_unit[0], grid->columns);
     const uint32_t last_column =
-        pdk_cell((box->max.x + b->margin - grid->origin_x) * grid->cells_to_a_unit, grid->columns);
-    const uint32_t last_row = pdk_cell((box->max.z + b->margin - grid->origin_z) * grid->cells_to_a_unit, grid->rows);
-    for (uint32_t row = pdk_cell((box->min.z - b->margin - grid->origin_z) * grid->cells_to_a_unit, grid->rows);
+        pdk_cell((box->max.x + b->margin - grid->origin[0]) * grid->cells_to_a_unit[0], grid->columns);
+    const uint32_t last_row =
+        pdk_cell((box->max.z + b->margin - grid->origin[1]) * grid->cells_to_a_unit[0], grid->rows);
+    for (uint32_t row = pdk_cell((box->min.z - b->margin - grid->origin[1]) * grid->cells_to_a_unit[0], grid->rows);
          row <= last_row; ++row) {
       for (uint32_t column = first_column; column <= last_column; ++column) {
         if (visits_left-- == 0) return 0;
-        if (!touches_square(corners, grid->origin_x + (column + 0.5) * side, grid->origin_z + (row + 0.5) * side,
+        if (!touches_square(corners, grid->origin[0] + (column + 0.5) * side, grid->origin[1] + (row + 0.5) * side,
                             side / 2 + b->margin))
           continue;
         if (entries_left-- == 0) return 0;
@@ -207,10 +208,10 @@ static int make_grid(builder* b) {
   const float depth = b->bounds.max.z - b->bounds.min.z + 2 * b->margin;
   float side = pdk_max((float)pdk_sqrt((double)width * depth / (6.0 * b->count + 1)), pdk_max(width, depth) / 4096);
   b->grid.version = PDK_INDEX_VERSION;
-  b->grid.origin_x = b->bounds.min.x - b->margin;
-  b->grid.origin_z = b->bounds.min.z - b->margin;
+  b->grid.margin = b->margin;
+  for (int i = 0; i < 4; ++i) b->grid.origin[i] = (i % 2 ? b->bounds.min.z : b->bounds.min.x) - b->margin;
   do {
-    b->grid.cells_to_a_unit = 1 / side;
+    for (int i = 0; i < 4; ++i) b->grid.cells_to_a_unit[i] = 1 / side;
     b->grid.columns = 1 + pdk_cell(width / side, 4097);
     b->grid.rows = 1 + pdk_cell(depth / side, 4097);
     free(b->cell_ends);
@@ -229,19 +230,39 @@ static int make_grid(builder* b) {
   return b->filed && file_items(b);
 }
 
-static void put_in_block(const builder* b, const item* it, pdk_block* block, uint32_t lane) {
+static void put_in_block(const builder* b, const item* it, uint32_t index, uint32_t lane) {
+  pdk_block* block = (pdk_block*)b->scene->tables[PDK_BLOCKS].owned + index;
+  pdk_summary* summary = (pdk_summary*)b->scene->tables[PDK_SUMMARIES].owned + index;
   if (lane == 0) {
     memset(block, 0xFF, sizeof *block);
-    block->low_y = PDK_HUGE;
-    block->high_y = -PDK_HUGE;
-    block->tags = block->reserved = 0;
+    memset(summary, 0xFF, sizeof *summary);
+    summary->low_y = PDK_HUGE;
+    summary->high_y = -PDK_HUGE;
+    summary->tags = summary->reserved = 0;
   }
-  const pdk_vec3* corners = pdk_triangle_at(b->scene, it->triangle)->corners;
-  for (int i = 0; i < 9; ++i) block->corners[i / 3][i % 3][lane] = pdk_part(corners[i % 3], i / 3);
+  const pdk_triangle* triangle = pdk_triangle_at(b->scene, it->triangle);
+  for (int i = 0; i < 9; ++i) block->corners[i / 3][i % 3][lane] = pdk_part(triangle->corners[i % 3], i / 3);
+  for (int axis = 0; axis < 3; ++axis) summary->normal[axis][lane] = pdk_part(triangle->normal, axis);
+  summary->distance[lane] = pdk_dot(triangle->normal, triangle->corners[0]);
   block->triangles[lane] = it->triangle;
-  block->tags |= it->tag;
-  block->low_y = pdk_min(block->low_y, it->bounds.min.y - b->margin);
-  block->high_y = pdk_max(block->high_y, it->bounds.max.y + b->margin);
+  summary->tags |= it->tag;
+  summary->low_y = pdk_min(summary->low_y, it->bounds.min.y - b->margin);
+  summary->high_y = pdk_max(summary->high_y, it->bounds.max.y + b->margin);
+}
+
+/* The item with only the heights that its plane has over a cell. */
+static item within_cell(const builder* b, item it, uint32_t cell) {
+  const pdk_triangle* triangle = pdk_triangle_at(b->scene, it.triangle);
+  const pdk_vec3 normal = triangle->normal, corner = triangle->corners[0];
+  if (pdk_abs(normal.y) < 0.5f) return it;
+  const uint32_t column = cell % b->grid.columns, row = cell / b->grid.columns;
+  const double side = 1.0 / b->grid.cells_to_a_unit[0];
+  const double x = b->grid.origin[0] + (column + 0.5) * side, z = b->grid.origin[1] + (row + 0.5) * side;
+  const double middle = corner.y - (normal.x * (x - corner.x) + normal.z * (z - corner.z)) / normal.y;
+  const double rise = ((pdk_abs(normal.x) + pdk_abs(normal.z)) * side / 2 + 2 * b->margin) / pdk_abs(normal.y);
+  it.bounds.min.y = pdk_max(it.bounds.min.y, (float)(middle - rise));
+  it.bounds.max.y = pdk_min(it.bounds.max.y, (float)(middle + rise));
+  return it;
 }
 
 static int measure_items(builder* b) {
@@ -274,20 +295,24 @@ static int store(builder* b, const item* tree_order) {
   cells[0] = b->leaf_count;
   for (uint32_t cell = 0; cell < cell_count; ++cell)
     cells[cell + 1] = cells[cell] + (b->cell_ends[cell] - (cell > 0 ? b->cell_ends[cell - 1] : 0) + 3) / 4;
-  pdk_block* blocks = pdk_allocate_table(b->scene, PDK_BLOCKS, cells[cell_count]);
+  if (!pdk_allocate_table(b->scene, PDK_BLOCKS, cells[cell_count]) ||
+      !pdk_allocate_table(b->scene, PDK_SUMMARIES, cells[cell_count]))
+    return 0;
   pdk_branch* branches = pdk_allocate_table(b->scene, PDK_BRANCHES, b->branch_count);
   pdk_index* index = pdk_allocate_table(b->scene, PDK_INDEX, 1);
-  if (!blocks || !branches || !index) return 0;
+  if (!branches || !index) return 0;
 
   *index = b->grid;
   memcpy(branches, b->branches, b->branch_count * sizeof *branches);
   for (uint32_t leaf = 0; leaf < b->leaf_count; ++leaf) {
     for (uint32_t i = 0; i < b->leaves[leaf].count; ++i)
-      put_in_block(b, &tree_order[b->leaves[leaf].first + i], &blocks[leaf], i);
+      put_in_block(b, &tree_order[b->leaves[leaf].first + i], leaf, i);
   }
   for (uint32_t cell = 0, first = 0; cell < cell_count; first = b->cell_ends[cell++]) {
-    for (uint32_t i = 0; first + i < b->cell_ends[cell]; ++i)
-      put_in_block(b, &b->items[b->filed[first + i]], &blocks[cells[cell] + i / 4], i % 4);
+    for (uint32_t i = 0; first + i < b->cell_ends[cell]; ++i) {
+      const item part = within_cell(b, b->items[b->filed[first + i]], cell);
+      put_in_block(b, &part, cells[cell] + i / 4, i % 4);
+    }
   }
   return 1;
 }

@@ -10,7 +10,7 @@ extern "C" {
 
 #define PDK_MAGIC "\x89PDK\r\n\x1A\n"
 #define PDK_FORMAT_VERSION 1u
-#define PDK_INDEX_VERSION 1u
+#define PDK_INDEX_VERSION 2u
 #define PDK_ALIGNMENT 64u
 #define PDK_MOST_CLASSES 64u
 #define PDK_LARGEST_SECTION (1u << 30)
@@ -58,7 +58,8 @@ typedef struct pdk_blob_entry {
 typedef struct pdk_index {
   uint32_t version;
   uint32_t columns, rows;
-  float origin_x, origin_z, cells_to_a_unit;
+  float margin;                        /* More than any query's rounding. */
+  float origin[4], cells_to_a_unit[4]; /* As x, z, x, z. */
 } pdk_index;
 
 #define PDK_LEAF 0x80000000u /* In a child, marks a block's index. */
@@ -73,11 +74,17 @@ typedef struct pdk_branch {
 
 /* Four triangles side by side. An unused lane has all its bits set, which makes its corners NaN. */
 typedef struct pdk_block {
-  float low_y, high_y;
-  uint32_t tags, reserved;
   float corners[3][3][4]; /* Axis, corner, lane. */
   uint32_t triangles[4];
 } pdk_block;
+
+/* What rules out most blocks. It lies apart from its block, so that a query reads less memory. */
+typedef struct pdk_summary {
+  float low_y, high_y; /* In the grid, of the part that is in the cell. */
+  uint32_t tags, reserved;
+  float normal[3][4], distance[4]; /* The triangles' planes. */
+
+} pdk_summary;
 
 /* The tables that follow those of pdk_table. */
 enum {
@@ -97,6 +104,7 @@ enum {
   PDK_INDEX,
   PDK_BRANCHES,
   PDK_BLOCKS,
+  PDK_SUMMARIES,
   PDK_CELLS, /* Each cell's first block, and one more for the end. */
   PDK_TABLE_COUNT
 };

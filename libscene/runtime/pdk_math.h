@@ -101,13 +101,24 @@ typedef __m128 pdk_f4;
 static inline pdk_f4 f4_load(const float* lanes) { return _mm_loadu_ps(lanes); }
 static inline void f4_store(float* lanes, pdk_f4 a) { _mm_storeu_ps(lanes, a); }
 static inline pdk_f4 f4_all(float value) { return _mm_set1_ps(value); }
-static inline pdk_f4 f4_of(float a, float b, float c, float d) { return _mm_setr_ps(a, b, c, d); }
-static inline void f4_truncate(int32_t* lanes, pdk_f4 a) {
+
+static inline pdk_f4 f4_from(pdk_vec3 v) {
+  double pair; /* As x and y are passed. */
+  memcpy(&pair, &v, sizeof pair);
+  return _mm_movelh_ps(_mm_castpd_ps(_mm_set1_pd(pair)), _mm_set1_ps(v.z));
+}
+static inline float f4_first(pdk_f4 a) { return _mm_cvtss_f32(a); }
+/* Lanes i and j of `a`, then lanes k and l of `b`. */
+#define F4_MIX(a, b, i, j, k, l) _mm_shuffle_ps(a, b, _MM_SHUFFLE(l, k, j, i))
+/* What is -1 or less, too large or NaN gives 2^31 or more. */
+static inline void f4_truncate(uint32_t* lanes, pdk_f4 a) {
   _mm_storeu_si128((__m128i*)(void*)lanes, _mm_cvttps_epi32(a));
 }
 static inline pdk_f4 f4_add(pdk_f4 a, pdk_f4 b) { return _mm_add_ps(a, b); }
 static inline pdk_f4 f4_sub(pdk_f4 a, pdk_f4 b) { return _mm_sub_ps(a, b); }
 static inline pdk_f4 f4_mul(pdk_f4 a, pdk_f4 b) { return _mm_mul_ps(a, b); }
+static inline pdk_f4 f4_div(pdk_f4 a, pdk_f4 b) { return _mm_div_ps(a, b); }
+static inline pdk_f4 f4_abs(pdk_f4 a) { return _mm_and_ps(a, _mm_castsi128_ps(_mm_set1_epi32(0x7FFFFFFF))); }
 static inline pdk_f4 f4_min(pdk_f4 a, pdk_f4 b) { return _mm_min_ps(a, b); }
 static inline pdk_f4 f4_max(pdk_f4 a, pdk_f4 b) { return _mm_max_ps(a, b); }
 static inline int f4_at_most(pdk_f4 a, pdk_f4 b) { return _mm_movemask_ps(_mm_cmple_ps(a, b)); }
@@ -135,12 +146,17 @@ static inline pdk_f4 f4_of(float a, float b, float c, float d) {
   const pdk_f4 result = {{a, b, c, d}};
   return result;
 }
-static inline void f4_truncate(int32_t* lanes, pdk_f4 a) {
-  for (int i = 0; i < 4; ++i) lanes[i] = (int32_t)a.lanes[i];
+static inline pdk_f4 f4_from(pdk_vec3 v) { return f4_of(v.x, v.y, v.z, v.z); }
+static inline float f4_first(pdk_f4 a) { return a.lanes[0]; }
+#define F4_MIX(a, b, i, j, k, l) f4_of((a).lanes[i], (a).lanes[j], (b).lanes[k], (b).lanes[l])
+static inline void f4_truncate(uint32_t* lanes, pdk_f4 a) {
+  for (int i = 0; i < 4; ++i) lanes[i] = a.lanes[i] > -1 && a.lanes[i] < 2e9f ? (uint32_t)a.lanes[i] : 1u << 31;
 }
 static inline pdk_f4 f4_add(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] + b.lanes[i]); }
 static inline pdk_f4 f4_sub(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] - b.lanes[i]); }
 static inline pdk_f4 f4_mul(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] * b.lanes[i]); }
+static inline pdk_f4 f4_div(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] / b.lanes[i]); }
+static inline pdk_f4 f4_abs(pdk_f4 a) { PDK_EACH_LANE(pdk_abs(a.lanes[i])); }
 static inline pdk_f4 f4_min(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(pdk_min(a.lanes[i], b.lanes[i])); }
 static inline pdk_f4 f4_max(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(pdk_max(a.lanes[i], b.lanes[i])); }
 static inline int f4_at_most(pdk_f4 a, pdk_f4 b) {
@@ -157,7 +173,7 @@ static inline int pdk_lanes_with(const uint32_t* lanes, uint32_t bits) {
 #endif
 
 static inline pdk_f4 f4_negate(pdk_f4 a) { return f4_sub(f4_all(0), a); }
-static inline pdk_f4 f4_abs(pdk_f4 a) { return f4_max(a, f4_negate(a)); }
+#define F4_SPREAD(a, lane) F4_MIX(a, a, lane, lane, lane, lane)
 /* The lowest of four bits that is set: two bits of the constant for each of their sixteen values. */
 static inline int pdk_first_lane(int bits) {
 #if defined(__GNUC__)
@@ -173,26 +189,25 @@ typedef struct pdk_patch {
   uint32_t columns, rows, stride;
 } pdk_patch;
 
-/* Returns 0 if the rectangle is too large for the grid to beat the tree. */
-static ALWAYS_INLINE int pdk_find_patch(const pdk_scene* scene, float low_x, float low_z, float high_x, float high_z,
-                                        pdk_patch* patch) {
+/* `low` and `high` hold x, y and z. Returns 0 if the rectangle leaves the grid, or is too large for it to beat the
+ * tree. */
+static ALWAYS_INLINE int pdk_find_patch(const pdk_scene* scene, pdk_f4 low, pdk_f4 high, pdk_patch* patch) {
   const pdk_index* grid = (const pdk_index*)(const void*)scene->tables[PDK_INDEX].bytes;
-  const float last_column = (float)(int32_t)(grid->columns - 1), last_row = (float)(int32_t)(grid->rows - 1);
-  const pdk_f4 corners = f4_sub(f4_of(low_x, low_z, high_x, high_z),
-                                f4_of(grid->origin_x, grid->origin_z, grid->origin_x, grid->origin_z));
-  int32_t cells[4];
-  f4_truncate(cells, f4_min(f4_max(f4_mul(corners, f4_all(grid->cells_to_a_unit)), f4_all(0)),
-                            f4_of(last_column, last_row, last_column, last_row)));
+  uint32_t cells[4];
+  f4_truncate(cells,
+              f4_mul(f4_sub(F4_MIX(low, high, 0, 2, 0, 2), f4_load(grid->origin)), f4_load(grid->cells_to_a_unit)));
+  if (cells[2] >= grid->columns || cells[3] >= grid->rows || cells[0] > cells[2] || cells[1] > cells[3]) return 0;
   patch->row =
       (const uint32_t*)(const void*)scene->tables[PDK_CELLS].bytes + (size_t)cells[1] * grid->columns + cells[0];
-  patch->columns = (uint32_t)(cells[2] - cells[0]) + 1;
-  patch->rows = (uint32_t)(cells[3] - cells[1]) + 1;
+  patch->columns = cells[2] - cells[0] + 1;
+  patch->rows = cells[3] - cells[1] + 1;
   patch->stride = grid->columns;
   return ((patch->columns - 1) | (patch->rows - 1)) < 4;
 }
 
-static ALWAYS_INLINE int pdk_block_may_matter(const pdk_block* block, float low_y, float high_y, uint32_t tags) {
-  return (block->low_y <= high_y) & (block->high_y >= low_y) & ((block->tags & tags) != 0);
+static ALWAYS_INLINE int pdk_block_may_matter(const pdk_summary* summary, pdk_f4 low, pdk_f4 high, uint32_t tags) {
+  return (summary->tags & tags) && summary->low_y <= f4_first(F4_SPREAD(high, 1)) &&
+         summary->high_y >= f4_first(F4_SPREAD(low, 1));
 }
 
 /* What a query looks for. */
@@ -219,9 +234,9 @@ static inline int pdk_is_wanted(const pdk_scene* scene, uint32_t triangle, pdk_w
   return (verdict->tag & wanted.tags) && !(wanted.skip_classes >> verdict->material_class & 1);
 }
 
-static inline void pdk_describe_hit(const pdk_scene* scene, uint32_t triangle, pdk_vec3 point, float t, pdk_hit* hit) {
+static inline void pdk_describe_hit(const pdk_scene* scene, uint32_t triangle, pdk_f4 point, float t, pdk_hit* hit) {
   const pdk_verdict* verdict = pdk_verdict_of(scene, triangle);
-  hit->point = point;
+  f4_store((float*)(void*)hit, point); /* Its fourth lane falls on the normal, which comes next. */
   hit->normal = PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)->normal;
   hit->t = t;
   hit->triangle = triangle;

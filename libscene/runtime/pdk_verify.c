@@ -153,5 +153,6 @@ int pdk_verify_derived(const pdk_scene* scene) {
       (uint64_t)index->columns * index->rows + 1 != cells->count)
     return PDK_INDEX;
   if (!all_below(PDK_AT(uint32_t, *cells, 0), cells->count, scene->tables[PDK_BLOCKS].count + 1)) return PDK_CELLS;
+  if (scene->tables[PDK_SUMMARIES].count != scene->tables[PDK_BLOCKS].count) return PDK_SUMMARIES;
   return tree_is_sound(scene) ? -1 : PDK_BRANCHES;
 }

@@ -24,7 +24,7 @@ void verify(const Bytes& bytes, const std::string& path) {
 
 Bytes read_pack(const std::string& path) {
   const SourcePtr source = disk_source(to_path(path), path);
-  const pack::PackFile must_open(source);
+  pack::PackFile{source}.verify_checksums();
   Bytes bytes;
   bytes.reserve(source->size());
   source->stream(0, source->size(), [&](ByteView part) { bytes.insert(bytes.end(), part.begin(), part.end()); });
