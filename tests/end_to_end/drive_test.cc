@@ -100,6 +100,18 @@ TEST(Autopilot, FinishesEveryMadeTrackWithoutARespawn) {
   }
 }
 
+TEST(Autopilot, FinishesTheSampleCoursesWithoutARespawn) {
+  REQUIRE_SAMPLES();
+  const TempDir dir;
+  ASSERT_EQ(paddock({"pack", samples_dir() / "kartrider/game", "--collision-only", "-o", dir / "a.pdk"}).status, 0);
+  for (const std::string scene : {"forest_I01", "village_R01", "village_I01", "desert_I02"}) {
+    const Outcome outcome =
+        paddock_drive({dir / "a.pdk", "--scene", scene, "--autopilot", "--headless", "--json", "--laps", "1"});
+    EXPECT_EQ(outcome.json()["finished"], true) << scene << outcome.err;
+    EXPECT_EQ(outcome.json()["respawns"], 0) << scene;
+  }
+}
+
 TEST(Drive, EndsWhenStuckAndNamesWhatIsWrong) {
   const TempDir dir;
   ASSERT_EQ(paddock({"pack", kTestData / "omt/made-track.omt", "-o", dir / "a.pdk"}).status, 0);
