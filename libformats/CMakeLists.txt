@@ -64,5 +64,7 @@ add_library(paddock_formats STATIC
   pack/pack_file.cc
   pack/pack_scene.cc)
 target_link_libraries(paddock_formats PUBLIC paddock_io PRIVATE LibLZMA::LibLZMA ZLIB::ZLIB)
+# Lets square roots be vectorised.
+target_compile_options(paddock_formats PRIVATE -fno-math-errno)
 precompile_common_headers(paddock_io)
 precompile_common_headers(paddock_formats)

@@ -11,6 +11,10 @@ add_library(paddock_demo STATIC
 target_include_directories(paddock_demo PUBLIC .)
 target_link_libraries(paddock_demo PUBLIC paddock_formats)
 
+add_library(paddock_system STATIC system/process_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cc)
+target_include_directories(paddock_system PUBLIC .)
+target_link_libraries(paddock_system PUBLIC paddock_io)
+
 add_library(paddock_cli STATIC
   cli/census_command.cc
   cli/check_command.cc
@@ -28,7 +32,7 @@ add_library(paddock_cli STATIC
   cli/session.cc
   cli/written.cc)
 target_include_directories(paddock_cli PUBLIC .)
-target_link_libraries(paddock_cli PUBLIC paddock_demo paddock_exporters PRIVATE CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(paddock_cli PUBLIC paddock_demo paddock_exporters paddock_system PRIVATE CLI11::CLI11 spdlog::spdlog)
 
 add_executable(paddock cli/main.cc)
 target_link_libraries(paddock PRIVATE paddock_cli)
@@ -46,7 +50,7 @@ target_include_directories(paddock_driving PUBLIC .)
 target_link_libraries(paddock_driving PUBLIC paddock_exporters PRIVATE PkgConfig::stb)
 
 add_executable(paddock-drive drive/main.cc drive/window.cc)
-target_link_libraries(paddock-drive PRIVATE paddock_driving CLI11::CLI11)
+target_link_libraries(paddock-drive PRIVATE paddock_driving paddock_system CLI11::CLI11)
 find_package(SDL2 QUIET)
 if(SDL2_FOUND)
   target_link_libraries(paddock-drive PRIVATE SDL2::SDL2)

@@ -1,36 +1,36 @@
 #include "gltf/gltf.h"
 
-#include <ostream>
+#include <set>
+#include <sstream>
 
 #include "base/error.h"
 #include "files/safe_names.h"
 #include "gltf/gltf_builder.h"
+#include "io/byte_writer.h"
 #include "json/scene_json.h"
 
 namespace paddock {
 namespace {
 
-class BytesBuffer final : public std::streambuf {
- public:
-  explicit BytesBuffer(Bytes& bytes) : bytes_(bytes) {}
-
- private:
-  std::streamsize xsputn(const char* data, std::streamsize size) override {
-    bytes_.insert(bytes_.end(), reinterpret_cast<const std::uint8_t*>(data),
-                  reinterpret_cast<const std::uint8_t*>(data) + size);
-    return size;
+/// Enough for the whole GLB of nearly any scene, so that its buffer need not move. What is not used is never touched.
+std::size_t likely_size(const Scene& scene) {
+  constexpr std::size_t kToAVertex = 56, kToAFace = 24, kToAPart = 2000;
+  std::size_t size = kToAPart * (scene.nodes.size() + scene.materials.size() + 50);
+  for (const Mesh& mesh : scene.meshes) {
+    for (const Primitive& part : mesh.primitives)
+      size += kToAVertex * part.positions.size() + kToAFace * part.faces.size();
   }
-  int_type overflow(int_type c) override {
-    if (c != traits_type::eof()) bytes_.push_back(static_cast<std::uint8_t>(c));
-    return 0;
+  std::set<const Image*> images;
+  for (const Material& material : scene.materials) {
+    if (material.image && images.insert(material.image.get()).second) size += material.image->file.size();
   }
-
-  Bytes& bytes_;
-};
+  return size;
+}
 
 GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
   const Scene& scene = classified.scene;
   GltfBuilder gltf;
+  gltf.buffer.reserve(likely_size(scene));
   gltf.model.asset.version = "2.0";
   gltf.model.asset.generator = "Paddock " PADDOCK_VERSION;
   gltf.model.defaultScene = 0;
@@ -47,18 +47,19 @@ GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
   return gltf;
 }
 
-Bytes serialise(tinygltf::Model& model, bool binary) {
-  constexpr std::size_t kJsonBytesPerAccessor = 400;
-  Bytes bytes;
-  bytes.reserve((model.buffers.empty() ? 0 : model.buffers[0].data.size()) +
-                kJsonBytesPerAccessor * (model.accessors.size() + model.nodes.size() + 10));
-  BytesBuffer buffer(bytes);
-  std::ostream stream(&buffer);
+/// Given a stream, tinygltf can only embed a buffer, so that is added here too. `buffer` is null if there is none.
+std::string serialise(GltfBuilder& gltf, const Json& buffer) {
+  std::ostringstream stream;
   tinygltf::TinyGLTF writer;
   writer.SetImageWriter(nullptr, nullptr);
   // tinygltf reports success whatever became of the stream.
-  if (!writer.WriteGltfSceneToStream(&model, stream, false, binary) || !stream) throw Error("cannot assemble the glTF");
-  return bytes;
+  if (!writer.WriteGltfSceneToStream(&gltf.model, stream, false, false) || !stream)
+    throw Error("cannot assemble the glTF");
+  std::string json = std::move(stream).str();
+  json.erase(json.rfind('}'));
+  if (!gltf.accessors.empty()) json += R"(,"accessors":[)" + gltf.accessors + "]";
+  if (!buffer.is_null()) json += fmt::format(R"(,"bufferViews":[{}],"buffers":[{}])", gltf.views, buffer.dump());
+  return json += "}";
 }
 
 const char* mime_type(const Image& image) { return image.is_jpeg ? "image/jpeg" : "image/png"; }
@@ -78,34 +79,53 @@ std::string percent_encoded(std::string_view path) {
 Bytes make_glb(const ClassifiedScene& classified, CollisionForm collision) {
   GltfBuilder gltf = build(classified, collision);
   std::size_t size = gltf.buffer.size();
-  for (const ImagePtr& image : gltf.images) size += image->file.size() + 4;
-  gltf.buffer.reserve(size);
   for (const ImagePtr& image : gltf.images) {
-    const int view = gltf.add_view(image->file, 0);
     tinygltf::Image& added = gltf.model.images.emplace_back();
     added.name = image->name;
     added.mimeType = mime_type(*image);
-    added.bufferView = view;
+    added.bufferView = gltf.add_view(size, image->file.size(), 0);
+    size += padded(image->file.size());
   }
-  if (gltf.buffer.size() > INT32_MAX) throw Error("the scene is too large for one GLB; --gltf writes separate files");
-  if (!gltf.buffer.empty()) gltf.model.buffers.emplace_back().data = std::move(gltf.buffer);
-  return serialise(gltf.model, true);
+  if (size > INT32_MAX) throw Error("the scene is too large for one GLB; --gltf writes separate files");
+  std::string json = serialise(gltf, size > 0 ? Json{{"byteLength", size}} : Json());
+  json.resize(padded(json.size()), ' ');
+
+  ByteWriter head;
+  head.text("glTF");
+  head.u32(2);
+  head.u32(0);
+  head.u32(json.size());
+  head.text("JSON");
+  head.text(json);
+  if (size > 0) {
+    head.u32(size);
+    head.text({"BIN\0", 4});
+  }
+  head.patch_u32(8, head.size() + size);
+  Bytes glb = std::move(gltf.buffer);
+  glb.reserve(head.size() + size);
+  glb.insert(glb.begin(), head.view().begin(), head.view().end());
+  for (const ImagePtr& image : gltf.images) {
+    glb.insert(glb.end(), image->file.begin(), image->file.end());
+    glb.resize(padded(glb.size()));
+  }
+  return glb;
 }
 
 std::vector<NamedBytes> make_gltf_files(const ClassifiedScene& classified, CollisionForm collision,
                                         const std::string& stem) {
   GltfBuilder gltf = build(classified, collision);
-  // Given a stream, tinygltf can only embed buffers and images, so those two arrays are added afterwards.
-  Json json = Json::parse(serialise(gltf.model, false));
+
   std::vector<NamedBytes> files{{stem + ".gltf"}};
   PathNamer namer;
   const auto add_file = [&](const std::string& name, Bytes bytes) {
     files.push_back({fmt::format("{}.gltf.files/{}", stem, namer.claim(std::array{name})), std::move(bytes)});
     return percent_encoded(files.back().path);
   };
-  if (const std::size_t size = gltf.buffer.size(); size > 0) {
-    json["buffers"].push_back({{"byteLength", size}, {"uri", add_file("geometry.bin", std::move(gltf.buffer))}});
-  }
+  Json buffer;
+  if (const std::size_t size = gltf.buffer.size(); size > 0)
+    buffer = {{"byteLength", size}, {"uri", add_file("geometry.bin", std::move(gltf.buffer))}};
+  Json json = Json::parse(serialise(gltf, buffer));
   for (const ImagePtr& image : gltf.images) {
     json["images"].push_back({{"name", image->name},
                               {"mimeType", mime_type(*image)},

@@ -1,5 +1,7 @@
 #include "gltf/gltf_builder.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace paddock {
@@ -11,19 +13,35 @@ std::span<const float> floats_of(const std::vector<Vector>& vectors) {
 }
 
 /// glTF's vertex colours are linear; sixteen bits keep the dark tones.
-std::vector<std::uint16_t> linear_colors(const std::vector<Rgba>& colors) {
+std::vector<std::array<std::uint16_t, 4>> linear_colors(const std::vector<Rgba>& colors) {
   static const auto kLinear = [] {
     std::array<std::uint16_t, 256> table{};
     for (std::size_t i = 0; i < table.size(); ++i)
       table[i] = std::lround(saturate(srgb_to_linear(static_cast<float>(i) / 255)) * 65535);
     return table;
   }();
-  std::vector<std::uint16_t> result;
-  result.reserve(colors.size() * 4);
-  for (const Rgba& c : colors) {
-    result.insert(result.end(), {kLinear[c[0]], kLinear[c[1]], kLinear[c[2]], static_cast<std::uint16_t>(c[3] * 257)});
-  }
+  std::vector<std::array<std::uint16_t, 4>> result(colors.size());
+  std::ranges::transform(colors, result.begin(), [](const Rgba& c) {
+    return std::array{kLinear[c[0]], kLinear[c[1]], kLinear[c[2]], static_cast<std::uint16_t>(c[3] * 257)};
+  });
   return result;
+}
+
+std::string bounds_json(std::span<const float> values, std::size_t components) {
+  std::array<float, 4> low{};
+  std::copy_n(values.begin(), components, low.begin());
+  std::array<float, 4> high = low;
+  for (std::size_t i = 0; i < values.size(); i += components) {
+    for (std::size_t c = 0; c < components; ++c) {
+      low[c] = std::min(low[c], values[i + c]);
+      high[c] = std::max(high[c], values[i + c]);
+    }
+  }
+  // As doubles, so that a reader that parses them as such gets the floats' exact values.
+  const auto list = [&](const std::array<float, 4>& parts) {
+    return fmt::format("{}", fmt::join(std::vector<double>(parts.begin(), parts.begin() + components), ","));
+  };
+  return fmt::format(R"(,"min":[{}],"max":[{}])", list(low), list(high));
 }
 
 }  // namespace
@@ -61,40 +79,27 @@ std::string defused_name(std::string name) {
   return name;
 }
 
-int GltfBuilder::add_view(ByteView bytes, int target) {
-  buffer.resize((buffer.size() + 3) / 4 * 4);
-  tinygltf::BufferView& view = model.bufferViews.emplace_back();
-  view.buffer = 0;
-  view.byteOffset = buffer.size();
-  view.byteLength = bytes.size();
-  view.target = target;
-  buffer.insert(buffer.end(), bytes.begin(), bytes.end());
-  return static_cast<int>(model.bufferViews.size() - 1);
+int GltfBuilder::add_view(std::size_t offset, std::size_t size, int target) {
+  fmt::format_to(std::back_inserter(views), R"({}{{"buffer":0,"byteLength":{},"byteOffset":{})",
+                 views.empty() ? "" : ",", size, offset);
+  views += target == 0 ? "}" : R"(,"target":)" + std::to_string(target) + "}";
+  return view_count_++;
 }
 
-int GltfBuilder::add_accessor(ByteView bytes, int target, int component_type, int type, std::size_t count) {
-  tinygltf::Accessor& accessor = model.accessors.emplace_back();
-  accessor.bufferView = add_view(bytes, target);
-  accessor.componentType = component_type;
-  accessor.type = type;
-  accessor.count = count;
-  return static_cast<int>(model.accessors.size() - 1);
+int GltfBuilder::add_accessor(ByteView bytes, int target, int component_type, int components, std::size_t count,
+                              std::string_view more) {
+  constexpr std::array<std::string_view, 4> kTypes{"SCALAR", "VEC2", "VEC3", "VEC4"};
+  fmt::format_to(std::back_inserter(accessors), R"({}{{"bufferView":{},"componentType":{},"count":{},"type":"{}"{}}})",
+                 accessors.empty() ? "" : ",", add_view(buffer.size(), bytes.size(), target), component_type, count,
+                 kTypes.at(components - 1), more);
+  buffer.insert(buffer.end(), bytes.begin(), bytes.end());
+  buffer.resize(padded(buffer.size()));
+  return accessor_count_++;
 }
 
 int GltfBuilder::add_floats(std::span<const float> values, int components, int target, bool bounded) {
-  const int index = add_accessor(raw_bytes(values), target, TINYGLTF_COMPONENT_TYPE_FLOAT,
-                                 components == 1 ? TINYGLTF_TYPE_SCALAR : components, values.size() / components);
-  for (int c = 0; bounded && c < components; ++c) {
-    float low = values[c];
-    float high = low;
-    for (std::size_t i = c; i < values.size(); i += components) {
-      low = std::min(low, values[i]);
-      high = std::max(high, values[i]);
-    }
-    model.accessors[index].minValues.push_back(low);
-    model.accessors[index].maxValues.push_back(high);
-  }
-  return index;
+  return add_accessor(raw_bytes(values), target, TINYGLTF_COMPONENT_TYPE_FLOAT, components, values.size() / components,
+                      bounded ? bounds_json(values, components) : "");
 }
 
 tinygltf::Primitive GltfBuilder::add_primitive(const Primitive& primitive, bool textured) {
@@ -110,19 +115,18 @@ tinygltf::Primitive GltfBuilder::add_primitive(const Primitive& primitive, bool 
     result.attributes["TEXCOORD_0"] = add_floats(std::vector<float>(count * 2), 2, kVertices);
   }
   if (!primitive.colors.empty()) {
-    result.attributes["COLOR_0"] = add_accessor(raw_bytes(linear_colors(primitive.colors)), kVertices,
-                                                TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, TINYGLTF_TYPE_VEC4, count);
-    model.accessors.back().normalized = true;
+    result.attributes["COLOR_0"] =
+        add_accessor(raw_bytes(linear_colors(primitive.colors)), kVertices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, 4,
+                     count, R"(,"normalized":true)");
   }
 
   const std::span<const Index> wide(primitive.faces.front().data(), primitive.faces.size() * 3);
   // 65535 itself would restart a strip.
   const bool fits_16_bits = count <= UINT16_MAX;
   const std::vector<std::uint16_t> narrow(wide.begin(), fits_16_bits ? wide.end() : wide.begin());
-  result.indices =
-      add_accessor(fits_16_bits ? raw_bytes(narrow) : raw_bytes(wide), TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER,
-                   fits_16_bits ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT,
-                   TINYGLTF_TYPE_SCALAR, wide.size());
+  result.indices = add_accessor(
+      fits_16_bits ? raw_bytes(narrow) : raw_bytes(wide), TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER,
+      fits_16_bits ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, 1, wide.size());
   return result;
 }
 

@@ -14,6 +14,9 @@ namespace paddock {
 constexpr int kRootOfMainScene = -1;
 constexpr int kRootOfHiddenScene = -2;
 
+/// glTF aligns data to four bytes.
+constexpr std::size_t padded(std::size_t size) { return (size + 3) / 4 * 4; }
+
 /// Leaves out nulls and empty lists and objects, which tinygltf would write as invalid nulls.
 tinygltf::Value to_value(const Json& json);
 
@@ -23,7 +26,8 @@ std::string defused_name(std::string name);
 /// The glTF being made, and the bookkeeping that every part of the exporter shares.
 class GltfBuilder {
  public:
-  int add_view(ByteView bytes, int target);
+  /// A view of bytes that the caller puts in the buffer.
+  int add_view(std::size_t offset, std::size_t size, int target);
   /// Floats, `components` to an element. Bounds are written only where `bounded`.
   int add_floats(std::span<const float> values, int components, int target, bool bounded = false);
   /// Geometry alone. Texture coordinates are written if `textured`, as zeros where there are none.
@@ -37,11 +41,19 @@ class GltfBuilder {
 
   tinygltf::Model model;
   Bytes buffer;
+  /// The elements of these two arrays, as JSON. There are thousands, and tinygltf would take a quarter of a whole
+  /// export to write them.
+  std::string views, accessors;
   std::vector<ImagePtr> images;
   std::vector<int> main_nodes;  ///< Each Scene node's index in the main scene, or -1.
 
  private:
-  int add_accessor(ByteView bytes, int target, int component_type, int type, std::size_t count);
+  /// `more` is further members, each with a comma in front.
+  int add_accessor(ByteView bytes, int target, int component_type, int components, std::size_t count,
+                   std::string_view more = {});
+
+  int view_count_ = 0;
+  int accessor_count_ = 0;
 };
 
 /// The hierarchy with its drawn faces, materials, cameras and animations, and the second scene.

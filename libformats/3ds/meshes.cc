@@ -1,6 +1,7 @@
 #include "3ds/meshes.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/repair.h"
 #include "model/transform.h"
@@ -9,31 +10,41 @@
 namespace paddock::tds {
 namespace {
 
-/// The angle of a corner, to within 0.004 radians, which is plenty for a weight and far quicker than acos.
-float corner_angle(vec3 first_edge, vec3 second_edge) {
-  const float cosine = glm::dot(first_edge, second_edge);
-  const float c = std::min(std::abs(cosine), 1.0F);
-  const float angle = std::sqrt(1 - c) * (1.5708F + c * (-0.2046F + c * 0.0511F));
-  return cosine < 0 ? glm::pi<float>() - angle : angle;
+/// A face's unit normal, times the angle of each corner. The loops are over four, so that compilers vectorise them.
+Triangle weighted_normals(vec3 a, vec3 b, vec3 c) {
+  using Four = std::array<float, 4>;
+  const vec3 ab = b - a, bc = c - b, ca = a - c;
+  Four inverse{glm::dot(ab, ab), glm::dot(bc, bc), glm::dot(ca, ca), 1};
+  for (float& value : inverse) value = 1 / std::sqrt(value + 1e-36F);
+  const vec3 across = glm::cross(ab * inverse[0], bc * inverse[1]);
+  const vec3 normal = across * (1 / std::sqrt(glm::dot(across, across) + 1e-36F));
+  Four angles{-glm::dot(ab, ca) * inverse[0] * inverse[2], -glm::dot(bc, ab) * inverse[1] * inverse[0],
+              -glm::dot(ca, bc) * inverse[2] * inverse[1], 0};
+  for (float& value : angles) {
+    // From the cosine to within 0.004 radians, which is plenty for a weight and far quicker than acos.
+    const float size = std::abs(value);
+    const float acute = std::sqrt(std::abs(1 - size)) * (1.5708F + size * (-0.2046F + size * 0.0511F));
+    value = 1.5708F - std::copysign(1.5708F - acute, value);
+  }
+  return {normal * angles[0], normal * angles[1], normal * angles[2]};
 }
 
 /// Sums face normals by position and smoothing mask. By position, not by point, since writers split points at UV seams.
 class Smoother {
  public:
   explicit Smoother(const std::vector<vec3>& points)
-      : points_(points), place_(weld_points(points)), first_(points.size(), kNoIndex) {}
+      : points_(points), place_(weld_points(points)), first_(points.size(), kNoIndex) {
+    sums_.reserve(points.size());
+  }
 
   void add(const Face& face, std::uint32_t mask) {
-    const std::array<vec3, 3> edges{unit(points_[face[1]] - points_[face[0]]),
-                                    unit(points_[face[2]] - points_[face[1]]),
-                                    unit(points_[face[0]] - points_[face[2]])};
-    const vec3 normal = unit(glm::cross(edges[0], edges[1]));
+    const Triangle normals = weighted_normals(points_[face[0]], points_[face[1]], points_[face[2]]);
     for (std::size_t c = 0; c < 3; ++c) {
       Index& first = first_[place_[face[c]]];
       Index at = first;
       for (int seen = 0; at != kNoIndex && sums_[at].mask != mask && ++seen < kMostMasks;) at = sums_[at].next;
       if (at == kNoIndex) at = first = append(sums_, Sum{mask, first});
-      sums_[at].normal += normal * corner_angle(edges[c], -edges[(c + 2) % 3]);
+      sums_[at].normal += normals[c];
     }
   }
 
@@ -41,7 +52,7 @@ class Smoother {
   vec3 normal(Index point, std::uint32_t mask) const {
     vec3 sum(0);
     for (Index at = first_[place_[point]]; at != kNoIndex; at = sums_[at].next)
-      sum += sums_[at].mask & mask ? sums_[at].normal : vec3(0);
+      sum += sums_[at].normal * static_cast<float>((sums_[at].mask & mask) != 0);
     return sum;
   }
 
@@ -54,11 +65,6 @@ class Smoother {
     Index next;
     vec3 normal{0};
   };
-
-  static vec3 unit(vec3 v) {
-    const float length = glm::length(v);
-    return length > 0 ? v / length : v;
-  }
 
   const std::vector<vec3>& points_;
   std::vector<Index> place_;
@@ -98,12 +104,15 @@ class MeshBuilder {
     Primitive result;
     result.faces.reserve(faces.size());
     std::vector<Vertex> vertices;
+    const std::size_t likely = std::min(3 * faces.size(), points_.size() + points_.size() / 2);
+    vertices.reserve(likely);
+    result.positions.reserve(likely);
+    if (smooth) result.normals.reserve(likely);
+    if (!stored_.uvs.empty()) result.uvs.reserve(likely);
     for (const Index f : faces) {
-      Face face = corners(f);
-      if (std::ranges::max(face) >= points_.size()) {
-        result.faces.push_back({kNoIndex, kNoIndex, kNoIndex});
-        continue;
-      }
+      const Face face = corners(f);
+      Face& made = result.faces.emplace_back(Face{kNoIndex, kNoIndex, kNoIndex});
+      if (std::ranges::max(face) >= points_.size()) continue;
       const std::array<vec2, 3> uvs = corner_uvs(stored_, stored_.faces[f]);
       const bool flat = smooth && mask(f) == 0;
       const vec3 flat_normal =
@@ -116,14 +125,14 @@ class MeshBuilder {
         Index at = first_vertex_[point];
         for (int tries = 0; at != kNoIndex && !is_same(at);) at = ++tries < kMostTries ? vertices[at].next : kNoIndex;
         if (at == kNoIndex) {
-          at = first_vertex_[point] = append(vertices, Vertex{point, first_vertex_[point], mask(f), uvs[c]});
+          at = vertices.size();
+          vertices.emplace_back() = {point, std::exchange(first_vertex_[point], at), mask(f), uvs[c]};
           result.positions.push_back(points_[point]);
           if (smooth) result.normals.push_back(flat ? flat_normal : smoother_.normal(point, mask(f)));
           if (!stored_.uvs.empty()) result.uvs.push_back(place_uv(uvs[c], map));
         }
-        face[c] = at;
+        made[c] = at;
       }
-      result.faces.push_back(face);
     }
     for (const Vertex& vertex : vertices) first_vertex_[vertex.point] = kNoIndex;
     return result;

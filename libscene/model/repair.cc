@@ -18,7 +18,9 @@ std::vector<T> gather(const std::vector<T>& values, const std::vector<Index>& pl
 void repair_normals(Primitive& primitive) {
   bool any_lost = false;
   for (vec3& normal : primitive.normals) {
-    normal = normalize_or(normal, vec3(0));
+    // Floats are quicker, and will do unless the square overflows or underflows.
+    const float squared = glm::dot(normal, normal);
+    normal = squared > 1e-20F && squared < 1e20F ? normal * (1 / std::sqrt(squared)) : normalize_or(normal, vec3(0));
     any_lost = any_lost || normal == vec3(0);
   }
   if (!any_lost) return;

@@ -7,21 +7,32 @@
 #include <vector>
 
 #include "classify/verdict.h"
+#include "images/image_store.h"
+#include "io/disk.h"
 
 namespace paddock::bench {
 
-/// The demo's circuit, and each real KTRK track among the samples. Those have no course and no images.
-const std::vector<ClassifiedScene>& tracks();
+/// From PADDOCK_SAMPLES, or else ../shared/samples.
+fs::path samples_folder();
+
+/// The scenes in `folder` that match, without their skies; none if there is no such folder.
+std::vector<ClassifiedScene> load_tracks(const fs::path& folder, const std::string& glob, ImageNeed need);
+const ClassifiedScene& demo_track();
+
+double seconds_of(const std::function<void()>& action);
 
 /// Times `ours` and `peer` in turns, so that both meet the same machine, and reports `times_as_fast`. Each does `items`
 /// things.
 void race(benchmark::State& state, std::size_t items, const std::function<void()>& ours,
           const std::function<void()>& peer);
 
-/// Registers `function` once for each track, as "<name>/<track>".
-void for_each_track(const std::string& name, void (*function)(benchmark::State&, const ClassifiedScene&));
+template <class Function, class... Arguments>
+void add_benchmark(const std::string& name, int rounds, Function function, Arguments... arguments) {
+  benchmark::RegisterBenchmark(name.c_str(), function, arguments...)->Unit(benchmark::kMillisecond)->Iterations(rounds);
+}
 
 void register_collision_benchmarks();
 void register_frame_benchmarks();
+void register_pipeline_benchmarks();
 
 }  // namespace paddock::bench

@@ -9,6 +9,7 @@
 
 #include "bench.h"
 #include "classify/world_faces.h"
+#include "kartrider/ktrk.h"
 #include "model/runtime_types.h"
 #include "model/weld.h"
 #include "pack/pack_writer.h"
@@ -251,13 +252,34 @@ void first_query(benchmark::State& state, const ClassifiedScene& track) {
   if (std::abs(mine - theirs) > 1e-3F) state.SkipWithError("the answer differs from the peer's");
 }
 
+fs::path ktrk_folder() { return samples_folder() / "kartrider/real/ktrk"; }
+
+void compressed_size(benchmark::State& state, std::span<const ClassifiedScene> tracks) {
+  std::size_t ours = 0;
+  std::size_t peer = 0;
+  for ([[maybe_unused]] auto round : state) ours = make_pack(tracks, {.compress = true}).size();
+  for (const ClassifiedScene& track : tracks)
+    peer += kartrider::wrap(read_file(ktrk_folder() / (track.scene.id + ".ktrk")), "KTKZ").size();
+  state.counters = {{"tracks", tracks.size()},
+                    {"bytes", ours},
+                    {"ktkz_bytes", peer},
+                    {"share", static_cast<double>(ours) / static_cast<double>(peer)}};
+}
+
 }  // namespace
 
 void register_collision_benchmarks() {
-  for_each_track("WheelRays", wheel_rays);
-  for_each_track("LongRays", long_rays);
-  for_each_track("BoxContacts", box_contacts);
-  for_each_track("FirstQuery", first_query);
+  static const std::vector<ClassifiedScene> kRealTracks = load_tracks(ktrk_folder(), "track_*", ImageNeed::none);
+  const auto add_for_each_track = [](const std::string& name, int rounds, auto function) {
+    add_benchmark(name + "/demo", rounds, function, std::cref(demo_track()));
+    for (const ClassifiedScene& track : kRealTracks)
+      add_benchmark(name + "/" + track.scene.id, rounds, function, std::cref(track));
+  };
+  add_for_each_track("WheelRays", 300, wheel_rays);
+  add_for_each_track("LongRays", 100, long_rays);
+  add_for_each_track("BoxContacts", 50, box_contacts);
+  add_for_each_track("FirstQuery", 20, first_query);
+  if (!kRealTracks.empty()) add_benchmark("CompressedSize", 1, compressed_size, std::span(kRealTracks));
 }
 
 }  // namespace paddock::bench

@@ -6,7 +6,7 @@
 namespace paddock::bench {
 namespace {
 
-/// Frames from all round the lap, or with no course from the start. The floor is a frame that is only cleared.
+/// Frames from the autopilot's first half minute. The floor is a frame that is only cleared.
 void frames(benchmark::State& state, const ClassifiedScene& source) {
   const Bytes bytes = make_pack({&source, 1});
   const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
@@ -16,8 +16,7 @@ void frames(benchmark::State& state, const ClassifiedScene& source) {
   std::vector<drive::Game> moments;
   while (moments.size() < 20) {
     moments.push_back(game);
-    for (int step = 0; step < 300; ++step)
-      game.step(game.has_course() ? pilot.choose(game) : drive::Controls{.throttle = true, .left = true});
+    for (int step = 0; step < 300; ++step) game.step(pilot.choose(game));
   }
   drive::Display display(pack, track.scene(), nullptr);
   display.shows_classes = false;
@@ -34,6 +33,10 @@ void frames(benchmark::State& state, const ClassifiedScene& source) {
 
 }  // namespace
 
-void register_frame_benchmarks() { for_each_track("Frame", frames); }
+void register_frame_benchmarks() {
+  add_benchmark("Frame/demo", 20, frames, std::cref(demo_track()));
+  for (const ClassifiedScene& track : load_tracks(samples_folder() / "kartrider/game", "ice_R01", ImageNeed::pixels))
+    add_benchmark("Frame/ice_R01", 20, frames, track);
+}
 
 }  // namespace paddock::bench

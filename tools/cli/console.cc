@@ -2,13 +2,13 @@
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <cstdio>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "system/process.h"
 
 namespace paddock {
 namespace {
@@ -80,7 +80,7 @@ std::string describe(const std::exception& error) {
 }
 
 Progress::Progress(std::string activity, std::size_t total) : activity_(std::move(activity)), total_(total) {
-  if (isatty(STDERR_FILENO) && terminal().logger.should_log(spdlog::level::info))
+  if (error_stream_is_terminal() && terminal().logger.should_log(spdlog::level::info))
     painter_ = std::thread([this] { animate(); });
 }
 

@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "demo/demo_game.h"
 #include "files/output_folder.h"
+#include "system/process.h"
 
 namespace paddock {
 namespace {
@@ -15,17 +16,14 @@ void write_game(const fs::path& root, bool force) {
   folder.finish({item}, {});
 }
 
-/// Quoted where a shell would need it.
-std::string shell_word(const std::string& text) {
-  const bool is_plain = text.find_first_of(" \t'\"\\$`&|;<>()*?[]{}!#~") == std::string::npos;
-  return printable(is_plain ? text : "'" + join(split(text, '\''), R"('\'')") + "'");
-}
+std::string typed(const std::string& word) { return printable(shell_word(word)); }
 
 /// It lies beside this program, which may not be on the PATH.
 fs::path drive_program() {
   std::error_code error;
-  const fs::path beside = fs::read_symlink("/proc/self/exe", error).replace_filename("paddock-drive");
-  if (error || !fs::exists(beside, error)) return "paddock-drive";
+  const fs::path own = program_path();
+  const fs::path beside = own.parent_path() / to_path("paddock-drive" + path_text(own.extension()));
+  if (own.empty() || !fs::exists(beside, error)) return "paddock-drive";
   return lies_within(beside, fs::current_path()) ? fs::path(".") / fs::proximate(beside) : beside;
 }
 
@@ -44,9 +42,9 @@ class Steps {
   }
 
   void run(std::string_view command, ExitStatus (*function)(const Options&), const Options& options) const {
-    std::string line = fmt::format("\n$ paddock {} {}", command, shell_word(options.inputs.front()));
+    std::string line = fmt::format("\n$ paddock {} {}", command, typed(options.inputs.front()));
     for (const std::string& glob : options.only) line += " --only " + glob;
-    if (!options.output.empty()) line += " -o " + shell_word(options.output);
+    if (!options.output.empty()) line += " -o " + typed(options.output);
     if (!options.quiet) print(line + "\n");
     if (function(options) != kDone) throw Error(fmt::format("the demo stopped at `paddock {}`", command));
   }
@@ -73,7 +71,7 @@ ExitStatus run_demo(const Options& options) {
   steps.run("pack", run_pack, steps.with_output(root / "demo.pdk"));
   if (!options.quiet)
     print(fmt::format("\nNow drive it, with the arrow keys or --autopilot:\n\n  {} {}\n",
-                      shell_word(path_text(drive_program())), shell_word(path_text(root / "demo.pdk"))));
+                      typed(path_text(drive_program())), typed(path_text(root / "demo.pdk"))));
   return kDone;
 }
 

@@ -1,3 +1,4 @@
 #include "cli/command_line.h"
+#include "system/process.h"
 
-int main(int argc, char** argv) { return paddock::run_command_line({argv + 1, argv + argc}); }
+int main(int argc, char** argv) { return paddock::run_command_line(paddock::start_process(argc, argv)); }

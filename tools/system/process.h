@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/disk.h"
+
+/// What the programs need from the system, and Windows does differently.
+namespace paddock {
+
+/// The arguments in UTF-8, without the program's name. Call it first: it also sets up the heap and the console.
+std::vector<std::string> start_process(int argc, char** argv);
+
+/// Empty if the system does not say.
+fs::path program_path();
+
+bool error_stream_is_terminal();
+
+/// Whether the console window was opened for this program, and so closes when it ends, as after a double click.
+bool owns_its_console();
+
+/// Quoted where the system's shell would need it.
+std::string shell_word(const std::string& text);
+
+}  // namespace paddock
