@@ -1,6 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(fuzz)
+
 add_executable(paddock-tests
   end_to_end/batch_test.cc
   end_to_end/commands_test.cc
@@ -11,6 +13,7 @@ add_executable(paddock-tests
   exporters/files_test.cc
   exporters/gltf_test.cc
   exporters/raster_test.cc
+  fuzz/mutation_test.cc
   libformats/3ds_test.cc
   libformats/archives_test.cc
   libformats/cfl_test.cc
@@ -27,7 +30,7 @@ add_executable(paddock-tests
   support/exported.cc
   support/support.cc)
 target_include_directories(paddock-tests PRIVATE .)
-target_link_libraries(paddock-tests PRIVATE paddock_demo paddock_driving GTest::gmock_main)
+target_link_libraries(paddock-tests PRIVATE paddock_driving paddock_fuzz_targets GTest::gmock_main)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 target_compile_definitions(paddock-tests PRIVATE PADDOCK_C_FLAGS="${CMAKE_C_FLAGS_${build_type}}"
   PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}")

@@ -51,7 +51,7 @@ Json item_json(const ManifestItem& item) {
 
 }  // namespace
 
-std::optional<Manifest> read_manifest(const fs::path& path) {
+std::optional<Manifest> parse_manifest(ByteView bytes) {
   // Items are taken as they are parsed: the tree of a whole install's manifest would take hundreds of megabytes.
   constexpr int kItemDepth = 2;
   Manifest manifest;
@@ -62,10 +62,18 @@ std::optional<Manifest> read_manifest(const fs::path& path) {
     return false;
   };
   try {
-    const Json json = Json::parse(read_file(path), take_items);
+    const Json json = Json::parse(bytes.begin(), bytes.end(), take_items);
     return json.at("paddock_manifest") == kManifestVersion ? std::optional(std::move(manifest)) : std::nullopt;
   } catch (const Json::exception&) {
     return std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Manifest> read_manifest(const fs::path& path) {
+  try {
+    return parse_manifest(read_file(path));
   } catch (const Error&) {
     return std::nullopt;
   }

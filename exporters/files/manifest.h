@@ -40,7 +40,8 @@ struct Manifest {
   std::vector<std::string> failures;
 };
 
-/// Nothing if the file is not a manifest. Paths that would lead out of its folder are dropped.
+/// Nothing if it is not a manifest. Paths that would lead out of its folder are dropped.
+std::optional<Manifest> parse_manifest(ByteView bytes);
 std::optional<Manifest> read_manifest(const fs::path& path);
 void write_manifest(const fs::path& path, const Manifest& manifest);
 

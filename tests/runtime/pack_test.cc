@@ -1,5 +1,7 @@
 #include <random>
 
+#include "fuzz/pipeline.h"
+#include "fuzz/seals.h"
 #include "images/codecs.h"
 #include "io/cursor.h"
 #include "model/runtime_types.h"
@@ -8,6 +10,9 @@
 
 namespace paddock::test {
 namespace {
+
+using fuzz::play_pack;
+using fuzz::seal_pack;
 
 pdk_header& header_of(Bytes& pack) { return *reinterpret_cast<pdk_header*>(pack.data()); }
 
@@ -18,45 +23,6 @@ std::span<pdk_section> sections_of(Bytes& pack) {
 
 pdk_section& section_of(Bytes& pack, std::string_view type) {
   return *std::ranges::find(sections_of(pack), type, [](const pdk_section& s) { return std::string_view(s.type, 4); });
-}
-
-/// Lets a change get past the checksums.
-void reseal(Bytes& pack) {
-  for (pdk_section& section : sections_of(pack))
-    section.checksum = pdk_checksum_of(pack.data() + section.offset, section.stored_size);
-  header_of(pack).directory_checksum = pdk_checksum_of(sections_of(pack).data(), sections_of(pack).size_bytes());
-}
-
-/// Follows every index that a game would, and runs every query. Returns what went wrong, if anything did.
-std::string exercise(const Bytes& bytes) {
-  try {
-    const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
-    for (Index s = 0; s < pdk_scene_count(pack); ++s) {
-      const pdk::Scene scene = pack.scene(s);
-      pdk_race race;
-      pdk_race_begin(scene, 0, &race);
-      for (Index g = 0; const pdk_group* group = pdk_group_at(scene, g); ++g) {
-        pdk_geometry geometry;
-        pdk_get_geometry(scene, group->primitive, &geometry);
-        const pdk_vec3 point =
-            geometry.positions[geometry.indices[3 * pdk_group_faces(scene, g)[group->faces.count - 1]]];
-        const pdk_box box{point, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {3, 3, 3}};
-        std::array<pdk_hit, 4> hits;
-        scene.ground_height(point);
-        scene.cast_segment({0, 9, 0}, point);
-        pdk_box_contacts(scene, &box, nullptr, hits.data(), hits.size());
-        pdk_water_depth(scene, point);
-        pdk_triggers_at(scene, point, nullptr, 0);
-        pdk_race_move(scene, &race, {0, 1, 0}, point);
-        pdk_respawn_pose(scene, &race);
-        const std::uint32_t image = pdk_material_at(scene, pdk_primitive_at(scene, group->primitive)->material)->image;
-        if (image != PDK_NONE && g == 0) pack.image(image);
-      }
-    }
-    return "sound";
-  } catch (const pdk::Error& error) {
-    return error.what();
-  }
 }
 
 Bytes level_pack(bool compress) {
@@ -136,20 +102,20 @@ TEST(Pack, CollisionOnlyKeepsWhatAServerNeeds) {
 
 TEST(Pack, RefusesANewerVersionDamageAndTruncationByName) {
   Bytes pack = level_pack(false);
-  EXPECT_EQ(exercise(pack), "sound");
-  EXPECT_THAT(exercise(to_bytes(ByteView(pack).first(pack.size() - 1))), HasSubstr("cut short"));
+  EXPECT_EQ(play_pack(pack), "sound");
+  EXPECT_THAT(play_pack(to_bytes(ByteView(pack).first(pack.size() - 1))), HasSubstr("cut short"));
   pack[section_of(pack, "POSN").offset] ^= 1;
-  EXPECT_THAT(exercise(pack), ::testing::ContainsRegex("section POSN at offset [0-9]+: its checksum is wrong"));
+  EXPECT_THAT(play_pack(pack), ::testing::ContainsRegex("section POSN at offset [0-9]+: its checksum is wrong"));
   header_of(pack).version = 2;
-  EXPECT_THAT(exercise(pack), HasSubstr("format version 2, and this runtime reads up to version 1"));
-  EXPECT_EQ(exercise({}), "not a Paddock pack");
+  EXPECT_THAT(play_pack(pack), HasSubstr("format version 2, and this runtime reads up to version 1"));
+  EXPECT_EQ(play_pack({}), "not a Paddock pack");
 }
 
 TEST(Pack, SkipsUnknownSectionsRebuildsAnUnknownIndexAndOpensUnaligned) {
   Bytes pack = level_pack(false);
   pack[section_of(pack, "XHDR").offset] = 99;
   section_of(pack, "XBLK").type[3] = 'M';
-  reseal(pack);
+  pack = seal_pack(pack);
   pack.insert(pack.begin(), 0);
   EXPECT_EQ(pdk::Pack::open_memory(pack.data() + 1, pack.size() - 1).scene(0).ground_height({36, 1, 0}), 0);
 }
@@ -170,8 +136,8 @@ TEST(Pack, NoChangeThatPassesTheChecksumsReadsOutOfBounds) {
       } else {
         std::memcpy(&pack[section.offset + random() % section.stored_size / 4 * 4], &value, sizeof value);
       }
-      reseal(pack);
-      refused += exercise(pack) == "sound" ? 0 : 1;
+      pack = seal_pack(pack);
+      refused += play_pack(pack) == "sound" ? 0 : 1;
     }
     EXPECT_GT(refused, 100);
   }
@@ -180,7 +146,7 @@ TEST(Pack, NoChangeThatPassesTheChecksumsReadsOutOfBounds) {
 TEST(Pack, TheGoldenVersion1FilesOpenWhole) {
   for (const char* name : {"pack-v1.pdk", "pack-v1-compressed.pdk"}) {
     const fs::path path = kTestData / "golden" / name;
-    EXPECT_EQ(exercise(read_file(path)), "sound");
+    EXPECT_EQ(play_pack(read_file(path)), "sound");
     const Json info = paddock({"info", path, "--json"}).json();
     const Json expected = read_json(kTestData / "golden/pack-v1.scenes.json").flatten();
     for (const auto& [pointer, value] : expected.items()) {

@@ -14,6 +14,9 @@ set(sanitizers "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-r
 set(CMAKE_C_FLAGS_SANITIZE "-O1 -g1 ${sanitizers}")
 set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers}")
 
+set(CMAKE_C_FLAGS_FUZZ "-O1 -g1 -fsanitize=fuzzer-no-link ${sanitizers}")
+set(CMAKE_CXX_FLAGS_FUZZ "${CMAKE_C_FLAGS_FUZZ} -D_GLIBCXX_ASSERTIONS")
+
 # Fused multiply-adds would make the output differ between processors.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

@@ -1,0 +1,235 @@
+#include "fuzz/targets.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "cfl/cfl.h"
+#include "classify/classify.h"
+#include "demo/kart_model.h"
+#include "demo/props.h"
+#include "demo/textures.h"
+#include "demo/toybox.h"
+#include "files/manifest.h"
+#include "fuzz/pipeline.h"
+#include "fuzz/seals.h"
+#include "images/codecs.h"
+#include "io/byte_writer.h"
+#include "io/compression.h"
+#include "io/encoding.h"
+#include "io/route_file.h"
+#include "kartrider/bml.h"
+#include "kartrider/ktrk.h"
+#include "kartrider/mount_table.h"
+#include "kartrider/rho.h"
+#include "kartrider/rho5.h"
+#include "model/route.h"
+#include "pack/pack_writer.h"
+#include "tree/problems.h"
+
+namespace paddock::fuzz {
+namespace {
+
+using Seeds = std::vector<Bytes>;
+
+constexpr std::string_view kTrackList =
+    R"(<?xml version="1.0"?><!-- a --><TrackList><Track id="a" folder="a" laps="2" texTheme="b|c"/></TrackList>)";
+constexpr std::string_view kKartParameters = R"(<Kart><Dynamics Mass="100" DragFactor="0,7"/>&amp;</Kart>)";
+
+Bytes made_file(const std::string& path) { return read_file(fs::path(PADDOCK_SOURCE_DIR) / "tests/data" / path); }
+
+/// The small ones among the files that other writers made, after `seeds`.
+Seeds with_made_files(const std::string& folder, std::string_view extensions, Seeds seeds = {}) {
+  std::set<fs::path> paths;
+  for (const auto& entry : fs::directory_iterator(fs::path(PADDOCK_SOURCE_DIR) / "tests/data" / folder)) {
+    const auto wanted = split(extensions, ' ');
+    if (std::ranges::count(wanted, extension_of(path_text(entry.path()))) > 0 && entry.file_size() < 20'000)
+      paths.insert(entry.path());
+  }
+  for (const fs::path& path : paths) seeds.push_back(read_file(path));
+  return seeds;
+}
+
+bool run_file(std::string_view name, ByteView bytes) {
+  return run_pipeline(std::array{NamedBytes{std::string(name), to_bytes(bytes)}});
+}
+
+std::function<bool(ByteView)> as_file(std::string_view name) {
+  return [name](ByteView bytes) { return run_file(name, bytes); };
+}
+
+/// Once as it is, which tries the checks themselves, and once sealed.
+std::function<bool(ByteView)> raw_and_sealed(std::string_view name, const std::function<Bytes(Bytes)>& seal) {
+  return [name, seal](ByteView bytes) {
+    const bool raw_is_sound = run_file(name, bytes);
+    return run_file(name, seal(to_bytes(bytes))) || raw_is_sound;
+  };
+}
+
+XmlElement sample_xml() { return parse_xml(text_bytes(kTrackList), "seed", kKoreanCodePage); }
+
+std::vector<NamedBytes> archive_entries() {
+  return {{"a/b/목록.bml", kartrider::write_bml(sample_xml())},
+          {"a/empty", {}},
+          {"split.ogg", Bytes(300, 7)},
+          {"packed.wav", Bytes(300, 7)}};
+}
+
+Seeds rho_seeds() {
+  Seeds seeds;
+  for (const int minor : {0, 1})
+    seeds.push_back(convert_rho(kartrider::write_rho(kRhoName, minor, archive_entries()), Way::unseal));
+  return seeds;
+}
+
+Seeds mount_table_seeds() {
+  const XmlElement archive{"RhoFolder", "", {{"name", "a"}, {"fileName", "track_a.rho"}}};
+  const XmlElement root{"PackFolder", "", {}, {{"PackFolder", "", {{"name", "track"}}, {archive}}}};
+  return {kartrider::write_bml(root), kartrider::write_mount_table(root)};
+}
+
+/// As the two files that a game's scenes read, and as a file to convert.
+bool run_game_xml(ByteView bytes) {
+  static const Bytes kTrack = made_file("kartrider/tiny_track.1s");
+  return run_pipeline(std::array<NamedBytes, 4>{{{"theme_/a/track.xml", to_bytes(bytes)},
+                                                 {"track_/a/track.1s", kTrack},
+                                                 {"kart_/b/param.xml", to_bytes(bytes)},
+                                                 {"kart_/b/model.1s", kTrack}}});
+}
+
+Seeds ktrk_seeds() {
+  const Bytes written =
+      kartrider::write_ktrk({.meshes = {{"road", "asphalt", 1, {{{0, 0, 0}}, {{9, 0, 0}}, {{0, 9, 0}}}, {{0, 1, 2}}}}});
+  return with_made_files("kartrider", "ktrk", {written, kartrider::wrap(written, "KTKZ")});
+}
+
+Seeds image_seeds() {
+  const Pixels pixels = demo::ground_texture({90, 160, 70, 200}, 1, 6);
+  Seeds seeds{encode_png(pixels), encode_jpeg(pixels, 80), encode_tga(pixels)};
+  for (const DdsFormat format : {DdsFormat::dxt1, DdsFormat::dxt3, DdsFormat::dxt5, DdsFormat::plain})
+    seeds.push_back(encode_dds(pixels, format));
+  using namespace std::string_view_literals;
+  seeds.push_back(to_bytes("GIF89a\1\0\1\0\x80\0\0\0\0\0\xFF\xFF\xFF,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"sv));
+  ByteWriter bmp;
+  bmp.text("BM");
+  for (const std::uint32_t word : {58, 0, 54, 40, 1, 1, 0x180001, 0, 4, 0, 0, 0, 0, 0x336699}) bmp.u32(word);
+  seeds.push_back(bmp.take());
+  return seeds;
+}
+
+const ClassifiedScene& level() {
+  static const ClassifiedScene kLevel =
+      load_scenes(std::array{NamedBytes{"level.omt", made_file("omt/made-track.omt")}}).at(0);
+  return kLevel;
+}
+
+bool run_rules(ByteView bytes) {
+  static const Scene kScene =
+      load_scenes(std::array{NamedBytes{"a.1s", made_file("kartrider/collision_rules.1s")}}).at(0).scene;
+  return Problems().attempt(
+      [&] { classified(kScene, with_base(parse_rules(decode_text(bytes, kWesternCodePage), "rules"), "kartrider")); });
+}
+
+Seeds rules_seeds() {
+  Seeds seeds{made_file("golden/rules-v1.json")};
+  for (const std::string& name : builtin_rule_names()) seeds.push_back(to_bytes(builtin_rules_text(name)));
+  return seeds;
+}
+
+bool run_route(ByteView bytes) {
+  Course course = level().scene.course.value();
+  return Problems().attempt([&] { replace_route(course, read_route(bytes, "route")); });
+}
+
+Seeds route_seeds() {
+  std::string plain;
+  std::string spreadsheet = "\uFEFFname;\"X\";Y;Z\r\n";
+  for (const Section& section : level().scene.course.value().sections) {
+    for (const Pose& pose : section.line) {
+      const vec3 at = pose.position;
+      plain += fmt::format("{:.1f},{:.1f},{:.1f}\n", at.x, at.y, at.z);
+      spreadsheet += fmt::format("a;{:.0f},0;{:.0f};{:.0f}\r\n", at.x, at.y, at.z);
+    }
+  }
+  return {to_bytes(plain), to_utf16le(spreadsheet)};
+}
+
+Seeds manifest_seeds() {
+  return {to_bytes(R"({"paddock_manifest": 1, "failures": [], "items": [{"command": "export", "id": "a",
+    "sources": [{"kind": "texture", "name": "b", "path": "c", "xxh3": "0"}], "settings": "0", "warnings": ["d"],
+    "outputs": [{"path": "a/b.glb", "size": 1, "xxh3": "0", "renamed_from": "e"}], "summary": "f"}]})")};
+}
+
+bool run_pack(ByteView bytes) {
+  const Bytes sealed = seal_pack(to_bytes(bytes));
+  play_pack(bytes);
+  const bool plays = play_pack(sealed) == "sound";
+  return run_file("a.pdk", sealed) && plays;
+}
+
+Seeds pack_seeds() {
+  Seeds seeds{made_file("golden/pack-v1-compressed.pdk")};
+  for (const NamedBytes& file :
+       {NamedBytes{"a.1s", made_file("kartrider/all_classes.1s")},
+        NamedBytes{"a.1s", made_file("kartrider/collision_rules.1s")}, NamedBytes{"a.jm", made_file("cfl/lamp.jm")}}) {
+    seeds.push_back(make_pack(load_scenes(std::array{file}), {.max_texture = 2}));
+  }
+  return seeds;
+}
+
+/// The coding under a compressed section's zlib: the encoding, words to a record, records, and then the stream.
+bool run_pack_section(ByteView bytes) {
+  if (bytes.size() < 3) return false;
+  ByteWriter stored;
+  stored.u32(bytes.size() - 3);
+  stored.bytes(deflate_bytes(bytes.subspan(3), Framing::zlib, 0));
+  const std::uint32_t stride = 4 * (bytes[1] % 16 + 1);
+  const pdk_section section{
+      .encoding = bytes[0], .stride = stride, .stored_size = stored.size(), .size = stride * bytes[2]};
+  void* decoded = nullptr;
+  pdk_status status = PDK_DAMAGED;
+  const bool is_sound = pdk_decode(&section, stored.view().data(), &decoded, &status) == nullptr;
+  std::free(decoded);
+  return is_sound;
+}
+
+Seeds pack_section_seeds() {
+  return {{PDK_DEFLATED, 0, 1, 1, 2, 3, 4},
+          {PDK_DELTAS, 0, 3, 2, 0x81, 1, 5},
+          {PDK_REPEATS, 1, 3, 3, 4, 0, 1, 0, 0, 0, 1, 0, 2, 4, 6, 0, 0, 0, 0, 0, 0, 0, 0, 0}};
+}
+
+}  // namespace
+
+const std::vector<Target>& targets() {
+  using kartrider::write_bml;
+  static const std::vector<Target> kTargets{
+      {"rho", raw_and_sealed(kRhoName, [](Bytes bytes) { return convert_rho(std::move(bytes), Way::seal); }),
+       rho_seeds},
+      {"rho5", raw_and_sealed(kRho5Name, [](Bytes bytes) { return convert_rho5(std::move(bytes), Way::seal); }),
+       [] { return Seeds{convert_rho5(kartrider::write_rho5(kRho5Name, "KR", archive_entries()), Way::unseal)}; }},
+      {"mount_table", raw_and_sealed("aaa.pk", seal_mount_table), mount_table_seeds},
+      {"game_xml", run_game_xml,
+       [] {
+         return Seeds{to_bytes(kTrackList), write_bml(sample_xml()),
+                      to_utf16le("\uFEFF" + std::string(kKartParameters))};
+       }},
+      {"one_s", as_file("kart_/a/model.1s"), [] { return with_made_files("kartrider", "1s", {demo::write_kart()}); }},
+      {"ktrk", as_file("a.ktrk"), ktrk_seeds},
+      {"ktex", as_file("a.ktex"), [] { return with_made_files("kartrider", "ktex ktxz"); }},
+      {"omt", as_file("level1.omt"),
+       [] {
+         return with_made_files("omt", "omt", {demo::make_toybox().at(2).bytes, made_file("omt/made-track.omt")});
+       }},
+      {"3ds", as_file("a.3ds"), [] { return with_made_files("3ds", "3ds", {demo::make_props().at(0).bytes}); }},
+      {"cfl", as_file("a.cfl"), [] { return with_made_files("cfl", "cfl bin", {cfl::write(archive_entries())}); }},
+      {"ragdoll", as_file("a.jm"), [] { return with_made_files("cfl", "jm"); }},
+      {"image", as_file("a.tga"), image_seeds},
+      {"rules", run_rules, rules_seeds},
+      {"route", run_route, route_seeds},
+      {"manifest", [](ByteView bytes) { return parse_manifest(bytes).has_value(); }, manifest_seeds},
+      {"pack", run_pack, pack_seeds},
+      {"pack_section", run_pack_section, pack_section_seeds}};
+  return kTargets;
+}
+
+}  // namespace paddock::fuzz
