@@ -6,6 +6,7 @@ add_library(paddock_io STATIC
   images/jpeg.cc
   images/png.cc
   images/simple_images.cc
+  io/code_page_${system}.cc
   io/compression.cc
   io/cursor.cc
   io/disk.cc
@@ -18,7 +19,7 @@ add_library(paddock_io STATIC
 target_include_directories(paddock_io PUBLIC .)
 target_link_libraries(paddock_io
   PUBLIC paddock_scene Threads::Threads
-  PRIVATE ZLIB::ZLIB PNG::PNG JPEG::JPEG Iconv::Iconv tinyxml2::tinyxml2
+  PRIVATE ZLIB::ZLIB PNG::PNG JPEG::JPEG $<TARGET_NAME_IF_EXISTS:Iconv::Iconv> tinyxml2::tinyxml2
           PkgConfig::md ${SQUISH_LIBRARY} PkgConfig::stb PkgConfig::xxhash)
 
 add_library(paddock_formats STATIC

@@ -9,6 +9,9 @@ add_executable(paddock-tests
   end_to_end/drive_test.cc
   end_to_end/embed_test.cc
   end_to_end/kartrider_samples_test.cc
+  end_to_end/limits_test.cc
+  end_to_end/mishaps_test.cc
+  end_to_end/package_test.cc
   end_to_end/report_test.cc
   exporters/files_test.cc
   exporters/gltf_test.cc

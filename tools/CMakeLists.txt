@@ -11,7 +11,7 @@ add_library(paddock_demo STATIC
 target_include_directories(paddock_demo PUBLIC .)
 target_link_libraries(paddock_demo PUBLIC paddock_formats)
 
-add_library(paddock_system STATIC system/process_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cc)
+add_library(paddock_system STATIC system/process_${system}.cc)
 target_include_directories(paddock_system PUBLIC .)
 target_link_libraries(paddock_system PUBLIC paddock_io)
 
@@ -21,6 +21,7 @@ add_library(paddock_cli STATIC
   cli/command_line.cc
   cli/console.cc
   cli/demo_command.cc
+  cli/drop_command.cc
   cli/embed_command.cc
   cli/entries.cc
   cli/export_command.cc
@@ -55,6 +56,12 @@ find_package(SDL2 QUIET)
 if(SDL2_FOUND)
   target_link_libraries(paddock-drive PRIVATE SDL2::SDL2)
   target_compile_definitions(paddock-drive PRIVATE PADDOCK_WITH_SDL)
+endif()
+
+if(WIN32)
+  enable_language(RC)
+  target_sources(paddock PRIVATE windows/paddock.rc)
+  target_sources(paddock-drive PRIVATE windows/paddock.rc)
 endif()
 
 add_custom_target(programs DEPENDS paddock paddock-drive)

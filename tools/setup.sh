@@ -8,7 +8,8 @@ build_packages=(
   libcli11-dev libfmt-dev libglm-dev libjpeg-dev liblzma-dev libmd-dev libpng-dev libsdl2-dev libspdlog-dev
   libsquish-dev libstb-dev libtinygltf-dev libtinyxml2-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
 )
-test_packages=(libgtest-dev libgmock-dev make)
+packaging_packages=(dpkg-dev file)
+test_packages=(libgtest-dev libgmock-dev make "${packaging_packages[@]}")
 # shellcheck disable=SC2034
 bench_packages=(libbenchmark-dev libbullet-dev libembree-dev)
 

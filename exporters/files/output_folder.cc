@@ -46,6 +46,7 @@ OutputFolder::OutputFolder(fs::path root, std::string command, bool force, std::
     : root_(std::move(root)), command_(std::move(command)), force_(force), inputs_(std::move(inputs)) {
   make_folders(root_);
   // An output folder inside an input is the user's choice, and is not read back.
+  lies_in_an_input_ = std::ranges::any_of(inputs_, [&](const fs::path& input) { return lies_within(root_, input); });
   std::erase_if(inputs_,
                 [&](const fs::path& input) { return lies_within(root_, input) || !lies_within(input, root_); });
   open_journal();
@@ -118,10 +119,15 @@ bool OutputFolder::check_may_replace(const std::string& path, const std::string&
   const fs::path target = root_ / to_path(path);
   std::error_code error;
   const fs::file_status status = fs::symlink_status(target, error);
-  if (!fs::exists(status) || force_) return true;
-  const std::string hash = fs::is_regular_file(status) ? hash_of_file(target) : "";
+  if (!fs::exists(status)) return true;
   const auto [first, last] = own_hashes_.equal_range(path);
+  // There, a file that Paddock never wrote may be part of the game.
+  const bool may_be_input = lies_in_an_input_ && first == last;
+  if (force_ && !may_be_input) return true;
+  const std::string hash = fs::is_regular_file(status) ? hash_of_file(target) : "";
   if (hash == new_hash) return false;
+  if (may_be_input)
+    throw Error(path_text(target) + " lies in an input and was not written by Paddock; choose another folder for -o");
   if (std::any_of(first, last, [&](const auto& own) { return own.second == hash; })) return true;
   throw Error(
       fmt::format("{} {}; --force replaces it", path_text(target),

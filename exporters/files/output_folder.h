@@ -43,6 +43,7 @@ class OutputFolder {
   std::string command_;
   bool force_;
   std::vector<fs::path> inputs_;
+  bool lies_in_an_input_ = false;
   PathNamer namer_;
   std::map<std::pair<std::string, std::string>, ManifestItem> earlier_;
   std::multimap<std::string, std::string> own_hashes_;

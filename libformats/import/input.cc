@@ -153,6 +153,8 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
       Folder& subfolder = folder.subfolder(decode_name(path_text(child.filename()), code_page));
       subfolder.mark_on_disk();
       subfolder.fill_later([this, child](Folder& self) { fill_from_disk(self, child); });
+    } else if (is_named_as_source(path_text(child.filename())) && !entry.exists(error)) {
+      problems.add(repair_utf8(path_text(child)) + ": it is a link to a file that is not there");
     }
   }
 

@@ -1,50 +1,21 @@
 #include "io/encoding.h"
 
-#include <iconv.h>
-
-#include <array>
-#include <cerrno>
+#include <cstring>
 
 #include "base/text.h"
+#include "io/code_page.h"
 
 namespace paddock {
 namespace {
 
-class Converter {
- public:
-  explicit Converter(std::string_view from) : handle_(iconv_open("UTF-8", std::string(from).c_str())) {}
-  Converter(const Converter&) = delete;
-  Converter& operator=(const Converter&) = delete;
-  ~Converter() {
-    if (is_open()) iconv_close(handle_);
+std::string from_utf32le(ByteView bytes) {
+  std::string text;
+  for (char32_t code = 0; bytes.size() >= sizeof code; bytes = bytes.subspan(sizeof code)) {
+    std::memcpy(&code, bytes.data(), sizeof code);
+    append_utf8(text, code);
   }
-
-  bool is_open() const { return reinterpret_cast<std::intptr_t>(handle_) != -1; }
-
-  std::string convert(std::string source) {
-    std::string result;
-    char* next = source.data();
-    std::size_t left = source.size();
-    while (left > 0) {
-      bool stuck = !is_open();
-      if (!stuck) {
-        std::array<char, 1024> buffer{};
-        char* out = buffer.data();
-        std::size_t room = buffer.size();
-        stuck = iconv(handle_, &next, &left, &out, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
-        result.append(buffer.data(), out);
-      }
-      if (stuck && left > 0) {
-        append_utf8(result, static_cast<unsigned char>(*next++));
-        --left;
-      }
-    }
-    return result;
-  }
-
- private:
-  iconv_t handle_;
-};
+  return text;
+}
 
 std::string from_utf16(ByteView bytes, bool big_endian) {
   const auto unit = [&](std::size_t i) -> char32_t {
@@ -64,8 +35,6 @@ std::string from_utf16(ByteView bytes, bool big_endian) {
 
 }  // namespace
 
-bool is_known_encoding(std::string_view code_page) { return Converter(code_page).is_open(); }
-
 bool looks_korean(std::string_view bytes) {
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     const auto first = static_cast<unsigned char>(bytes[i]);
@@ -77,13 +46,13 @@ bool looks_korean(std::string_view bytes) {
 }
 
 std::string decode_name(std::string_view bytes, std::string_view code_page) {
-  return is_utf8(bytes) ? std::string(bytes) : repair_utf8(Converter(code_page).convert(std::string(bytes)));
+  return is_utf8(bytes) ? std::string(bytes) : repair_utf8(from_code_page(std::string(bytes), code_page));
 }
 
 std::string decode_text(ByteView bytes, std::string_view code_page) {
   using namespace std::string_view_literals;
   const std::string_view raw = as_text(bytes);
-  if (raw.starts_with("\xFF\xFE\0\0"sv)) return Converter("UTF-32LE").convert(std::string(raw.substr(4)));
+  if (raw.starts_with("\xFF\xFE\0\0"sv)) return from_utf32le(bytes.subspan(4));
   if (raw.starts_with("\xFF\xFE")) return from_utf16(bytes.subspan(2), false);
   if (raw.starts_with("\xFE\xFF")) return from_utf16(bytes.subspan(2), true);
   if (raw.starts_with("\xEF\xBB\xBF")) return decode_name(raw.substr(3), code_page);

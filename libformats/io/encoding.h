@@ -10,9 +10,6 @@ namespace paddock {
 constexpr std::string_view kKoreanCodePage = "CP949";
 constexpr std::string_view kWesternCodePage = "CP1252";
 
-/// Whether iconv knows `code_page`.
-bool is_known_encoding(std::string_view code_page);
-
 /// Whether `bytes` read as common Korean syllables in code page 949. Western text hardly ever does.
 bool looks_korean(std::string_view bytes);
 

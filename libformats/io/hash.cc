@@ -1,6 +1,6 @@
 #include "io/hash.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <xxhash.h>
 
 extern "C" {
@@ -31,8 +31,9 @@ std::string sha256_hex(const Source& source) {
   SHA2_CTX state;
   SHA256Init(&state);
   source.stream(0, source.size(), [&](ByteView part) { SHA256Update(&state, part.data(), part.size()); });
-  std::array<char, SHA256_DIGEST_STRING_LENGTH> hex{};
-  return SHA256End(&state, hex.data());
+  std::array<std::uint8_t, SHA256_DIGEST_LENGTH> digest{};
+  SHA256Final(digest.data(), &state);
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 std::string sha256_hex(ByteView bytes) { return sha256_hex(*memory_source({}, to_bytes(bytes))); }

@@ -40,13 +40,14 @@ std::optional<std::uint32_t> recover_key(const Header& raw, int minor) {
     const std::uint32_t key = ((raw[kVersionWord] ^ kVersionCode) - kPadConstant) ^ kPadConstant;
     return decrypt_header(raw, minor, key) ? std::optional(key) : std::nullopt;
   }
-  // The known version code gives V(key) ^ V(key + 1), which depends on the low byte alone unless that carries.
+  // The known version code gives V(key) ^ V(key + 1), which depends on the low half alone unless that carries.
   const std::uint32_t step = raw[kChecksumWord] ^ raw[kVersionWord] ^ (kVersionCode + 1);
-  for (std::uint32_t low = 0; low < 256; ++low) {
-    if (low < 255 && (chain_vector(low) ^ chain_vector(low + 1)) != step) continue;
-    for (std::uint32_t high = 0; high < 1 << 24; ++high) {
-      const std::uint32_t key = high << 8 | low;
-      if (low == 255 && (chain_vector(key) ^ chain_vector(key + 1)) != step) continue;
+  const auto fits = [&](std::uint32_t key) { return (chain_vector(key) ^ chain_vector(key + 1)) == step; };
+  for (std::uint32_t low = 0; low <= 0xFFFF; ++low) {
+    if (low < 0xFFFF && !fits(low)) continue;
+    for (std::uint32_t high = 0; high <= 0xFFFF; ++high) {
+      const std::uint32_t key = high << 16 | low;
+      if (low == 0xFFFF && !fits(key)) continue;
       std::array<std::uint32_t, kKeyCheckWord11 + 1> start{};
       std::copy_n(raw.begin(), start.size(), start.begin());
       chain_decrypt(start, key);

@@ -79,7 +79,8 @@ class Audit {
     const vec3 place = place_of(section);
     const auto is_near = [&](vec3 point) { return glm::distance(point, place) <= 1.5F * reach_of(section); };
     if (!section.gate.empty() && std::ranges::none_of(points_along(section), is_near)) {
-      add("gate_away_from_route", Severity::warning, place, fmt::format("the route does not come near gate {}", index));
+      add("gate_away_from_route", Severity::warning, place,
+          fmt::format("the centre line that follows gate {} does not come near it", index));
     }
     // A warp, and the way back from a point-to-point finish, are not driven.
     if (section.tag == "warpnext" || (course.finish != 0 && index >= course.finish)) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <numbers>
 #include <random>
 #include <thread>
 
@@ -61,7 +62,7 @@ std::vector<NamedBytes> theme_files(int theme) {
 /// A hilly loop of 6,720 solid faces among 23,800 faces of scenery, in about as many meshes as the largest real tracks.
 class TrackMaker {
  public:
-  explicit TrackMaker(int seed) : seed_(seed) {}
+  TrackMaker(int seed, int place_in_theme) : seed_(seed), first_texture_(37 * place_in_theme) {}
 
   Bytes write() {
     auto& track = model_.document().add_object<one_s::TrackContainer>(one_s::Class::TrackContainer);
@@ -84,7 +85,7 @@ class TrackMaker {
 
   /// A theme's tracks take overlapping runs of its textures.
   std::string texture(int mesh) const {
-    return texture_name((seed_ * 37 + mesh % kTexturesToATrack) % kTexturesToATheme);
+    return texture_name((first_texture_ + mesh % kTexturesToATrack) % kTexturesToATheme);
   }
 
   /// `point` takes a column and a row. Quads share no corners, as real tracks have nearly two vertices to a face.
@@ -149,13 +150,14 @@ class TrackMaker {
   }
 
   int seed_;
+  int first_texture_;
   demo::Model model_;
 };
 
 /// Music and menus, as noise. The second largest archive is half the size of the first, the third a third, and so on.
-std::vector<NamedBytes> other_files(int rank, double share) {
+std::vector<NamedBytes> other_files(int rank, double largest) {
   constexpr int kFiles = 60;
-  const auto words = static_cast<std::size_t>(kLargestArchive * share / (rank + 1) / kFiles / 8);
+  const auto words = static_cast<std::size_t>(largest / (rank + 1) / kFiles / 8);
   std::mt19937_64 random(rank);
   std::vector<NamedBytes> files;
   files.reserve(kFiles);
@@ -182,13 +184,16 @@ std::vector<Plan> plan_archives(int tracks) {
   for (int i = 0; i < themes; ++i)
     plans.push_back({"theme", fmt::format("land{:02}", i), [i] { return theme_files(i); }});
   for (int i = 0; i < tracks; ++i) {
-    plans.push_back({"track", fmt::format("land{:02}_R{:02}", i % themes, i / themes + 1), [i] {
-                       return std::vector<NamedBytes>{{"track.1s", TrackMaker(i).write()}};
+    plans.push_back({"track", fmt::format("land{:02}_R{:02}", i % themes, i / themes + 1), [i, themes] {
+                       return std::vector<NamedBytes>{{"track.1s", TrackMaker(i, i / themes).write()}};
                      }});
   }
+  // Their sizes add up to the largest's times a harmonic number.
+  const auto harmonic = [](double count) { return std::log(count) + std::numbers::egamma; };
+  const double largest = kLargestArchive * share * harmonic(kOtherArchives) / harmonic(kOtherArchives * share);
   for (int i = 0; i < static_cast<int>(kOtherArchives * share); ++i) {
     plans.push_back({std::array{"sound", "stage", "character", "gui"}.at(i % 4), fmt::format("set{:04}", i),
-                     [i, share] { return other_files(i, share); }});
+                     [i, largest] { return other_files(i, largest); }});
   }
   return plans;
 }

@@ -73,6 +73,22 @@ TEST_F(Batch, ARerunAfterAKillFinishesTheJob) {
   EXPECT_EQ(hashes_under(dir / "out"), hashes_under(dir / "whole"));
 }
 
+TEST_F(Batch, ListingAndOneTrackReadOnlyWhatTheyNeed) {
+  const std::vector<NamedBytes> music{{"long.ogg", Bytes(30'000'000)}};
+  dir.put(data / "sound_bgm.rho", kartrider::write_rho("sound_bgm.rho", 1, music));
+  dir.put(data / "track_meadow_R02.rho", kartrider::write_rho("track_meadow_R02.rho", 1, music));
+  // A shell is charged with what its children have read.
+  const auto bytes_read = [&](std::vector<std::string> words) {
+    words.insert(words.begin(),
+                 {"sh", "-c", R"("$@" >&2 && sed -n 's/rchar: //p' /proc/$$/io)", "sh", kBinaryDir / "paddock"});
+    return std::stod(run(words).out);
+  };
+  if (!fs::exists("/proc/self/io")) GTEST_SKIP() << "this system does not count what a process reads";
+  EXPECT_LT(bytes_read({"ls", data}), 1e6);
+  EXPECT_LT(bytes_read({"export", data, "--only", "tracks/meadow_R01", "-o", dir / "out"}), 3e6);
+  EXPECT_GT(bytes_read({"check", data}), 60e6);
+}
+
 TEST_F(Batch, ATerminalShowsProgressAndAPipeDoesNot) {
   const std::string command =
       fmt::format("'{}' export '{}' -o '{}'", (kBinaryDir / "paddock").string(), data.string(), (dir / "out").string());

@@ -58,7 +58,11 @@ Bytes convert_rho(Bytes bytes, Way way) {
   if (!given) return bytes;
   const bool is_chained = bytes[2 * (kSignatures[0].size() - 1)] == '1';
   const std::uint32_t key = archive_key(stem_of(kRhoName));
-  if (way == Way::seal) (*given)[kChecksumWord] = adler0(raw_bytes(*given).subspan(4));
+  if (way == Way::seal) {
+    (*given)[kVersionWord] = kVersionCode + (is_chained ? 1 : 0);
+    (*given)[is_chained ? kMarkerWord11 : kMarkerWord10] = kMarker;
+    (*given)[kChecksumWord] = adler0(raw_bytes(*given).subspan(4));
+  }
   Header made = *given;
   is_chained ? chain(made, key, way) : apply_pad({reinterpret_cast<std::uint8_t*>(made.data()), sizeof made}, key);
   put(bytes, kHeaderOffset, made);

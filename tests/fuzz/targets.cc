@@ -57,10 +57,11 @@ std::function<bool(ByteView)> as_file(std::string_view name) {
   return [name](ByteView bytes) { return run_file(name, bytes); };
 }
 
-/// Once as it is, which tries the checks themselves, and once sealed.
-std::function<bool(ByteView)> raw_and_sealed(std::string_view name, const std::function<Bytes(Bytes)>& seal) {
-  return [name, seal](ByteView bytes) {
-    const bool raw_is_sound = run_file(name, bytes);
+/// Sealed, and one input in `rarity` also as it is, which tries the checks themselves.
+std::function<bool(ByteView)> raw_and_sealed(std::string_view name, const std::function<Bytes(Bytes)>& seal,
+                                             std::uint64_t rarity) {
+  return [name, seal, rarity](ByteView bytes) {
+    const bool raw_is_sound = fast_hash(bytes) % rarity == 0 && run_file(name, bytes);
     return run_file(name, seal(to_bytes(bytes))) || raw_is_sound;
   };
 }
@@ -203,11 +204,15 @@ Seeds pack_section_seeds() {
 const std::vector<Target>& targets() {
   using kartrider::write_bml;
   static const std::vector<Target> kTargets{
-      {"rho", raw_and_sealed(kRhoName, [](Bytes bytes) { return convert_rho(std::move(bytes), Way::seal); }),
+      {"rho",
+       raw_and_sealed(
+           kRhoName, [](Bytes bytes) { return convert_rho(std::move(bytes), Way::seal); }, 64),
        rho_seeds},
-      {"rho5", raw_and_sealed(kRho5Name, [](Bytes bytes) { return convert_rho5(std::move(bytes), Way::seal); }),
+      {"rho5",
+       raw_and_sealed(
+           kRho5Name, [](Bytes bytes) { return convert_rho5(std::move(bytes), Way::seal); }, 8),
        [] { return Seeds{convert_rho5(kartrider::write_rho5(kRho5Name, "KR", archive_entries()), Way::unseal)}; }},
-      {"mount_table", raw_and_sealed("aaa.pk", seal_mount_table), mount_table_seeds},
+      {"mount_table", raw_and_sealed("aaa.pk", seal_mount_table, 1), mount_table_seeds},
       {"game_xml", run_game_xml,
        [] {
          return Seeds{to_bytes(kTrackList), write_bml(sample_xml()),

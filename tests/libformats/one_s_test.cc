@@ -148,17 +148,6 @@ TEST(OneS, WhatGltfCannotExpressIsListedAndTrackObjectsBecomeMarkers) {
   EXPECT_FALSE(result.scene.animations.empty());
 }
 
-TEST(OneS, SharedNodesCannotExpandWithoutEnd) {
-  demo::Model model;
-  one_s::Node* node = &model.root();
-  for (int level = 0; level < 40; ++level) {
-    one_s::Node* child = &model.add_node(*node, "n");
-    node->children.push_back(child);
-    node = child;
-  }
-  EXPECT_THAT(error_of([&] { import_model(model.root()); }), HasSubstr("past the limit of 100000 nodes"));
-}
-
 TEST(OneS, ShearAndMirrorsPlaceFacesAsTheGameDoesAndNanDropsASubtree) {
   demo::Model model;
   model.add_solid("sheared", kPatch, "t").placement = {mat3(1, 0, 0, 1, 1, 0, 0, 0, 1), {5, 0, 0}, {-1, 1, 1}};

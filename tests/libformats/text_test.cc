@@ -66,12 +66,5 @@ TEST(Bml, ReadsBytesSpeltByHand) {
   expect_every_truncation_fails(bytes, [](ByteView part) { kartrider::read_bml(part, "f"); });
 }
 
-TEST(Bml, RefusesEndlessNesting) {
-  XmlElement deep{"a"};
-  for (int i = 0; i < 250; ++i) deep = {"a", "", {}, {std::move(deep)}};
-  EXPECT_THAT(error_of([&] { kartrider::read_bml(kartrider::write_bml(deep), "f"); }),
-              HasSubstr("nested past the limit"));
-}
-
 }  // namespace
 }  // namespace paddock::test

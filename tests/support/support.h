@@ -27,6 +27,8 @@ const fs::path kSourceDir = PADDOCK_SOURCE_DIR;
 const fs::path kBinaryDir = PADDOCK_BINARY_DIR;
 const fs::path kTestData = kSourceDir / "tests/data";
 
+constexpr bool kIsSanitized = std::string_view(PADDOCK_C_FLAGS).find("sanitize") != std::string_view::npos;
+
 /// From PADDOCK_SAMPLES, or else ../shared/samples.
 fs::path samples_dir();
 

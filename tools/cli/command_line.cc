@@ -8,7 +8,8 @@
 #include "classify/rules.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "io/encoding.h"
+#include "io/code_page.h"
+#include "system/process.h"
 
 namespace paddock {
 namespace {
@@ -47,6 +48,7 @@ class Parser {
   Parser() {
     app_.set_version_flag("--version", "paddock " PADDOCK_VERSION);
     app_.require_subcommand(1);
+    app_.allow_windows_style_options(false);
     app_.footer(
         "INPUT is a game's folder, an archive or a loose file. `paddock COMMAND --help` lists a command's flags.");
 
@@ -113,15 +115,19 @@ class Parser {
     running(demo);
   }
 
+  bool is_command(const std::string& word) const { return std::ranges::find(names_, word) != names_.end(); }
+
   int run(std::vector<std::string> arguments) {
     if (arguments.empty()) {
       std::fputs(app_.help().c_str(), stderr);
+      if (takes_dropped_files())
+        std::fputs("\nOr drop a game's folder or a track's archive on this program.\n", stderr);
       return kWrongUsage;
     }
     if (arguments[0] == "help")
       arguments =
           arguments.size() > 1 ? std::vector<std::string>{arguments[1], "--help"} : std::vector<std::string>{"--help"};
-    if (!arguments[0].starts_with('-') && std::ranges::find(names_, arguments[0]) == names_.end()) {
+    if (!arguments[0].starts_with('-') && !is_command(arguments[0])) {
       throw UsageError(fmt::format(R"(there is no command "{}"; did you mean "{}"? `paddock --help` lists them)",
                                    arguments[0], nearest_words(arguments[0], names_, 1).front()));
     }
@@ -148,7 +154,7 @@ class Parser {
     names_.push_back(name);
     CLI::App* added = app_.add_subcommand(name, help)->callback([this, function] { run_ = function; });
     added->footer("");
-    added->allow_windows_style_options(false);
+
     return *added;
   }
 
@@ -240,16 +246,29 @@ class Parser {
 
 }  // namespace
 
-int run_command_line(std::vector<std::string> arguments) {
+int run_command_line(const std::vector<std::string>& arguments) {
+  Parser parser;
+  const auto exists = [](const std::string& path) {
+    std::error_code error;
+    return fs::exists(to_path(path), error);
+  };
+  const bool is_drop = takes_dropped_files() && !arguments.empty() && !parser.is_command(arguments[0]) &&
+                       std::ranges::all_of(arguments, exists);
+  int status = kFailed;
   try {
-    return Parser().run(std::move(arguments));
+    status = is_drop ? run_dropped(arguments) : parser.run(arguments);
   } catch (const UsageError& error) {
     log_error(error.what());
-    return kWrongUsage;
+    status = kWrongUsage;
   } catch (const std::exception& error) {
     log_error(describe(error));
-    return kFailed;
   }
+  // The window would close before it could be read.
+  if (is_drop || (arguments.empty() && owns_its_console())) {
+    std::fputs("\nPress Enter to close.\n", stderr);
+    std::getchar();
+  }
+  return status;
 }
 
 }  // namespace paddock

@@ -16,4 +16,7 @@ ExitStatus run_report(const Options& options);
 ExitStatus run_check(const Options& options);
 ExitStatus run_demo(const Options& options);
 
+/// For files that are dropped on the program: an export with visible collision, and a report, in a folder beside it.
+ExitStatus run_dropped(const std::vector<std::string>& paths);
+
 }  // namespace paddock

@@ -23,6 +23,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # g++ 12 reports overlaps inside std::string that cannot happen (GCC bug 105329).
   add_compile_options(-Wno-restrict)
 endif()
+# Files that differ between systems end in this.
+set(system posix)
+add_compile_definitions(_FILE_OFFSET_BITS=64)
+if(WIN32)
+  set(system windows)
+  add_compile_definitions(NOMINMAX LZMA_API_STATIC UTF8PROC_STATIC)
+endif()
 if(PADDOCK_WERROR)
   add_compile_options(-Werror)
 endif()

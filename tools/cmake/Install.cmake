@@ -23,3 +23,6 @@ install(DIRECTORY libscene/runtime DESTINATION "${data_dir}" PATTERN CMakeLists.
 install(DIRECTORY tools/example DESTINATION "${data_dir}")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES README.md LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+if(PADDOCK_PIPELINE)
+  include(Package)
+endif()

@@ -8,6 +8,7 @@
 #include "drive/window.h"
 #include "files/whole_file.h"
 #include "images/codecs.h"
+#include "system/process.h"
 
 namespace paddock::drive {
 namespace {
@@ -20,6 +21,7 @@ struct Options {
 };
 
 void define_flags(CLI::App& app, Options& options) {
+  app.allow_windows_style_options(false);
   app.set_version_flag("--version", "paddock-drive " PADDOCK_VERSION);
   app.add_option("FILE.pdk", options.pack, "A pack, from `paddock pack`")->required()->type_name("");
   app.add_option("--scene", options.scene,
@@ -41,6 +43,11 @@ void define_flags(CLI::App& app, Options& options) {
   app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
   app.add_flag("--top-down", options.from_above, "Start with the view from above");
   app.add_flag("--classes", options.classes, "Start with the collision faces, coloured by class");
+}
+
+int read_part(void* handle, std::uint64_t offset, void* out, std::size_t size) {
+  auto* file = static_cast<std::FILE*>(handle);
+  return fseeko(file, static_cast<off_t>(offset), SEEK_SET) == 0 && std::fread(out, 1, size, file) == size;
 }
 
 pdk::Scene named_scene(const pdk::Pack& pack, const std::string& name) {
@@ -116,7 +123,10 @@ bool run_headless(Game& game, const Options& options) {
 
 int run(const Options& options) {
   if (fs::is_directory(to_path(options.pack))) throw Error("it is a folder; make a pack of it with `paddock pack`");
-  const pdk::Pack pack = pdk::Pack::open_file(options.pack);
+  const FileHandle file = try_open_file(to_path(options.pack), "rb");
+  if (!file) throw Error("cannot read the file: " + std::generic_category().message(errno));
+  // A whole game's pack has gigabytes, of which a lap needs one scene.
+  const pdk::Pack pack = pdk::Pack::open_reader(read_part, file.get(), fs::file_size(to_path(options.pack)));
   const Track track(options.scene.empty() ? default_track(pack) : named_scene(pack, options.scene));
   const std::optional<pdk::Scene> kart = options.kart.empty() ? default_kart(pack) : named_scene(pack, options.kart);
   const pdk_kart* size = kart ? pdk_get_kart(*kart) : nullptr;
@@ -140,12 +150,14 @@ int run(const Options& options) {
 }  // namespace paddock::drive
 
 int main(int argc, char** argv) {
+  std::vector<std::string> arguments = paddock::start_process(argc, argv);
   paddock::drive::Options options;
   try {
     CLI::App app("Drives a kart on a track from a pack.", "paddock-drive");
     paddock::drive::define_flags(app, options);
     try {
-      app.parse(argc, argv);
+      std::ranges::reverse(arguments);
+      app.parse(arguments);
     } catch (const CLI::ParseError& error) {
       return app.exit(error) == 0 ? 0 : 2;
     }

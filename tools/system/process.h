@@ -16,10 +16,13 @@ fs::path program_path();
 
 bool error_stream_is_terminal();
 
+/// Whether files can be dropped on the program, which then gets their paths and nothing else.
+bool takes_dropped_files();
+
 /// Whether the console window was opened for this program, and so closes when it ends, as after a double click.
 bool owns_its_console();
 
-/// Quoted where the system's shell would need it.
+/// A path, quoted where the system's shell would need it.
 std::string shell_word(const std::string& text);
 
 }  // namespace paddock

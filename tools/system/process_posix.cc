@@ -40,6 +40,8 @@ fs::path program_path() {
 
 bool error_stream_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
+bool takes_dropped_files() { return false; }
+
 bool owns_its_console() { return false; }
 
 std::string shell_word(const std::string& text) {

@@ -1,0 +1,34 @@
+# The licences of what is compiled or linked into the programs, as the distribution gives them.
+set(third_parties
+  CLI11:libcli11-dev fmt:libfmt-dev glm:libglm-dev libjpeg-turbo:libjpeg-dev liblzma:liblzma-dev libmd:libmd-dev
+  libpng:libpng-dev libsquish:libsquish-dev nlohmann-json:nlohmann-json3-dev SDL2:libsdl2-dev spdlog:libspdlog-dev
+  stb:libstb-dev tinygltf:libtinygltf-dev tinyxml2:libtinyxml2-dev utf8proc:libutf8proc-dev xxHash:libxxhash-dev
+  zlib:zlib1g-dev)
+if(WIN32)
+  list(APPEND third_parties gcc-runtime:gcc-mingw-w64-base mingw-w64:mingw-w64-common)
+endif()
+foreach(pair IN LISTS third_parties)
+  string(REPLACE ":" ";" pair "${pair}")
+  list(GET pair 0 name)
+  list(GET pair 1 package)
+  file(REAL_PATH "/usr/share/doc/${package}/copyright" notice)
+  if(EXISTS "${notice}")
+    install(FILES "${notice}" DESTINATION "${CMAKE_INSTALL_DOCDIR}/third-party" RENAME "${name}.txt")
+  else()
+    message(STATUS "No licence notice for ${name}: add it to any package that you distribute")
+  endif()
+endforeach()
+install(FILES tools/cmake/third-party.txt DESTINATION "${CMAKE_INSTALL_DOCDIR}/third-party" RENAME README.txt)
+
+set(CPACK_PACKAGE_CONTACT "The Paddock authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+string(TOLOWER "paddock-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+else()
+  set(CPACK_GENERATOR DEB TGZ)
+endif()
+include(CPack)

@@ -1,0 +1,108 @@
+# shellcheck shell=bash
+# For tools/build-windows: builds static Windows libraries from the distribution's source packages. Needs $root, $work
+# and $PADDOCK_WINDOWS_PREFIX.
+
+prefix=$PADDOCK_WINDOWS_PREFIX
+
+# apt with source lists of its own, so that the system's need not change.
+private_apt() {
+  local apt=${work:?}/libraries/apt
+  "$1" -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$apt/parts" -o Dir::State::Lists="$apt/lists" \
+    -o Dir::Cache="$apt/cache" -o APT::Sandbox::User="$(id -un)" "${@:2}"
+}
+
+list_sources() {
+  [ -f "$work/libraries/apt/listed" ] && return
+  mkdir -p "$work/libraries/apt/parts" "$work/libraries/apt/lists/partial" "$work/libraries/apt/cache"
+  local list
+  for list in /etc/apt/sources.list /etc/apt/sources.list.d/{debian,ubuntu}.sources; do
+    [ -f "$list" ] || continue
+    sed -E 's/^deb /deb-src /; s/^Types:.*/Types: deb-src/' "$list" >"$work/libraries/apt/parts/${list##*/}"
+  done
+  private_apt apt-get update -qq
+  touch "$work/libraries/apt/listed"
+}
+
+# Unpacks a source package here, as ./source. A mirror may list a version before it has it, so older ones are tried.
+fetch() {
+  local version
+  list_sources
+  for version in $(private_apt apt-cache showsrc "$1" | sed -n 's/^Version: //p' | sort -uVr); do
+    private_apt apt-get source -qq --download-only "$1=$version" && dpkg-source -x ./*"${version#*:}.dsc" source && return
+  done
+  return 1
+}
+
+with_cmake() {
+  cmake -S "source/$1" -B build -G Ninja -DCMAKE_TOOLCHAIN_FILE="${root:?}/tools/windows/toolchain.cmake" \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR="$prefix/lib" -DBUILD_SHARED_LIBS=OFF \
+    -DBUILD_TESTING=OFF "${@:2}"
+  cmake --build build --parallel "$(nproc)" --target install
+}
+
+# cmake_package NAME PROPERTIES: lets find_package(NAME) give NAME::NAME.
+cmake_package() {
+  mkdir -p "$prefix/share/cmake/$1"
+  printf 'add_library(%s INTERFACE IMPORTED)\nset_target_properties(%s PROPERTIES %s)\n' "$1::$1" "$1::$1" "$2" \
+    >"$prefix/share/cmake/$1/$1Config.cmake"
+}
+
+# by_hand PKG-CONFIG-NAME LIBRARY INCLUDE-FOLDER COMPILER-ARGUMENT..., for those whose own builds do not know Windows.
+by_hand() {
+  x86_64-w64-mingw32-gcc-posix -O2 -c -I"$3" "${@:4}"
+  x86_64-w64-mingw32-ar rcs "$prefix/lib/lib$2.a" ./*.o
+  mkdir -p "$prefix/include/$2"
+  cp "$3"/*.h "$prefix/include/$2"
+  printf 'Name: %s\nDescription:\nVersion: 0\nCflags: -I"%s"\nLibs: -L"%s" -l%s\n' "$1" "$prefix/include/$2" \
+    "$prefix/lib" "$2" >"$prefix/lib/pkgconfig/$1.pc"
+}
+
+build_libmd() {
+  touch config.h
+  by_hand libmd md source/include -I. source/src/{md5,sha2}.c
+}
+
+build_tinygltf() {
+  by_hand tinygltf tinygltf source -I"$prefix/include" -I"$prefix/include/stb" source/tiny_gltf.cpp
+  cmake_package TinyGLTF "INTERFACE_INCLUDE_DIRECTORIES \"$prefix/include/tinygltf\"
+    INTERFACE_LINK_LIBRARIES \"$prefix/lib/libtinygltf.a;$prefix/lib/libstb.a\""
+}
+
+recipe() {
+  case $1 in
+    fmtlib) with_cmake . -DFMT_TEST=OFF -DFMT_DOC=OFF ;;
+    libjpeg-turbo) with_cmake . -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF ;;
+    libmd | tinygltf) "build_$1" ;;
+    libpng1.6) with_cmake . -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF ;;
+    libsdl2) with_cmake . -DSDL_SHARED=OFF -DSDL_TEST=OFF -DSDL_{AUDIO,RENDER,HAPTIC,HIDAPI,JOYSTICK,SENSOR,VULKAN,OPENGL,OPENGLES}=OFF ;;
+    libsquish) with_cmake . -DBUILD_SQUISH_WITH_OPENMP=OFF ;;
+    spdlog) with_cmake . -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF ;;
+    libstb) by_hand stb stb source -DSTB_IMAGE{,_WRITE}_IMPLEMENTATION -x c source/stb_image{,_write}.h ;;
+    tinyxml2 | xz-utils) with_cmake . ;;
+    utf8proc) by_hand libutf8proc utf8proc source -DUTF8PROC_STATIC source/utf8proc.c ;;
+    xxhash) by_hand libxxhash xxhash source source/xxhash.c ;;
+  esac
+}
+
+build_windows_libraries() {
+  mkdir -p "$prefix"/{include,lib/pkgconfig,share/cmake}
+  # These are only headers, so the system's copies serve.
+  cp -r /usr/include/{CLI,glm,nlohmann} "$prefix/include"
+  cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$prefix/share/cmake"
+  cmake_package glm "INTERFACE_INCLUDE_DIRECTORIES \"$prefix/include\""
+
+  local package folder
+  for package in fmtlib libjpeg-turbo libmd libpng1.6 libsdl2 libsquish libstb spdlog tinygltf tinyxml2 utf8proc xxhash xz-utils; do
+    folder=$work/libraries/$package
+    [ -f "$folder/done" ] && continue
+    echo "Building $package for Windows; its log is $folder/log" >&2
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    (
+      cd "$folder" || exit
+      fetch "$package"
+      recipe "$package"
+    ) >"$folder/log" 2>&1
+    touch "$folder/done"
+  done
+}
