@@ -21,8 +21,7 @@ struct Terminal {
   /// With spaces, not an escape sequence, which old Windows consoles would print.
   void show_progress(const std::string& line) {
     if (line.empty() && shown_width == 0) return;
-    std::fputs(("\r" + std::string(shown_width, ' ') + "\r" + line).c_str(), stderr);
-    std::fflush(stderr);
+    write_text(stderr, "\r" + std::string(shown_width, ' ') + "\r" + line);
     shown_width = display_width(line);
   }
 
@@ -58,8 +57,7 @@ std::string fitted(const std::string& text) {
 void print(std::string_view text) {
   const std::lock_guard lock(terminal().mutex);
   terminal().show_progress("");
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
+  write_text(stdout, text);
 }
 
 void flush_output() {
@@ -80,7 +78,7 @@ std::string describe(const std::exception& error) {
 }
 
 Progress::Progress(std::string activity, std::size_t total) : activity_(std::move(activity)), total_(total) {
-  if (error_stream_is_terminal() && terminal().logger.should_log(spdlog::level::info))
+  if (is_terminal(stderr) && terminal().logger.should_log(spdlog::level::info))
     painter_ = std::thread([this] { animate(); });
 }
 

@@ -163,7 +163,7 @@ int main(int argc, char** argv) {
     }
     return paddock::drive::run(options);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "error: %s\n", paddock::printable(options.pack + ": " + error.what()).c_str());
+    paddock::write_text(stderr, "error: " + paddock::printable(options.pack + ": " + error.what()) + "\n");
     return 1;
   }
 }

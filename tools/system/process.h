@@ -14,7 +14,10 @@ std::vector<std::string> start_process(int argc, char** argv);
 /// Empty if the system does not say.
 fs::path program_path();
 
-bool error_stream_is_terminal();
+bool is_terminal(std::FILE* stream);
+
+/// Writes UTF-8, so that a terminal shows it as that, and flushes. A failure is left in the stream's error flag.
+void write_text(std::FILE* stream, std::string_view text);
 
 /// Whether files can be dropped on the program, which then gets their paths and nothing else.
 bool takes_dropped_files();

@@ -38,7 +38,12 @@ fs::path program_path() {
   return fs::read_symlink("/proc/self/exe", error);
 }
 
-bool error_stream_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+void write_text(std::FILE* stream, std::string_view text) {
+  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stream);
+  std::fflush(stream);
+}
 
 bool takes_dropped_files() { return false; }
 

@@ -14,15 +14,17 @@
 namespace paddock {
 namespace {
 
+HANDLE handle_of(std::FILE* stream) { return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))); }
+
 void use_utf8_output() {
-  // The code page belongs to the console, which outlives this program.
+  // For spdlog, which writes by itself. The code page belongs to the console, which outlives this program.
   static const UINT kEarlier = GetConsoleOutputCP();
   SetConsoleOutputCP(CP_UTF8);
   std::atexit([] {
     std::fflush(nullptr);
     SetConsoleOutputCP(kEarlier);
   });
-  // Text mode would take the bytes for the system's code page.
+  // So that redirected output has the same bytes on every system.
   for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
 }
 
@@ -45,9 +47,26 @@ fs::path program_path() {
   return path;
 }
 
-bool error_stream_is_terminal() {
+bool is_terminal(std::FILE* stream) {
   DWORD mode = 0;
-  return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) != 0;
+  return GetConsoleMode(handle_of(stream), &mode) != 0;
+}
+
+void write_text(std::FILE* stream, std::string_view text) {
+  if (!is_terminal(stream)) {
+    std::fwrite(text.data(), 1, text.size(), stream);
+    std::fflush(stream);
+    return;
+  }
+  // The C library hands a console one byte at a time, which breaks every letter that has several. Old consoles refuse
+  // long writes, so it goes by lines.
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size()) + 1);
+    const Bytes wide = to_utf16le(line);
+    DWORD written = 0;
+    WriteConsoleW(handle_of(stream), wide.data(), wide.size() / 2, &written, nullptr);
+    text.remove_prefix(line.size());
+  }
 }
 
 bool takes_dropped_files() { return true; }
