@@ -33,12 +33,18 @@ struct SceneSearch {
   std::set<const File*> claimed_files;
 };
 
+/// What a game notes as it mounts a folder.
+struct MountNotes {
+  Problems& now;     ///< What fails at once.
+  Problems& later;   ///< What fails when it is first looked into.
+  Problems& absent;  ///< The names of archives that the game's own list has, and the folder has not.
+};
+
 /// Where a game keeps things. Any member may be null.
 struct Game {
   /// Mounts the game's archives among `files`, which lie in one folder of the disk, into `folder` as the game sees
-  /// them. Returns the indexes of the files that it has used up. What fails at once goes to `now`, and what fails when
-  /// it is first looked into goes to `later`.
-  std::set<std::size_t> (*mount)(Folder& folder, const ArchivePtr& files, Problems& now, Problems& later) = nullptr;
+  /// them. Returns the indexes of the files that it has used up.
+  std::set<std::size_t> (*mount)(Folder& folder, const ArchivePtr& files, const MountNotes& notes) = nullptr;
   /// Where an archive that is given alone belongs in the game's tree; nothing if it is not this game's.
   std::optional<std::vector<std::string>> (*place_archive)(const std::string& file_name, const Format&) = nullptr;
   void (*find_scenes)(const Folder&, SceneSearch&) = nullptr;

@@ -159,8 +159,10 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
   }
 
   std::set<std::size_t> mounted;
+  Problems absent_nearby;
+  const MountNotes notes{.now = problems, .later = problems_, .absent = is_input ? absent_archives_ : absent_nearby};
   for (const Game* game : all_games()) {
-    if (game->mount) mounted.merge(game->mount(folder, files, problems, problems_));
+    if (game->mount) mounted.merge(game->mount(folder, files, notes));
   }
   for (std::size_t i = 0; i < files->entries().size(); ++i) {
     if (!mounted.contains(i)) folder.add(files, i);

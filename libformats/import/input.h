@@ -58,6 +58,8 @@ class FileTree {
 
   const ReadOptions& options() const { return options_; }
   const Problems& passed_over() const { return passed_over_; }
+  /// The archives that a game in an input folder lists, and that are not there.
+  const Problems& absent_archives() const { return absent_archives_; }
   Problems& problems() { return problems_; }
   /// Trouble with files that lie around the inputs, and that no scene has asked for.
   const Problems& problems_nearby() const { return problems_nearby_; }
@@ -73,6 +75,7 @@ class FileTree {
   Problems problems_;
   Problems problems_nearby_;
   Problems passed_over_;
+  Problems absent_archives_;
   std::vector<fs::path> input_folders_;
   mutable std::recursive_mutex mutex_;
   std::deque<Folder> roots_;

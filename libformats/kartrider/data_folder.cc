@@ -27,34 +27,38 @@ std::vector<std::string> guess_mount(std::string_view file_name) {
   return {std::string(stem)};
 }
 
-std::set<std::size_t> mount(Folder& folder, const ArchivePtr& files, Problems& now, Problems& problems) {
+std::set<std::size_t> mount(Folder& folder, const ArchivePtr& files, const MountNotes& notes) {
   const auto name_of = [&](std::size_t index) -> const std::string& { return files->entries()[index].path.back(); };
   const std::size_t count = files->entries().size();
-  std::map<std::string, std::vector<std::string>> listed;
+  std::map<std::string, Mount> listed;
   std::set<std::size_t> used;
   for (std::size_t i = 0; i < count; ++i) {
     if (!same_ignoring_case(name_of(i), "aaa.pk")) continue;
-    now.attempt([&] {
-      for (Mount& known : read_mount_table(files->read(i), files->label(i)))
-        listed[fold_case(known.file_name)] = std::move(known.path);
+    notes.now.attempt([&] {
+      for (const Mount& known : read_mount_table(files->read(i), files->label(i)))
+        listed[fold_case(known.file_name)] = known;
     });
   }
 
   int layer = 0;
+  std::set<std::string> present;
   for (std::size_t i = 0; i < count; ++i) {
     const std::string extension = extension_of(name_of(i));
     if (extension == "rho") {
-      const auto known = listed.find(fold_case(name_of(i)));
-      const std::vector<std::string> path = known == listed.end() ? guess_mount(name_of(i)) : known->second;
-      folder.subfolder(path).fill_later([files, i, name = name_of(i), &problems](Folder& self) {
+      const auto known = listed.find(*present.insert(fold_case(name_of(i))).first);
+      const std::vector<std::string> path = known == listed.end() ? guess_mount(name_of(i)) : known->second.path;
+      folder.subfolder(path).fill_later([files, i, name = name_of(i), &problems = notes.later](Folder& self) {
         problems.attempt([&] { self.add_all(open_rho(files->open(i), name)); });
       });
       used.insert(i);
     } else if (extension == "rho5") {
       // A pack's paths may lead anywhere, so its table cannot wait. It wins over RHO and over earlier packs.
-      now.attempt([&] { folder.add_all(open_rho5(files->open(i), name_of(i)), ++layer); });
+      notes.now.attempt([&] { folder.add_all(open_rho5(files->open(i), name_of(i)), ++layer); });
       used.insert(i);
     }
+  }
+  for (const auto& [name, known] : listed) {
+    if (!present.contains(name)) notes.absent.add(known.file_name);
   }
   return used;
 }

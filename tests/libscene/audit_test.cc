@@ -94,6 +94,18 @@ TEST(Check, TheDemoIsCleanAndOnlyDamageOrStrictFails) {
   expect_fits_schema("check", damaged.out);
 }
 
+TEST(Check, NamesTheArchivesThatTheGameListsAndLacks) {
+  const TempDir dir;
+  const fs::path data = dir.put_demo_game() / "Data";
+  fs::rename(data / "track_meadow_R01.rho", data / "TRACK_MEADOW_R01.RHO");
+  EXPECT_THAT(paddock({"check", data, "--json"}).json()["absent_archives"], IsEmpty());
+  fs::remove(data / "TRACK_MEADOW_R01.RHO");
+  const Outcome outcome = paddock({"check", data});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("not there: 1 archive (track_meadow_R01.rho)"));
+  EXPECT_EQ(paddock({"check", data, "--json"}).json()["absent_archives"], Json::array({"track_meadow_R01.rho"}));
+}
+
 TEST(Check, AFileThatLostItsHeaderIsDamage) {
   const TempDir dir;
   dir.put("in/notes.txt", std::string_view("hello"));

@@ -150,6 +150,15 @@ std::string summary_text(Session& session, const Inventory& inventory) {
                         input.contains("sha256") ? ", SHA-256 " + input["sha256"].get<std::string>() : "");
   }
   text += inventory.text();
+  if (std::vector<std::string> absent = session.tree().absent_archives().all(); !absent.empty()) {
+    const std::string count = count_of(absent.size(), "archive");
+    constexpr std::size_t kMostNamed = 5;
+    if (absent.size() > kMostNamed) {
+      absent.resize(kMostNamed);
+      absent.emplace_back("...");
+    }
+    text += fmt::format("Listed by the game, but not there: {} ({})\n", count, printable(join(absent, ", ")));
+  }
   for (const std::string& failure : session.failures()) text += fmt::format("Failure: {}\n", printable(failure));
   return text;
 }
@@ -180,7 +189,9 @@ ExitStatus run_check(const Options& options) {
   if (options.json) {
     Json json{{"version", PADDOCK_VERSION}, {"inputs", inputs_json(session)}};
     json.update(inventory.json());
-    json.update({{"scenes", scenes_json(scenes)}, {"failures", session.failures()}});
+    json.update({{"absent_archives", session.tree().absent_archives().all()},
+                 {"scenes", scenes_json(scenes)},
+                 {"failures", session.failures()}});
     print(json_text(json));
   } else {
     print(fmt::format("{}{}{} audited: {}, {}\n", findings_text(scenes), summary_text(session, inventory),
