@@ -5,6 +5,7 @@ target_link_libraries(paddock_raster PUBLIC glm::glm)
 add_library(paddock_exporters STATIC
   census/census_json.cc
   census/census_text.cc
+  files/journal.cc
   files/manifest.cc
   files/output_folder.cc
   files/safe_names.cc

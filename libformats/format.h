@@ -71,6 +71,7 @@ struct Format {
   /// For an image.
   Pixels (*picture)(const Source&) = nullptr;
   bool is_sound = false;  ///< And then `convert` gives a WAV.
+  bool is_own = false;    ///< Only Paddock writes it, so its scenes may be copies of others in the same folder.
 };
 
 /// In the order in which they are tried.

@@ -111,12 +111,9 @@ std::string census_table(std::span<const SceneCensus> scenes, bool by_scene) {
         row.drawn ? "yes" : "no", row.role == Role::none ? "" : std::string(name_of(row.role))};
     for (const std::size_t count : faces[r]) cells.push_back(count > 0 ? with_commas(count) : "");
     const std::string texture = row.texture_id ? fmt::format("{} ({})", row.texture, *row.texture_id) : row.texture;
-    cells.insert(
-        cells.end(),
-        {with_commas(row.faces),
-         row.area < 100 || row.area > 1e15 ? fmt::format("{:.3g}", row.area) : with_commas(std::llround(row.area)),
-         texture == row.material ? "" : texture, row.opacity < 1 ? fmt::format("{:.3f}", row.opacity) : "",
-         join(row.surfaces, ", "), row.reasons.empty() ? "-" : rule_names(row) + (is_guess(row) ? " (guess)" : "")});
+    cells.insert(cells.end(), {with_commas(row.faces), measure_text(row.area), texture == row.material ? "" : texture,
+                               row.opacity < 1 ? fmt::format("{:.3f}", row.opacity) : "", join(row.surfaces, ", "),
+                               row.reasons.empty() ? "-" : rule_names(row) + (is_guess(row) ? " (guess)" : "")});
     table.add(std::move(cells));
   }
   return table.text() + totals_text(census, scenes);

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "io/disk.h"
+#include "tree/folder.h"
 
 namespace paddock {
-
-constexpr std::string_view kManifestName = "paddock-manifest.json";
 
 struct OutputRecord {
   std::string path;  ///< Within the output folder.

@@ -1,7 +1,6 @@
 #include "files/output_folder.h"
 
 #include <algorithm>
-#include <cerrno>
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -9,32 +8,8 @@
 #include "files/whole_file.h"
 #include "io/hash.h"
 
-#ifdef _WIN32
-#include <io.h>
-#include <windows.h>
-#else
-#include <sys/file.h>
-#endif
-
 namespace paddock {
 namespace {
-
-/// A line "hash size path" goes here before each file is written, so that a killed run's files are known to the next.
-constexpr std::string_view kJournalName = ".paddock-journal";
-
-/// Takes the lock if it is free. It lasts until the file is closed or the program ends.
-bool is_locked_by_another(std::FILE* file) {
-#ifdef _WIN32
-  // A byte far past the end, so that the lock does not bar reading.
-  OVERLAPPED place{};
-  place.OffsetHigh = 1;
-  return !LockFileEx(reinterpret_cast<HANDLE>(_get_osfhandle(fileno(file))),
-                     LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place) &&
-         GetLastError() == ERROR_LOCK_VIOLATION;
-#else
-  return flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-#endif
-}
 
 std::string hash_of_file(const fs::path& path) {
   return fs::file_size(path) > limits::kDecodedBytes ? "" : hex_of(fast_hash(read_file(path)));
@@ -43,13 +18,15 @@ std::string hash_of_file(const fs::path& path) {
 }  // namespace
 
 OutputFolder::OutputFolder(fs::path root, std::string command, bool force, std::vector<fs::path> inputs)
-    : root_(std::move(root)), command_(std::move(command)), force_(force), inputs_(std::move(inputs)) {
-  make_folders(root_);
+    : root_(std::move(root)), command_(std::move(command)), force_(force), inputs_(std::move(inputs)), journal_(root_) {
   // An output folder inside an input is the user's choice, and is not read back.
   lies_in_an_input_ = std::ranges::any_of(inputs_, [&](const fs::path& input) { return lies_within(root_, input); });
   std::erase_if(inputs_,
                 [&](const fs::path& input) { return lies_within(root_, input) || !lies_within(input, root_); });
-  open_journal();
+  for (const OutputRecord& record : journal_.left_behind()) {
+    own_hashes_.emplace(record.path, record.hash);
+    unlisted_[record.path] = record;
+  }
   namer_.claim(std::array{std::string(kManifestName)});
   const fs::path manifest_path = root_ / kManifestName;
   if (fs::exists(fs::symlink_status(manifest_path))) {
@@ -64,28 +41,6 @@ OutputFolder::OutputFolder(fs::path root, std::string command, bool force, std::
       for (const OutputRecord& output : item.outputs) own_hashes_.emplace(output.path, output.hash);
       earlier_[{item.command, item.id}] = std::move(item);
     }
-  }
-}
-
-void OutputFolder::open_journal() {
-  const fs::path journal = root_ / kJournalName;
-  if (fs::is_symlink(journal)) fs::remove(journal);
-  journal_ = try_open_file(journal, "ab");
-  if (!journal_) {
-    throw Error(fmt::format("{}: cannot write there: {}", path_text(root_), std::generic_category().message(errno)));
-  }
-  if (is_locked_by_another(journal_.get()))
-    throw Error(path_text(root_) + ": another Paddock is writing to this folder");
-  for (const std::string& line : split(as_text(read_file(journal)), '\n')) {
-    const std::vector<std::string> words = split(line, ' ');
-    if (words.size() < 3) continue;
-    const OutputRecord record{join(std::span(words).subspan(2), " "), std::strtoull(words[1].c_str(), nullptr, 10),
-                              words[0]};
-    if (!stays_inside(record.path)) continue;
-    own_hashes_.emplace(record.path, record.hash);
-    unlisted_[record.path] = record;
-    std::error_code ignored;
-    fs::remove(WholeFile::temporary_path(root_ / to_path(record.path)), ignored);
   }
 }
 
@@ -144,15 +99,18 @@ OutputRecord OutputFolder::write(const std::string& path, ByteView bytes) {
   {
     const std::lock_guard lock(mutex_);
     prepare_folders(path);
-    const std::string line = fmt::format("\n{} {} {}\n", record.hash, record.size, path);
-    if (std::fputs(line.c_str(), journal_.get()) < 0 || std::fflush(journal_.get()) != 0) {
-      throw Error(fmt::format("{}: cannot write: {}", path_text(target), std::generic_category().message(errno)));
-    }
+    journal_.add(record);
   }
   if (check_may_replace(path, record.hash)) write_whole_file(target, bytes);
   const std::lock_guard lock(mutex_);
   written_[path] = record;
   return record;
+}
+
+std::vector<OutputRecord> OutputFolder::write_together(std::span<const NamedBytes> files, const std::string& folder) {
+  std::vector<OutputRecord> outputs(files.size());
+  for (std::size_t i = files.size(); i-- > 0;) outputs[i] = write(folder + files[i].path, files[i].bytes);
+  return outputs;
 }
 
 void OutputFolder::finish(std::vector<ManifestItem> items, std::vector<std::string> failures) {
@@ -191,8 +149,7 @@ void OutputFolder::finish(std::vector<ManifestItem> items, std::vector<std::stri
       items, [](const auto& a, const auto& b) { return std::tie(a.command, a.id) < std::tie(b.command, b.id); });
 
   write_manifest(root_ / kManifestName, {std::move(items), std::move(failures)});
-  journal_.reset();
-  fs::remove(root_ / kJournalName);
+  journal_.discard();
 }
 
 }  // namespace paddock

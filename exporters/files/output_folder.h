@@ -6,8 +6,9 @@
 #include <string>
 
 #include "base/bytes.h"
-#include "files/manifest.h"
+#include "files/journal.h"
 #include "files/safe_names.h"
+#include "tree/archive.h"
 
 namespace paddock {
 
@@ -24,6 +25,8 @@ class OutputFolder {
   PathNamer& namer() { return namer_; }
 
   OutputRecord write(const std::string& path, ByteView bytes);
+  /// The first file refers to the others, so it reaches the disk last. `folder` goes in front of each path.
+  std::vector<OutputRecord> write_together(std::span<const NamedBytes> files, const std::string& folder = {});
 
   /// This command's item of that id in the folder's manifest, or null.
   const ManifestItem* earlier(const std::string& id) const;
@@ -34,7 +37,6 @@ class OutputFolder {
   void finish(std::vector<ManifestItem> items, std::vector<std::string> failures);
 
  private:
-  void open_journal();
   void prepare_folders(const std::string& path);
   /// Returns false if the file is already what it should be.
   bool check_may_replace(const std::string& path, const std::string& new_hash) const;
@@ -53,7 +55,7 @@ class OutputFolder {
   std::mutex mutex_;
   std::set<std::string> prepared_;
   std::map<std::string, OutputRecord> written_;
-  FileHandle journal_;
+  Journal journal_;
 };
 
 }  // namespace paddock

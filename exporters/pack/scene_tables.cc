@@ -97,11 +97,11 @@ class TableWriter {
   }
 
   void add_material(const Material& m) {
-    const std::uint32_t flags = flag_if(m.double_sided, PDK_DOUBLE_SIDED) | flag_if(m.unlit, PDK_UNLIT) |
-                                flag_if(m.additive, PDK_ADDITIVE) | flag_if(m.nearest, PDK_NEAREST) |
-                                flag_if(m.texture_missing, PDK_TEXTURE_MISSING) | flag_if(m.absent, PDK_ABSENT) |
-                                flag_if(m.id.has_value(), PDK_HAS_ID) |
-                                flag_if(m.texture_id.has_value(), PDK_HAS_TEXTURE_ID);
+    const std::uint32_t flags =
+        flag_if(m.double_sided, PDK_DOUBLE_SIDED) | flag_if(m.unlit, PDK_UNLIT) | flag_if(m.additive, PDK_ADDITIVE) |
+        flag_if(m.nearest, PDK_NEAREST) | flag_if(m.texture_missing, PDK_TEXTURE_MISSING) |
+        flag_if(m.absent, PDK_ABSENT) | flag_if(m.texture_optional, PDK_TEXTURE_OPTIONAL) |
+        flag_if(m.id.has_value(), PDK_HAS_ID) | flag_if(m.texture_id.has_value(), PDK_HAS_TEXTURE_ID);
     add(PDK_MATERIALS, pdk_material{text(m.name),
                                     text(m.texture),
                                     image(m.image),

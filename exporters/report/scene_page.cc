@@ -107,7 +107,7 @@ class PageMaker {
     if (scene_.course) {
       add("Gates", with_commas(scene_.course->sections.size()));
       add(scene_.course->route_guessed ? "Length (route guessed)" : "Length",
-          fmt::format("{:.0f}", main_line_length(*scene_.course)));
+          measure_text(main_line_length(*scene_.course)));
       if (scene_.course->laps) add("Laps", std::to_string(*scene_.course->laps));
     }
     if (scene_.kart)
@@ -190,9 +190,9 @@ class PageMaker {
           cell(escaped(row.material) + (row.material_id ? fmt::format(" <small>#{}</small>", *row.material_id) : "")),
           cell(chip(row.material_class)), cell(row.tag == Tag::none ? "" : chip(name_of(row.tag))), cell(state),
           number_cell(static_cast<double>(row.faces), with_commas(row.faces)),
-          number_cell(row.area, fmt::format("{:.1f}", row.area)), cell(rules_of(row)));
+          number_cell(row.area, measure_text(row.area)), cell(rules_of(row)));
     }
-    return table("Census", {"Texture", "Material", "Class", "Tag", "Use", "#Faces", "#Area", "Rule"}, rows);
+    return table("Census", {"Texture", "Material", "Class", "Collision", "Shown as", "#Faces", "#Area", "Rule"}, rows);
   }
 
   const ClassifiedScene& classified_;

@@ -1,5 +1,6 @@
 #include "cfl/cfl.h"
 
+#include "base/limits.h"
 #include "cfl/filters.h"
 #include "io/byte_writer.h"
 #include "io/compression.h"
@@ -93,11 +94,10 @@ bool has_plausible_header(const Source& source, std::uint64_t base) {
 /// A program that links the library holds the signature as a constant, so the signature alone proves nothing.
 std::vector<Directory> find_archives(const Source& source) {
   constexpr std::uint64_t kWindow = 1 << 20;
-  constexpr int kMostPlaces = 256;
   const std::optional<std::uint64_t> declared = declared_base(source);
   std::vector<Directory> found;
   int places = 0;
-  for (std::uint64_t from = 0; from + kHeaderBytes <= source.size() && places < kMostPlaces;) {
+  for (std::uint64_t from = 0; from + kHeaderBytes <= source.size() && places < limits::kEmbeddedArchivePlaces;) {
     const Bytes window = source.read_up_to(from, from == declared ? 4 : kWindow + 3);
     std::size_t at = 0;
     while ((at = as_text(window).find("FL3", at + 1)) != std::string_view::npos &&

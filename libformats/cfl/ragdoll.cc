@@ -13,7 +13,6 @@
 namespace paddock::cfl {
 namespace {
 
-constexpr std::size_t kMostBodies = 2000;
 enum StoredShape : int { kBox = 1, kTube = 2, kBall = 3 };
 
 /// An element whose values are the text of its children.
@@ -152,8 +151,8 @@ void import(Importer& importer) {
   const std::string label = importer.file().label();
   const XmlElement model = parse_xml(importer.file().read(), label, importer.options().code_page(kWesternCodePage));
   const auto fields_of = [&](const XmlElement* element, std::size_t index) {
-    if (index == kMostBodies)
-      throw Error(fmt::format("{}: more than the limit of {} bodies or joints", label, kMostBodies));
+    if (index == limits::kBodies)
+      throw Error(fmt::format("{}: more than the limit of {} bodies or joints", label, limits::kBodies));
     return Fields(*element, fmt::format("{}: {} {} (\"{}\")", label, element->name, index + 1,
                                         Fields(*element, "").text("Name")));
   };

@@ -1,6 +1,7 @@
 #include "import/discover.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 
@@ -23,12 +24,35 @@ class Finder {
       ask_games(*input.game_root);
       if (search_.found.size() > before) return;
     }
+    const std::size_t first = search_.found.size();
     search_folder(*input.contents, 0);
+    add_what_is_no_copy(first);
   }
 
   std::vector<SceneRef> take() { return std::move(search_.found); }
 
  private:
+  /// Keeps apart what `search` finds, as it lies in Paddock's own earlier output.
+  void set_aside(const std::function<void()>& search, const std::string& name) {
+    const auto first = std::ssize(search_.found);
+    search();
+    std::vector<std::string> path = path_;
+    path.push_back(name);
+    own_output_[join(path, "/")].assign(search_.found.begin() + first, search_.found.end());
+    search_.found.resize(first);
+  }
+
+  /// A pack or an extracted tree beside its game would otherwise double every scene, and so change every id.
+  void add_what_is_no_copy(std::size_t first) {
+    std::set<std::string> originals;
+    for (const SceneRef& scene : std::span(search_.found).subspan(first)) originals.insert(scene.id);
+    for (auto& [path, scenes] : std::exchange(own_output_, {})) {
+      if (std::erase_if(scenes, [&](const SceneRef& scene) { return originals.contains(scene.id); }) > 0)
+        tree_.pass_over(path, "Paddock's own copy of scenes that the input has too");
+      search_.found.insert(search_.found.end(), scenes.begin(), scenes.end());
+    }
+  }
+
   void ask_games(const Folder& folder) {
     const std::size_t before = search_.found.size();
     for (const Game* game : all_games()) {
@@ -47,7 +71,12 @@ class Finder {
       if (!search_.claimed_files.contains(&file)) tree_.problems().attempt([&] { search_file(file, archive_depth); });
     }
     for (const Folder* child : folder.folders()) {
-      if (!search_.claimed_folders.contains(child)) enter(*child, archive_depth);
+      if (search_.claimed_folders.contains(child)) continue;
+      if (child->on_disk() && child->find_file(kManifestName)) {
+        set_aside([&] { enter(*child, archive_depth); }, child->name());
+      } else {
+        enter(*child, archive_depth);
+      }
     }
   }
 
@@ -55,6 +84,7 @@ class Finder {
     const Format* format = detect_format(file.name(), *file.open());
     if (!format && is_named_as_source(file.name())) tree_.pass_over(file);
     if (!format) return;
+    if (format->is_own) return set_aside([&] { add_scenes(file, *format); }, file.name());
     if (format->import) return add_scenes(file, *format);
     if (!format->open) return;
     check_archive_depth(file, archive_depth);
@@ -86,6 +116,7 @@ class Finder {
   SceneSearch search_;
   std::vector<std::string> input_place_;
   std::vector<std::string> path_;
+  std::map<std::string, std::vector<SceneRef>> own_output_;
 };
 
 /// The scenes that share an id with another, by that id.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "classify/classify.h"
 #include "model/scale.h"
 #include "model/validate.h"
 
@@ -88,6 +89,12 @@ ImportedScene import_scene(const SceneRef& ref, const ReadOptions& options, Imag
     throw Error(fmt::format("{}: {}", ref.file->label(), error.what()));
   }
   return imported;
+}
+
+ClassifiedScene classified_by_default(ImportedScene imported) {
+  if (imported.classification) return {std::move(imported.scene), std::move(*imported.classification)};
+  const RuleSet& rules = builtin_rules(imported.scene.rule_set);
+  return classified(std::move(imported.scene), rules);
 }
 
 }  // namespace paddock

@@ -77,4 +77,7 @@ class Importer {
 ImportedScene import_scene(const SceneRef& ref, const ReadOptions& options, ImageStore& images,
                            std::optional<float> scale = {});
 
+/// By the classification that its file holds, or else by the built-in rules that suit it.
+ClassifiedScene classified_by_default(ImportedScene imported);
+
 }  // namespace paddock

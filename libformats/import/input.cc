@@ -213,8 +213,10 @@ void FileTree::open_file_input(Input& input, const fs::path& path) {
   input.contents = input.game_root = &open_archive(file, *input.format);
 }
 
-void FileTree::pass_over(const File& file) {
-  passed_over_.add(fmt::format("{}: {}", file.label(), why_unread(*file.open())));
+void FileTree::pass_over(const File& file) { pass_over(file.label(), why_unread(*file.open())); }
+
+void FileTree::pass_over(const std::string& label, std::string_view reason) {
+  passed_over_.add(fmt::format("{}: {}", label, reason));
 }
 
 void FileTree::add_texture_folder(const std::string& path) {

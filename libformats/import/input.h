@@ -55,6 +55,7 @@ class FileTree {
 
   /// Notes a file that is named like a scene or an archive, but is none.
   void pass_over(const File& file);
+  void pass_over(const std::string& label, std::string_view reason);
 
   const ReadOptions& options() const { return options_; }
   const Problems& passed_over() const { return passed_over_; }

@@ -207,6 +207,10 @@ bool is_in_kart_folder(const File& model) {
          (same_ignoring_case(group->name(), "kart") || same_ignoring_case(group->name(), "kart_"));
 }
 
+bool is_advertising_slot(std::string_view texture) {
+  return texture.starts_with("ad_board_") || texture.starts_with("ad_fence_") || texture == "ad_start";
+}
+
 std::optional<int> read_laps(Importer& importer) {
   constexpr double kMostLaps = 1000;
   const File* file = importer.find("catalogue");

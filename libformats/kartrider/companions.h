@@ -14,6 +14,9 @@ Locator locate_companions(const File& model, const ReadOptions& options);
 std::string track_code(const File& model);
 bool is_in_kart_folder(const File& model);
 
+/// Such a texture is in no archive.
+bool is_advertising_slot(std::string_view texture);
+
 std::optional<int> read_laps(Importer& importer);
 
 }  // namespace paddock::kartrider

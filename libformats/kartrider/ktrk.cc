@@ -45,6 +45,7 @@ void add_textures(Importer& importer) {
   for (Index i = 0; i < scene.materials.size(); ++i) {
     Material& material = scene.materials[i];
     if (!material.texture.empty()) {
+      material.texture_optional = is_advertising_slot(material.texture);
       // The table's pictures are shrunk, so an original comes first.
       const File* original = importer.find("texture", material.texture);
       importer.set_texture(

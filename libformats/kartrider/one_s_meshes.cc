@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "kartrider/companions.h"
 #include "model/repair.h"
 #include "model/transform.h"
 
@@ -113,6 +114,7 @@ Index OneSMeshes::material_for(const one_s::Properties& properties) {
   if (!is_new) return known->second;
   auto& materials = importer_.scene().materials;
   Material material = make_material(properties, importer_.warnings());
+  material.texture_optional = is_advertising_slot(material.texture);
   known->second = std::ranges::find(materials, material) - materials.begin();
   if (known->second == materials.size()) {
     materials.push_back(std::move(material));

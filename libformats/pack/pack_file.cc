@@ -149,6 +149,7 @@ const Format kFormat{
     },
     .import = import_scene,
     .scenes_in = scenes_in,
+    .is_own = true,
 };
 
 }  // namespace paddock::pack

@@ -120,6 +120,7 @@ class SceneReader {
                                           .unlit = has(PDK_UNLIT),
                                           .texture = text(m.texture),
                                           .texture_id = value_if(m.flags & PDK_HAS_TEXTURE_ID, m.texture_id),
+                                          .texture_optional = has(PDK_TEXTURE_OPTIONAL),
                                           .wrap_u = static_cast<Wrap>(m.wrap_u),
                                           .wrap_v = static_cast<Wrap>(m.wrap_v),
                                           .nearest = has(PDK_NEAREST),

@@ -13,6 +13,9 @@
 
 namespace paddock {
 
+/// A folder that has this file holds Paddock's own output.
+constexpr std::string_view kManifestName = "paddock-manifest.json";
+
 class Folder;
 
 /// A file on a disk or in an archive.

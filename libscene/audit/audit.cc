@@ -50,6 +50,10 @@ class Audit {
     for (const FaceGroup& group : classified_.classification.groups) {
       if (!group.faces.empty()) check_faces(group);
     }
+    if (!missing_optional_.empty()) {
+      add("missing_texture", Severity::info, optional_place_,
+          fmt::format("not found, which is normal in this game: {}", join(missing_optional_, ", ")));
+    }
     check_classes();
     std::ranges::stable_sort(findings_, {}, &Finding::severity);
     return std::move(findings_);
@@ -124,8 +128,13 @@ class Audit {
                       node));
     }
     if (group.verdict.drawn && material.texture_missing && missing_.insert(material.texture).second) {
-      add("missing_texture", Severity::warning, middle(group.faces[0]),
-          fmt::format(R"(the texture "{}" was not found)", material.texture));
+      if (material.texture_optional) {
+        missing_optional_.push_back(material.texture);
+        optional_place_ = middle(group.faces[0]);
+      } else {
+        add("missing_texture", Severity::warning, middle(group.faces[0]),
+            fmt::format(R"(the texture "{}" was not found)", material.texture));
+      }
     }
     if (group.verdict.tag != Tag::ceiling) return;
     // A true ceiling has a floor under it, or is the underside of one.
@@ -159,6 +168,9 @@ class Audit {
   WorldFaces faces_;
   HeightMap ground_, ceilings_;
   std::set<std::string> missing_;
+  /// These make one finding, so that they do not drown the others.
+  std::vector<std::string> missing_optional_;
+  vec3 optional_place_{0};
   std::vector<Finding> findings_;
 };
 

@@ -19,6 +19,8 @@ constexpr std::size_t kAnimationKeys = 4'000'000;
 constexpr std::size_t kGates = 20'000;
 constexpr std::size_t kUnorderedWaypoints = 1000;
 constexpr std::size_t kRoutePoints = 1'000'000;
-constexpr float kCoordinate = 1e12F;  ///< Beyond it a point is treated like one that is not finite.
+constexpr std::size_t kBodies = 2000;        ///< And as many joints.
+constexpr int kEmbeddedArchivePlaces = 256;  ///< Signatures in one file that are tried as the start of an archive.
+constexpr float kCoordinate = 1e12F;         ///< Beyond it a point is treated like one that is not finite.
 
 }  // namespace paddock::limits

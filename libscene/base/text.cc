@@ -229,6 +229,10 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::string measure_text(double value) {
+  return value >= 100 && value <= 1e15 ? with_commas(std::llround(value)) : fmt::format("{:.3g}", value);
+}
+
 std::string with_commas(unsigned long long number) {
   std::string digits = std::to_string(number);
   for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, 1, ',');

@@ -48,6 +48,8 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 std::optional<double> parse_number(std::string_view text);
 /// "12,468".
 std::string with_commas(unsigned long long number);
+/// A length or an area: whole and with commas, or to three figures if it is small or huge.
+std::string measure_text(double value);
 /// "1 face", "2 faces". `plural` defaults to `singular` with an s.
 std::string count_of(unsigned long long count, std::string_view singular, std::string_view plural = {});
 /// "1.5 MB".

@@ -14,6 +14,9 @@
 extern "C" {
 #endif
 
+/* Rises whenever something is added to this header. Nothing is ever taken away. */
+#define PDK_API_LEVEL 1
+
 /* An index that is absent, or a name that was not found. */
 #define PDK_NONE 0xFFFFFFFFu
 
@@ -41,9 +44,11 @@ typedef struct pdk_error {
 
 /* These return NULL on failure. The bytes must outlive the pack; if they are aligned to 4, they are used in place. */
 pdk_pack* pdk_open_memory(const void* bytes, size_t size, pdk_error* error);
-/* Reads the whole file. */
+/* Reads the whole file, with fopen. On Windows that means a path in the ANSI code page and at most 2 GB; a reader has
+ * neither limit. */
 pdk_pack* pdk_open_file(const char* path, pdk_error* error);
-/* Reads only what is loaded, when it is loaded. `read` returns 0 if it cannot fill `out`. */
+/* Reads only what is loaded, when it is loaded. `read` returns 0 if it cannot fill `out`. It is called by whichever
+ * thread loads, so by several at once if several do. */
 typedef int (*pdk_read_function)(void* user, uint64_t offset, void* out, size_t size);
 pdk_pack* pdk_open_reader(pdk_read_function read, void* user, uint64_t size, pdk_error* error);
 /* Free its scenes and buffers first. */
@@ -76,7 +81,8 @@ pdk_status pdk_load_blob(const pdk_pack* pack, uint32_t blob, pdk_buffer* out, p
 void pdk_free_buffer(pdk_buffer* buffer);
 
 /* ---- What a scene holds ----
- * Records are read in place. Later versions may add members at their ends, so get each from its `_at` function. */
+ * Records are read in place. Later versions may add members at their ends, so get each from its `_at` function. The
+ * six small types that come first are held by value, and never grow. */
 
 typedef struct pdk_vec3 {
   float x, y, z;
@@ -99,9 +105,12 @@ typedef struct pdk_pose {
   pdk_vec3 position, forward, up;
 } pdk_pose;
 
-/* Bits, so that a filter can take several. A face that is not solid has 0, or PDK_WATER if it is a sheet of water. */
+/* The `tag` of a verdict or hit. Bits, so that a filter can take several. A face that is not solid has 0, or PDK_WATER
+ * if it is a sheet of water. */
 enum { PDK_GROUND = 1, PDK_WALL = 2, PDK_CEILING = 4, PDK_SOLID = 7, PDK_WATER = 8 };
+/* The `role` of a node or verdict. */
 enum { PDK_ROLE_NONE, PDK_ROLE_GATE, PDK_ROLE_TRIGGER, PDK_ROLE_MARKER, PDK_ROLE_TEMPLATE };
+/* A material's `alpha_mode`, and its `wrap_u` and `wrap_v`. */
 enum { PDK_OPAQUE, PDK_MASK, PDK_BLEND };
 enum { PDK_REPEAT, PDK_MIRROR, PDK_CLAMP };
 
@@ -119,7 +128,7 @@ typedef struct pdk_attribute {
   float number; /* The value as a number, or 0. */
 } pdk_attribute;
 
-/* What the source stated. To draw or collide, go by the verdicts. */
+/* The `flags` of a node or primitive: what the source stated. To draw or collide, go by the verdicts. */
 enum { PDK_SOURCE_HIDDEN = 1, PDK_SOURCE_SOLID = 2 };
 
 typedef struct pdk_node {
@@ -146,6 +155,7 @@ typedef struct pdk_primitive {
   uint32_t first_normal, first_uv, first_color; /* PDK_NONE where it has none. */
 } pdk_primitive;
 
+/* A material's `flags`. */
 enum {
   PDK_DOUBLE_SIDED = 1,
   PDK_UNLIT = 2,
@@ -154,7 +164,8 @@ enum {
   PDK_TEXTURE_MISSING = 16, /* The image is a placeholder. */
   PDK_ABSENT = 32,          /* It stands in for faces that had no material. */
   PDK_HAS_ID = 64,
-  PDK_HAS_TEXTURE_ID = 128
+  PDK_HAS_TEXTURE_ID = 128,
+  PDK_TEXTURE_OPTIONAL = 256 /* The game's own files may lack it, as they do for advertising. */
 };
 
 typedef struct pdk_material {
@@ -168,6 +179,7 @@ typedef struct pdk_material {
   float alpha_cutoff;
 } pdk_material;
 
+/* A verdict's `flags`. Whether it is solid is in its `tag`. */
 enum { PDK_DRAWN = 1, PDK_ZERO_AREA = 2 };
 
 /* What a face is. */
@@ -204,6 +216,8 @@ typedef struct pdk_trigger {
   pdk_bounds bounds;
 } pdk_trigger;
 
+/* The `flags` of a marker or course. The first is for what rules made of faces; the second for a derived centre line.
+ */
 enum { PDK_FROM_RULES = 1, PDK_ROUTE_GUESSED = 2 };
 
 typedef struct pdk_marker {
@@ -215,7 +229,8 @@ typedef struct pdk_marker {
 
 /* A gate and the stretch of road after it. Gate 0 is the start. */
 typedef struct pdk_gate {
-  pdk_text name, tag;
+  pdk_text name;
+  pdk_text tag; /* The game's own word for what happens there, such as "warpnext", or "". */
   pdk_range facets;
   pdk_range line;  /* Poses; at least one. A centre line shows progress, and may pass through obstacles. */
   pdk_range next;  /* Links, for pdk_link_at. Several at a branch; the first is the main line. */
@@ -229,9 +244,11 @@ typedef struct pdk_course {
   pdk_range grid; /* Poses, pole position first. */
 } pdk_course;
 
+enum { PDK_FOG_COLOR_ONLY, PDK_FOG_EXPONENTIAL, PDK_FOG_EXPONENTIAL_SQUARED, PDK_FOG_LINEAR };
+
 typedef struct pdk_fog {
   pdk_vec3 color; /* sRGB. */
-  uint32_t mode;  /* 1 exponential, 2 its square, 3 linear; 0 if the game gives only a colour. */
+  uint32_t mode;
   float start, end, density;
 } pdk_fog;
 
@@ -250,7 +267,7 @@ typedef struct pdk_kart {
 
 typedef struct pdk_animation {
   pdk_text name;
-  uint32_t loops;
+  uint32_t loops; /* 1 if it repeats, else 0. */
   pdk_range channels;
 } pdk_animation;
 
@@ -258,7 +275,7 @@ enum { PDK_TRANSLATION, PDK_ROTATION, PDK_SCALE };
 
 typedef struct pdk_channel {
   uint32_t node, path;
-  uint32_t steps; /* 0 to interpolate between keys. */
+  uint32_t steps; /* 1 if each key holds until the next, 0 to interpolate. */
   pdk_range keys;
 } pdk_channel;
 
@@ -349,6 +366,7 @@ const pdk_gate* pdk_gate_at(const pdk_scene* scene, uint32_t index);
 uint32_t pdk_link_at(const pdk_scene* scene, uint32_t index);
 const pdk_pose* pdk_pose_at(const pdk_scene* scene, uint32_t index);
 const pdk_attribute* pdk_attribute_at(const pdk_scene* scene, uint32_t index);
+/* Ignores the case of ASCII letters, as the games do. */
 const pdk_attribute* pdk_find_attribute(const pdk_scene* scene, pdk_range attributes, const char* name);
 const pdk_animation* pdk_animation_at(const pdk_scene* scene, uint32_t index);
 const pdk_channel* pdk_channel_at(const pdk_scene* scene, uint32_t index);
@@ -388,6 +406,9 @@ typedef struct pdk_filter {
   uint64_t skip_classes; /* Bit i leaves out class i. A scene has at most 64 classes. */
 } pdk_filter;
 
+/* The bit for `skip_classes`, or 0 if the scene has no such class. */
+uint64_t pdk_class_bit(const pdk_scene* scene, const char* name);
+
 typedef struct pdk_hit {
   pdk_vec3 point;  /* For a box, the triangle's centroid. */
   pdk_vec3 normal; /* Of the face's front, and of unit length. It is never turned to face the query. */
@@ -404,7 +425,8 @@ int pdk_cast_ray(const pdk_scene* scene, pdk_vec3 origin, pdk_vec3 direction, fl
                  pdk_hit* hit);
 /* t is 0 at `from` and 1 at `to`. */
 int pdk_cast_segment(const pdk_scene* scene, pdk_vec3 from, pdk_vec3 to, const pdk_filter* filter, pdk_hit* hit);
-/* The height of the first ground at or below `point`. Returns 0 if there is none. */
+/* The height of the first ground at or below `point`. Returns 0 if there is none. A point that is under the ground by
+ * no more than rounding counts as on it, so a height that this gave finds the same ground again. */
 int pdk_ground_height(const pdk_scene* scene, pdk_vec3 point, float* height);
 /* How far `point` is below the first sheet of water straight above it; 0 if there is none, or ground comes first. */
 float pdk_water_depth(const pdk_scene* scene, pdk_vec3 point);

@@ -83,7 +83,6 @@ typedef struct pdk_summary {
   float low_y, high_y; /* In the grid, of the part that is in the cell. */
   uint32_t tags, reserved;
   float normal[3][4], distance[4]; /* The triangles' planes. */
-
 } pdk_summary;
 
 /* The tables that follow those of pdk_table. */

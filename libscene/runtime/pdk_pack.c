@@ -198,7 +198,7 @@ pdk_pack* pdk_open_file(const char* path, pdk_error* error) {
   const int cause = errno;
   if (file) fclose(file);
   if (!whole) {
-    pdk_fail(error, size >= 0 && !bytes ? PDK_OUT_OF_MEMORY : PDK_CANNOT_READ, "cannot read the file: %s",
+    pdk_fail(error, size >= 0 && !bytes ? PDK_OUT_OF_MEMORY : PDK_CANNOT_READ, "cannot read %.160s: %s", path,
              cause ? strerror(cause) : "it ended early");
     free(bytes);
     return NULL;

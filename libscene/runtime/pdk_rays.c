@@ -218,6 +218,7 @@ int pdk_cast_segment(const pdk_scene* scene, pdk_vec3 from, pdk_vec3 to, const p
 int pdk_ground_height(const pdk_scene* scene, pdk_vec3 point, float* height) {
   const pdk_filter ground = {PDK_GROUND, 0, 0};
   pdk_hit hit;
+  point.y += PDK_RECORD(pdk_index, scene, PDK_INDEX, 0)->margin;
   if (!pdk_cast_ray(scene, point, pdk_v3(0, -1, 0), PDK_HUGE, &ground, &hit)) return 0;
   /* From the face's own plane: a point high above would cost the hit its precision. */
   const pdk_vec3 corner = pdk_triangle_at(scene, hit.triangle)->corners[0];

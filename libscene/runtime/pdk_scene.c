@@ -125,21 +125,32 @@ const char* pdk_string(const pdk_scene* scene, pdk_text text) {
   return string ? string : "";
 }
 
-static uint32_t find_between(const pdk_scene* scene, pdk_table table, uint32_t first, uint32_t count,
-                             const char* name) {
-  for (uint32_t i = first; name && i < pdk_count(scene, table) && i - first < count && pdk_table_kinds[table].named;
-       ++i) {
+uint32_t pdk_find(const pdk_scene* scene, pdk_table table, const char* name) {
+  for (uint32_t i = 0; name && i < pdk_count(scene, table) && pdk_table_kinds[table].named; ++i) {
     if (strcmp(pdk_string(scene, *PDK_RECORD(pdk_text, scene, table, i)), name) == 0) return i;
   }
   return PDK_NONE;
 }
 
-uint32_t pdk_find(const pdk_scene* scene, pdk_table table, const char* name) {
-  return find_between(scene, table, 0, PDK_NONE, name);
+uint64_t pdk_class_bit(const pdk_scene* scene, const char* name) {
+  const uint32_t index = pdk_find(scene, PDK_CLASSES, name);
+  return index < PDK_MOST_CLASSES ? (uint64_t)1 << index : 0;
+}
+
+/* Not tolower, which goes by the locale. */
+static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+static int same_ignoring_case(const char* a, const char* b) {
+  while (*a && lower(*a) == lower(*b)) ++a, ++b;
+  return *a == *b;
 }
 
 const pdk_attribute* pdk_find_attribute(const pdk_scene* scene, pdk_range attributes, const char* name) {
-  return pdk_attribute_at(scene, find_between(scene, PDK_ATTRIBUTES, attributes.first, attributes.count, name));
+  for (uint32_t i = 0; name && i < attributes.count; ++i) {
+    const pdk_attribute* attribute = pdk_attribute_at(scene, attributes.first + i);
+    if (!attribute || same_ignoring_case(pdk_string(scene, attribute->name), name)) return attribute;
+  }
+  return NULL;
 }
 
 #define PDK_DEFINE_AT(type, function, table) \

@@ -6,7 +6,7 @@ add_executable(paddock-bench
   collision_bench.cc
   frame_bench.cc
   install.cc
-  main.cc
+  bench.cc main.cc
   pipeline_bench.cc)
 add_dependencies(paddock-bench paddock)
 target_include_directories(paddock-bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})

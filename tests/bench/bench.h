@@ -23,8 +23,8 @@ double seconds_of(const std::function<void()>& action);
 
 /// Times `ours` and `peer` in turns, so that both meet the same machine, and reports `times_as_fast`. Each does `items`
 /// things.
-void race(benchmark::State& state, std::size_t items, const std::function<void()>& ours,
-          const std::function<void()>& peer);
+void time_in_turns(benchmark::State& state, std::size_t items, const std::function<void()>& ours,
+                   const std::function<void()>& peer);
 
 template <class Function, class... Arguments>
 void add_benchmark(const std::string& name, int rounds, Function function, Arguments... arguments) {

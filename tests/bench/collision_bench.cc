@@ -134,7 +134,7 @@ void report_agreement(benchmark::State& state, std::size_t hits, std::size_t dif
   if (hits == 0 || differing > kQueries / 500) state.SkipWithError("the answers differ from the peer's");
 }
 
-void race_rays(benchmark::State& state, const Ours& ours, const std::vector<Ray>& rays, std::uint32_t tags) {
+void compare_rays(benchmark::State& state, const Ours& ours, const std::vector<Ray>& rays, std::uint32_t tags) {
   const Embree embree(ours.mesh(tags));
   const pdk_scene* scene = ours.scene;
   const pdk_filter filter{tags};
@@ -144,7 +144,7 @@ void race_rays(benchmark::State& state, const Ours& ours, const std::vector<Ray>
     pdk_hit hit;
     return pdk_cast_ray(scene, to_pdk(ray.origin), to_pdk(ray.direction), ray.length, &filter, &hit) ? hit.t : kMiss;
   };
-  race(
+  time_in_turns(
       state, rays.size(), [&] { std::ranges::transform(rays, mine.begin(), cast); },
       [&] { std::ranges::transform(rays, theirs.begin(), [&](const Ray& ray) { return embree.cast(ray); }); });
   std::size_t differing = 0;
@@ -163,7 +163,7 @@ void wheel_rays(benchmark::State& state, const ClassifiedScene& track) {
            -kart.up, 1});
     }
   }
-  race_rays(state, ours, rays, PDK_GROUND);
+  compare_rays(state, ours, rays, PDK_GROUND);
 }
 
 void long_rays(benchmark::State& state, const ClassifiedScene& track) {
@@ -176,7 +176,7 @@ void long_rays(benchmark::State& state, const ClassifiedScene& track) {
     rays.push_back({places[random() % places.size()].position + 2.0F * kUp,
                     glm::normalize(vec3{normal(random), normal(random), normal(random)}), 1e4F});
   }
-  race_rays(state, ours, rays, PDK_SOLID);
+  compare_rays(state, ours, rays, PDK_SOLID);
 }
 
 struct Touch : btCollisionWorld::ContactResultCallback {
@@ -230,7 +230,7 @@ void box_contacts(benchmark::State& state, const ClassifiedScene& track) {
     world.contactTest(&kart, touch);
     return touch.touched;
   };
-  race(
+  time_in_turns(
       state, boxes.size(), [&] { std::ranges::transform(boxes, mine.begin(), our_test); },
       [&] { std::ranges::transform(boxes, theirs.begin(), their_test); });
   report_agreement(state, std::ranges::count(mine, 1),
@@ -247,7 +247,7 @@ void first_query(benchmark::State& state, const ClassifiedScene& track) {
     const pdk::Scene scene = pdk::Pack::open_memory(ours.bytes.data(), ours.bytes.size()).scene(0);
     mine = scene.cast_ray(to_pdk(ray.origin), to_pdk(ray.direction), ray.length).value().t;
   };
-  race(state, 1, open_and_cast, [&] { theirs = Embree(mesh).cast(ray); });
+  time_in_turns(state, 1, open_and_cast, [&] { theirs = Embree(mesh).cast(ray); });
   state.counters["pack_bytes"] = static_cast<double>(ours.bytes.size());
   if (std::abs(mine - theirs) > 1e-3F) state.SkipWithError("the answer differs from the peer's");
 }

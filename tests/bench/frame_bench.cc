@@ -21,7 +21,7 @@ void frames(benchmark::State& state, const ClassifiedScene& source) {
   drive::Display display(pack, track.scene(), nullptr);
   display.shows_classes = false;
   raster::Canvas canvas(960, 540);
-  race(
+  time_in_turns(
       state, moments.size(),
       [&] {
         for (const drive::Game& moment : moments) display.draw(moment);

@@ -74,7 +74,7 @@ void convert_3ds(benchmark::State& state, const fs::path& model) {
   const auto ours = [&] { return paddock({"export", model, "-o", kOut / std::to_string(++runs)}); };
   const auto peer = [&] { return Command{"assimp", "export", model, kOut / fmt::format("{}.glb", ++runs)}; };
   clear_output();
-  race(
+  time_in_turns(
       state, 1, [&] { run(ours()); }, [&] { run(peer()); });
   state.counters["MB"] = peak_megabytes(ours());
   state.counters["peer_MB"] = peak_megabytes(peer());
@@ -122,7 +122,7 @@ void decode_rho(benchmark::State& state, std::string_view prefix) {
   };
   Streams streams;
   for_each_entry([&](const Archive& archive, std::size_t entry) { streams.add(archive, entry); });
-  race(
+  time_in_turns(
       state, streams.all.size(), [&] { for_each_entry(&Archive::read); },
       [&] {
         for (std::size_t i = 0; i < streams.all.size(); ++i) streams.inflate(i);

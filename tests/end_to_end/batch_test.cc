@@ -50,6 +50,9 @@ TEST_F(Batch, ASecondExportRedoesOnlyWhatAChangeAffects) {
   const auto written = [&](const std::vector<std::string>& more = {}) { return export_data(more).json()["written"]; };
   EXPECT_EQ(written(), 4);
   EXPECT_EQ(written(), 0);
+  EXPECT_EQ(
+      run({"env", "-C", data, kBinaryDir / "paddock", "export", ".", "-o", dir / "out", "--json"}).json()["written"], 0)
+      << "the input was only typed another way";
   fs::remove(dir / "out/karts/comet.glb");
   EXPECT_EQ(written(), 1);
   dir.put("mine/asphalt.png", encode_png(Pixels(1, 1)));
@@ -59,6 +62,25 @@ TEST_F(Batch, ASecondExportRedoesOnlyWhatAChangeAffects) {
   EXPECT_EQ(written({"--collision", "none"}), 4);
   EXPECT_EQ(written({"--rules", dir.put("r.json", R"({"slope_limit": 10})")}), 4);
   EXPECT_EQ(written({"--rules", dir.put("r.json", R"({"slope_limit": 20})")}), 4);
+}
+
+TEST_F(Batch, APackOrAnExtractedTreeBesideItsGameChangesNoId) {
+  const auto ids = [&](const fs::path& input) {
+    const Json listing = paddock({"ls", input, "--scenes", "--json"}).json();
+    std::vector<std::string> found;
+    for (const Json& scene : listing["scenes"]) found.push_back(scene["id"]);
+    return found;
+  };
+  const fs::path game = data.parent_path();
+  const std::vector<std::string> before = ids(game);
+  ASSERT_EQ(paddock({"pack", data, "-o", game / "my.pdk"}).status, 0);
+  ASSERT_EQ(paddock({"extract", data, "-o", game / "loose"}).status, 0);
+  EXPECT_EQ(ids(game), before);
+  EXPECT_THAT(paddock({"census", game}).err,
+              ::testing::AllOf(HasSubstr("my.pdk: Paddock's own copy"), HasSubstr("loose: Paddock's own copy")));
+  fs::remove_all(data);
+  fs::remove_all(game / "loose");
+  EXPECT_EQ(ids(game), before) << "the pack is now the only source of those scenes";
 }
 
 TEST_F(Batch, ARerunAfterAKillFinishesTheJob) {

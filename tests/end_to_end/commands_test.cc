@@ -79,6 +79,7 @@ TEST(Commands, WrongUsageIs2AndFailureIs1) {
                                              {"census", track, "--csv", "--json"},
                                              {"export", track, "-o", dir / "x", "--collision", "x"},
                                              {"ls", track, "--encoding", "x"},
+                                             {"pack", track, "-o", dir / "new/"},
                                              {"export", dir.path(), "-o", dir.path()}}) {
     EXPECT_EQ(paddock(arguments).status, 2) << join(arguments, " ");
   }

@@ -24,6 +24,7 @@ TEST(Embed, RefusesWhatIsNotAPackAndNumbersEqualNames) {
   const fs::path golden = kTestData / "golden/pack-v1.pdk";
   EXPECT_EQ(paddock({"embed", dir.put("x.pdk", "no"), "-o", dir / "out"}).status, 1);
   EXPECT_EQ(paddock({"embed", golden, "-o", dir / "out", "--name", "2fast"}).status, 2);
+  EXPECT_THAT(paddock({"embed", golden, "-o", dir / "out", "--name", "paddock"}).err, HasSubstr("try paddock_pack"));
   const Outcome both = paddock({"embed", dir.put("a/t.pdk", read_file(golden)), dir.put("b/t.pdk", read_file(golden)),
                                 "-o", dir / "out", "--as", "rc", "--json"});
   expect_fits_schema("embed", both.out);
@@ -72,6 +73,34 @@ TEST(Example, BuildsAgainstTheInstalledPackageAndFollowsAChangedInput) {
   fs::remove(game / "Data/theme_meadow.rho");
   expect_succeeds({"cmake", "--build", dir / "build"});
   EXPECT_FALSE(read_file(dir / "build/drop") == before);
+}
+
+TEST(Example, AProjectInOnlyCxxCanEmbedWhetherItFindsOrFetches) {
+  if (kIsSanitized) GTEST_SKIP() << "it tests only the CMake files";
+  const TempDir dir;
+  expect_succeeds({"cmake", "--install", kBinaryDir, "--prefix", dir / "prefix"});
+  dir.put("main.cc", R"(#include <paddock.hpp>
+#include "level.h"
+int main() { return pdk_scene_count(pdk::Pack::open_memory(level_data(), level_size())) == 1 ? 0 : 1; })");
+  dir.put("CMakeLists.txt", fmt::format(R"(cmake_minimum_required(VERSION 3.21)
+project(game CXX)
+set(CMAKE_CXX_STANDARD 17)
+if(WAY STREQUAL find)
+  find_package(paddock REQUIRED)
+else()
+  add_subdirectory("{}" runtime)
+endif()
+add_executable(game main.cc)
+target_link_libraries(game PRIVATE paddock::runtime)
+paddock_embed(game "{}" NAME level)
+)",
+                                        kSourceDir.string(), (kTestData / "omt/made-track.omt").string()));
+  for (const std::string way : {"find", "fetch"}) {
+    expect_succeeds({"cmake", "-G", "Ninja", "-S", dir.path(), "-B", dir / way, "-DWAY=" + way,
+                     "-DCMAKE_PREFIX_PATH=" + (dir / "prefix").string()});
+    expect_succeeds({"cmake", "--build", dir / way});
+    expect_succeeds({dir / way / "game"});
+  }
 }
 
 TEST(Example, AnotherProjectCanFetchTheRuntimeAlone) {

@@ -2,7 +2,6 @@
 
 #include "audit/audit.h"
 #include "classify/census.h"
-#include "classify/classify.h"
 #include "gltf/gltf.h"
 #include "import/discover.h"
 #include "import/importer.h"
@@ -33,9 +32,7 @@ struct MemoryInput {
     ImageStore images(need);
     ImportedScene imported = import_scene(ref, tree.options(), images);
     for (const std::string& failure : imported.failures) tree.problems().add(failure);
-    if (imported.classification) return {std::move(imported.scene), std::move(*imported.classification)};
-    const RuleSet& rules = builtin_rules(imported.scene.rule_set);
-    return classified(std::move(imported.scene), rules);
+    return classified_by_default(std::move(imported));
   }
 
   Folder root{"memory"};

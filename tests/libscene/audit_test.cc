@@ -3,6 +3,7 @@
 #include "classify/classify.h"
 #include "classify/world_faces.h"
 #include "demo/demo_game.h"
+#include "demo/modelling.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -73,6 +74,22 @@ TEST_F(Audit, FindsASolidWithNoAreaAndAMissingTexture) {
   track.scene.materials.back().texture_missing = true;
   expect_finding("zero_area_solid", Severity::info, {1, 50, 0});
   expect_finding("missing_texture", Severity::warning, {1, 50, 0});
+}
+
+TEST(Check, AdvertisingSlotsAreOneNoteEvenInAPack) {
+  const TempDir dir;
+  demo::Model model;
+  for (const char* name : {"ad_start", "ad_board_a", "adobe"})
+    model.add_mesh(model.root(), name, scene_of({{name, kFloor}}).meshes[0].primitives[0], name);
+  const fs::path track = dir.put("track.1s", kartrider::one_s::write(model.root()));
+  ASSERT_EQ(paddock({"pack", track, "-o", dir / "a.pdk"}).status, 0);
+  for (const fs::path& input : {track, dir / "a.pdk"}) {
+    const std::vector<Finding> findings = audit(load(input));
+    ASSERT_EQ(findings.size(), 2U);
+    EXPECT_THAT(findings[0].message, HasSubstr("adobe"));
+    EXPECT_THAT(findings[1].message, HasSubstr("ad_start, ad_board_a"));
+    EXPECT_EQ(findings[1].severity, Severity::info);
+  }
 }
 
 TEST(Check, TheDemoIsCleanAndOnlyDamageOrStrictFails) {

@@ -161,6 +161,16 @@ class Properties {
     EXPECT_GT(tried, 300U);
   }
 
+  void check_standing_on_the_ground() {
+    for (int trial = 0; trial < 3000; ++trial) {
+      vec3 point = point_on_a_face() + kUp;
+      const std::optional<float> height = packed_.scene.ground_height(to_pdk(point));
+      if (!height) continue;
+      point.y = *height;
+      ASSERT_NEAR(packed_.scene.ground_height(to_pdk(point)).value_or(-1e9F), *height, 0.01);
+    }
+  }
+
   void check_grid() const {
     ASSERT_TRUE(pdk_grid_slot(packed_.scene, 7));
     for (Index slot = 0; const pdk_pose* pose = pdk_grid_slot(packed_.scene, slot); ++slot) {
@@ -190,6 +200,7 @@ void check_properties(const ClassifiedScene& track) {
   properties.check_rays();
   properties.check_boxes();
   properties.check_shared_edges();
+  properties.check_standing_on_the_ground();
   properties.check_grid();
 }
 
@@ -229,7 +240,11 @@ TEST(Queries, AHitKnowsItsFaceAndFiltersByTagAndClass) {
   EXPECT_STREQ(pdk_class_name(packed.scene, from_below.material_class), "ice");
   EXPECT_STREQ(pdk_string(packed.scene, from_below.surface), "slip");
 
-  const pdk_filter no_ice{.skip_classes = std::uint64_t{1} << pdk_find(packed.scene, PDK_CLASSES, "ice")};
+  const pdk_filter no_ice{.skip_classes = pdk_class_bit(packed.scene, "ice")};
+  EXPECT_EQ(pdk_class_bit(packed.scene, "lava"), 0U);
+  const pdk_range attributes = pdk_material_at(packed.scene, 0)->attributes;
+  EXPECT_TRUE(pdk_find_attribute(packed.scene, attributes, "SURFACE"));
+  for (const char* other : {"surf", "surfaces"}) EXPECT_FALSE(pdk_find_attribute(packed.scene, attributes, other));
   EXPECT_EQ(packed.scene.cast_ray({0.5, 9, 0.5}, {0, -1, 0}, INFINITY, no_ice).value().t, 9);
   EXPECT_FALSE(packed.scene.cast_ray({0.5, 9, 0.5}, {0, -1, 0}, INFINITY, {PDK_WALL}));
   EXPECT_EQ(packed.scene.ground_height({0.5, 1e9, 0.5}), 1);

@@ -128,9 +128,7 @@ ClassifiedScene load(const fs::path& input, const std::string& id, ImageNeed ima
   const auto ref = std::ranges::find_if(scenes, [&](const SceneRef& scene) { return id.empty() || scene.id == id; });
   if (ref == scenes.end()) throw Error(fmt::format("no scene {} in {}", id, input.string()));
   ImageStore store(images);
-  Scene scene = import_scene(*ref, tree.options(), store).scene;
-  const RuleSet& rules = builtin_rules(scene.rule_set);
-  return classified(std::move(scene), rules);
+  return classified_by_default(import_scene(*ref, tree.options(), store));
 }
 
 vec3 vec3_of(const Json& json) { return {json.at(0).get<float>(), json.at(1).get<float>(), json.at(2).get<float>()}; }

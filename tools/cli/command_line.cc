@@ -50,7 +50,7 @@ class Parser {
     app_.require_subcommand(1);
     app_.allow_windows_style_options(false);
     app_.footer(
-        "INPUT is a game's folder, an archive or a loose file. `paddock COMMAND --help` lists a command's flags.");
+        "INPUT is a game's folder, an archive, a loose file or a pack. `paddock COMMAND --help` lists its flags.");
 
     CLI::App& ls = reading("ls", "List the entries of an input, or its scenes", run_list);
     ls.add_flag("--scenes", options_.scenes, "List scenes instead of entries");
@@ -85,8 +85,7 @@ class Parser {
     pack.add_option("--max-texture", options_.max_texture, "Shrink images to at most this many pixels a side")
         ->check(CLI::Range(1, 16384).description(""))
         ->type_name("N");
-    repeatable(pack, "--add", options_.add, "Also put in the entries that match, under their `ls` paths")
-        ->type_name("GLOB");
+    repeatable(pack, "--add", "GLOB", options_.add, "Also put in the entries that match, under their `ls` paths");
 
     CLI::App& embed = command("embed", "Write source files that link a pack into a program", run_embed);
     embed.add_option("FILE.pdk", options_.inputs, "The pack")->required()->type_name("");
@@ -97,9 +96,11 @@ class Parser {
         .add_option("--name", options_.symbol,
                     "Gives NAME.h, NAME_data() and NAME_size() (default: from the pack's name)")
         ->check([](const std::string& name) {
-          return is_valid_symbol(name)
-                     ? ""
-                     : "not a C name of up to 44 characters that starts with a letter; try " + symbol_for(name);
+          if (symbol_for(name) == name) return std::string();
+          return fmt::format("{}; try {}",
+                             is_valid_symbol(name) ? "its header would hide another of that name"
+                                                   : "not a C name of up to 44 characters that starts with a letter",
+                             symbol_for(name));
         })
         ->type_name("SYMBOL");
     embed.add_flag("--json", options_.json, "Print JSON");
@@ -154,7 +155,6 @@ class Parser {
     names_.push_back(name);
     CLI::App* added = app_.add_subcommand(name, help)->callback([this, function] { run_ = function; });
     added->footer("");
-
     return *added;
   }
 
@@ -165,14 +165,16 @@ class Parser {
     const auto set = [&target, words](const std::string& word) {
       target = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
     };
-    app.add_option_function<std::string>(name, set, help)
-        ->transform(CLI::IsMember(words, CLI::ignore_case))
-        ->type_name("");
+    one_of(words, *app.add_option_function<std::string>(name, set, help));
   }
 
-  static CLI::Option* repeatable(CLI::App& app, const std::string& name, std::vector<std::string>& values,
-                                 const std::string& help) {
-    return app.add_option(name, values, help + "; may repeat")->allow_extra_args(false);
+  static void one_of(const std::vector<std::string>& words, CLI::Option& option) {
+    option.transform(CLI::IsMember(words, CLI::ignore_case))->option_text(join(words, "|"));
+  }
+
+  static void repeatable(CLI::App& app, const std::string& name, const std::string& type,
+                         std::vector<std::string>& values, const std::string& help) {
+    app.add_option(name, values, help + "; may repeat")->allow_extra_args(false)->option_text(type);
   }
 
   void running(CLI::App& app) {
@@ -189,8 +191,7 @@ class Parser {
     app.add_option("INPUT", options_.inputs, "A game's folder, an archive, a loose file or a pack")
         ->required()
         ->type_name("");
-    repeatable(app, "--only", options_.only, "Only the scenes (in ls and extract, the entries) that match")
-        ->type_name("GLOB");
+    repeatable(app, "--only", "GLOB", options_.only, "Only the scenes (in ls and extract, the entries) that match");
     app.add_flag("--json", options_.json, "Print JSON");
     app.add_option("--rules", options_.rules, "A built-in rule set, or a file of your own rules")
         ->type_name("NAME|FILE");
@@ -198,16 +199,15 @@ class Parser {
            "--scale", [this](const std::string& text) { set_scale(text); },
            "Multiply lengths by this, not by the format's default")
         ->type_name("N");
-    repeatable(app, "--textures", options_.textures, "Look for textures here first")->type_name("DIR");
+    repeatable(app, "--textures", "DIR", options_.textures, "Look for textures here first");
     app.add_option("--encoding", options_.read.encoding,
                    "The code page of names and text that are not Unicode, such as CP949")
         ->check([](const std::string& page) {
           return is_known_encoding(page) ? "" : "not a code page that this system knows: " + page;
         })
         ->type_name("NAME");
-    app.add_option("--region", options_.read.region, "KartRider: the region whose localised files to prefer")
-        ->transform(CLI::IsMember({"kr", "cn", "tw"}, CLI::ignore_case))
-        ->type_name("");
+    one_of({"kr", "cn", "tw"},
+           *app.add_option("--region", options_.read.region, "KartRider: the region whose localised files to prefer"));
     app.add_option_function<std::string>(
            "--paint", [this](const std::string& text) { options_.read.paint = parse_colour(text); },
            "The colour of karts (default: d83228)")
@@ -225,7 +225,7 @@ class Parser {
                               ->required()
                               ->type_name(type)
                               ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
-    app.add_flag("--force", options_.force, "Replace files that Paddock did not write, and redo what is up to date");
+    app.add_flag("--force", options_.force, "Replace files that Paddock did not write, and skip nothing");
     return output;
   }
 

@@ -70,8 +70,8 @@ ExitStatus run_demo(const Options& options) {
   steps.run("report", run_report, steps.with_output(root / "report"));
   steps.run("pack", run_pack, steps.with_output(root / "demo.pdk"));
   if (!options.quiet)
-    print(fmt::format("\nNow drive it, with the arrow keys or --autopilot:\n\n  {} {}\n",
-                      typed(path_text(drive_program())), typed(path_text(root / "demo.pdk"))));
+    print(fmt::format("\nNow drive it, with the arrow keys or --autopilot:\n\n  {} {} --scene {}\n",
+                      typed(path_text(drive_program())), typed(path_text(root / "demo.pdk")), demo::kTrackId));
   return kDone;
 }
 

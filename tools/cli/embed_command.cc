@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "cli/commands.h"
@@ -58,11 +59,9 @@ ExitStatus run_embed(const Options& options) {
     }
     if (!folder) folder.emplace(to_path(options.output), "embed", options.force, inputs);
 
-    ManifestItem& item = items.emplace_back(ManifestItem{.id = symbol, .sources = {{.path = path}}});
-    std::vector<std::string> names;
-    // The data goes first, so that a source is never newer than what it includes.
-    for (std::size_t i = files.size(); i-- > 0;)
-      item.outputs.push_back(folder->write(*names.insert(names.begin(), files[i].path), files[i].bytes));
+    items.push_back({.id = symbol, .sources = {{.path = path}}, .outputs = folder->write_together(files)});
+    std::vector<std::string> names(files.size());
+    std::ranges::transform(files, names.begin(), &NamedBytes::path);
     json.push_back({{"symbol", symbol}, {"files", names}});
     summary += fmt::format("Wrote {} to {}: call {}_data() and {}_size()\n", join(names, ", "),
                            printable(options.output), symbol, symbol);

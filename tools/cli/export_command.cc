@@ -37,6 +37,12 @@ class Fingerprints {
   std::map<const File*, std::string> hashes_;
 };
 
+/// A file's name and its folder's or archive's, which a reader may go by. The rest is only how the input was typed.
+fs::path last_parts(const std::string& label) {
+  const fs::path path = to_path(label);
+  return path.parent_path().filename() / path.filename();
+}
+
 std::string summary_of(const ClassifiedScene& classified) {
   std::size_t drawn = 0;
   std::size_t solid = 0;
@@ -58,21 +64,23 @@ class Exporter {
   Exporter(Session& session, OutputFolder& folder) : session_(session), options_(session.options()), folder_(folder) {}
 
   /// The scene's item from the last run, if nothing that went into it has changed and its files are still there.
-  const ManifestItem* up_to_date(const SceneRef& ref, const std::string& path) {
-    const ManifestItem* item = folder_.earlier(ref.id);
-    if (options_.force || !item || item->settings != settings(ref) || item->sources.empty() || item->outputs.empty() ||
-        !item->outputs.front().path.starts_with(path)) {
-      return nullptr;
+  std::optional<ManifestItem> up_to_date(const SceneRef& ref, const std::string& path) {
+    const ManifestItem* earlier = folder_.earlier(ref.id);
+    if (options_.force || !earlier || earlier->settings != settings(ref) || earlier->sources.empty() ||
+        earlier->outputs.empty() || !earlier->outputs.front().path.starts_with(path)) {
+      return std::nullopt;
     }
+    ManifestItem item = *earlier;
     const Locator locate = ref.format->locate ? ref.format->locate(*ref.file, session_.tree().options()) : nullptr;
-    for (const SourceRecord& earlier : item->sources) {
-      const File* file = earlier.kind.empty() ? ref.file : locate ? locate(earlier.kind, earlier.name) : nullptr;
-      const SourceRecord now = fingerprints_.record(earlier.kind, earlier.name, file);
-      if (now.hash != earlier.hash || now.path != earlier.path) return nullptr;
+    for (SourceRecord& source : item.sources) {
+      const File* file = source.kind.empty() ? ref.file : locate ? locate(source.kind, source.name) : nullptr;
+      const SourceRecord now = fingerprints_.record(source.kind, source.name, file);
+      if (now.hash != source.hash || last_parts(now.path) != last_parts(source.path)) return std::nullopt;
+      source = now;
     }
-    return std::ranges::all_of(item->outputs, [&](const OutputRecord& output) { return folder_.is_intact(output); })
-               ? item
-               : nullptr;
+    if (!std::ranges::all_of(item.outputs, [&](const OutputRecord& output) { return folder_.is_intact(output); }))
+      return std::nullopt;
+    return item;
   }
 
   ManifestItem write(const SceneRef& ref, const std::string& path) {
@@ -135,12 +143,8 @@ class Exporter {
   std::vector<OutputRecord> write_files(const ClassifiedScene& classified, const std::string& path) {
     if (!options_.separate_files) return {folder_.write(path, make_glb(classified, options_.collision))};
     const std::size_t name = path.rfind('/') + 1;
-    const auto files = make_gltf_files(classified, options_.collision, std::string(stem_of(path.substr(name))));
-    std::vector<OutputRecord> outputs(files.size());
-    // The .gltf goes last, so that it never refers to a file that is not there yet.
-    for (std::size_t i = files.size(); i-- > 0;)
-      outputs[i] = folder_.write(path.substr(0, name) + files[i].path, files[i].bytes);
-    return outputs;
+    return folder_.write_together(
+        make_gltf_files(classified, options_.collision, std::string(stem_of(path.substr(name)))), path.substr(0, name));
   }
 
   Session& session_;
@@ -164,9 +168,9 @@ ExitStatus run_export(const Options& options) {
 
   Written written(scenes.size());
   session.for_each("Exporting", scenes, [&](std::size_t i) {
-    if (const ManifestItem* earlier = exporter.up_to_date(scenes[i], paths[i])) {
+    if (std::optional<ManifestItem> earlier = exporter.up_to_date(scenes[i], paths[i])) {
       for (const std::string& warning : earlier->warnings) log_warning(fmt::format("{}: {}", earlier->id, warning));
-      written.items[i] = *earlier;
+      written.items[i] = std::move(earlier);
       written.unchanged[i] = 1;
     } else {
       written.items[i] = exporter.write(scenes[i], paths[i]);

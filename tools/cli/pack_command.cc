@@ -14,9 +14,10 @@ namespace paddock {
 namespace {
 
 void check_may_replace(const Session& session, const fs::path& path) {
-  if (!fs::exists(fs::symlink_status(path))) return;
   const std::string name = path_text(path);
-  if (fs::is_directory(path)) throw UsageError(name + " is a folder; -o takes the name of the pack, such as game.pdk");
+  if (!path.has_filename() || fs::is_directory(path))
+    throw UsageError(name + " is a folder; -o takes the name of the pack, such as game.pdk");
+  if (!fs::exists(fs::symlink_status(path))) return;
   std::error_code error;
   for (const fs::path& input : session.input_paths()) {
     if (fs::equivalent(input, path, error)) throw Error(name + " is an input, so it is not replaced");

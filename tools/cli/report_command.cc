@@ -16,17 +16,11 @@ ExitStatus run_report(const Options& options) {
 
   // The index is the item after the scenes.
   Written written(scenes.size() + 1);
-  const auto write = [&](const std::vector<NamedBytes>& files) {
-    // The page comes first in the list and last on the disk, so that it never shows a picture that is not there yet.
-    std::vector<OutputRecord> outputs(files.size());
-    for (std::size_t i = files.size(); i-- > 0;) outputs[i] = folder.write(files[i].path, files[i].bytes);
-    return outputs;
-  };
   std::vector<report::Card> cards(scenes.size());
   session.for_each("Drawing", scenes, [&](std::size_t i) {
     const LoadedScene loaded = session.load(scenes[i]);
     report::ScenePage page = report::make_scene_page(loaded, loaded.warnings, pages[i]);
-    written.items[i] = {.id = scenes[i].id, .outputs = write(page.files), .warnings = loaded.warnings};
+    written.items[i] = {.id = scenes[i].id, .outputs = folder.write_together(page.files), .warnings = loaded.warnings};
     cards[i] = std::move(page.card);
   });
   std::erase_if(cards, [](const report::Card& card) { return card.page.empty(); });
@@ -35,7 +29,8 @@ ExitStatus run_report(const Options& options) {
     const std::string title = session.inputs().size() > 1 ? count_of(session.inputs().size(), "input")
                               : first.file                ? first.file->name()
                                                           : first.contents->name();
-    written.items.back() = {.id = "/", .outputs = write(report::make_index(title, cards, session.failures()))};
+    written.items.back() = {.id = "/",
+                            .outputs = folder.write_together(report::make_index(title, cards, session.failures()))};
   }
   const ExitStatus status = finish_writing(session, folder, std::move(written), "page");
   if (!cards.empty() && !options.quiet && !options.json)

@@ -121,10 +121,12 @@ std::vector<SceneRef> Session::require_scenes() {
   return scenes;
 }
 
-RuleSet Session::rules_for(const Scene& scene) const {
+ClassifiedScene Session::apply_rules(ImportedScene imported) const {
   // Rules that are chosen for a game's levels would make its skies solid.
-  if (!user_rules_ || (scene.id.ends_with(".sky") && scene.rule_set == "model")) return builtin_rules(scene.rule_set);
-  return rules_text_.empty() ? *user_rules_ : with_base(*user_rules_, scene.rule_set);
+  const bool is_sky = imported.scene.id.ends_with(".sky") && imported.scene.rule_set == "model";
+  if (!user_rules_ || is_sky) return classified_by_default(std::move(imported));
+  const RuleSet rules = rules_text_.empty() ? *user_rules_ : with_base(*user_rules_, imported.scene.rule_set);
+  return classified(std::move(imported.scene), rules);
 }
 
 void Session::apply_route(Scene& scene) const {
@@ -142,14 +144,10 @@ void Session::apply_route(Scene& scene) const {
 LoadedScene Session::load(const SceneRef& ref) {
   ImportedScene imported = import_scene(ref, tree_.options(), images_, options_.scale);
   for (const std::string& failure : imported.failures) fail(failure);
-  // A pack brings its own classification, which stands unless the user has rules.
-  const bool keep = imported.classification && !user_rules_;
-  const RuleSet rules = keep ? RuleSet{} : rules_for(imported.scene);
-  LoadedScene loaded{keep ? ClassifiedScene{std::move(imported.scene), std::move(*imported.classification)}
-                          : classified(std::move(imported.scene), rules),
-                     std::move(imported.companions),
-                     {},
-                     imported.failures.empty()};
+  const bool comes_classified = imported.classification && !user_rules_;
+  const bool is_whole = imported.failures.empty();
+  std::vector<Companion> companions = std::move(imported.companions);
+  LoadedScene loaded{apply_rules(std::move(imported)), std::move(companions), {}, is_whole};
 
   for (const Companion& companion : loaded.companions) {
     if (companion.file)
@@ -162,7 +160,7 @@ LoadedScene Session::load(const SceneRef& ref) {
   }
   // Only a model that was given by itself gets the hint. In a folder of props it would be noise.
   const bool given_alone = std::ranges::count(inputs_, ref.file, &Input::file) > 0;
-  loaded.warnings = warnings_of(loaded, given_alone && !keep && options_.rules != "model");
+  loaded.warnings = warnings_of(loaded, given_alone && !comes_classified && options_.rules != "model");
   for (const std::string& warning : loaded.warnings) log_warning(fmt::format("{}: {}", ref.id, warning));
   const std::lock_guard lock(mutex_);
   ++scenes_loaded_;

@@ -55,7 +55,7 @@ class Session {
 
  private:
   void read_rules();
-  RuleSet rules_for(const Scene& scene) const;
+  ClassifiedScene apply_rules(ImportedScene imported) const;
   void apply_route(Scene& scene) const;
   void open_inputs();
   void log_tree_problems();

@@ -68,7 +68,7 @@ ExitStatus finish_writing(Session& session, OutputFolder& folder, Written writte
     summary += unchanged == done && done > 0
                    ? fmt::format("{} already up to date in {}", count_of(done, singular, plural), printable(root))
                    : fmt::format("Wrote {} to {}", count_of(done - unchanged, singular, plural), printable(root));
-    if (unchanged > 0 && unchanged < done) summary += fmt::format(", and {} were up to date", with_commas(unchanged));
+    if (unchanged > 0 && unchanged < done) summary += fmt::format(", and left {} up to date", with_commas(unchanged));
     summary += fmt::format(" ({})", byte_size(bytes));
     if (renamed > 0) summary += fmt::format("; {} renamed", with_commas(renamed));
     if (warnings > 0) summary += "; " + count_of(warnings, "warning");

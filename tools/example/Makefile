@@ -1,6 +1,6 @@
-# make GAME=<the folder `game` of `paddock demo`>, with the runtime's sources copied to ./runtime or named by RUNTIME.
+# make GAME=<the folder `game` of `paddock demo`>. RUNTIME is the folder of the runtime's sources.
 PADDOCK ?= paddock
-RUNTIME ?= runtime
+RUNTIME ?= $(firstword $(wildcard runtime ../runtime ../../libscene/runtime))
 AS_FORM ?= incbin
 CFLAGS ?= -std=c99 -O2 -Wall -Wextra -pedantic
 
