@@ -37,6 +37,7 @@ add_library(paddock_formats STATIC
   import/discover.cc
   import/importer.cc
   import/input.cc
+  import/nesting.cc
   import/texture_search.cc
   kartrider/bml.cc
   kartrider/companions.cc

@@ -25,7 +25,7 @@ class Finder {
       if (search_.found.size() > before) return;
     }
     const std::size_t first = search_.found.size();
-    search_folder(*input.contents, 0);
+    search_folder(*input.contents);
     add_what_is_no_copy(first);
   }
 
@@ -65,35 +65,34 @@ class Finder {
     }
   }
 
-  void search_folder(const Folder& folder, std::size_t archive_depth) {
+  void search_folder(const Folder& folder) {
     ask_games(folder);
     for (const File& file : folder.files()) {
-      if (!search_.claimed_files.contains(&file)) tree_.problems().attempt([&] { search_file(file, archive_depth); });
+      if (!search_.claimed_files.contains(&file)) tree_.problems().attempt([&] { search_file(file); });
     }
     for (const Folder* child : folder.folders()) {
       if (search_.claimed_folders.contains(child)) continue;
       if (child->on_disk() && child->find_file(kManifestName)) {
-        set_aside([&] { enter(*child, archive_depth); }, child->name());
+        set_aside([&] { enter(*child); }, child->name());
       } else {
-        enter(*child, archive_depth);
+        enter(*child);
       }
     }
   }
 
-  void search_file(const File& file, std::size_t archive_depth) {
+  void search_file(const File& file) {
     const Format* format = detect_format(file.name(), *file.open());
     if (!format && is_named_as_source(file.name())) tree_.pass_over(file);
     if (!format) return;
     if (format->is_own) return set_aside([&] { add_scenes(file, *format); }, file.name());
     if (format->import) return add_scenes(file, *format);
     if (!format->open) return;
-    check_archive_depth(file, archive_depth);
-    enter(tree_.open_archive(file, *format), archive_depth + 1);
+    enter(tree_.open_archive(file, *format));
   }
 
-  void enter(const Folder& folder, std::size_t archive_depth) {
+  void enter(const Folder& folder) {
     path_.push_back(folder.name());
-    search_folder(folder, archive_depth);
+    search_folder(folder);
     path_.pop_back();
   }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/limits.h"
 #include "game.h"
 #include "io/encoding.h"
 
@@ -66,35 +65,34 @@ class Lister {
   Lister(FileTree& tree, bool nested, const std::function<bool(const std::string&)>& may_hold_wanted)
       : tree_(tree), nested_(nested), may_hold_wanted_(may_hold_wanted) {}
 
-  void walk(const Folder& folder, std::size_t archive_depth) {
+  void walk(const Folder& folder) {
     for (const File& file : folder.files()) {
       const Folder* contents = nullptr;
-      if (nested_ || folder.on_disk()) contents = look_inside(file, archive_depth);
+      if (nested_ || folder.on_disk()) contents = look_inside(file);
       if (contents) {
-        enter(*contents, archive_depth + 1);
+        enter(*contents);
       } else {
         listed.push_back({path_, &file});
         listed.back().path.push_back(file.name());
       }
     }
-    for (const Folder* child : folder.folders()) enter(*child, archive_depth);
+    for (const Folder* child : folder.folders()) enter(*child);
   }
 
   std::vector<ListedFile> listed;
 
  private:
-  void enter(const Folder& folder, std::size_t archive_depth) {
+  void enter(const Folder& folder) {
     path_.push_back(folder.name());
-    if (!may_hold_wanted_ || may_hold_wanted_(join(path_, "/") + "/")) walk(folder, archive_depth);
+    if (!may_hold_wanted_ || may_hold_wanted_(join(path_, "/") + "/")) walk(folder);
     path_.pop_back();
   }
 
-  const Folder* look_inside(const File& file, std::size_t archive_depth) {
+  const Folder* look_inside(const File& file) {
     const Folder* contents = nullptr;
     tree_.problems().attempt([&] {
       const Format* format = detect_format(file.name(), *file.open());
       if (!format || !format->open) return;
-      check_archive_depth(file, archive_depth);
       contents = &tree_.open_archive(file, *format);
     });
     return contents;
@@ -107,11 +105,6 @@ class Lister {
 };
 
 }  // namespace
-
-void check_archive_depth(const File& archive, std::size_t depth) {
-  if (depth < limits::kArchiveNesting) return;
-  throw Error(fmt::format("{}: archives are nested past the limit of {}", archive.label(), limits::kArchiveNesting));
-}
 
 Folder& FileTree::new_root(std::string name, const Folder* parent) {
   const std::lock_guard lock(mutex_);
@@ -228,7 +221,9 @@ void FileTree::add_texture_folder(const std::string& path) {
 const Folder& FileTree::open_archive(const File& file, const Format& format) {
   const std::lock_guard lock(mutex_);
   if (const auto known = opened_.find(&file); known != opened_.end()) return *known->second;
+  nesting_.check(file);
   const ArchivePtr archive = format.open(file.open(), file.name(), options_);
+  nesting_.add(file, *archive);
   Folder& root = new_root(std::string(stem_of(file.name())), file.folder);
   root.add_all(archive);
   opened_[&file] = &root;
@@ -239,7 +234,7 @@ std::vector<ListedFile> FileTree::list(const Input& input, bool nested,
                                        const std::function<bool(const std::string&)>& may_hold_wanted) {
   if (!input.contents) return {{{input.file->name()}, input.file}};
   Lister lister(*this, nested, may_hold_wanted);
-  lister.walk(*input.contents, 0);
+  lister.walk(*input.contents);
   return std::move(lister.listed);
 }
 

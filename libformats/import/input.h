@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "format.h"
+#include "import/nesting.h"
 #include "io/disk.h"
 #include "tree/problems.h"
 
@@ -29,9 +30,6 @@ struct ListedFile {
   std::vector<std::string> path;
   const File* file = nullptr;
 };
-
-/// Throws Error if `archive`, which lies inside `depth` others, is past the limit on nesting.
-void check_archive_depth(const File& archive, std::size_t depth);
 
 /// Owns the file tree of a run: the inputs, what lies around them, and the archives that have been opened in them.
 /// What cannot be opened on the way is noted in problems(), and passed over.
@@ -83,6 +81,7 @@ class FileTree {
   std::deque<File> loose_files_;
   std::map<fs::path, const Folder*> surroundings_;
   std::map<const File*, const Folder*> opened_;
+  Nesting nesting_;
 };
 
 }  // namespace paddock

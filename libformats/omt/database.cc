@@ -70,6 +70,7 @@ Database::Database(SourcePtr source, std::string_view code_page)
   version_ = 1 + static_cast<int>(std::ranges::find(kSignatures, as_text(header.bytes(4, "the signature"))) -
                                   kSignatures.begin());
   const std::uint64_t offset = *base + header.u32("the directory's offset");
+  header_end_ = header.offset();
   source_->check_inside(offset, 4, "the directory");
   read_directory(chunk_cursor(name(), source_->read_up_to(offset, limits::kDecodedBytes), offset), *base);
 
@@ -123,6 +124,7 @@ std::map<std::int32_t, std::size_t> Database::by_id(std::string_view type) const
 
 Bytes Database::read_chunk(const Chunk& chunk, std::string_view label) const {
   if (chunk.stored_size == 0) return {};
+  if (chunk.offset < header_end_) throw FormatError(label, chunk.offset, "the chunk lies inside the header");
   Bytes stored = source_->read(chunk.offset, chunk.stored_size, label);
   if (!chunk.compressed) return stored;
   Cursor in = chunk_cursor(label, stored, chunk.offset);

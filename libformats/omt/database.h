@@ -55,6 +55,7 @@ class Database final : public Archive {
 
   SourcePtr source_;
   std::string code_page_;
+  std::uint64_t header_end_ = 0;
   int version_ = 0;
   std::vector<Chunk> chunks_;
 };

@@ -94,6 +94,20 @@ TEST_F(Limits, Nesting) {
   EXPECT_THAT(rules.err, ::testing::AllOf(HasSubstr("deep.json"), HasSubstr("nested")));
 }
 
+TEST_F(Limits, ArchivesThatMultiplyInsideEachOther) {
+  const auto copies = [](const Bytes& content, std::size_t count) {
+    return cfl::write(std::vector(count, NamedBytes{"in.cfl", content}));
+  };
+  Bytes archive = to_bytes("the middle");
+  for (int level = 0; level < 7; ++level) archive = copies(archive, 8);
+  expect_refused("many.cfl", archive, "archives past the limit of 1000");
+  expect_refused("itself.omt", read_file(kTestData / "fuzz/omt/holds-itself"), "lies inside the header");
+
+  Bytes large = copies(to_bytes("small"), 1);
+  large.resize(20'000'000);
+  expect_refused("large.cfl", copies(copies(large, 1), 30), "together past the limit of 512 MiB");
+}
+
 TEST_F(Limits, NodeCount) {
   kartrider::Ktrk ktrk;
   ktrk.meshes.resize(100'001, {"m", "", 0, {{kFloor[0]}, {kFloor[1]}, {kFloor[2]}}, {{0, 1, 2}}});

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 
 #include "fuzz/targets.h"
@@ -44,6 +45,17 @@ TEST_P(Fuzz, CutAndChangedSeedsAreReadOrRefused) {
   }
   EXPECT_GT(read, 0U) << "no change gets past the checks";
   EXPECT_GT(refused, 0U);
+}
+
+TEST(Fuzzed, InputsThatOnceFoundAFaultAreReadOrRefused) {
+  const std::vector<fs::path> inputs = files_under(kTestData / "fuzz");
+  ASSERT_FALSE(inputs.empty());
+  for (const fs::path& input : inputs) {
+    const auto target =
+        std::ranges::find(fuzz::targets(), input.parent_path().filename().string(), &fuzz::Target::name);
+    ASSERT_NE(target, fuzz::targets().end()) << input;
+    EXPECT_NO_THROW(target->run(read_file(input))) << input;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Targets, Fuzz, ::testing::Range(std::size_t{0}, fuzz::targets().size()),
