@@ -77,9 +77,11 @@ static ALWAYS_INLINE int test_block(const pdk_scene* scene, const pdk_block* blo
       f4_div(f4_mul(f4_add(f4_add(f4_mul(u, a.z), f4_mul(v, b.z)), f4_mul(w, c.z)), r->per_z), f4_add(f4_add(u, v), w));
   float ts[4];
   f4_store(ts, t);
-  for (int lanes = (touched ^ grazed) & f4_at_most(f4_all(0), t) & f4_at_most(t, f4_all(r->nearest)); lanes;
-       lanes &= lanes - 1)
-    offer(scene, block->triangles[pdk_first_lane(lanes)], ts[pdk_first_lane(lanes)], r);
+  /* The lanes are not masked by `t`, so that a triangle's record is fetched while the division runs. */
+  for (int lanes = touched ^ grazed; lanes; lanes &= lanes - 1) {
+    const int lane = pdk_first_lane(lanes);
+    if (ts[lane] >= 0) offer(scene, block->triangles[lane], ts[lane], r);
+  }
   return grazed;
 }
 
@@ -154,6 +156,8 @@ static ALWAYS_INLINE uint32_t nearest_child(const pdk_branch* branch, pdk_f4 ent
 
 static NEVER_INLINE int cast_through_tree(const pdk_scene* scene, pdk_f4 origin, pdk_f4 direction, float max_t,
                                           const pdk_filter* filter, pdk_hit* hit) {
+  /* The grid needs no such test: there, these rays find nothing by themselves. */
+  if (!(max_t >= 0) || f4_at_most(f4_abs(direction), f4_all(0)) == 15) return 0;
   const pdk_branch* branches = (const pdk_branch*)(const void*)scene->tables[PDK_BRANCHES].bytes;
   const pdk_block* blocks = (const pdk_block*)(const void*)scene->tables[PDK_BLOCKS].bytes;
   const slab x = make_slab(origin, direction, 0), y = make_slab(origin, direction, 1),
@@ -190,8 +194,7 @@ static NEVER_INLINE int cast_through_tree(const pdk_scene* scene, pdk_f4 origin,
 int pdk_cast_ray(const pdk_scene* scene, pdk_vec3 origin, pdk_vec3 direction, float max_t, const pdk_filter* filter,
                  pdk_hit* hit) {
   const pdk_f4 start = f4_from(origin), step = f4_from(direction);
-  if (!(max_t >= 0) || f4_at_most(f4_abs(step), f4_all(0)) == 15) return 0;
-  max_t = pdk_min(max_t, PDK_HUGE);
+  max_t = pdk_min(PDK_HUGE, max_t); /* In this order, a NaN stays one. */
   const pdk_f4 end = f4_add(start, f4_mul(step, f4_all(max_t)));
   const pdk_f4 low = f4_min(start, end), high = f4_max(start, end);
   pdk_patch patch;

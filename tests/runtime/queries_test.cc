@@ -254,6 +254,17 @@ TEST(Queries, AHitKnowsItsFaceAndFiltersByTagAndClass) {
   EXPECT_FALSE(Packed({}).scene.cast_ray({0, 1, 0}, {1, -1, 0}, INFINITY));
 }
 
+TEST(Queries, ARayWithNoDirectionOrLengthFindsNothing) {
+  const Packed packed(classified(scene_of({{"road", kFloor}}), builtin_rules("level")));
+  const pdk_vec3 on_the_floor{0.25, 0, 0.5};
+  for (const pdk_vec3 direction : {pdk_vec3{0, -1, 0}, pdk_vec3{1, -0.25, 0}}) {
+    EXPECT_TRUE(packed.scene.cast_ray(on_the_floor, direction, 0));
+    for (const float length : {-0.01F, -INFINITY, NAN})
+      EXPECT_FALSE(packed.scene.cast_ray(on_the_floor, direction, length)) << length;
+  }
+  EXPECT_FALSE(packed.scene.cast_ray(on_the_floor, {0, 0, 0}, 1));
+}
+
 TEST(Queries, FindWaterAndTriggers) {
   const Packed level(load(kTestData / "omt/made-track.omt"));
   const pdk_vec3 in_the_pond{-10, 0.05, -15.3};
