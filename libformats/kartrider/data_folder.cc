@@ -45,7 +45,9 @@ std::set<std::size_t> mount(Folder& folder, const ArchivePtr& files, const Mount
   for (std::size_t i = 0; i < count; ++i) {
     const std::string extension = extension_of(name_of(i));
     if (extension == "rho") {
-      const auto known = listed.find(*present.insert(fold_case(name_of(i))).first);
+      const std::string folded = fold_case(name_of(i));
+      present.insert(folded);
+      const auto known = listed.find(folded);
       const std::vector<std::string> path = known == listed.end() ? guess_mount(name_of(i)) : known->second.path;
       folder.subfolder(path).fill_later([files, i, name = name_of(i), &problems = notes.later](Folder& self) {
         problems.attempt([&] { self.add_all(open_rho(files->open(i), name)); });

@@ -216,8 +216,7 @@ typedef struct pdk_trigger {
   pdk_bounds bounds;
 } pdk_trigger;
 
-/* The `flags` of a marker or course. The first is for what rules made of faces; the second for a derived centre line.
- */
+/* The `flags` of a marker or course: rules made it of faces; its centre line is derived. */
 enum { PDK_FROM_RULES = 1, PDK_ROUTE_GUESSED = 2 };
 
 typedef struct pdk_marker {

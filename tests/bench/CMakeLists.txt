@@ -3,10 +3,11 @@ find_package(Bullet REQUIRED)
 find_package(embree REQUIRED)
 
 add_executable(paddock-bench
+  bench.cc
   collision_bench.cc
   frame_bench.cc
   install.cc
-  bench.cc main.cc
+  main.cc
   pipeline_bench.cc)
 add_dependencies(paddock-bench paddock)
 target_include_directories(paddock-bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
