@@ -1,35 +1,26 @@
-add_library(paddock_raster STATIC raster/rasteriser.cc raster/texture.cc)
-target_include_directories(paddock_raster PUBLIC .)
-target_link_libraries(paddock_raster PUBLIC glm::glm)
+paddock_layer(text paddock/text USES io scene PUBLIC nlohmann_json::nlohmann_json)
+paddock_layer(output paddock/output USES text)
+paddock_layer(census paddock/census USES text classify)
+paddock_layer(gltf paddock/gltf USES census output PRIVATE TinyGLTF::TinyGLTF)
+paddock_layer(pack paddock/pack USES images passes)
+paddock_layer(render paddock/render USES text)
+paddock_layer(report paddock/report USES audit census pack render)
+embed_text(paddock_report paddock/report/report.css paddock/report/report.js)
 
-add_library(paddock_exporters STATIC
-  census/census_json.cc
-  census/census_text.cc
-  files/journal.cc
-  files/manifest.cc
-  files/output_folder.cc
-  files/safe_names.cc
-  files/whole_file.cc
-  gltf/gltf.cc
-  gltf/gltf_builder.cc
-  gltf/gltf_gameplay.cc
-  gltf/gltf_visuals.cc
-  json/json.cc
-  json/scene_json.cc
-  pack/embed.cc
-  pack/pack_writer.cc
-  pack/scene_tables.cc
-  pack/sections.cc
-  raster/stage.cc
-  report/html.cc
-  report/index_page.cc
-  report/map_overlay.cc
-  report/pictures.cc
-  report/scene_page.cc
-  text/palette.cc
-  text/table.cc)
-target_include_directories(paddock_exporters PUBLIC .)
-target_link_libraries(paddock_exporters PUBLIC paddock_io paddock_raster nlohmann_json::nlohmann_json PRIVATE TinyGLTF::TinyGLTF)
-target_compile_definitions(paddock_exporters PUBLIC PADDOCK_VERSION="${PROJECT_VERSION}")
-precompile_common_headers(paddock_exporters <nlohmann/json.hpp>)
-embed_text(paddock_exporters report/report.css report/report.js)
+paddock_layer(pipeline paddock/pipeline USES gltf import pack report PRIVATE paddock_pack_reader paddock_registry)
+
+# The installed C++ API. It is shared, so that its users need none of the development packages of what it is made of.
+if(WIN32)
+  add_library(paddock_library STATIC paddock/api/api.cc)
+else()
+  add_library(paddock_library SHARED paddock/api/api.cc)
+  target_link_options(paddock_library PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+endif()
+add_library(paddock::library ALIAS paddock_library)
+set_target_properties(paddock_library PROPERTIES OUTPUT_NAME paddock EXPORT_NAME library SOVERSION ${PROJECT_VERSION})
+expose_headers(library "${CMAKE_CURRENT_SOURCE_DIR}" paddock/api.h)
+expose_headers(library "${PROJECT_SOURCE_DIR}/libscene" paddock/error.h)
+target_include_directories(paddock_library PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/layers/library>)
+target_compile_features(paddock_library PUBLIC cxx_std_20)
+target_link_libraries(paddock_library PRIVATE paddock_pipeline)
+share_precompiled_headers(paddock_library)

@@ -1,10 +1,11 @@
-option(PADDOCK_RUNTIME_ZLIB "Let the runtime read compressed packs; the programs need it" ${PADDOCK_PIPELINE})
+option(PADDOCK_RUNTIME_ZLIB "Let the runtime read compressed packs; the programs and the C++ library need it" ${PADDOCK_LIBRARY})
 
 add_library(paddock_runtime STATIC
   pdk_boxes.c
   pdk_decode.c
   pdk_derive.c
   pdk_index.c
+  pdk_load.c
   pdk_pack.c
   pdk_race.c
   pdk_rays.c
@@ -12,7 +13,7 @@ add_library(paddock_runtime STATIC
   pdk_verify.c)
 add_library(paddock::runtime ALIAS paddock_runtime)
 set_target_properties(paddock_runtime PROPERTIES
-  EXPORT_NAME runtime C_STANDARD 99 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  EXPORT_NAME runtime C_STANDARD 99 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
 target_include_directories(paddock_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 
 if(PADDOCK_RUNTIME_ZLIB)

@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* Rises whenever something is added to this header. Nothing is ever taken away. */
-#define PDK_API_LEVEL 1
+#define PDK_API_LEVEL 2
 
 /* An index that is absent, or a name that was not found. */
 #define PDK_NONE 0xFFFFFFFFu
@@ -58,6 +58,9 @@ void pdk_close(pdk_pack* pack);
 uint32_t pdk_scene_count(const pdk_pack* pack);
 const char* pdk_scene_id(const pdk_pack* pack, uint32_t scene);
 uint32_t pdk_find_scene(const pdk_pack* pack, const char* id);
+/* What a scene holds, as bits, without loading it: enough to tell tracks from karts in a menu. Since API level 2. */
+enum { PDK_HAS_COURSE = 1, PDK_HAS_KART = 2, PDK_HAS_BODIES = 4 };
+uint32_t pdk_scene_contents(const pdk_pack* pack, uint32_t scene);
 pdk_scene* pdk_load_scene(const pdk_pack* pack, uint32_t scene, pdk_error* error);
 void pdk_free_scene(pdk_scene* scene);
 

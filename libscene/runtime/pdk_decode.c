@@ -88,19 +88,19 @@ const char* pdk_decode(const pdk_section* section, const uint8_t* stored, void**
   uint8_t* inflated = malloc((size_t)size + 1);
   *out = section->encoding == PDK_DEFLATED ? inflated : malloc((size_t)section->size + 1);
   uLongf made = size;
-  int sound = inflated && *out;
-  if (!sound) *status = PDK_OUT_OF_MEMORY;
-  sound = sound &&
+  int valid = inflated && *out;
+  if (!valid) *status = PDK_OUT_OF_MEMORY;
+  valid = valid &&
           uncompress(inflated, &made, stored + sizeof size, (uLong)(section->stored_size - sizeof size)) == Z_OK &&
           made == size;
-  if (sound && section->encoding != PDK_DEFLATED) {
+  if (valid && section->encoding != PDK_DEFLATED) {
     const stream in = {inflated, inflated + size};
     const size_t words = (size_t)section->size / 4;
-    sound = section->encoding == PDK_DELTAS ? undo_deltas(in, *out, words)
+    valid = section->encoding == PDK_DELTAS ? undo_deltas(in, *out, words)
                                             : undo_repeats(in, *out, words, section->stride / 4);
   }
   if (inflated != *out) free(inflated);
-  return sound ? NULL : *status == PDK_OUT_OF_MEMORY ? "there is not enough memory" : "its compressed data is damaged";
+  return valid ? NULL : *status == PDK_OUT_OF_MEMORY ? "there is not enough memory" : "its compressed data is damaged";
 }
 
 #else

@@ -164,19 +164,19 @@ static int touches_square(const pdk_vec3 corners[3], double x, double z, double 
  * budget. */
 static int file_items(builder* b) {
   const pdk_index* grid = &b->grid;
-  const double side = 1.0 / grid->cells_to_a_unit[0];
+  const double side = 1.0 / grid->cells_per_unit[0];
   uint64_t visits_left = 64 * (uint64_t)b->count + 4096;
   uint64_t entries_left = 6 * (uint64_t)b->count + 1024;
   for (uint32_t i = 0; i < b->count; ++i) {
     const pdk_bounds* box = &b->items[i].bounds;
     const pdk_vec3* corners = pdk_triangle_at(b->scene, b->items[i].triangle)->corners;
     const uint32_t first_column =
-        pdk_cell((box->min.x - b->margin - grid->origin[0]) * grid->cells_to_a_unit[0], grid->columns);
+        pdk_cell((box->min.x - b->margin - grid->origin[0]) * grid->cells_per_unit[0], grid->columns);
     const uint32_t last_column =
-        pdk_cell((box->max.x + b->margin - grid->origin[0]) * grid->cells_to_a_unit[0], grid->columns);
+        pdk_cell((box->max.x + b->margin - grid->origin[0]) * grid->cells_per_unit[0], grid->columns);
     const uint32_t last_row =
-        pdk_cell((box->max.z + b->margin - grid->origin[1]) * grid->cells_to_a_unit[0], grid->rows);
-    for (uint32_t row = pdk_cell((box->min.z - b->margin - grid->origin[1]) * grid->cells_to_a_unit[0], grid->rows);
+        pdk_cell((box->max.z + b->margin - grid->origin[1]) * grid->cells_per_unit[0], grid->rows);
+    for (uint32_t row = pdk_cell((box->min.z - b->margin - grid->origin[1]) * grid->cells_per_unit[0], grid->rows);
          row <= last_row; ++row) {
       for (uint32_t column = first_column; column <= last_column; ++column) {
         if (visits_left-- == 0) return 0;
@@ -211,7 +211,7 @@ static int make_grid(builder* b) {
   b->grid.margin = b->margin;
   for (int i = 0; i < 4; ++i) b->grid.origin[i] = (i % 2 ? b->bounds.min.z : b->bounds.min.x) - b->margin;
   do {
-    for (int i = 0; i < 4; ++i) b->grid.cells_to_a_unit[i] = 1 / side;
+    for (int i = 0; i < 4; ++i) b->grid.cells_per_unit[i] = 1 / side;
     b->grid.columns = 1 + pdk_cell(width / side, 4097);
     b->grid.rows = 1 + pdk_cell(depth / side, 4097);
     free(b->cell_ends);
@@ -256,7 +256,7 @@ static item within_cell(const builder* b, item it, uint32_t cell) {
   const pdk_vec3 normal = triangle->normal, corner = triangle->corners[0];
   if (pdk_abs(normal.y) < 0.5f) return it;
   const uint32_t column = cell % b->grid.columns, row = cell / b->grid.columns;
-  const double side = 1.0 / b->grid.cells_to_a_unit[0];
+  const double side = 1.0 / b->grid.cells_per_unit[0];
   const double x = b->grid.origin[0] + (column + 0.5) * side, z = b->grid.origin[1] + (row + 0.5) * side;
   const double middle = corner.y - (normal.x * (x - corner.x) + normal.z * (z - corner.z)) / normal.y;
   const double rise = ((pdk_abs(normal.x) + pdk_abs(normal.z)) * side / 2 + 2 * b->margin) / pdk_abs(normal.y);

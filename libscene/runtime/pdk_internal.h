@@ -58,8 +58,8 @@ typedef struct pdk_blob_entry {
 typedef struct pdk_index {
   uint32_t version;
   uint32_t columns, rows;
-  float margin;                        /* More than any query's rounding. */
-  float origin[4], cells_to_a_unit[4]; /* As x, z, x, z. */
+  float margin;                       /* More than any query's rounding. */
+  float origin[4], cells_per_unit[4]; /* As x, z, x, z. */
 } pdk_index;
 
 #define PDK_LEAF 0x80000000u /* In a child, marks a block's index. */
@@ -153,7 +153,7 @@ int pdk_load_section(const pdk_pack* pack, const char* type, uint32_t owner, uin
 /* Returns what is wrong, or NULL with `*out` allocated. */
 const char* pdk_decode(const pdk_section* section, const uint8_t* stored, void** out, pdk_status* status);
 /* Whether the bytes end in a NUL, so that any offset into them is a string. */
-int pdk_strings_are_sound(const pdk_array* strings);
+int pdk_strings_are_valid(const pdk_array* strings);
 
 /* These return the table that is at fault, or -1. */
 int pdk_verify_tables(const pdk_scene* scene, uint32_t image_count);

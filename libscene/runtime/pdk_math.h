@@ -195,7 +195,7 @@ static ALWAYS_INLINE int pdk_find_patch(const pdk_scene* scene, pdk_f4 low, pdk_
   const pdk_index* grid = (const pdk_index*)(const void*)scene->tables[PDK_INDEX].bytes;
   uint32_t cells[4];
   f4_truncate(cells,
-              f4_mul(f4_sub(F4_MIX(low, high, 0, 2, 0, 2), f4_load(grid->origin)), f4_load(grid->cells_to_a_unit)));
+              f4_mul(f4_sub(F4_MIX(low, high, 0, 2, 0, 2), f4_load(grid->origin)), f4_load(grid->cells_per_unit)));
   if (cells[2] >= grid->columns || cells[3] >= grid->rows || cells[0] > cells[2] || cells[1] > cells[3]) return 0;
   patch->row =
       (const uint32_t*)(const void*)scene->tables[PDK_CELLS].bytes + (size_t)cells[1] * grid->columns + cells[0];

@@ -115,7 +115,7 @@ int pdk_load_section(const pdk_pack* pack, const char* type, uint32_t owner, uin
   return 1;
 }
 
-int pdk_strings_are_sound(const pdk_array* strings) {
+int pdk_strings_are_valid(const pdk_array* strings) {
   return strings->count > 0 && strings->bytes[strings->count - 1] == 0;
 }
 
@@ -145,13 +145,13 @@ static int read_directory(pdk_pack* pack, pdk_error* error) {
   if (!read_bytes(pack, header.directory_offset, pack->sections, (size_t)size, error)) return 0;
   pack->section_count = header.section_count;
 
-  int sound = has_checksum(pack->sections, (size_t)size, header.directory_checksum);
-  for (uint32_t i = 0; sound && i < pack->section_count; ++i) {
+  int valid = has_checksum(pack->sections, (size_t)size, header.directory_checksum);
+  for (uint32_t i = 0; valid && i < pack->section_count; ++i) {
     const pdk_section* section = &pack->sections[i];
-    sound = lies_inside(pack, section->offset, section->stored_size) &&
+    valid = lies_inside(pack, section->offset, section->stored_size) &&
             (i == 0 || compare_sections(section - 1, section) < 0);
   }
-  return sound ||
+  return valid ||
          pdk_fail(error, PDK_DAMAGED, "the directory at offset %.0f is damaged", (double)header.directory_offset);
 }
 
@@ -160,7 +160,7 @@ static int read_lists(pdk_pack* pack, pdk_error* error) {
          pdk_load_section(pack, "SCNS", PDK_NONE, sizeof(pdk_scene_entry), &pack->scenes, error) &&
          pdk_load_section(pack, "IMGS", PDK_NONE, sizeof(pdk_image_entry), &pack->images, error) &&
          pdk_load_section(pack, "BLBS", PDK_NONE, sizeof(pdk_blob_entry), &pack->blobs, error) &&
-         (pdk_strings_are_sound(&pack->strings) || pdk_fail(error, PDK_DAMAGED, "the pack's names are damaged"));
+         (pdk_strings_are_valid(&pack->strings) || pdk_fail(error, PDK_DAMAGED, "the pack's names are damaged"));
 }
 
 static pdk_pack* open_pack(pdk_pack settings, pdk_error* error) {

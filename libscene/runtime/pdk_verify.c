@@ -85,7 +85,7 @@ static int all_below(const uint32_t* values, size_t count, uint32_t limit) {
   return !beyond;
 }
 
-static int primitive_is_sound(const pdk_scene* scene, const pdk_primitive* primitive) {
+static int primitive_is_valid(const pdk_scene* scene, const pdk_primitive* primitive) {
   const uint32_t firsts[] = {primitive->first_normal, primitive->first_uv, primitive->first_color};
   for (int i = 0; i < 3; ++i) {
     if (firsts[i] != PDK_NONE && (uint64_t)firsts[i] + primitive->vertices.count > scene->tables[PDK_NORMALS + i].count)
@@ -95,7 +95,7 @@ static int primitive_is_sound(const pdk_scene* scene, const pdk_primitive* primi
                    primitive->vertices.count);
 }
 
-static int group_is_sound(const pdk_scene* scene, const pdk_group* group) {
+static int group_is_valid(const pdk_scene* scene, const pdk_group* group) {
   const pdk_mesh* mesh = pdk_mesh_at(scene, pdk_node_at(scene, group->node)->mesh);
   return mesh && group->primitive - mesh->primitives.first < mesh->primitives.count &&
          all_below(PDK_RECORD(uint32_t, scene, PDK_GROUP_FACES, group->faces.first), group->faces.count,
@@ -103,7 +103,7 @@ static int group_is_sound(const pdk_scene* scene, const pdk_group* group) {
 }
 
 int pdk_verify_tables(const pdk_scene* scene, uint32_t image_count) {
-  if (!pdk_strings_are_sound(&scene->tables[PDK_STRINGS])) return PDK_STRINGS;
+  if (!pdk_strings_are_valid(&scene->tables[PDK_STRINGS])) return PDK_STRINGS;
   if (scene->tables[PDK_INFO].count == 0) return PDK_INFO;
   if (scene->tables[PDK_CLASSES].count > PDK_MOST_CLASSES) return PDK_CLASSES;
   for (size_t i = 0; i < sizeof rules / sizeof *rules; ++i) {
@@ -114,16 +114,16 @@ int pdk_verify_tables(const pdk_scene* scene, uint32_t image_count) {
     if (parent != PDK_NONE && parent >= i) return PDK_NODES;
   }
   for (uint32_t i = 0; i < scene->tables[PDK_PRIMITIVES].count; ++i) {
-    if (!primitive_is_sound(scene, pdk_primitive_at(scene, i))) return PDK_PRIMITIVES;
+    if (!primitive_is_valid(scene, pdk_primitive_at(scene, i))) return PDK_PRIMITIVES;
   }
   for (uint32_t i = 0; i < scene->tables[PDK_GROUPS].count; ++i) {
-    if (!group_is_sound(scene, pdk_group_at(scene, i))) return PDK_GROUPS;
+    if (!group_is_valid(scene, pdk_group_at(scene, i))) return PDK_GROUPS;
   }
   return -1;
 }
 
 /* Breadth-first numbering proves that it is a tree, and shows where each level ends. */
-static int tree_is_sound(const pdk_scene* scene) {
+static int tree_is_valid(const pdk_scene* scene) {
   const uint32_t count = scene->tables[PDK_BRANCHES].count;
   uint32_t next = 1;
   uint32_t level_end = 1;
@@ -154,5 +154,5 @@ int pdk_verify_derived(const pdk_scene* scene) {
     return PDK_INDEX;
   if (!all_below(PDK_AT(uint32_t, *cells, 0), cells->count, scene->tables[PDK_BLOCKS].count + 1)) return PDK_CELLS;
   if (scene->tables[PDK_SUMMARIES].count != scene->tables[PDK_BLOCKS].count) return PDK_SUMMARIES;
-  return tree_is_sound(scene) ? -1 : PDK_BRANCHES;
+  return tree_is_valid(scene) ? -1 : PDK_BRANCHES;
 }

@@ -4,9 +4,8 @@
 #include <cstdlib>
 
 #include "demo/demo_game.h"
-#include "files/whole_file.h"
-#include "import/discover.h"
-#include "import/importer.h"
+#include "paddock/output/whole_file.h"
+#include "paddock/pipeline/session.h"
 
 namespace paddock::bench {
 
@@ -17,11 +16,12 @@ fs::path samples_folder() {
 
 std::vector<ClassifiedScene> load_tracks(const fs::path& folder, const std::string& glob, ImageNeed need) {
   if (!fs::exists(folder)) return {};
-  FileTree tree;
+  Observer observer;
+  Session session({.paths = {folder}, .only = {glob}}, observer);
   ImageStore images(need);
   std::vector<ClassifiedScene> scenes;
-  for (const SceneRef& ref : find_scenes(tree, std::array{tree.open(folder)}, std::array{glob})) {
-    if (!ref.id.ends_with(".sky")) scenes.push_back(classified_by_default(import_scene(ref, tree.options(), images)));
+  for (const SceneRef& ref : session.find_scenes()) {
+    if (ref.kind != SceneKind::sky) scenes.push_back(session.load(ref, images));
   }
   return scenes;
 }

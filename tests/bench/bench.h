@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "classify/verdict.h"
-#include "images/image_store.h"
-#include "io/disk.h"
+#include "paddock/images/image_store.h"
+#include "paddock/io/disk.h"
+#include "paddock/scene/verdict.h"
 
 namespace paddock::bench {
 

@@ -8,12 +8,12 @@
 #include <random>
 
 #include "bench.h"
-#include "classify/world_faces.h"
-#include "kartrider/ktrk.h"
-#include "model/runtime_types.h"
-#include "model/weld.h"
-#include "pack/pack_writer.h"
 #include "paddock.hpp"
+#include "paddock/formats/ktrk/ktrk.h"
+#include "paddock/pack/pack_writer.h"
+#include "paddock/passes/weld.h"
+#include "paddock/scene/runtime_types.h"
+#include "paddock/scene/world_faces.h"
 
 namespace paddock::bench {
 namespace {
@@ -259,7 +259,7 @@ void compressed_size(benchmark::State& state, std::span<const ClassifiedScene> t
   std::size_t peer = 0;
   for ([[maybe_unused]] auto round : state) ours = make_pack(tracks, {.compress = true}).size();
   for (const ClassifiedScene& track : tracks)
-    peer += kartrider::wrap(read_file(ktrk_folder() / (track.scene.id + ".ktrk")), "KTKZ").size();
+    peer += ktrk::wrap(read_file(ktrk_folder() / (track.scene.id + ".ktrk")), "KTKZ").size();
   state.counters = {{"tracks", tracks.size()},
                     {"bytes", ours},
                     {"ktkz_bytes", peer},

@@ -1,7 +1,7 @@
 #include "bench.h"
 #include "drive/autopilot.h"
 #include "drive/display.h"
-#include "pack/pack_writer.h"
+#include "paddock/pack/pack_writer.h"
 
 namespace paddock::bench {
 namespace {

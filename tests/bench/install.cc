@@ -10,20 +10,17 @@
 #include "demo/circuit.h"
 #include "demo/modelling.h"
 #include "demo/textures.h"
-#include "files/whole_file.h"
-#include "images/codecs.h"
-#include "kartrider/mount_table.h"
-#include "kartrider/rho.h"
+#include "paddock/formats/rho/mount_table.h"
+#include "paddock/formats/rho/rho.h"
+#include "paddock/images/codecs.h"
+#include "paddock/output/whole_file.h"
 
 namespace paddock::bench {
 namespace {
 
-namespace one_s = kartrider::one_s;
-using demo::scatter;
-
 constexpr int kThemes = 35;
-constexpr int kTexturesToATheme = 150;
-constexpr int kTexturesToATrack = 70;
+constexpr int kTexturesPerTheme = 150;
+constexpr int kTexturesPerTrack = 70;
 constexpr int kOtherArchives = 1276;
 constexpr double kLargestArchive = 325e6;
 constexpr int kStretches = 60;
@@ -37,12 +34,12 @@ std::string texture_name(int texture) {
 /// Blotches under a grain, which deflates about as badly as a painted texture. Every fourth has holes.
 Bytes make_texture(int seed) {
   const bool has_holes = seed % 4 == 3;
-  const vec3 dark = 120.0F * vec3(scatter(seed, 0, 1), scatter(seed, 1, 1), scatter(seed, 2, 1));
+  const vec3 dark = 120.0F * vec3(demo::scatter(seed, 0, 1), demo::scatter(seed, 1, 1), demo::scatter(seed, 2, 1));
   Pixels pixels(256, 256);
   for (int y = 0; y < 256; ++y) {
     for (int x = 0; x < 256; ++x) {
       const float blotch = demo::noise(vec2(x, y) / 16.0F, 16, seed);
-      const vec3 colour = dark + blotch * vec3(90, 80, 60) + 30 * scatter(x, y, seed);
+      const vec3 colour = dark + blotch * vec3(90, 80, 60) + 30 * demo::scatter(x, y, seed);
       pixels.at(x, y) = {static_cast<std::uint8_t>(colour.r), static_cast<std::uint8_t>(colour.g),
                          static_cast<std::uint8_t>(colour.b),
                          static_cast<std::uint8_t>(has_holes && blotch < 0.3F ? 0 : 255)};
@@ -53,9 +50,9 @@ Bytes make_texture(int seed) {
 
 std::vector<NamedBytes> theme_files(int theme) {
   std::vector<NamedBytes> files;
-  files.reserve(kTexturesToATheme);
-  for (int i = 0; i < kTexturesToATheme; ++i)
-    files.push_back({"texture/" + texture_name(i) + ".dds", make_texture(theme * kTexturesToATheme + i)});
+  files.reserve(kTexturesPerTheme);
+  for (int i = 0; i < kTexturesPerTheme; ++i)
+    files.push_back({"texture/" + texture_name(i) + ".dds", make_texture(theme * kTexturesPerTheme + i)});
   return files;
 }
 
@@ -85,7 +82,7 @@ class TrackMaker {
 
   /// A theme's tracks take overlapping runs of its textures.
   std::string texture(int mesh) const {
-    return texture_name((first_texture_ + mesh % kTexturesToATrack) % kTexturesToATheme);
+    return texture_name((first_texture_ + mesh % kTexturesPerTrack) % kTexturesPerTheme);
   }
 
   /// `point` takes a column and a row. Quads share no corners, as real tracks have nearly two vertices to a face.
@@ -114,17 +111,16 @@ class TrackMaker {
   }
 
   void add_prop(int prop) {
-    const vec3 base =
-        place(kStretches * scatter(prop, 0, seed_), (prop % 2 == 0 ? 1.0F : -1.0F) * (2 + 8 * scatter(prop, 1, seed_)));
+    const vec3 base = place(kStretches * demo::scatter(prop, 0, seed_),
+                            (prop % 2 == 0 ? 1.0F : -1.0F) * (2 + 8 * demo::scatter(prop, 1, seed_)));
     const auto point = [&](float column, float row) {
-      const float radius = 3 + 2 * scatter(static_cast<int>(column + 8 * row), prop, seed_);
+      const float radius = 3 + 2 * demo::scatter(static_cast<int>(column + 8 * row), prop, seed_);
       return base + vec3(radius * std::cos(column * 0.9F), 2 * row, radius * std::sin(column * 0.9F));
     };
     model_.add_mesh(model_.root(), fmt::format("Object{:03}", prop), sheet(7, 5, point), texture(prop));
   }
 
   void add_course(one_s::TrackContainer& track) {
-    using demo::to_z_up;
     auto& road = model_.document().add_object<one_s::TrackObject>(one_s::Class::ToRoad);
     road.name = "main";
     road.cyclic = true;
@@ -132,12 +128,14 @@ class TrackMaker {
       const auto along = static_cast<float>(stretch);
       one_s::RoadElement& element = road.elements.emplace_back();
       for (const float height : {-4.0F, 18.0F}) {
-        for (const float side : {2.0F, -2.0F}) element.points.push_back(to_z_up(place(along, side) + kUp * height));
+        for (const float side : {2.0F, -2.0F})
+          element.points.push_back(demo::to_z_up(place(along, side) + kUp * height));
       }
       element.gate = {{0, 1, 3}, {0, 3, 2}};
       for (const float at : {along, along + 0.5F, along + 1}) {
-        element.frames.push_back(
-            {to_z_up(place(at, 0)), to_z_up(glm::normalize(place(at + 0.1F, 0) - place(at, 0))), to_z_up(kUp)});
+        element.frames.push_back({demo::to_z_up(place(at, 0)),
+                                  demo::to_z_up(glm::normalize(place(at + 0.1F, 0) - place(at, 0))),
+                                  demo::to_z_up(kUp)});
       }
     }
     road.elements.front().name = "start";
@@ -204,7 +202,7 @@ Bytes mount_table(const std::vector<Plan>& plans) {
     const XmlElement archive{"RhoFolder", "", {{"name", plan.name}, {"fileName", plan.file_name()}}};
     root.children.push_back({"PackFolder", "", {{"name", plan.group}}, {archive}});
   }
-  return kartrider::write_mount_table(root);
+  return rho::write_mount_table(root);
 }
 
 }  // namespace
@@ -216,7 +214,7 @@ void write_install(const fs::path& folder, int tracks) {
   const auto work = [&] {
     for (std::size_t i = 0; (i = next++) < plans.size();) {
       const std::string name = plans[i].file_name();
-      write_whole_file(folder / name, kartrider::write_rho(name, 1, plans[i].files(), 6));
+      write_whole_file(folder / name, rho::write(name, 1, plans[i].files(), 6));
     }
   };
   std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/disk.h"
+#include "paddock/io/disk.h"
 
 namespace paddock::bench {
 

@@ -7,13 +7,13 @@
 
 #include <fstream>
 
-#include "base/error.h"
 #include "bench.h"
-#include "files/manifest.h"
-#include "files/whole_file.h"
-#include "images/codecs.h"
 #include "install.h"
-#include "kartrider/rho.h"
+#include "paddock/base/error.h"
+#include "paddock/formats/rho/rho.h"
+#include "paddock/images/codecs.h"
+#include "paddock/output/manifest.h"
+#include "paddock/output/whole_file.h"
 
 namespace paddock::bench {
 namespace {
@@ -107,7 +107,7 @@ std::vector<ArchivePtr> open_archives(const fs::path& folder, std::string_view p
   std::vector<ArchivePtr> archives;
   for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder), {})) {
     const std::string name = path.filename();
-    if (name.starts_with(prefix)) archives.push_back(kartrider::open_rho(disk_source(path, path), name));
+    if (name.starts_with(prefix)) archives.push_back(rho::open(disk_source(path, path), name));
   }
   return archives;
 }

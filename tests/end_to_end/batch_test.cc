@@ -1,5 +1,5 @@
-#include "images/codecs.h"
-#include "kartrider/rho.h"
+#include "paddock/formats/rho/rho.h"
+#include "paddock/images/codecs.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -36,8 +36,8 @@ TEST_F(Batch, ADamagedArchiveIsNamedAndTheRestIsDone) {
 
 TEST_F(Batch, ADamagedTextureIsAFailureEveryTimeButTheSceneIsWritten) {
   dir.put(data / "theme_common.rho",
-          kartrider::write_rho("theme_common.rho", 0,
-                               std::array{NamedBytes{"texture/pad_boost.dds", to_bytes("DDS | and no more")}}));
+          rho::write("theme_common.rho", 0,
+                     std::array{NamedBytes{"texture/pad_boost.dds", to_bytes("DDS | and no more")}}));
   for (int round = 0; round < 2; ++round) {
     const Outcome outcome = export_data();
     EXPECT_EQ(outcome.status, 3);
@@ -97,8 +97,8 @@ TEST_F(Batch, ARerunAfterAKillFinishesTheJob) {
 
 TEST_F(Batch, ListingAndOneTrackReadOnlyWhatTheyNeed) {
   const std::vector<NamedBytes> music{{"long.ogg", Bytes(30'000'000)}};
-  dir.put(data / "sound_bgm.rho", kartrider::write_rho("sound_bgm.rho", 1, music));
-  dir.put(data / "track_meadow_R02.rho", kartrider::write_rho("track_meadow_R02.rho", 1, music));
+  dir.put(data / "sound_bgm.rho", rho::write("sound_bgm.rho", 1, music));
+  dir.put(data / "track_meadow_R02.rho", rho::write("track_meadow_R02.rho", 1, music));
   // A shell is charged with what its children have read.
   const auto bytes_read = [&](std::vector<std::string> words) {
     words.insert(words.begin(),

@@ -1,6 +1,6 @@
-#include "images/codecs.h"
-#include "io/encoding.h"
-#include "kartrider/rho.h"
+#include "paddock/formats/rho/rho.h"
+#include "paddock/images/codecs.h"
+#include "paddock/io/encoding.h"
 #include "support/exported.h"
 
 namespace paddock::test {
@@ -121,7 +121,10 @@ TEST(Rules, APrintedSetIsAFileThatMeansTheSame) {
   const TempDir dir;
   const fs::path track = kTestData / "kartrider/collision_rules.1s";
   const fs::path copy = dir.put("copy.json", paddock({"rules", "kartrider"}).out);
-  EXPECT_EQ(paddock({"census", track, "--csv", "--rules", copy}).out, paddock({"census", track, "--csv"}).out);
+  const Outcome by_file = paddock({"census", track, "--csv", "--rules", copy});
+  ASSERT_EQ(by_file.status, 0) << by_file.err;
+  EXPECT_THAT(by_file.out, HasSubstr("invisible-barrier"));
+  EXPECT_EQ(by_file.out, paddock({"census", track, "--csv"}).out);
 }
 
 TEST(Extract, ConvertsImagesAndXmlAndAnExtractedGameStillExports) {
@@ -133,8 +136,9 @@ TEST(Extract, ConvertsImagesAndXmlAndAnExtractedGameStillExports) {
 
   const fs::path data = dir.put_demo_game() / "Data";
   ASSERT_EQ(paddock({"extract", data, "-o", dir / "loose"}).status, 0);
-  paddock({"export", dir / "loose", "-o", dir / "from-loose"});
-  paddock({"export", data, "-o", dir / "from-archives"});
+  ASSERT_EQ(paddock({"export", dir / "loose", "-o", dir / "from-loose"}).status, 0);
+  ASSERT_EQ(paddock({"export", data, "-o", dir / "from-archives"}).status, 0);
+  EXPECT_EQ(hashes_under(dir / "from-loose/tracks").size(), 3U);
   EXPECT_EQ(hashes_under(dir / "from-loose/tracks"), hashes_under(dir / "from-archives/tracks"));
 }
 
@@ -147,7 +151,7 @@ TEST(Extract, UnsafeNamesAreRenamedAndRecordedAndNoneIsLost) {
   }
   files.push_back({"pic.dds", encode_dds(Pixels(4, 4), DdsFormat::dxt1)});
   files.push_back({"pic.png", encode_png(Pixels(1, 1))});
-  const fs::path archive = dir.put("in/x.rho", kartrider::write_rho("x.rho", 1, files));
+  const fs::path archive = dir.put("in/x.rho", rho::write("x.rho", 1, files));
   ASSERT_EQ(paddock({"extract", archive, "-o", dir / "deep/er/out", "--convert"}).status, 0);
   EXPECT_EQ(files_under(dir / "deep/er/out").size(), files.size() + 1);
   EXPECT_EQ(files_under(dir.path()).size(), files.size() + 2);

@@ -1,6 +1,5 @@
-#include "classify/classify.h"
 #include "drive/autopilot.h"
-#include "images/codecs.h"
+#include "paddock/classify/classify.h"
 #include "support/packed.h"
 
 namespace paddock::test {
@@ -112,13 +111,27 @@ TEST(Autopilot, FinishesTheSampleCoursesWithoutARespawn) {
   }
 }
 
+TEST(Drive, AScreenshotShowsTheSkyTheKartAndTheRoad) {
+  const TempDir dir;
+  ASSERT_EQ(paddock({"pack", dir.put_demo_game(), "--only", "meadow_R01", "--only", "comet", "--paint", "ff00ff", "-o",
+                     dir / "a.pdk"})
+                .status,
+            0);
+  ASSERT_EQ(paddock_drive({dir / "a.pdk", "--headless", "--seconds", "0.1", "--screenshot", dir / "a.png"}).status, 0);
+  const Pixels frame = read_picture_file(dir / "a.png");
+  EXPECT_GT(share_of(frame, [](Rgba c) { return c[2] > 180 && c[2] > c[0] + 30 && c[1] > 100; }), 0.02) << "blue sky";
+  EXPECT_GT(share_of(frame, [](Rgba c) { return c[0] > 150 && c[1] < 60 && c[2] > 150; }), 0.001) << "the kart's paint";
+  EXPECT_GT(share_of(frame, [](Rgba c) { return c[1] > 40 && c[1] < 130 && std::abs(c[0] - c[2]) < 20; }), 0.2)
+      << "asphalt";
+}
+
 TEST(Drive, EndsWhenStuckAndNamesWhatIsWrong) {
   const TempDir dir;
   ASSERT_EQ(paddock({"pack", kTestData / "omt/made-track.omt", "-o", dir / "a.pdk"}).status, 0);
   const Outcome idle = paddock_drive({dir / "a.pdk", "--headless", "--json", "--screenshot", dir / "a.png"});
   EXPECT_EQ(idle.status, 1);
   EXPECT_EQ(idle.json()["finished"], false);
-  EXPECT_EQ(decode_png(read_file(dir / "a.png"), "a.png").width, 960);
+  EXPECT_EQ(read_picture_file(dir / "a.png").width, 960);
   EXPECT_THAT(paddock_drive({dir / "a.pdk", "--headless", "--scene", "made-trak"}).err, HasSubstr("try: made-track"));
   EXPECT_THAT(paddock_drive({dir / "a.pdk", "--headless", "--screenshot", dir / "a.pdk"}).err,
               HasSubstr("not replaced"));

@@ -1,14 +1,9 @@
-#include "pack/embed.h"
+#include "paddock/pack/embed.h"
 
 #include "support/support.h"
 
 namespace paddock::test {
 namespace {
-
-void expect_succeeds(const std::vector<std::string>& command) {
-  const Outcome outcome = run(command);
-  ASSERT_EQ(outcome.status, 0) << join(command, " ") << "\n" << outcome.out << outcome.err;
-}
 
 TEST(Embed, SymbolsAreValidAndDiffer) {
   std::set<std::string> symbols;
@@ -34,6 +29,7 @@ TEST(Embed, RefusesWhatIsNotAPackAndNumbersEqualNames) {
 }
 
 TEST(Example, BuildsFromTheDropInSourcesWithMake) {
+  REQUIRE_RELEASE_BUILD();
   const TempDir dir;
   const fs::path game = dir.put_demo_game();
   fs::copy(kSourceDir / "tools/example", dir / "example");
@@ -59,12 +55,12 @@ TEST(Embed, RefusesADamagedPackAndGoesOn) {
 }
 
 TEST(Example, BuildsAgainstTheInstalledPackageAndFollowsAChangedInput) {
+  REQUIRE_RELEASE_BUILD();
   const TempDir dir;
   const fs::path game = dir.put_demo_game();
   expect_succeeds({"cmake", "--install", kBinaryDir, "--prefix", dir / "the prefix"});
   expect_succeeds({"cmake", "-G", "Ninja", "-S", dir / "the prefix/share/paddock/example", "-B", dir / "build",
-                   "-DGAME=" + game.string(), "-DCMAKE_PREFIX_PATH=" + (dir / "the prefix").string(),
-                   std::string("-DCMAKE_C_FLAGS=") + PADDOCK_C_FLAGS});
+                   "-DGAME=" + game.string(), "-DCMAKE_PREFIX_PATH=" + (dir / "the prefix").string()});
   expect_succeeds({"cmake", "--build", dir / "build"});
   EXPECT_THAT(run({dir / "build/drop"}).out, HasSubstr("at rest"));
   EXPECT_THAT(run({"cmake", "--build", dir / "build"}).out, Not(HasSubstr("Linking")));
@@ -76,7 +72,7 @@ TEST(Example, BuildsAgainstTheInstalledPackageAndFollowsAChangedInput) {
 }
 
 TEST(Example, AProjectInOnlyCxxCanEmbedWhetherItFindsOrFetches) {
-  if (kIsSanitized) GTEST_SKIP() << "it tests only the CMake files";
+  REQUIRE_RELEASE_BUILD();
   const TempDir dir;
   expect_succeeds({"cmake", "--install", kBinaryDir, "--prefix", dir / "prefix"});
   dir.put("main.cc", R"(#include <paddock.hpp>
@@ -104,6 +100,7 @@ paddock_embed(game "{}" NAME level)
 }
 
 TEST(Example, AnotherProjectCanFetchTheRuntimeAlone) {
+  REQUIRE_RELEASE_BUILD();
   const TempDir dir;
   dir.put("CMakeLists.txt", fmt::format(R"(cmake_minimum_required(VERSION 3.21)
 project(game C)

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "images/image_file.h"
+#include "paddock/images/image_file.h"
 #include "support/exported.h"
 
 namespace paddock::test {

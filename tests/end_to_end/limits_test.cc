@@ -1,16 +1,14 @@
-#include "3ds/3ds.h"
-#include "cfl/cfl.h"
 #include "demo/modelling.h"
-#include "images/codecs.h"
-#include "io/byte_writer.h"
-#include "kartrider/bml.h"
-#include "kartrider/ktrk.h"
+#include "paddock/formats/3ds/3ds.h"
+#include "paddock/formats/bml/bml.h"
+#include "paddock/formats/cfl/cfl.h"
+#include "paddock/formats/ktrk/ktrk.h"
+#include "paddock/images/codecs.h"
+#include "paddock/io/byte_writer.h"
 #include "support/support.h"
 
 namespace paddock::test {
 namespace {
-
-namespace one_s = kartrider::one_s;
 
 class Limits : public ::testing::Test {
  protected:
@@ -46,7 +44,7 @@ Bytes shared_nodes(int levels, int times, std::size_t faces) {
 
 TEST_F(Limits, DecodedSize) {
   ByteWriter bomb;
-  bomb.bytes(kartrider::wrap(Bytes(10), "KTKZ"));
+  bomb.bytes(ktrk::wrap(Bytes(10), "KTKZ"));
   bomb.patch_u32(4, 4'000'000'000);
   bomb.zeros(4'000'000);
   expect_refused("bomb.ktkz", bomb.view(), "past the limit of 256 MiB");
@@ -76,7 +74,7 @@ TEST_F(Limits, Nesting) {
   ByteWriter bml;
   std::string xml;
   for (int level = 0; level < 100'000; ++level) {
-    for (const char* text : {"a", ""}) kartrider::write_string(bml, text);
+    for (const char* text : {"a", ""}) bml::write_string(bml, text);
     bml.u32(0);
     bml.u32(1);
     xml += "<a>";
@@ -109,9 +107,9 @@ TEST_F(Limits, ArchivesThatMultiplyInsideEachOther) {
 }
 
 TEST_F(Limits, NodeCount) {
-  kartrider::Ktrk ktrk;
+  ktrk::Document ktrk;
   ktrk.meshes.resize(100'001, {"m", "", 0, {{kFloor[0]}, {kFloor[1]}, {kFloor[2]}}, {{0, 1, 2}}});
-  expect_refused("many.ktrk", kartrider::write_ktrk(ktrk), "limit of 100000");
+  expect_refused("many.ktrk", ktrk::write(ktrk), "limit of 100000");
 }
 
 TEST_F(Limits, SharedNodesAndMeshes) {

@@ -4,7 +4,7 @@ namespace paddock::test {
 namespace {
 
 TEST(Package, TheDebAndTheArchiveHoldProgramsThatRunElsewhereAndTheirNotices) {
-  if (kIsSanitized) GTEST_SKIP() << "only a release build is packaged";
+  REQUIRE_RELEASE_BUILD();
   const TempDir dir;
   const Outcome packed = run({"cpack", "--config", kBinaryDir / "CPackConfig.cmake", "-B", dir / "made"});
   ASSERT_EQ(packed.status, 0) << packed.out << packed.err;
@@ -19,7 +19,9 @@ TEST(Package, TheDebAndTheArchiveHoldProgramsThatRunElsewhereAndTheirNotices) {
   for (const fs::path& prefix : {dir / "deb/usr", dir / "tar"}) {
     EXPECT_EQ(run({prefix / "bin/paddock", "--version"}).out, "paddock " PADDOCK_VERSION "\n");
     EXPECT_THAT(read_text(prefix / "share/doc/paddock/third-party/CLI11.txt"), HasSubstr("Copyright"));
-    EXPECT_EQ(files_under(prefix / "include").size(), 2U);
+    EXPECT_THAT(files_under(prefix / "include"),
+                ElementsAre(prefix / "include/paddock/api.h", prefix / "include/paddock/error.h",
+                            prefix / "include/paddock.h", prefix / "include/paddock.hpp"));
   }
   EXPECT_THAT(run({"env", "-C", dir.path(), dir / "tar/bin/paddock", "demo"}).out, HasSubstr("bin/paddock-drive"));
 }

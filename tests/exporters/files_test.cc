@@ -1,5 +1,5 @@
-#include "files/output_folder.h"
-#include "files/whole_file.h"
+#include "paddock/output/output_folder.h"
+#include "paddock/output/whole_file.h"
 #include "support/support.h"
 
 namespace paddock::test {

@@ -1,5 +1,5 @@
-#include "gltf/gltf.h"
-#include "classify/classify.h"
+#include "paddock/gltf/gltf.h"
+#include "paddock/classify/classify.h"
 #include "support/exported.h"
 
 namespace paddock::test {

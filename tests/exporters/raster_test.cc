@@ -1,4 +1,4 @@
-#include "raster/rasteriser.h"
+#include "paddock/render/rasteriser.h"
 #include "support/support.h"
 
 namespace paddock::test {

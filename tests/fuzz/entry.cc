@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "files/whole_file.h"
 #include "fuzz/targets.h"
-#include "io/hash.h"
+#include "paddock/io/hash.h"
+#include "paddock/output/whole_file.h"
 
 namespace {
 

@@ -3,17 +3,16 @@
 #include <cstring>
 #include <optional>
 
-#include "io/byte_writer.h"
-#include "kartrider/rho5_layout.h"
-#include "kartrider/rho_cipher.h"
-#include "kartrider/rho_layout.h"
+#include "paddock/formats/rho/rho_cipher.h"
+#include "paddock/formats/rho/rho_layout.h"
+#include "paddock/formats/rho5/rho5_layout.h"
+#include "paddock/io/byte_writer.h"
+#include "paddock/tree/folder.h"
 #include "pdk_internal.h"
-#include "tree/folder.h"
 
 namespace paddock::fuzz {
 namespace {
 
-using namespace kartrider;
 using Part = std::span<std::uint8_t>;
 
 /// As much of it as there is.
@@ -35,11 +34,11 @@ void put(Bytes& bytes, std::uint64_t offset, const T& value) {
 }
 
 void chain(std::span<std::uint32_t> words, std::uint32_t key, Way way) {
-  (way == Way::seal ? chain_encrypt : chain_decrypt)(words, key);
+  (way == Way::seal ? rho::chain_encrypt : rho::chain_decrypt)(words, key);
 }
 
-void snow(Part part, const Snow::Key& key, Way way) {
-  way == Way::seal ? Snow(key).encrypt(part) : Snow(key).decrypt(part);
+void snow(Part part, const rho5::Snow::Key& key, Way way) {
+  way == Way::seal ? rho5::Snow(key).encrypt(part) : rho5::Snow(key).decrypt(part);
 }
 
 /// Directories are the only blocks that the archive's reader parses, so every such block is taken for one.
@@ -47,7 +46,7 @@ void convert_directory(Bytes& bytes, rho::Block& block, std::uint32_t key, Way w
   if (block.flags != (rho::kChecksummed | rho::kEncrypted)) return;
   const Part stored = part_of(bytes, block.start * rho::kUnit, block.stored_size);
   if (way == Way::seal) block.checksum = adler0(stored);
-  apply_pad(stored, directory_key(key));
+  rho::apply_pad(stored, rho::directory_key(key));
 }
 
 }  // namespace
@@ -57,14 +56,14 @@ Bytes convert_rho(Bytes bytes, Way way) {
   std::optional<Header> given = get<Header>(bytes, kHeaderOffset);
   if (!given) return bytes;
   const bool is_chained = bytes[2 * (kSignatures[0].size() - 1)] == '1';
-  const std::uint32_t key = archive_key(stem_of(kRhoName));
+  const std::uint32_t key = rho::archive_key(stem_of(kRhoName));
   if (way == Way::seal) {
     (*given)[kVersionWord] = kVersionCode + (is_chained ? 1 : 0);
     (*given)[is_chained ? kMarkerWord11 : kMarkerWord10] = kMarker;
     (*given)[kChecksumWord] = adler0(raw_bytes(*given).subspan(4));
   }
   Header made = *given;
-  is_chained ? chain(made, key, way) : apply_pad({reinterpret_cast<std::uint8_t*>(made.data()), sizeof made}, key);
+  is_chained ? chain(made, key, way) : rho::apply_pad({reinterpret_cast<std::uint8_t*>(made.data()), sizeof made}, key);
   put(bytes, kHeaderOffset, made);
 
   const Header& header = way == Way::seal ? *given : made;

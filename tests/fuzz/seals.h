@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "base/bytes.h"
+#include "paddock/base/bytes.h"
 
 /// A fuzzer cannot guess a checksum or a key. So it changes a file's plain form, and these make that a real file by
 /// putting its checksums right and encrypting it. They take any bytes, and leave alone what they cannot follow.

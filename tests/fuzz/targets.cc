@@ -3,28 +3,28 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cfl/cfl.h"
-#include "classify/classify.h"
 #include "demo/kart_model.h"
 #include "demo/props.h"
 #include "demo/textures.h"
 #include "demo/toybox.h"
-#include "files/manifest.h"
-#include "fuzz/pipeline.h"
+#include "fuzz/exercise.h"
 #include "fuzz/seals.h"
-#include "images/codecs.h"
-#include "io/byte_writer.h"
-#include "io/compression.h"
-#include "io/encoding.h"
-#include "io/route_file.h"
-#include "kartrider/bml.h"
-#include "kartrider/ktrk.h"
-#include "kartrider/mount_table.h"
-#include "kartrider/rho.h"
-#include "kartrider/rho5.h"
-#include "model/route.h"
-#include "pack/pack_writer.h"
-#include "tree/problems.h"
+#include "paddock/classify/classify.h"
+#include "paddock/formats/bml/bml.h"
+#include "paddock/formats/cfl/cfl.h"
+#include "paddock/formats/ktrk/ktrk.h"
+#include "paddock/formats/rho/mount_table.h"
+#include "paddock/formats/rho/rho.h"
+#include "paddock/formats/rho5/rho5.h"
+#include "paddock/images/codecs.h"
+#include "paddock/io/byte_writer.h"
+#include "paddock/io/compression.h"
+#include "paddock/io/encoding.h"
+#include "paddock/io/route_file.h"
+#include "paddock/output/manifest.h"
+#include "paddock/pack/pack_writer.h"
+#include "paddock/passes/route.h"
+#include "paddock/tree/problems.h"
 
 namespace paddock::fuzz {
 namespace {
@@ -61,15 +61,15 @@ std::function<bool(ByteView)> as_file(std::string_view name) {
 std::function<bool(ByteView)> raw_and_sealed(std::string_view name, const std::function<Bytes(Bytes)>& seal,
                                              std::uint64_t rarity) {
   return [name, seal, rarity](ByteView bytes) {
-    const bool raw_is_sound = fast_hash(bytes) % rarity == 0 && run_file(name, bytes);
-    return run_file(name, seal(to_bytes(bytes))) || raw_is_sound;
+    const bool raw_is_valid = fast_hash(bytes) % rarity == 0 && run_file(name, bytes);
+    return run_file(name, seal(to_bytes(bytes))) || raw_is_valid;
   };
 }
 
 XmlElement sample_xml() { return parse_xml(text_bytes(kTrackList), "seed", kKoreanCodePage); }
 
 std::vector<NamedBytes> archive_entries() {
-  return {{"a/b/목록.bml", kartrider::write_bml(sample_xml())},
+  return {{"a/b/목록.bml", bml::write(sample_xml())},
           {"a/empty", {}},
           {"split.ogg", Bytes(300, 7)},
           {"packed.wav", Bytes(300, 7)}};
@@ -78,14 +78,14 @@ std::vector<NamedBytes> archive_entries() {
 Seeds rho_seeds() {
   Seeds seeds;
   for (const int minor : {0, 1})
-    seeds.push_back(convert_rho(kartrider::write_rho(kRhoName, minor, archive_entries()), Way::unseal));
+    seeds.push_back(convert_rho(rho::write(kRhoName, minor, archive_entries()), Way::unseal));
   return seeds;
 }
 
 Seeds mount_table_seeds() {
   const XmlElement archive{"RhoFolder", "", {{"name", "a"}, {"fileName", "track_a.rho"}}};
   const XmlElement root{"PackFolder", "", {}, {{"PackFolder", "", {{"name", "track"}}, {archive}}}};
-  return {kartrider::write_bml(root), kartrider::write_mount_table(root)};
+  return {bml::write(root), rho::write_mount_table(root)};
 }
 
 /// As the two files that a game's scenes read, and as a file to convert.
@@ -99,8 +99,8 @@ bool run_game_xml(ByteView bytes) {
 
 Seeds ktrk_seeds() {
   const Bytes written =
-      kartrider::write_ktrk({.meshes = {{"road", "asphalt", 1, {{{0, 0, 0}}, {{9, 0, 0}}, {{0, 9, 0}}}, {{0, 1, 2}}}}});
-  return with_made_files("kartrider", "ktrk", {written, kartrider::wrap(written, "KTKZ")});
+      ktrk::write({.meshes = {{"road", "asphalt", 1, {{{0, 0, 0}}, {{9, 0, 0}}, {{0, 9, 0}}}, {{0, 1, 2}}}}});
+  return with_made_files("kartrider", "ktrk", {written, ktrk::wrap(written, "KTKZ")});
 }
 
 Seeds image_seeds() {
@@ -163,7 +163,7 @@ Seeds manifest_seeds() {
 bool run_pack(ByteView bytes) {
   const Bytes sealed = seal_pack(to_bytes(bytes));
   play_pack(bytes);
-  const bool plays = play_pack(sealed) == "sound";
+  const bool plays = play_pack(sealed) == "valid";
   return run_file("a.pdk", sealed) && plays;
 }
 
@@ -188,9 +188,9 @@ bool run_pack_section(ByteView bytes) {
       .encoding = bytes[0], .stride = stride, .stored_size = stored.size(), .size = stride * bytes[2]};
   void* decoded = nullptr;
   pdk_status status = PDK_DAMAGED;
-  const bool is_sound = pdk_decode(&section, stored.view().data(), &decoded, &status) == nullptr;
+  const bool is_valid = pdk_decode(&section, stored.view().data(), &decoded, &status) == nullptr;
   std::free(decoded);
-  return is_sound;
+  return is_valid;
 }
 
 Seeds pack_section_seeds() {
@@ -202,7 +202,6 @@ Seeds pack_section_seeds() {
 }  // namespace
 
 const std::vector<Target>& targets() {
-  using kartrider::write_bml;
   static const std::vector<Target> kTargets{
       {"rho",
        raw_and_sealed(
@@ -211,11 +210,11 @@ const std::vector<Target>& targets() {
       {"rho5",
        raw_and_sealed(
            kRho5Name, [](Bytes bytes) { return convert_rho5(std::move(bytes), Way::seal); }, 8),
-       [] { return Seeds{convert_rho5(kartrider::write_rho5(kRho5Name, "KR", archive_entries()), Way::unseal)}; }},
+       [] { return Seeds{convert_rho5(rho5::write(kRho5Name, "KR", archive_entries()), Way::unseal)}; }},
       {"mount_table", raw_and_sealed("aaa.pk", seal_mount_table, 1), mount_table_seeds},
       {"game_xml", run_game_xml,
        [] {
-         return Seeds{to_bytes(kTrackList), write_bml(sample_xml()),
+         return Seeds{to_bytes(kTrackList), bml::write(sample_xml()),
                       to_utf16le("\uFEFF" + std::string(kKartParameters))};
        }},
       {"one_s", as_file("kart_/a/model.1s"), [] { return with_made_files("kartrider", "1s", {demo::write_kart()}); }},

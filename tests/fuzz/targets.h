@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/bytes.h"
+#include "paddock/base/bytes.h"
 
 namespace paddock::fuzz {
 

@@ -1,9 +1,9 @@
-#include "3ds/3ds.h"
+#include "paddock/formats/3ds/3ds.h"
 
-#include "3ds/materials.h"
-#include "images/codecs.h"
-#include "import/input.h"
-#include "io/encoding.h"
+#include "paddock/formats/3ds/materials.h"
+#include "paddock/images/codecs.h"
+#include "paddock/import/input.h"
+#include "paddock/io/encoding.h"
 #include "support/exported.h"
 
 namespace paddock::test {
@@ -36,7 +36,7 @@ void expect_figures(const Exported& gltf, const Json& expected, std::optional<fl
 }
 
 void expect_textures(const fs::path& model, const Json& expected) {
-  FileTree tree;
+  FileTree tree(built_in_registry());
   const Locator locate = tds::locate_textures(*tree.open(model).file, tree.options());
   for (const auto& [name, file] : expected.items()) {
     const File* found = locate("texture", name);
@@ -135,7 +135,7 @@ TEST(Tds, InstancesShareAMeshAndAFullTurnIsKept) {
   EXPECT_EQ(scene.meshes.size(), 1U);
   EXPECT_EQ(std::ranges::count(scene.nodes, 0, &Node::mesh), 2);
   EXPECT_THAT(scene.animations.at(0).channels.at(0).values.at(10), IsNear(vec3(0, -std::sqrt(0.5), 0), 1e-5));
-  EXPECT_THAT(scene.warnings.lines(),
+  EXPECT_THAT(warning_lines(scene.warnings),
               ::testing::AllOf(Contains(HasSubstr("own ancestors")), Contains(HasSubstr("--placement stored"))));
 }
 

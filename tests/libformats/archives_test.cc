@@ -1,16 +1,14 @@
-#include "import/input.h"
-#include "kartrider/bml.h"
-#include "kartrider/mount_table.h"
-#include "kartrider/rho.h"
-#include "kartrider/rho5.h"
-#include "kartrider/rho5_cipher.h"
-#include "kartrider/rho_cipher.h"
+#include "paddock/formats/bml/bml.h"
+#include "paddock/formats/rho/mount_table.h"
+#include "paddock/formats/rho/rho.h"
+#include "paddock/formats/rho/rho_cipher.h"
+#include "paddock/formats/rho5/rho5.h"
+#include "paddock/formats/rho5/rho5_cipher.h"
+#include "paddock/import/input.h"
 #include "support/support.h"
 
 namespace paddock::test {
 namespace {
-
-using namespace kartrider;
 
 Json tree_json(const XmlElement& element) {
   Json json{{"name", element.name}, {"text", element.text}, {"attributes", Json::array()}, {"children", Json::array()}};
@@ -21,7 +19,7 @@ Json tree_json(const XmlElement& element) {
 
 void expect_entries(const fs::path& archive, const Json& expected) {
   SCOPED_TRACE(archive);
-  FileTree tree;
+  FileTree tree(built_in_registry());
   const Input input = tree.open(archive);
   std::map<std::string, Bytes> entries;
   for (const ListedFile& entry : tree.list(input, false)) entries[join(entry.path, "/")] = entry.file->read();
@@ -30,7 +28,7 @@ void expect_entries(const fs::path& archive, const Json& expected) {
     const Bytes& bytes = entries.at(entry["path"]);
     EXPECT_EQ(sha256_hex(bytes), entry["sha256"]) << entry["path"];
     if (entry.contains("bml")) {
-      EXPECT_EQ(tree_json(read_bml(bytes, "f")), entry["bml"]);
+      EXPECT_EQ(tree_json(bml::read(bytes, "f")), entry["bml"]);
     }
   }
   const ArchivePtr opened = input.format->open(input.file->open(), input.file->name(), {});
@@ -69,19 +67,19 @@ void expect_holds_the_files(const Archive& archive) {
 }
 
 TEST(RhoCipher, GivesThePublishedVectors) {
-  EXPECT_EQ(name_hash("도로"), 0x0699028BU);
-  EXPECT_EQ(archive_key("track_village_R01"), 0xD57B9105U);
-  EXPECT_EQ(chain_vector(0x12345678), 0x0AB17E82U);
+  EXPECT_EQ(rho::name_hash("도로"), 0x0699028BU);
+  EXPECT_EQ(rho::archive_key("track_village_R01"), 0xD57B9105U);
+  EXPECT_EQ(rho::chain_vector(0x12345678), 0x0AB17E82U);
   Bytes text = to_bytes("KartRider");
-  apply_pad(text, 0x12345678);
+  rho::apply_pad(text, 0x12345678);
   EXPECT_THAT(text, ElementsAre(0xF2, 0xCC, 0x35, 0xE2, 0x28, 0xC0, 0xDF, 0x7F, 0x49));
 }
 
 TEST(Rho5Cipher, GivesThePublishedVectors) {
-  EXPECT_EQ(Snow({0x80}).next_word(), 0x8D590AE9U);
-  Snow::Key high{};
+  EXPECT_EQ(rho5::Snow({0x80}).next_word(), 0x8D590AE9U);
+  rho5::Snow::Key high{};
   high.fill(0xAA);
-  EXPECT_EQ(Snow(high).next_word(), 0xFBAB0B69U);
+  EXPECT_EQ(rho5::Snow(high).next_word(), 0xFBAB0B69U);
 }
 
 TEST(Archives, ThoseOfOtherWritersGiveTheirEntries) { expect_archives_under(kTestData / "rho", 4); }
@@ -89,7 +87,7 @@ TEST(Archives, ThoseOfOtherWritersGiveTheirEntries) { expect_archives_under(kTes
 TEST(Archives, EverySampleGivesItsEntries) {
   REQUIRE_SAMPLES();
   expect_archives_under(samples_dir() / "rho", 8);
-  EXPECT_EQ(tree_json(read_bml(read_file(samples_dir() / "rho/real/parameter.bml"), "f")),
+  EXPECT_EQ(tree_json(bml::read(read_file(samples_dir() / "rho/real/parameter.bml"), "f")),
             read_json(samples_dir() / "rho/real/parameter.bml.json")["bml"]);
 }
 
@@ -100,29 +98,29 @@ TEST(Rho, ARenamedArchiveOpensByKeyRecovery) {
                    read_json(kTestData / "rho" / (name + ".json")));
   }
   // A key whose low byte is 255 carries into the next, and needs the other search.
-  ASSERT_EQ(archive_key("d") & 0xFF, 0xFFU);
-  expect_holds_the_files(*open_rho(memory_source("f", write_rho("d.rho", 1, kFiles)), "other.rho"));
+  ASSERT_EQ(rho::archive_key("d") & 0xFF, 0xFFU);
+  expect_holds_the_files(*rho::open(memory_source("f", rho::write("d.rho", 1, kFiles)), "other.rho"));
 }
 
 TEST(Rho, BothVersionsReadBackWhatWasWritten) {
   for (const int minor : {0, 1})
-    expect_holds_the_files(*open_rho(memory_source("f", write_rho("x.rho", minor, kFiles)), "x.rho"));
+    expect_holds_the_files(*rho::open(memory_source("f", rho::write("x.rho", minor, kFiles)), "x.rho"));
 }
 
 TEST(Rho, TheWriterReproducesRealArchivesBitForBit) {
   REQUIRE_SAMPLES();
   const fs::path real = samples_dir() / "rho/real";
-  EXPECT_EQ(write_rho("character_invisible.rho", 1,
-                      std::array{NamedBytes{"parameter.bml", read_file(real / "parameter.bml")}}),
+  EXPECT_EQ(rho::write("character_invisible.rho", 1,
+                       std::array{NamedBytes{"parameter.bml", read_file(real / "parameter.bml")}}),
             read_file(real / "character_invisible.rho"));
 }
 
 TEST(Rho, DamageIsNamedWithItsEntryAndOffset) {
   const auto problem = [](const std::string& name, std::size_t offset) {
-    Bytes bytes = write_rho("x.rho", 1, std::array{NamedBytes{name, Bytes(100, 9)}});
+    Bytes bytes = rho::write("x.rho", 1, std::array{NamedBytes{name, Bytes(100, 9)}});
     bytes.at(offset) ^= 1;
     return error_of([&] {
-      const ArchivePtr archive = open_rho(memory_source("x.rho", bytes), "x.rho");
+      const ArchivePtr archive = rho::open(memory_source("x.rho", bytes), "x.rho");
       read_whole(*archive);
       archive->verify();
     });
@@ -135,14 +133,14 @@ TEST(Rho, DamageIsNamedWithItsEntryAndOffset) {
 
 TEST(Rho, EveryTruncationFails) {
   expect_every_truncation_fails(
-      write_rho("x.rho", 0, std::array{NamedBytes{"a.txt", Bytes(256, 1)}}),
-      [](ByteView part) { read_whole(*open_rho(memory_source("f", to_bytes(part)), "x.rho")); });
+      rho::write("x.rho", 0, std::array{NamedBytes{"a.txt", Bytes(256, 1)}}),
+      [](ByteView part) { read_whole(*rho::open(memory_source("f", to_bytes(part)), "x.rho")); });
 }
 
 TEST(Rho5, DetectsEachRegionAndRefusesDamageAndRenaming) {
   for (const std::string region : {"KR", "CN", "TW"}) {
-    Bytes bytes = write_rho5("DataPack3_00007.rho5", region, kFiles);
-    const auto open = [&](const char* name) { return open_rho5(memory_source("f", bytes), name); };
+    Bytes bytes = rho5::write("DataPack3_00007.rho5", region, kFiles);
+    const auto open = [&](const char* name) { return rho5::open(memory_source("f", bytes), name); };
     expect_holds_the_files(*open("datapack3_00007.RHO5"));
     EXPECT_EQ(json_of(open("DataPack3_00007.rho5")->facts())["region"], region);
     EXPECT_THAT(error_of([&] { open("copy.rho5"); }), HasSubstr("renamed"));
@@ -155,13 +153,13 @@ TEST(MountTable, TheRealOneGivesItsMounts) {
   REQUIRE_SAMPLES();
   const Bytes bytes = read_file(samples_dir() / "rho/real/aaa.pk");
   const Json expected = read_json(samples_dir() / "rho/real/aaa.pk.json");
-  EXPECT_EQ(sha256_hex(read_kr_data(bytes, "f")), expected["payload_sha256"]);
-  const std::vector<Mount> mounts = read_mount_table(bytes, "f");
+  EXPECT_EQ(sha256_hex(rho::read_kr_data(bytes, "f")), expected["payload_sha256"]);
+  const std::vector<rho::Mount> mounts = rho::read_mount_table(bytes, "f");
   ASSERT_EQ(mounts.size(), expected["mounts"].size());
   for (std::size_t i = 0; i < mounts.size(); ++i) {
     EXPECT_EQ(mounts[i].file_name, expected["mounts"][i]["file"]);
     EXPECT_EQ(join(mounts[i].path, "/"), expected["mounts"][i]["mount"]);
-    EXPECT_EQ(archive_key(stem_of(mounts[i].file_name)), expected["mounts"][i]["key"]);
+    EXPECT_EQ(rho::archive_key(stem_of(mounts[i].file_name)), expected["mounts"][i]["key"]);
   }
 }
 
@@ -169,15 +167,15 @@ TEST(MountTable, AFolderOfRhoAndRho5IsOneTreeInWhichLaterPacksWin) {
   const TempDir dir;
   const XmlElement boss{"RhoFolder", "", {{"name", "boss"}, {"fileName", "sound_fx_boss.rho"}}};
   const XmlElement sound{"PackFolder", "", {{"name", "sound"}}, {{"PackFolder", "", {{"name", "fx"}}, {boss}}}};
-  dir.put("aaa.pk", write_mount_table({"PackFolder", "", {}, {sound}}));
+  dir.put("aaa.pk", rho::write_mount_table({"PackFolder", "", {}, {sound}}));
   dir.put("sound_fx_boss.rho",
-          write_rho("sound_fx_boss.rho", 1, std::array{NamedBytes{"a.txt", {1}}, NamedBytes{"b.txt", {1}}}));
-  dir.put("theme_ice.rho", write_rho("theme_ice.rho", 0, std::array{NamedBytes{"c.txt", {1}}}));
+          rho::write("sound_fx_boss.rho", 1, std::array{NamedBytes{"a.txt", {1}}, NamedBytes{"b.txt", {1}}}));
+  dir.put("theme_ice.rho", rho::write("theme_ice.rho", 0, std::array{NamedBytes{"c.txt", {1}}}));
   for (const std::uint8_t part : {2, 3}) {
     const std::string name = fmt::format("DataPack1_0000{}.rho5", part);
-    dir.put(name, write_rho5(name, "TW", std::array{NamedBytes{"sound_/fx/boss/b.txt", {part}}}));
+    dir.put(name, rho5::write(name, "TW", std::array{NamedBytes{"sound_/fx/boss/b.txt", {part}}}));
   }
-  FileTree tree;
+  FileTree tree(built_in_registry());
   std::vector<std::string> seen;
   for (const ListedFile& entry : tree.list(tree.open(dir.path()), false)) {
     if (entry.path.size() > 1) seen.push_back(fmt::format("{} {}", join(entry.path, "/"), entry.file->read().at(0)));

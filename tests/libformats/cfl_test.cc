@@ -1,13 +1,13 @@
-#include "cfl/cfl.h"
+#include "paddock/formats/cfl/cfl.h"
 
-#include "io/encoding.h"
-#include "model/transform.h"
+#include "paddock/io/encoding.h"
+#include "paddock/scene/transform.h"
 #include "support/exported.h"
 
 namespace paddock::test {
 namespace {
 
-void expect_archives_under(const fs::path& folder, std::size_t at_least) {
+void expect_cfl_archives_under(const fs::path& folder, std::size_t at_least) {
   EXPECT_GE(files_under(folder, ".expected.json").size(), at_least);
   for (const fs::path& figures : files_under(folder, ".expected.json")) {
     const fs::path path = figures.parent_path() / figures.stem().stem();
@@ -75,11 +75,11 @@ void expect_poses(const Scene& scene, const Json& expected) {
   }
 }
 
-TEST(Cfl, ArchivesOfTheOriginalWriterGiveTheirEntries) { expect_archives_under(kTestData / "cfl", 25); }
+TEST(Cfl, ArchivesOfTheOriginalWriterGiveTheirEntries) { expect_cfl_archives_under(kTestData / "cfl", 25); }
 
 TEST(Cfl, EverySampleGivesItsEntriesAndValidGltf) {
   REQUIRE_SAMPLES();
-  expect_archives_under(samples_dir() / "cfl", 28);
+  expect_cfl_archives_under(samples_dir() / "cfl", 28);
   const TempDir dir;
   const Outcome outcome = paddock({"export", samples_dir() / "cfl", "-o", dir.path(), "--json"});
   EXPECT_THAT(outcome.json()["failures"], ElementsAre(HasSubstr("truncated.cfl"), HasSubstr("unsupported-flag.cfl")));

@@ -1,10 +1,10 @@
 #include <atomic>
 #include <thread>
 
-#include "images/codecs.h"
-#include "images/image_file.h"
-#include "kartrider/kart.h"
-#include "kartrider/ktex.h"
+#include "paddock/formats/ktrk/ktex.h"
+#include "paddock/games/kartrider/kart.h"
+#include "paddock/images/codecs.h"
+#include "paddock/images/image_file.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -113,7 +113,7 @@ TEST(ImageStore, MakesEachImageOnceAndPassesPngAndJpegThrough) {
   EXPECT_EQ(made, 3);
   EXPECT_EQ(results[0].image->file, jpeg);
   EXPECT_EQ(decode_png(results[1].image->file, "f"), gradient());
-  EXPECT_THAT(results[2].failure, HasSubstr("c+0x0: not a PNG"));
+  EXPECT_THAT(results[2].failure.value().what(), HasSubstr("c+0x0: not a PNG"));
 }
 
 TEST(KartSkin, LiesOverThePaintAndLosesItsKeyColours) {
@@ -129,15 +129,14 @@ TEST(KartSkin, LiesOverThePaintAndLosesItsKeyColours) {
 TEST(Ktex, BothFormsGiveTheirImagesByKey) {
   for (const std::string name : {"tiny.ktex", "tiny.ktxz"}) {
     const Bytes bytes = read_file(kTestData / "kartrider" / name);
-    const ArchivePtr table = kartrider::open_ktex(memory_source("f", bytes));
+    const ArchivePtr table = ktrk::open_ktex(memory_source("f", bytes));
     ASSERT_EQ(table->entries().size(), 3U);
     EXPECT_THAT(table->entries()[1].path, ElementsAre("kart", "k.tga"));
     EXPECT_EQ(table->read(1).size(), table->entries()[1].size);
     EXPECT_EQ(table->read(2), table->read(0));
     EXPECT_THAT(decode_image(table->read(0), "f").texels,
                 ElementsAre(Rgba{255, 0, 0, 255}, Rgba{0, 255, 0, 255}, Rgba{0, 0, 255, 255}, Rgba{255, 255, 255, 0}));
-    expect_every_truncation_fails(bytes,
-                                  [](ByteView part) { kartrider::open_ktex(memory_source("f", to_bytes(part))); });
+    expect_every_truncation_fails(bytes, [](ByteView part) { ktrk::open_ktex(memory_source("f", to_bytes(part))); });
   }
 }
 

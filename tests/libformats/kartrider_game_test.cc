@@ -1,9 +1,9 @@
-#include "classify/classify.h"
 #include "demo/modelling.h"
-#include "images/codecs.h"
-#include "import/discover.h"
-#include "kartrider/bml.h"
-#include "kartrider/rho.h"
+#include "paddock/classify/classify.h"
+#include "paddock/formats/bml/bml.h"
+#include "paddock/formats/rho/rho.h"
+#include "paddock/images/codecs.h"
+#include "paddock/import/discover.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -22,9 +22,9 @@ void put_game(const TempDir& dir) {
   }
   const XmlElement listing{"track", "", {{"id", "tomb_R01"}, {"texTheme", "china|ice"}}};
   const auto put = [&](const std::string& name, const std::vector<NamedBytes>& files) {
-    dir.put(name, kartrider::write_rho(name, 1, files));
+    dir.put(name, rho::write(name, 1, files));
   };
-  put("track_tomb_R01.rho", {{"track.1s", kartrider::one_s::write(model.root())}, texture("own.png", 1)});
+  put("track_tomb_R01.rho", {{"track.1s", one_s::write(model.root())}, texture("own.png", 1)});
   put("theme_tomb.rho",
       {texture("texture/own.dds", 2), texture("texture/themed.png", 2), texture("texture/twin.dds", 9),
        texture("texture/Twin.png", 2), texture("texture/spaced .png", 2), texture("texture/spaced.png", 9),
@@ -35,11 +35,11 @@ void put_game(const TempDir& dir) {
       {texture("texture/extra.png", 4), texture("texture/common.png", 4), texture("texture/sign@cn.png", 4)});
   put("track_common.rho", {texture("common.png", 5),
                            texture("last.png", 5),
-                           {"track@zz.bml", kartrider::write_bml({"trackList", "", {}, {listing}})}});
+                           {"track@zz.bml", bml::write({"trackList", "", {}, {listing}})}});
 }
 
 std::vector<std::string> ids_in(const std::vector<fs::path>& paths, const std::vector<std::string>& only = {}) {
-  FileTree tree;
+  FileTree tree(built_in_registry());
   std::vector<Input> inputs;
   inputs.reserve(paths.size());
   for (const fs::path& path : paths) inputs.push_back(tree.open(path));
@@ -71,7 +71,7 @@ TEST(KartriderGame, APartialCopyOfTheTreeInTexturesOverridesWithoutHiding) {
                            "theme_/forest/texture/common.png"}) {
     mine.put(fs::path("art") / path, texture("", 7).bytes);
   }
-  FileTree tree;
+  FileTree tree(built_in_registry());
   const ReadOptions options{.texture_folders = {tree.open(mine / "art").contents}};
   const Scene scene = load(mine / "track_tomb_R01.rho", {}, ImageNeed::pixels, options).scene;
   std::vector<int> sources;
@@ -82,11 +82,10 @@ TEST(KartriderGame, APartialCopyOfTheTreeInTexturesOverridesWithoutHiding) {
 TEST(KartriderGame, VariantsAndRenamedArchivesAreFoundAndCanBeChosen) {
   const TempDir dir;
   const Bytes model = read_file(kTestData / "kartrider/tiny_track.1s");
-  dir.put("track_a_R01.rho",
-          kartrider::write_rho("track_a_R01.rho", 0, std::array{NamedBytes{"track_xmas.1s", model}}));
-  dir.put("kart (1).rho", kartrider::write_rho("kart.rho", 0, std::array{NamedBytes{"k/model.1s", model}}));
+  dir.put("track_a_R01.rho", rho::write("track_a_R01.rho", 0, std::array{NamedBytes{"track_xmas.1s", model}}));
+  dir.put("kart (1).rho", rho::write("kart.rho", 0, std::array{NamedBytes{"k/model.1s", model}}));
   dir.put("mine.rho",
-          kartrider::write_rho("x.rho", 0, std::array{NamedBytes{"track.1s", model}, NamedBytes{"skydome.1s", model}}));
+          rho::write("x.rho", 0, std::array{NamedBytes{"track.1s", model}, NamedBytes{"skydome.1s", model}}));
   EXPECT_THAT(ids_in({dir.path()}), ElementsAre("karts/k", "mine/skydome", "mine/track", "tracks/a_R01.xmas"));
   for (const std::string& id : ids_in({dir.path()})) EXPECT_THAT(ids_in({dir.path()}, {id}), ElementsAre(id));
 }

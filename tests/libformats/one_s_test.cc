@@ -1,19 +1,17 @@
-#include "kartrider/one_s.h"
+#include "paddock/formats/one_s/one_s.h"
 
 #include <set>
 
-#include "classify/census.h"
-#include "classify/classify.h"
-#include "classify/world_faces.h"
 #include "demo/modelling.h"
-#include "kartrider/ktrk.h"
-#include "model/measure.h"
+#include "paddock/classify/census.h"
+#include "paddock/classify/classify.h"
+#include "paddock/formats/ktrk/ktrk.h"
+#include "paddock/scene/measure.h"
+#include "paddock/scene/world_faces.h"
 #include "support/support.h"
 
 namespace paddock::test {
 namespace {
-
-namespace one_s = kartrider::one_s;
 
 /// The expected figures leave out movable objects and volumes, which follow the scene tree.
 ClassifiedScene scene_tree_only(const fs::path& path) {
@@ -136,7 +134,7 @@ TEST(OneS, FramingFaultsAreNamed) {
 
 TEST(OneS, WhatGltfCannotExpressIsListedAndTrackObjectsBecomeMarkers) {
   const ClassifiedScene result = load(kTestData / "kartrider/all_classes.1s");
-  const std::string warnings = join(result.scene.warnings.lines(), "\n");
+  const std::string warnings = join(warning_lines(result.scene.warnings), "\n");
   for (const char* topic :
        {"visibility", "path", "moving textures", "animated colours", "morphing", "billboards", "skinning"}) {
     EXPECT_THAT(warnings, HasSubstr(topic));
@@ -159,7 +157,7 @@ TEST(OneS, ShearAndMirrorsPlaceFacesAsTheGameDoesAndNanDropsASubtree) {
   EXPECT_EQ(sets[0].tag, Tag::ceiling);
   EXPECT_THAT(sets[0].triangles.at(0),
               ElementsAre(IsNear(vec3(5, 0, 0), 1e-5), IsNear(vec3(3, 0, 2), 1e-5), IsNear(vec3(3, 0, 0), 1e-5)));
-  EXPECT_THAT(result.scene.warnings.lines(), ElementsAre(HasSubstr("not finite, with all below them: lost")));
+  EXPECT_THAT(warning_lines(result.scene.warnings), ElementsAre(HasSubstr("not finite, with all below them: lost")));
 }
 
 TEST(OneS, ADisabledNodeHidesItsSubtreeButStaysSolid) {
@@ -207,16 +205,16 @@ TEST(OneS, ControllersBecomeAnimationsInTheScenesAxes) {
 }
 
 TEST(Ktrk, ReadsBackWhatWasWrittenAndRefusesDamage) {
-  kartrider::Ktrk ktrk{
+  ktrk::Document ktrk{
       2, {{std::string(94, 'a') + "도로", "fence ", 1, {{kFloor[0]}, {kFloor[1]}, {kFloor[2]}}, {{0, 1, 2}}}}};
-  for (const Bytes& bytes : {write_ktrk(ktrk), kartrider::wrap(write_ktrk(ktrk), "KTKZ")}) {
-    const kartrider::Ktrk::Mesh mesh = kartrider::read_ktrk(bytes, "f").meshes.at(0);
+  for (const Bytes& bytes : {ktrk::write(ktrk), ktrk::wrap(ktrk::write(ktrk), "KTKZ")}) {
+    const ktrk::Document::Mesh mesh = ktrk::read(bytes, "f").meshes.at(0);
     EXPECT_EQ(mesh.name, std::string(94, 'a') + "\uFFFD");
     EXPECT_EQ(mesh.texture, "fence ");
-    expect_every_truncation_fails(bytes, [](ByteView part) { kartrider::read_ktrk(part, "f"); });
+    expect_every_truncation_fails(bytes, [](ByteView part) { ktrk::read(part, "f"); });
   }
   ktrk.meshes[0].faces[0][2] = 3;
-  EXPECT_THAT(error_of([&] { kartrider::read_ktrk(write_ktrk(ktrk), "f"); }), HasSubstr("vertex 3 of 3"));
+  EXPECT_THAT(error_of([&] { ktrk::read(ktrk::write(ktrk), "f"); }), HasSubstr("vertex 3 of 3"));
 }
 
 TEST(Ktrk, TakesItsTexturesFromAKtexBesideIt) {
@@ -226,7 +224,7 @@ TEST(Ktrk, TakesItsTexturesFromAKtexBesideIt) {
   EXPECT_EQ(scene.materials.at(0).image->pixels.at(0, 0), (Rgba{255, 0, 0, 255}));
   EXPECT_EQ(scene.materials[0].alpha_mode, AlphaMode::mask);
   EXPECT_TRUE(scene.materials.at(1).texture_missing);
-  EXPECT_THAT(scene.warnings.lines(), ElementsAre(HasSubstr("version 1 only guesses")));
+  EXPECT_THAT(warning_lines(scene.warnings), ElementsAre(HasSubstr("version 1 only guesses")));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
-#include "io/compression.h"
-#include "io/encoding.h"
-#include "io/xml.h"
-#include "kartrider/bml.h"
+#include "paddock/formats/bml/bml.h"
+#include "paddock/io/compression.h"
+#include "paddock/io/encoding.h"
+#include "paddock/io/xml.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -61,9 +61,9 @@ TEST(Bml, ReadsBytesSpeltByHand) {
   const Bytes bytes{1,    0,    0,    0,    'a', 0, 1, 0, 0, 0, 't', 0, 1,   0, 0, 0, 1, 0, 0, 0, 'k', 0, 2, 0, 0, 0,
                     0x34, 0xD8, 0x1E, 0xDD, 1,   0, 0, 0, 1, 0, 0,   0, 'b', 0, 0, 0, 0, 0, 0, 0, 0,   0, 0, 0, 0, 0};
   const XmlElement expected{"a", "t", {{"k", "𝄞"}}, {{"b"}}};
-  EXPECT_EQ(kartrider::read_bml(bytes, "f"), expected);
-  EXPECT_EQ(kartrider::write_bml(expected), bytes);
-  expect_every_truncation_fails(bytes, [](ByteView part) { kartrider::read_bml(part, "f"); });
+  EXPECT_EQ(bml::read(bytes, "f"), expected);
+  EXPECT_EQ(bml::write(expected), bytes);
+  expect_every_truncation_fails(bytes, [](ByteView part) { bml::read(part, "f"); });
 }
 
 }  // namespace

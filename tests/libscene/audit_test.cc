@@ -1,9 +1,9 @@
-#include "audit/audit.h"
+#include "paddock/audit/audit.h"
 
-#include "classify/classify.h"
-#include "classify/world_faces.h"
 #include "demo/demo_game.h"
 #include "demo/modelling.h"
+#include "paddock/classify/classify.h"
+#include "paddock/scene/world_faces.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -81,7 +81,7 @@ TEST(Check, AdvertisingSlotsAreOneNoteEvenInAPack) {
   demo::Model model;
   for (const char* name : {"ad_start", "ad_board_a", "adobe"})
     model.add_mesh(model.root(), name, scene_of({{name, kFloor}}).meshes[0].primitives[0], name);
-  const fs::path track = dir.put("track.1s", kartrider::one_s::write(model.root()));
+  const fs::path track = dir.put("track.1s", one_s::write(model.root()));
   ASSERT_EQ(paddock({"pack", track, "-o", dir / "a.pdk"}).status, 0);
   for (const fs::path& input : {track, dir / "a.pdk"}) {
     const std::vector<Finding> findings = audit(load(input));

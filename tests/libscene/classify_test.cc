@@ -1,7 +1,7 @@
-#include "classify/classify.h"
+#include "paddock/classify/classify.h"
 
-#include "census/census_output.h"
-#include "classify/world_faces.h"
+#include "paddock/census/census_output.h"
+#include "paddock/scene/world_faces.h"
 #include "support/support.h"
 
 namespace paddock::test {

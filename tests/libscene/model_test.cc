@@ -1,11 +1,11 @@
 #include <random>
 
-#include "model/measure.h"
-#include "model/repair.h"
-#include "model/scale.h"
-#include "model/shapes.h"
-#include "model/transform.h"
-#include "model/validate.h"
+#include "paddock/passes/repair.h"
+#include "paddock/passes/scale.h"
+#include "paddock/passes/shapes.h"
+#include "paddock/scene/measure.h"
+#include "paddock/scene/transform.h"
+#include "paddock/scene/validate.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -57,7 +57,7 @@ TEST(Repair, DropsBadFacesAndMendsTheRest) {
   EXPECT_THAT(primitive.faces, ElementsAre(Face{0, 1, 2}));
   EXPECT_THAT(primitive.normals, ElementsAre(kUp, kUp, kUp));
   EXPECT_EQ(primitive.uvs[0], vec2(0));
-  EXPECT_EQ(warnings.lines().size(), 3U);
+  EXPECT_EQ(warning_lines(warnings).size(), 3U);
 }
 
 TEST(Validate, NamesWhatIsUnsound) {

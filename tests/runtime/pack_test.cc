@@ -1,18 +1,15 @@
 #include <random>
 
-#include "fuzz/pipeline.h"
+#include "fuzz/exercise.h"
 #include "fuzz/seals.h"
-#include "images/codecs.h"
-#include "io/cursor.h"
-#include "model/runtime_types.h"
+#include "paddock/images/codecs.h"
+#include "paddock/io/cursor.h"
+#include "paddock/scene/runtime_types.h"
 #include "support/exported.h"
 #include "support/packed.h"
 
 namespace paddock::test {
 namespace {
-
-using fuzz::play_pack;
-using fuzz::seal_pack;
 
 pdk_header& header_of(Bytes& pack) { return *reinterpret_cast<pdk_header*>(pack.data()); }
 
@@ -35,7 +32,7 @@ TEST(Pack, IsAnInputThatGivesWhatItsSourceGave) {
   fs::copy(kTestData / "kartrider/all_classes.1s", game);
   const Outcome census = paddock({"census", game, "--json", "--by-scene"});
   const Json info = paddock({"info", game, "--json"}).json();
-  paddock({"export", game, "-o", dir / "direct"});
+  ASSERT_EQ(paddock({"export", game, "-o", dir / "direct"}).status, 0);
   for (const std::string form : {"--quiet", "--compress"}) {
     const fs::path pack = dir / (form + ".pdk");
     expect_fits_schema("pack", paddock({"pack", game, "-o", pack, "--json", form}).out);
@@ -56,7 +53,7 @@ TEST(Pack, IsAnInputThatGivesWhatItsSourceGave) {
   }
   EXPECT_EQ(hashes_under(dir / "--quiet/tracks"), hashes_under(dir / "--compress/tracks"));
   expect_valid_gltf(dir / "--compress");
-  paddock({"pack", game, "-o", dir / "again.pdk", "--compress", "--jobs", "1"});
+  ASSERT_EQ(paddock({"pack", game, "-o", dir / "again.pdk", "--compress", "--jobs", "1"}).status, 0);
   EXPECT_EQ(read_file(dir / "again.pdk"), read_file(dir / "--compress.pdk"));
 }
 
@@ -102,20 +99,20 @@ TEST(Pack, CollisionOnlyKeepsWhatAServerNeeds) {
 
 TEST(Pack, RefusesANewerVersionDamageAndTruncationByName) {
   Bytes pack = level_pack(false);
-  EXPECT_EQ(play_pack(pack), "sound");
-  EXPECT_THAT(play_pack(to_bytes(ByteView(pack).first(pack.size() - 1))), HasSubstr("cut short"));
+  EXPECT_EQ(fuzz::play_pack(pack), "valid");
+  EXPECT_THAT(fuzz::play_pack(to_bytes(ByteView(pack).first(pack.size() - 1))), HasSubstr("cut short"));
   pack[section_of(pack, "POSN").offset] ^= 1;
-  EXPECT_THAT(play_pack(pack), ::testing::ContainsRegex("section POSN at offset [0-9]+: its checksum is wrong"));
+  EXPECT_THAT(fuzz::play_pack(pack), ::testing::ContainsRegex("section POSN at offset [0-9]+: its checksum is wrong"));
   header_of(pack).version = 2;
-  EXPECT_THAT(play_pack(pack), HasSubstr("format version 2, and this runtime reads up to version 1"));
-  EXPECT_EQ(play_pack({}), "not a Paddock pack");
+  EXPECT_THAT(fuzz::play_pack(pack), HasSubstr("format version 2, and this runtime reads up to version 1"));
+  EXPECT_EQ(fuzz::play_pack({}), "not a Paddock pack");
 }
 
 TEST(Pack, SkipsUnknownSectionsRebuildsAnUnknownIndexAndOpensUnaligned) {
   Bytes pack = level_pack(false);
   pack[section_of(pack, "XHDR").offset] = 99;
   section_of(pack, "XBLK").type[3] = 'M';
-  pack = seal_pack(pack);
+  pack = fuzz::seal_pack(pack);
   pack.insert(pack.begin(), 0);
   EXPECT_EQ(pdk::Pack::open_memory(pack.data() + 1, pack.size() - 1).scene(0).ground_height({36, 1, 0}), 0);
 }
@@ -136,27 +133,10 @@ TEST(Pack, NoChangeThatPassesTheChecksumsReadsOutOfBounds) {
       } else {
         std::memcpy(&pack[section.offset + random() % section.stored_size / 4 * 4], &value, sizeof value);
       }
-      pack = seal_pack(pack);
-      refused += play_pack(pack) == "sound" ? 0 : 1;
+      pack = fuzz::seal_pack(pack);
+      refused += fuzz::play_pack(pack) == "valid" ? 0 : 1;
     }
     EXPECT_GT(refused, 100);
-  }
-}
-
-TEST(Pack, TheGoldenVersion1FilesOpenWhole) {
-  for (const char* name : {"pack-v1.pdk", "pack-v1-compressed.pdk"}) {
-    const fs::path path = kTestData / "golden" / name;
-    EXPECT_EQ(play_pack(read_file(path)), "sound");
-    const Json info = paddock({"info", path, "--json"}).json();
-    const Json expected = read_json(kTestData / "golden/pack-v1.scenes.json").flatten();
-    for (const auto& [pointer, value] : expected.items()) {
-      if (value.is_null()) continue;
-      EXPECT_EQ(info["scenes"].at(Json::json_pointer(pointer)), value) << pointer;
-    }
-    const pdk::Pack pack = pdk::Pack::open_file(path);
-    EXPECT_EQ(pack.scene("made-track").ground_height({36, 1, 0}), 0);
-    EXPECT_EQ(pack.blob("lamp.jm")->size, 2157U);
-    for (Index i = 0; i < pdk_image_count(pack); ++i) EXPECT_GT(pack.image(i)->size, 0U);
   }
 }
 

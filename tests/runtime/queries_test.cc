@@ -1,9 +1,9 @@
 #include <random>
 #include <set>
 
-#include "classify/classify.h"
-#include "model/runtime_types.h"
-#include "model/weld.h"
+#include "paddock/classify/classify.h"
+#include "paddock/passes/weld.h"
+#include "paddock/scene/runtime_types.h"
 #include "support/packed.h"
 
 namespace paddock::test {
@@ -101,8 +101,8 @@ class Properties {
       const float length = std::array{1.0F, 30.0F, 600.0F, 5000.0F}[i % 4];
       vec3 origin = point_on_a_face() - direction * (length * share_(random_) * (i % 4 == 3 ? 1 : 1.3F));
       if (i % 4 == 1)
-        origin.x = grid.origin[0] +
-                   std::round((origin.x - grid.origin[0]) * grid.cells_to_a_unit[0]) / grid.cells_to_a_unit[0];
+        origin.x =
+            grid.origin[0] + std::round((origin.x - grid.origin[0]) * grid.cells_per_unit[0]) / grid.cells_per_unit[0];
       const std::uint32_t tags = i % 5 == 0 ? PDK_GROUND : PDK_SOLID;
       const auto hit = packed_.scene.cast_ray(to_pdk(origin), to_pdk(direction), length, {tags});
       const auto [least, most] = reference_.cast(origin, glm::normalize(dvec3(direction)), length, tags);

@@ -1,6 +1,6 @@
 #include "support/exported.h"
 
-#include "io/cursor.h"
+#include "paddock/io/cursor.h"
 
 namespace paddock::test {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pack/pack_writer.h"
 #include "paddock.hpp"
+#include "paddock/pack/pack_writer.h"
 #include "support/support.h"
 
 namespace paddock::test {

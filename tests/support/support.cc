@@ -4,11 +4,10 @@
 
 #include <cstdlib>
 
-#include "classify/classify.h"
 #include "demo/demo_game.h"
-#include "files/whole_file.h"
-#include "import/discover.h"
-#include "import/importer.h"
+#include "paddock/images/image_file.h"
+#include "paddock/output/whole_file.h"
+#include "paddock/pipeline/session.h"
 
 namespace paddock::test {
 namespace {
@@ -123,12 +122,25 @@ void expect_every_truncation_fails(const Bytes& bytes, const std::function<void(
 }
 
 ClassifiedScene load(const fs::path& input, const std::string& id, ImageNeed images, const ReadOptions& options) {
-  FileTree tree(options);
-  const std::vector<SceneRef> scenes = find_scenes(tree, std::array{tree.open(input)});
+  Observer observer;
+  Session session({.paths = {input}, .read = options}, observer);
+  if (session.inputs().empty()) throw Error(session.failures().at(0));
+  const std::vector<SceneRef> scenes = session.find_scenes();
   const auto ref = std::ranges::find_if(scenes, [&](const SceneRef& scene) { return id.empty() || scene.id == id; });
   if (ref == scenes.end()) throw Error(fmt::format("no scene {} in {}", id, input.string()));
   ImageStore store(images);
-  return classified_by_default(import_scene(*ref, tree.options(), store));
+  return session.load(*ref, store);
+}
+
+double share_of(const Pixels& pixels, const std::function<bool(Rgba)>& matches) {
+  return static_cast<double>(std::ranges::count_if(pixels.texels, matches)) / static_cast<double>(pixels.texels.size());
+}
+
+Pixels read_picture_file(const fs::path& path) { return decode_image(read_file(path), path.string()); }
+
+void expect_succeeds(const std::vector<std::string>& command) {
+  const Outcome outcome = run(command);
+  ASSERT_EQ(outcome.status, 0) << join(command, " ") << "\n" << outcome.out << outcome.err;
 }
 
 vec3 vec3_of(const Json& json) { return {json.at(0).get<float>(), json.at(1).get<float>(), json.at(2).get<float>()}; }

@@ -8,12 +8,14 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
-#include "classify/verdict.h"
-#include "format.h"
-#include "images/image_store.h"
-#include "io/disk.h"
-#include "json/json.h"
+#include "paddock/base/error.h"
+#include "paddock/images/image_store.h"
+#include "paddock/import/format.h"
+#include "paddock/io/disk.h"
+#include "paddock/registry/built_in.h"
+#include "paddock/scene/verdict.h"
+#include "paddock/text/json.h"
+#include "paddock/text/warning_lines.h"
 
 namespace paddock::test {
 
@@ -32,6 +34,9 @@ constexpr bool kIsSanitized = std::string_view(PADDOCK_C_FLAGS).find("sanitize")
 /// From PADDOCK_SAMPLES, or else ../shared/samples.
 fs::path samples_dir();
 
+/// For tests of builds, packages and pages, in which no sanitizer would have any of Paddock's code to watch.
+#define REQUIRE_RELEASE_BUILD() \
+  if (kIsSanitized) GTEST_SKIP() << "the release build runs this test"
 #define REQUIRE_SAMPLES() \
   if (!fs::is_directory(samples_dir())) GTEST_SKIP() << "no samples at " << samples_dir() << "; set PADDOCK_SAMPLES"
 
@@ -62,6 +67,7 @@ struct Outcome {
 };
 
 Outcome run(const std::vector<std::string>& command);
+void expect_succeeds(const std::vector<std::string>& command);
 Outcome paddock(std::vector<std::string> arguments);
 /// Runs a script of tests/node.
 Outcome node(const std::string& script, std::vector<std::string> arguments);
@@ -83,6 +89,10 @@ void expect_every_truncation_fails(const Bytes& bytes, const std::function<void(
 /// Reads and classifies one scene as the commands do.
 ClassifiedScene load(const fs::path& input, const std::string& id = {}, ImageNeed images = ImageNeed::pixels,
                      const ReadOptions& options = {});
+
+Pixels read_picture_file(const fs::path& path);
+/// Of all the texels, from 0 to 1.
+double share_of(const Pixels& pixels, const std::function<bool(Rgba)>& matches);
 
 vec3 vec3_of(const Json& json);
 /// From the Scene's axes to those in which the samples' figures are given.

@@ -51,7 +51,7 @@ check "  in UTF-8" has 없는것 said
 on_a_console() { script -qec "wine tool/paddock.exe $1" /dev/null | sed -E 's/\x1b\[[?0-9;]*[a-zA-Z]//g'; }
 check "a console shows Korean" has 나무다리 <(on_a_console "ls '$game' --only '*.tga'")
 check "  in errors too" has 없는것 <(on_a_console "ls 없는것")
-check "the autopilot finishes" has '"finished": true' \
+check "the autopilot finishes" has '"finished":true' \
   <(wine tool/paddock-drive.exe '데모 판/demo.pdk' --headless --autopilot --laps 1 --json --screenshot 사진.png)
 check "  and saves its picture" test -s 사진.png
 

@@ -5,10 +5,11 @@
 #include <CLI/Formatter.hpp>
 #include <charconv>
 
-#include "classify/rules.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "io/code_page.h"
+#include "paddock/classify/rules.h"
+#include "paddock/io/code_page.h"
+#include "paddock/pipeline/batch.h"
 #include "system/process.h"
 
 namespace paddock {
@@ -28,7 +29,8 @@ Its rules go in front of the built-in ones:
 docs/rules.md has every key.)";
 
 ExitStatus run_rules(const Options& options) {
-  print(options.rules.empty() ? join(builtin_rule_names(), "\n") + "\n" : builtin_rules_text(options.rules));
+  print(options.input.rules.empty() ? join(builtin_rule_names(), "\n") + "\n"
+                                    : builtin_rules_text(options.input.rules));
   return kDone;
 }
 
@@ -59,7 +61,8 @@ class Parser {
 
     CLI::App& extract = reading("extract", "Write entries byte for byte", run_extract);
     writing(extract, "DIR", "The folder to write to");
-    extract.add_flag("--convert", options_.convert, "Write PNG, XML and WAV instead, where that is possible");
+    extract.add_flag("--convert", options_.extracting.convert,
+                     "Write PNG, XML and WAV instead, where that is possible");
     nested(extract);
 
     CLI::App& census = reading("census", "Count faces and area by material, class and collision tag", run_census);
@@ -68,9 +71,10 @@ class Parser {
 
     CLI::App& exporting = reading("export", "Write each scene as glTF, with collision and course", run_export);
     writing(exporting, "DIR", "The folder to write to");
-    exporting.add_flag("--gltf", options_.separate_files, "Write .gltf with separate buffers and images, not .glb");
-    exporting.add_flag("--split", options_.split, "Write a file for each top-level object of a scene");
-    choice(exporting, "--collision", options_.collision, {"omi", "visible", "godot", "none"},
+    exporting.add_flag("--gltf", options_.exporting.separate_files,
+                       "Write .gltf with separate buffers and images, not .glb");
+    exporting.add_flag("--split", options_.exporting.split, "Write a file for each top-level object of a scene");
+    choice(exporting, "--collision", options_.exporting.collision, {"omi", "visible", "godot", "none"},
            "omi (default): physics shapes; visible: coloured meshes, for Blender; godot: -colonly meshes");
 
     writing(reading("report", "Write a site with pictures, maps and the census of each scene", run_report), "DIR",
@@ -80,20 +84,23 @@ class Parser {
 
     CLI::App& pack = reading("pack", "Write the scenes as one pack for the runtime", run_pack);
     writing(pack, "FILE.pdk", "The pack to write");
-    pack.add_flag("--compress", options_.compress, "The small form, which is inflated a scene at a time");
-    pack.add_flag("--collision-only", options_.collision_only, "Leave out what is only drawn: for a game server");
-    pack.add_option("--max-texture", options_.max_texture, "Shrink images to at most this many pixels a side")
+    pack.add_flag("--compress", options_.packing.form.compress, "The small form, which is inflated a scene at a time");
+    pack.add_flag("--collision-only", options_.packing.form.collision_only,
+                  "Leave out what is only drawn: for a game server");
+    pack.add_option("--max-texture", options_.packing.form.max_texture,
+                    "Shrink images to at most this many pixels a side")
         ->check(CLI::Range(1, 16384).description(""))
         ->type_name("N");
-    repeatable(pack, "--add", "GLOB", options_.add, "Also put in the entries that match, under their `ls` paths");
+    repeatable(pack, "--add", "GLOB", options_.packing.add,
+               "Also put in the entries that match, under their `ls` paths");
 
     CLI::App& embed = command("embed", "Write source files that link a pack into a program", run_embed);
-    embed.add_option("FILE.pdk", options_.inputs, "The pack")->required()->type_name("");
+    embed.add_option("FILE.pdk", options_.input.paths, "The pack")->required()->type_name("");
     writing(embed, "DIR", "The folder to write to");
-    choice(embed, "--as", options_.embed_form, {"incbin", "c", "rc"},
+    choice(embed, "--as", options_.embedding.form, {"incbin", "c", "rc"},
            "incbin (default): for GCC and Clang; c: any C99 compiler; rc: a Windows resource");
     embed
-        .add_option("--name", options_.symbol,
+        .add_option("--name", options_.embedding.symbol,
                     "Gives NAME.h, NAME_data() and NAME_size() (default: from the pack's name)")
         ->check([](const std::string& name) {
           if (symbol_for(name) == name) return std::string();
@@ -103,11 +110,11 @@ class Parser {
                              symbol_for(name));
         })
         ->type_name("SYMBOL");
-    embed.add_flag("--json", options_.json, "Print JSON");
-    embed.add_flag("-q,--quiet", options_.quiet, "Print only errors");
+    embed.add_flag("--json", options_.print.json, "Print JSON");
+    embed.add_flag("-q,--quiet", options_.print.quiet, "Print only errors");
 
     CLI::App& rules = command("rules", "Print a built-in rule set, or list them", run_rules);
-    rules.add_option("NAME", options_.rules, join(builtin_rule_names(), ", "));
+    rules.add_option("NAME", options_.input.rules, join(builtin_rule_names(), ", "));
     rules.footer(kRulesHelp);
 
     CLI::App& demo =
@@ -142,7 +149,7 @@ class Parser {
       throw UsageError(
           fmt::format("{}; see `paddock {}--help`", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " "));
     }
-    set_verbosity(options_.quiet, options_.verbose);
+    set_verbosity(options_.print.quiet, options_.print.verbose);
     const ExitStatus status = run_(options_);
     flush_output();
     return status;
@@ -178,64 +185,65 @@ class Parser {
   }
 
   void running(CLI::App& app) {
-    app.add_option("-j,--jobs", options_.jobs, "Scenes or entries at a time (default: one to a core)")
+    app.add_option("-j,--jobs", options_.input.jobs, "Scenes or entries at a time (default: one to a core)")
         ->check(CLI::Range(1, 256).description(""))
         ->type_name("N");
-    app.add_flag("-q,--quiet", options_.quiet, "Print only results and errors");
-    app.add_flag("-v,--verbose", options_.verbose,
+    app.add_flag("-q,--quiet", options_.print.quiet, "Print only results and errors");
+    app.add_flag("-v,--verbose", options_.print.verbose,
                  "Say which file each texture came from, and list everything written");
   }
 
   CLI::App& reading(const std::string& name, const std::string& help, Run function) {
     CLI::App& app = command(name, help, function);
-    app.add_option("INPUT", options_.inputs, "A game's folder, an archive, a loose file or a pack")
+    app.add_option("INPUT", options_.input.paths, "A game's folder, an archive, a loose file or a pack")
         ->required()
         ->type_name("");
-    repeatable(app, "--only", "GLOB", options_.only, "Only the scenes (in ls and extract, the entries) that match");
-    app.add_flag("--json", options_.json, "Print JSON");
-    app.add_option("--rules", options_.rules, "A built-in rule set, or a file of your own rules")
+    repeatable(app, "--only", "GLOB", options_.input.only,
+               "Only the scenes (in ls and extract, the entries) that match");
+    app.add_flag("--json", options_.print.json, "Print JSON");
+    app.add_option("--rules", options_.input.rules, "A built-in rule set, or a file of your own rules")
         ->type_name("NAME|FILE");
     app.add_option_function<std::string>(
            "--scale", [this](const std::string& text) { set_scale(text); },
            "Multiply lengths by this, not by the format's default")
         ->type_name("N");
-    repeatable(app, "--textures", "DIR", options_.textures, "Look for textures here first");
-    app.add_option("--encoding", options_.read.encoding,
+    repeatable(app, "--textures", "DIR", options_.input.textures, "Look for textures here first");
+    app.add_option("--encoding", options_.input.read.encoding,
                    "The code page of names and text that are not Unicode, such as CP949")
         ->check([](const std::string& page) {
           return is_known_encoding(page) ? "" : "not a code page that this system knows: " + page;
         })
         ->type_name("NAME");
-    one_of({"kr", "cn", "tw"},
-           *app.add_option("--region", options_.read.region, "KartRider: the region whose localised files to prefer"));
+    one_of({"kr", "cn", "tw"}, *app.add_option("--region", options_.input.read.region,
+                                               "KartRider: the region whose localised files to prefer"));
     app.add_option_function<std::string>(
-           "--paint", [this](const std::string& text) { options_.read.paint = parse_colour(text); },
+           "--paint", [this](const std::string& text) { options_.input.read.paint = parse_colour(text); },
            "The colour of karts (default: d83228)")
         ->type_name("RRGGBB");
-    choice(app, "--placement", options_.read.placement, {"keyframer", "stored"},
+    choice(app, "--placement", options_.input.read.placement, {"keyframer", "stored"},
            "3DS: follow the keyframer (default), or take the points as stored");
-    app.add_option("--route", options_.route, "Replace a course's centre line with these x,y,z points")
+    app.add_option("--route", options_.input.route, "Replace a course's centre line with these x,y,z points")
         ->type_name("FILE.csv");
     running(app);
     return app;
   }
 
   CLI::Option* writing(CLI::App& app, const std::string& type, const std::string& help) {
-    CLI::Option* output = app.add_option("-o,--output", options_.output, help)
+    CLI::Option* output = app.add_option("-o,--output", options_.output.path, help)
                               ->required()
                               ->type_name(type)
                               ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
-    app.add_flag("--force", options_.force, "Replace files that Paddock did not write, and skip nothing");
+    app.add_flag("--force", options_.output.force, "Replace files that Paddock did not write, and skip nothing");
     return output;
   }
 
-  void nested(CLI::App& app) { app.add_flag("--nested", options_.nested, "Open archives inside archives too"); }
+  void nested(CLI::App& app) { app.add_flag("--nested", options_.input.nested, "Open archives inside archives too"); }
 
   void set_scale(const std::string& text) {
     const double scale = parse_number(text).value_or(0);
     if (scale < 1e-6 || scale > 1e6)
       throw CLI::ValidationError("--scale", "expected a number from 0.000001 to 1000000, such as 0.01");
-    options_.scale = static_cast<float>(scale);
+    options_.input.scale = static_cast<float>(scale);
   }
 
   CLI::App app_{"Paddock reads your own copy of an old game and says what every face is.", "paddock"};

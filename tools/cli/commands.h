@@ -2,7 +2,8 @@
 
 #include "cli/options.h"
 
-/// One function for each command. They throw Error when nothing at all can be done.
+/// One function for each command, which calls the pipeline and prints its result. They throw Error when nothing at all
+/// can be done.
 namespace paddock {
 
 ExitStatus run_list(const Options& options);

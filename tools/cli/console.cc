@@ -3,11 +3,18 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
+#include <atomic>
 #include <chrono>
+#include <condition_variable>
+#include <csignal>
 #include <cstdio>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
 
-#include "base/error.h"
-#include "base/text.h"
+#include "paddock/base/error.h"
+#include "paddock/base/text.h"
 #include "system/process.h"
 
 namespace paddock {
@@ -52,6 +59,90 @@ std::string fitted(const std::string& text) {
   return line;
 }
 
+/// A line that keeps itself up to date while it lives.
+class ProgressLine {
+ public:
+  ProgressLine(std::string_view activity, std::size_t total)
+      : activity_(activity), total_(total), painter_([this](const std::stop_token& stop) { animate(stop); }) {}
+
+  void begin(std::string_view item) {
+    const std::lock_guard lock(mutex_);
+    item_ = item;
+  }
+  void advance() { ++done_; }
+
+ private:
+  void animate(const std::stop_token& stop) {
+    using namespace std::chrono_literals;
+    constexpr std::size_t kBarWidth = 20;
+    const auto start = std::chrono::steady_clock::now();
+    const auto show = [](const std::string& line) {
+      const std::lock_guard lock(terminal().mutex);
+      terminal().show_progress(fitted(line));
+    };
+    std::condition_variable_any wake;
+    std::unique_lock lock(mutex_);
+    do {
+      std::string line = activity_;
+      if (total_ > 0) {
+        const std::size_t done = done_;
+        line += fmt::format(" [{:<{}}] {}/{}", std::string(done * kBarWidth / total_, '#'), kBarWidth, done, total_);
+      }
+      show(fmt::format("{} {}s {}", line, (std::chrono::steady_clock::now() - start) / 1s, item_));
+    } while (!wake.wait_for(lock, stop, 100ms, [&] { return stop.stop_requested(); }));
+    show("");
+  }
+
+  std::string activity_;
+  std::size_t total_;
+  std::atomic<std::size_t> done_ = 0;
+  std::mutex mutex_;
+  std::string item_;
+  std::jthread painter_;  ///< Last, so that it stops before the rest is destroyed.
+};
+
+std::atomic<bool> interrupted = false;
+
+extern "C" void on_interrupt(int signal) {
+  interrupted = true;
+  std::signal(signal, SIG_DFL);
+}
+
+class ConsoleObserver final : public Observer {
+ public:
+  void on_failure(const Error& error) override { log_error(error.what()); }
+  void on_message(MessageLevel level, std::string_view text) override {
+    log(level == MessageLevel::warning ? spdlog::level::warn
+        : level == MessageLevel::note  ? spdlog::level::info
+                                       : spdlog::level::debug,
+        text);
+  }
+
+  void on_stage_begin(std::string_view activity, std::size_t items) override {
+    if (is_terminal(stderr) && terminal().logger.should_log(spdlog::level::info)) progress_.emplace(activity, items);
+    if (items > 0) earlier_handlers_ = {std::signal(SIGINT, on_interrupt), std::signal(SIGTERM, on_interrupt)};
+  }
+  void on_item_begin(std::string_view name) override {
+    if (progress_) progress_->begin(name);
+  }
+  void on_item_end() override {
+    if (progress_) progress_->advance();
+  }
+  void on_stage_end() override {
+    progress_.reset();
+    if (const auto earlier = std::exchange(earlier_handlers_, std::nullopt)) {
+      std::signal(SIGINT, earlier->first);
+      std::signal(SIGTERM, earlier->second);
+    }
+  }
+
+  bool is_cancelled() override { return interrupted; }
+
+ private:
+  std::optional<ProgressLine> progress_;
+  std::optional<std::pair<void (*)(int), void (*)(int)>> earlier_handlers_;
+};
+
 }  // namespace
 
 void print(std::string_view text) {
@@ -69,51 +160,11 @@ void set_verbosity(bool quiet, bool verbose) {
 }
 
 void log_error(std::string_view message) { log(spdlog::level::err, message); }
-void log_warning(std::string_view message) { log(spdlog::level::warn, message); }
 void log_note(std::string_view message) { log(spdlog::level::info, message); }
-void log_detail(std::string_view message) { log(spdlog::level::debug, message); }
 
-std::string describe(const std::exception& error) {
-  return dynamic_cast<const std::bad_alloc*>(&error) ? "not enough memory" : error.what();
-}
-
-Progress::Progress(std::string activity, std::size_t total) : activity_(std::move(activity)), total_(total) {
-  if (is_terminal(stderr) && terminal().logger.should_log(spdlog::level::info))
-    painter_ = std::thread([this] { animate(); });
-}
-
-Progress::~Progress() {
-  if (!painter_.joinable()) return;
-  {
-    const std::lock_guard lock(mutex_);
-    finished_ = true;
-  }
-  wake_.notify_one();
-  painter_.join();
-  const std::lock_guard lock(terminal().mutex);
-  terminal().show_progress("");
-}
-
-void Progress::begin(std::string item) {
-  const std::lock_guard lock(mutex_);
-  item_ = std::move(item);
-}
-
-void Progress::animate() {
-  using namespace std::chrono_literals;
-  constexpr std::size_t kBarWidth = 20;
-  const auto start = std::chrono::steady_clock::now();
-  std::unique_lock lock(mutex_);
-  do {
-    std::string line = activity_;
-    if (total_ > 0) {
-      const std::size_t done = done_;
-      line += fmt::format(" [{:<{}}] {}/{}", std::string(done * kBarWidth / total_, '#'), kBarWidth, done, total_);
-    }
-    line += fmt::format(" {}s {}", (std::chrono::steady_clock::now() - start) / 1s, item_);
-    const std::lock_guard terminal_lock(terminal().mutex);
-    terminal().show_progress(fitted(line));
-  } while (!wake_.wait_for(lock, 100ms, [this] { return finished_; }));
+Observer& console() {
+  static ConsoleObserver observer;
+  return observer;
 }
 
 }  // namespace paddock

@@ -1,12 +1,8 @@
 #pragma once
 
-#include <atomic>
-#include <condition_variable>
-#include <exception>
-#include <mutex>
-#include <string>
 #include <string_view>
-#include <thread>
+
+#include "paddock/pipeline/observer.h"
 
 /// Results go to standard output, and all else to standard error. Any thread may call these.
 namespace paddock {
@@ -18,34 +14,10 @@ void flush_output();
 
 void set_verbosity(bool quiet, bool verbose);
 void log_error(std::string_view message);
-void log_warning(std::string_view message);
 void log_note(std::string_view message);
-void log_detail(std::string_view message);
 
-std::string describe(const std::exception& error);
-
-/// A line that keeps itself up to date while it lives, if standard error is a terminal.
-class Progress {
- public:
-  explicit Progress(std::string activity, std::size_t total = 0);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress();
-
-  void begin(std::string item);
-  void advance() { ++done_; }
-
- private:
-  void animate();
-
-  std::string activity_;
-  std::size_t total_;
-  std::atomic<std::size_t> done_ = 0;
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  std::string item_;
-  bool finished_ = false;
-  std::thread painter_;
-};
+/// Shows a run's messages, and its progress if standard error is a terminal. While items are being worked on, the first
+/// Ctrl-C cancels the run, which lets those under way finish. A second ends the program at once.
+Observer& console();
 
 }  // namespace paddock

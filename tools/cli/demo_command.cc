@@ -1,14 +1,17 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/summaries.h"
 #include "demo/demo_game.h"
-#include "files/output_folder.h"
+#include "paddock/output/output_folder.h"
+#include "paddock/pipeline/inspect.h"
+#include "paddock/pipeline/report.h"
 #include "system/process.h"
 
 namespace paddock {
 namespace {
 
 void write_game(const fs::path& root, bool force) {
-  const Progress progress("Making the demo game");
+  const ObservedStage stage(console(), "Making the demo game");
   OutputFolder folder(root, "demo", force);
   ManifestItem item{.id = "game"};
   for (const NamedBytes& file : demo::make_game())
@@ -27,51 +30,37 @@ fs::path drive_program() {
   return lies_within(beside, fs::current_path()) ? fs::path(".") / fs::proximate(beside) : beside;
 }
 
-/// Runs a command, showing the line that a user would type for it.
-class Steps {
- public:
-  Steps(const Options& options, const fs::path& game) : base_(options) {
-    base_.inputs = {path_text(game)};
-    base_.output.clear();
-  }
-
-  Options with_output(const fs::path& path) const {
-    Options options = base_;
-    options.output = path_text(path);
-    return options;
-  }
-
-  void run(std::string_view command, ExitStatus (*function)(const Options&), const Options& options) const {
-    std::string line = fmt::format("\n$ paddock {} {}", command, typed(options.inputs.front()));
-    for (const std::string& glob : options.only) line += " --only " + glob;
-    if (!options.output.empty()) line += " -o " + typed(options.output);
-    if (!options.quiet) print(line + "\n");
-    if (function(options) != kDone) throw Error(fmt::format("the demo stopped at `paddock {}`", command));
-  }
-
- private:
-  Options base_;
-};
+void require_done(ExitStatus status) {
+  if (status != kDone) throw Error("the demo stopped there");
+}
 
 }  // namespace
 
 ExitStatus run_demo(const Options& options) {
-  const fs::path root = to_path(options.output.empty() ? "paddock-demo" : options.output);
-  write_game(root, options.force);
-  if (!options.quiet)
-    print(
-        fmt::format("Wrote a small original game, in the real formats, to {}\n", printable(path_text(root / "game"))));
+  const fs::path root = to_path(options.output.path.empty() ? "paddock-demo" : options.output.path);
+  const InputOptions game{.paths = {path_text(root / "game")}, .jobs = options.input.jobs};
+  const auto say = [&](const std::string& text) {
+    if (!options.print.quiet) print(text);
+  };
+  // Shows the line that a user would type for a step.
+  const auto output_of = [&](std::string_view command, const char* name) {
+    say(fmt::format("\n$ paddock {} {} -o {}\n", command, typed(game.paths[0]), typed(path_text(root / name))));
+    return OutputOptions{path_text(root / name), options.output.force};
+  };
 
-  const Steps steps(options, root / "game");
-  Options census = steps.with_output({});
-  census.only = {std::string(demo::kTrackId)};
-  if (!options.quiet) steps.run("census", run_census, census);
-  steps.run("export", run_export, steps.with_output(root / "export"));
-  steps.run("report", run_report, steps.with_output(root / "report"));
-  steps.run("pack", run_pack, steps.with_output(root / "demo.pdk"));
-  if (!options.quiet)
-    print(fmt::format("\nNow drive it, with the arrow keys or --autopilot:\n\n  {} {} --scene {}\n",
-                      typed(path_text(drive_program())), typed(path_text(root / "demo.pdk")), demo::kTrackId));
+  write_game(root, options.output.force);
+  say(fmt::format("Wrote a small original game, in the real formats, to {}\n", printable(game.paths[0])));
+  say(fmt::format("\n$ paddock census {} --only {}\n", typed(game.paths[0]), demo::kTrackId));
+  const CensusResult census = count_faces({.paths = game.paths, .only = {std::string(demo::kTrackId)}}, console());
+  require_done(status_of(census));
+  say(census_table(census.scenes, /*by_scene=*/false));
+  require_done(
+      print_folder_summary(export_scenes(game, output_of("export", "export"), {}, console()), "scene", options.print));
+  require_done(print_report_summary(write_report(game, output_of("report", "report"), console()), options.print));
+  const OutputOptions pack = output_of("pack", "demo.pdk");
+  require_done(print_pack_summary(write_pack(game, pack, {}, console()), pack.path, options.print));
+  say(fmt::format("\nNow drive it, with the arrow keys or --autopilot:\n\n  {} {} --scene {}\n",
+                  typed(path_text(drive_program())), typed(pack.path), demo::kTrackId));
   return kDone;
 }
 

@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "files/safe_names.h"
+#include "cli/summaries.h"
+#include "paddock/output/safe_names.h"
+#include "paddock/pipeline/report.h"
 #include "system/process.h"
 
 namespace paddock {
@@ -10,15 +12,16 @@ ExitStatus run_dropped(const std::vector<std::string>& paths) {
   const fs::path name = fs::is_directory(first) ? first.filename() : first.stem();
   const fs::path folder = program_path().parent_path() / "paddock-out" / to_path(safe_name(path_text(name)));
 
-  Options options{.inputs = paths, .output = path_text(folder), .collision = CollisionForm::visible};
-  const ExitStatus exported = run_export(options);
+  const InputOptions input{.paths = paths};
+  const OutputOptions output{.path = path_text(folder)};
+  const ExitStatus exported =
+      print_folder_summary(export_scenes(input, output, {.collision = CollisionForm::visible}, console()), "scene", {});
   if (exported == kFailed) return exported;
   print("Drawing the report\n");
   // The export has given the warnings already.
-  options.quiet = true;
   set_verbosity(true, false);
-  const ExitStatus reported = run_report(options);
-  print(fmt::format("\nThe models are in {}\n", printable(shell_word(options.output))));
+  const ExitStatus reported = status_of(write_report(input, output, console()));
+  print(fmt::format("\nThe models are in {}\n", printable(shell_word(output.path))));
   if (reported != kFailed) print("Open index.html there to see them.\n");
   return reported == kDone ? exported : kPartlyDone;
 }

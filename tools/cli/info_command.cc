@@ -2,31 +2,11 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/session.h"
-#include "json/scene_json.h"
+#include "paddock/pipeline/inspect.h"
+#include "paddock/tree/problems.h"
 
 namespace paddock {
 namespace {
-
-Json input_json(Session& session, const Input& input) {
-  Json json{{"path", input.path}, {"format", input.format ? input.format->name : "folder"}};
-  if (input.file) {
-    const SourcePtr source = input.file->open();
-    const ReadOptions& options = session.tree().options();
-    if (input.format->open) json.update(json_of(input.format->open(source, input.file->name(), options)->facts()));
-    if (input.format->describe) json.update(json_of(input.format->describe(*source, options)));
-    json["size"] = source->size();
-    json["sha256"] = sha256_hex(*source);
-  }
-  if (input.contents) {
-    const std::vector<ListedFile> entries = session.tree().list(input, false);
-    std::uint64_t bytes = 0;
-    for (const ListedFile& entry : entries) bytes += entry.file->size();
-    json["entries"] = entries.size();
-    json["entry_bytes"] = bytes;
-  }
-  return json;
-}
 
 std::string spaced(std::string key) {
   std::ranges::replace(key, '_', ' ');
@@ -78,19 +58,11 @@ std::string block_text(const Json& object, const std::string& indent) {
 }  // namespace
 
 ExitStatus run_info(const Options& options) {
-  Session session(options, ImageNeed::none);
-  std::vector<Json> inputs(session.inputs().size());
-  session.run(
-      "Reading", inputs.size(), [&](std::size_t i) { return session.inputs()[i].path; },
-      [&](std::size_t i) { inputs[i] = input_json(session, session.inputs()[i]); });
-  const std::vector<SceneRef> refs = session.find_scenes();
-  std::vector<Json> scenes(refs.size());
-  session.for_each("Reading", refs, [&](std::size_t i) { scenes[i] = scene_json(session.load(refs[i])); });
-  std::erase(inputs, Json());
-  std::erase(scenes, Json());
-
-  if (options.json) {
-    print(json_text({{"inputs", inputs}, {"scenes", scenes}, {"failures", session.failures()}}));
+  const Description result = describe_inputs(options.input, console());
+  const std::vector<Json>& inputs = result.inputs;
+  const std::vector<Json>& scenes = result.scenes;
+  if (options.print.json) {
+    print(json_text({{"inputs", inputs}, {"scenes", scenes}, {"failures", messages_of(result.failures)}}));
   } else {
     std::vector<std::string> blocks;
     blocks.reserve(inputs.size() + scenes.size());
@@ -100,9 +72,7 @@ ExitStatus run_info(const Options& options) {
       blocks.push_back("scene " + printable(scene["id"].get<std::string>()) + "\n" + block_text(scene, "  "));
     print(join(blocks, "\n"));
   }
-  const bool lone_scene_failed =
-      scenes.empty() && !refs.empty() && options.inputs.size() == 1 && !session.inputs()[0].contents;
-  return session.status(lone_scene_failed ? 0 : inputs.size());
+  return status_of(result);
 }
 
 }  // namespace paddock

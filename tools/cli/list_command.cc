@@ -1,47 +1,47 @@
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/entries.h"
-#include "json/json.h"
-#include "text/table.h"
+#include "paddock/pipeline/inspect.h"
+#include "paddock/text/table.h"
+#include "paddock/tree/problems.h"
 
 namespace paddock {
 namespace {
 
-ExitStatus list_scenes(Session& session) {
-  const std::vector<SceneRef> scenes = session.find_scenes();
+ExitStatus print_scenes(const SceneList& list, bool as_json) {
   Json json = Json::array();
   Table table({{"Scene"}, {"Format"}, {"Source"}});
-  for (const SceneRef& scene : scenes) {
+  for (const SceneList::Item& scene : list.scenes) {
     json.push_back({{"id", scene.id},
-                    {"format", scene.format->name},
-                    {"source", scene.file->label()},
+                    {"format", scene.format},
+                    {"source", scene.source},
                     {"sky", scene.sky.empty() ? Json() : Json(scene.sky)}});
-    table.add({scene.id, std::string(scene.format->name), scene.file->label()});
+    table.add({scene.id, scene.format, scene.source});
   }
-  print(session.options().json ? json_text({{"scenes", json}, {"failures", session.failures()}}) : table.text());
-  if (scenes.empty() && session.failures().empty()) log_note("no scenes");
-  return session.status(scenes.size());
+  print(as_json ? json_text({{"scenes", json}, {"failures", messages_of(list.failures)}}) : table.text());
+  if (list.scenes.empty() && list.failures.empty()) log_note("no scenes");
+  return status_of(list);
+}
+
+ExitStatus print_entries(const EntryList& list, bool as_json) {
+  if (as_json) {
+    Json json = Json::array();
+    for (const EntryList::Item& entry : list.entries) json.push_back({{"path", entry.path}, {"size", entry.size}});
+    print(json_text({{"entries", std::move(json)}, {"failures", messages_of(list.failures)}}));
+  } else {
+    std::string text;
+    for (const EntryList::Item& entry : list.entries)
+      text += fmt::format("{:>10}  {}\n", entry.size, printable(entry.path));
+    print(text);
+    if (list.entries.empty() && list.failures.empty()) log_note("no entries");
+  }
+  return status_of(list);
 }
 
 }  // namespace
 
 ExitStatus run_list(const Options& options) {
-  Session session(options, ImageNeed::none);
-  if (options.scenes) return list_scenes(session);
-  const std::vector<ListedFile> entries = list_entries(session, options.only, "--only");
-  if (options.json) {
-    Json json = Json::array();
-    for (const ListedFile& entry : entries)
-      json.push_back({{"path", join(entry.path, "/")}, {"size", entry.file->size()}});
-    print(json_text({{"entries", std::move(json)}, {"failures", session.failures()}}));
-  } else {
-    std::string text;
-    for (const ListedFile& entry : entries)
-      text += fmt::format("{:>10}  {}\n", entry.file->size(), printable(join(entry.path, "/")));
-    print(text);
-    if (entries.empty() && session.failures().empty()) log_note("no entries");
-  }
-  return session.status(entries.size());
+  return options.scenes ? print_scenes(list_scenes(options.input, console()), options.print.json)
+                        : print_entries(list_entries(options.input, console()), options.print.json);
 }
 
 }  // namespace paddock

@@ -23,19 +23,33 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # g++ 12 reports overlaps inside std::string that cannot happen (GCC bug 105329).
   add_compile_options(-Wno-restrict)
 endif()
-# Files that differ between systems end in this.
-set(system posix)
-add_compile_definitions(_FILE_OFFSET_BITS=64)
+# Nothing reads errno after a mathematical function, and without it square roots can be vectorised.
+add_compile_options(-fno-math-errno)
+add_compile_definitions(_FILE_OFFSET_BITS=64 PADDOCK_VERSION="${PROJECT_VERSION}")
+# Sources that differ between systems come in pairs, *_posix.cc and *_windows.cc.
+set(other_system windows)
 if(WIN32)
-  set(system windows)
+  set(other_system posix)
   add_compile_definitions(NOMINMAX LZMA_API_STATIC UTF8PROC_STATIC)
 endif()
 if(PADDOCK_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# Parsing these takes most of the time of compiling a typical file. More headers may be given after the target.
-function(precompile_common_headers target)
-  target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <future> <map> <set> <unordered_map>
-                            <variant> <fmt/core.h> <glm/gtc/quaternion.hpp> ${ARGN})
-endfunction()
+# The layers go into the shared library too, which shows only its API.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+# A folder is compiled as one unit, which instantiates each template once. Names in a folder must therefore differ.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+find_program(PADDOCK_CCACHE ccache)
+if(PADDOCK_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Without these settings, ccache keeps nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env CCACHE_SLOPPINESS=pch_defines,time_macros "${PADDOCK_CCACHE}")
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>)
+endif()

@@ -31,9 +31,9 @@ vec4 catmull_rom(std::span<const vec4, 4> p, float t) {
 Road lay_road(std::span<const vec4> points, float half_width) {
   Road road;
   const std::size_t legs = points.size() - 3;
-  for (std::size_t i = 0; i <= legs * Circuit::kStationsToALeg; ++i) {
-    const std::size_t leg = std::min(i / Circuit::kStationsToALeg, legs - 1);
-    const float t = static_cast<float>(i - leg * Circuit::kStationsToALeg) / Circuit::kStationsToALeg;
+  for (std::size_t i = 0; i <= legs * Circuit::kStationsPerLeg; ++i) {
+    const std::size_t leg = std::min(i / Circuit::kStationsPerLeg, legs - 1);
+    const float t = static_cast<float>(i - leg * Circuit::kStationsPerLeg) / Circuit::kStationsPerLeg;
     const auto window = points.subspan(leg).first<4>();
     const vec4 here = catmull_rom(window, t);
     const vec3 forward = glm::normalize(vec3(catmull_rom(window, t + 0.01F) - catmull_rom(window, t - 0.01F)));

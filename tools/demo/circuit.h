@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/course.h"
+#include "paddock/scene/course.h"
 
 namespace paddock::demo {
 
@@ -23,7 +23,7 @@ using Road = std::vector<Station>;
 /// The lie of the demo's land and roads.
 class Circuit {
  public:
-  static constexpr std::size_t kStationsToALeg = 16;
+  static constexpr std::size_t kStationsPerLeg = 16;
   /// The control points at which the shortcut leaves the main road and joins it again.
   static constexpr std::size_t kForkLeg = 10;
   static constexpr std::size_t kJoinLeg = 15;

@@ -6,11 +6,11 @@
 #include "demo/textures.h"
 #include "demo/toybox.h"
 #include "demo/track_model.h"
-#include "images/codecs.h"
-#include "io/encoding.h"
-#include "kartrider/mount_table.h"
-#include "kartrider/rho.h"
-#include "kartrider/rho5.h"
+#include "paddock/formats/rho/mount_table.h"
+#include "paddock/formats/rho/rho.h"
+#include "paddock/formats/rho5/rho5.h"
+#include "paddock/images/codecs.h"
+#include "paddock/io/encoding.h"
 
 namespace paddock::demo {
 namespace {
@@ -76,21 +76,20 @@ Bytes mount_table() {
   const XmlElement tracks{"PackFolder", "", {{"name", "track"}}, {archive("track", "meadow_R01")}};
   const XmlElement themes{
       "PackFolder", "", {{"name", "theme"}}, {archive("theme", "meadow"), archive("theme", "common")}};
-  return kartrider::write_mount_table({"PackFolder", "", {{"name", "KartRider"}}, {tracks, themes}});
+  return rho::write_mount_table({"PackFolder", "", {{"name", "KartRider"}}, {tracks, themes}});
 }
 
 }  // namespace
 
 std::vector<NamedBytes> make_game() {
   const auto rho = [](const std::string& name, int minor_version, const std::vector<NamedBytes>& files) {
-    return NamedBytes{"Data/" + name, kartrider::write_rho(name, minor_version, files, 6)};
+    return NamedBytes{"Data/" + name, rho::write(name, minor_version, files, 6)};
   };
-  std::vector<NamedBytes> files{
-      {"Data/aaa.pk", mount_table()},
-      rho("track_meadow_R01.rho", 1, track_files()),
-      rho("theme_meadow.rho", 1, theme_files()),
-      rho("theme_common.rho", 0, common_files()),
-      {"Data/DataPack2_00000.rho5", kartrider::write_rho5("DataPack2_00000.rho5", "KR", kart_files())}};
+  std::vector<NamedBytes> files{{"Data/aaa.pk", mount_table()},
+                                rho("track_meadow_R01.rho", 1, track_files()),
+                                rho("theme_meadow.rho", 1, theme_files()),
+                                rho("theme_common.rho", 0, common_files()),
+                                {"Data/DataPack2_00000.rho5", rho5::write("DataPack2_00000.rho5", "KR", kart_files())}};
   for (const auto& more : {make_toybox(), make_props()}) files.insert(files.end(), more.begin(), more.end());
   return files;
 }

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tree/archive.h"
+#include "paddock/tree/archive.h"
 
 /// An original game, made by code and written in the real formats.
 namespace paddock::demo {

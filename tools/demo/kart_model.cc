@@ -1,12 +1,10 @@
 #include "demo/kart_model.h"
 
 #include "demo/modelling.h"
-#include "model/shapes.h"
+#include "paddock/passes/shapes.h"
 
 namespace paddock::demo {
 namespace {
-
-using one_s::Class;
 
 enum Finish : std::uint8_t { kPaint, kRubber, kSteel, kIvory, kFinishCount };
 constexpr std::array<Rgba, kFinishCount> kFinishColours{
@@ -76,10 +74,10 @@ Part disc(float radius, float width, quat rotation) {
 
 Bytes write_kart() {
   Model model;
-  model.root().type = Class::ReKart;
+  model.root().type = one_s::Class::ReKart;
   model.cut_out(model.root());
   const auto add = [&](const std::string& name, const one_s::ToonMesh& mesh, vec3 position) {
-    one_s::Node& node = model.add_node(model.root(), name, Class::ReToonRigid);
+    one_s::Node& node = model.add_node(model.root(), name, one_s::Class::ReToonRigid);
     node.toon_mesh = &mesh;
     node.placement.position = to_z_up(position);
   };

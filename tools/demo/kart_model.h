@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/bytes.h"
-#include "model/image.h"
+#include "paddock/base/bytes.h"
+#include "paddock/scene/image.h"
 
 namespace paddock::demo {
 

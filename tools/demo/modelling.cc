@@ -1,10 +1,8 @@
 #include "demo/modelling.h"
 
-#include "model/transform.h"
+#include "paddock/scene/transform.h"
 
 namespace paddock::demo {
-
-using one_s::Class;
 
 float sunlight(vec3 normal) {
   const vec3 sun = glm::normalize(vec3(-0.45F, 0.8F, 0.4F));
@@ -37,7 +35,7 @@ void add_quad(Primitive& whole, const std::array<vec3, 4>& corners, vec2 uv_low,
   add_shape(whole, quad, {});
 }
 
-one_s::Node& Model::add_node(one_s::Node& parent, const std::string& name, Class type) {
+one_s::Node& Model::add_node(one_s::Node& parent, const std::string& name, one_s::Class type) {
   auto& node = document_.add_object<one_s::Node>(type);
   node.name = name;
   parent.children.push_back(&node);
@@ -45,7 +43,7 @@ one_s::Node& Model::add_node(one_s::Node& parent, const std::string& name, Class
 }
 
 one_s::TexProperty& Model::add_texture(one_s::Node& node, const std::string& texture) {
-  auto& property = document_.add_object<one_s::TexProperty>(Class::TexProperty);
+  auto& property = document_.add_object<one_s::TexProperty>(one_s::Class::TexProperty);
   property.operation = one_s::kModulateOperation;
   property.name = &document_.add(texture);
   node.properties.texture = &property;
@@ -57,7 +55,7 @@ one_s::Node& Model::add_mesh(one_s::Node& parent, const std::string& name, const
   auto& data = document_.add(one_s::VertexData{.colors = shape.colors});
   for (const vec3 position : shape.positions) data.positions.push_back(to_z_up(position));
   for (const Face& face : shape.faces) data.indices.insert(data.indices.end(), face.begin(), face.end());
-  one_s::Node& node = add_node(parent, name, Class::ReTriList);
+  one_s::Node& node = add_node(parent, name, one_s::Class::ReTriList);
   node.vertices = &data;
   if (!texture.empty()) {
     data.uvs = shape.uvs;
@@ -74,11 +72,12 @@ one_s::Node& Model::add_solid(const std::string& name, const Primitive& shape, c
 }
 
 void Model::draw_both_sides(one_s::Node& node) {
-  node.properties.back_face = &document_.add(one_s::BackFaceProperty{{Class::BackFaceProperty}, one_s::kDrawBoth});
+  node.properties.back_face =
+      &document_.add(one_s::BackFaceProperty{{one_s::Class::BackFaceProperty}, one_s::kDrawBoth});
 }
 
 void Model::cut_out(one_s::Node& node) {
-  auto& alpha = document_.add_object<one_s::AlphaProperty>(Class::AlphaProperty);
+  auto& alpha = document_.add_object<one_s::AlphaProperty>(one_s::Class::AlphaProperty);
   alpha.test = true;
   alpha.comparison = 5;
   alpha.reference = 127;
@@ -86,7 +85,7 @@ void Model::cut_out(one_s::Node& node) {
 }
 
 void Model::blend(one_s::Node& node) {
-  node.properties.alpha = &document_.add(one_s::AlphaProperty{{Class::AlphaProperty}, true, 5, 6});
+  node.properties.alpha = &document_.add(one_s::AlphaProperty{{one_s::Class::AlphaProperty}, true, 5, 6});
 }
 
 }  // namespace paddock::demo

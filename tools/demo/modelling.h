@@ -2,13 +2,11 @@
 
 #include <string>
 
-#include "kartrider/one_s.h"
-#include "model/scene.h"
+#include "paddock/formats/one_s/one_s.h"
+#include "paddock/scene/scene.h"
 
 /// Shapes are modelled in the Scene's axes, and turned to the game's as they are written.
 namespace paddock::demo {
-
-namespace one_s = kartrider::one_s;
 
 inline vec3 to_z_up(vec3 v) { return {v.x, -v.z, v.y}; }
 

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "3ds/3ds.h"
-#include "cfl/cfl.h"
 #include "demo/modelling.h"
 #include "demo/textures.h"
-#include "images/codecs.h"
-#include "model/shapes.h"
+#include "paddock/formats/3ds/3ds.h"
+#include "paddock/formats/cfl/cfl.h"
+#include "paddock/images/codecs.h"
+#include "paddock/passes/shapes.h"
 
 namespace paddock::demo {
 namespace {

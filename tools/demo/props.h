@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tree/archive.h"
+#include "paddock/tree/archive.h"
 
 namespace paddock::demo {
 

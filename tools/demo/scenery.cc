@@ -1,13 +1,11 @@
 #include "demo/scenery.h"
 
 #include "demo/textures.h"
-#include "model/repair.h"
-#include "model/shapes.h"
+#include "paddock/passes/repair.h"
+#include "paddock/passes/shapes.h"
 
 namespace paddock::demo {
 namespace {
-
-using one_s::Class;
 
 constexpr Rgba kWhite{244, 242, 236, 255};
 constexpr Rgba kRed{214, 62, 50, 255};
@@ -93,8 +91,8 @@ void add_trees(Model& model, const Circuit& circuit) {
         circuit.ground_height(place) > 44)
       continue;
     const std::size_t kind = scatter(i, 2, 30) < 0.6F ? 0 : 1;
-    one_s::Node& tree =
-        geometry[kind] ? model.add_node(woods, "tree", Class::ReTriList) : model.add_mesh(woods, "tree", shapes[kind]);
+    one_s::Node& tree = geometry[kind] ? model.add_node(woods, "tree", one_s::Class::ReTriList)
+                                       : model.add_mesh(woods, "tree", shapes[kind]);
     tree.vertices = geometry[kind] = geometry[kind] ? geometry[kind] : tree.vertices;
     tree.placement = {.position = to_z_up(on_ground(circuit, place)), .scale = vec3(0.9F + 0.8F * scatter(i, 3, 30))};
   }
@@ -119,7 +117,7 @@ void add_signs(Model& model, const Circuit& circuit) {
   add_box(frames, gantry.position + kUp * 10.5F, {0.8, 4, 30}, kWhite);
   model.add_mesh(model.root(), "title", titles, "sign_title");
 
-  const Station& fork = circuit.main_road()[Circuit::kForkLeg * Circuit::kStationsToALeg - 3];
+  const Station& fork = circuit.main_road()[Circuit::kForkLeg * Circuit::kStationsPerLeg - 3];
   Primitive pointer;
   add_board(pointer, fork.at(-1, 11) + kUp * 5.0F, fork.forward, {14, 3.2});
   add_box(frames, fork.at(-1, 11) + fork.forward * 0.5F + kUp * 2.0F, {0.6, 7, 0.6}, kNavy);
@@ -152,7 +150,7 @@ void add_grandstand(Model& model) {
 }
 
 void add_windmill(Model& model, const Circuit& circuit) {
-  constexpr std::uint32_t kMillisecondsToATurn = 8000;
+  constexpr std::uint32_t kMillisecondsPerTurn = 8000;
   Primitive tower;
   add_round(tower, {0, -2, 0}, {{6.5, 0}, {4.2, 26}}, 10, kWhite);
   add_round(tower, {0, 24, 0}, {{0, 0}, {5.4, 0}, {3.4, 4}, {0, 6.5}}, 10, kRed);
@@ -167,9 +165,9 @@ void add_windmill(Model& model, const Circuit& circuit) {
   one_s::Node& wheel = model.add_mesh(mill, "sails", sails);
   wheel.placement.position = to_z_up({-6, 22, 0});
 
-  const one_s::KeyList turning{.keys = {{0, vec4(0)}, {kMillisecondsToATurn, vec4(glm::two_pi<float>())}}};
-  auto& motion = model.document().add_object<one_s::Controller>(Class::PRSTontroller);
-  motion.stop = kMillisecondsToATurn;
+  const one_s::KeyList turning{.keys = {{0, vec4(0)}, {kMillisecondsPerTurn, vec4(glm::two_pi<float>())}}};
+  auto& motion = model.document().add_object<one_s::Controller>(one_s::Class::PRSTontroller);
+  motion.stop = kMillisecondsPerTurn;
   motion.rotation =
       &model.document().add(one_s::KeyList{one_s::KeyKind::rotation, one_s::kEulerAngles, {}, {turning, {}, {}}});
   wheel.motion = &motion;

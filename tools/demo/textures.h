@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "model/image.h"
-#include "model/math.h"
+#include "paddock/base/math.h"
+#include "paddock/scene/image.h"
 
 namespace paddock::demo {
 

@@ -2,10 +2,10 @@
 
 #include "demo/modelling.h"
 #include "demo/textures.h"
-#include "model/repair.h"
-#include "model/shapes.h"
-#include "omt/database.h"
-#include "omt/omt_writer.h"
+#include "paddock/formats/omt/database.h"
+#include "paddock/formats/omt/omt_writer.h"
+#include "paddock/passes/repair.h"
+#include "paddock/passes/shapes.h"
 
 namespace paddock::demo {
 namespace {

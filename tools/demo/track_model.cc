@@ -6,10 +6,8 @@
 namespace paddock::demo {
 namespace {
 
-using one_s::Class;
-
-constexpr std::size_t kLeg = Circuit::kStationsToALeg;
-constexpr std::size_t kStationsToAGate = 8;
+constexpr std::size_t kLeg = Circuit::kStationsPerLeg;
+constexpr std::size_t kStationsPerGate = 8;
 constexpr vec2 kMapCentre{350, -305};
 constexpr float kMapScale = 0.45F;
 constexpr std::uint32_t kMapSide = 256;
@@ -93,16 +91,16 @@ void add_roads(Model& model, const Circuit& circuit) {
 
 /// A gate every few stations, each with the centre line up to the next.
 one_s::TrackObject& road_object(Model& model, const std::string& name, const Road& road) {
-  auto& object = model.document().add_object<one_s::TrackObject>(Class::ToRoad);
+  auto& object = model.document().add_object<one_s::TrackObject>(one_s::Class::ToRoad);
   object.name = name;
-  for (std::size_t i = 0; i < road.size(); i += kStationsToAGate) {
+  for (std::size_t i = 0; i < road.size(); i += kStationsPerGate) {
     one_s::RoadElement& element = object.elements.emplace_back();
     for (const float height : {-4.0F, 18.0F}) {
       for (const float side : {-1.0F, 1.0F})
         element.points.push_back(to_z_up(road[i].at(side, 12) + road[i].up * height));
     }
     element.gate = {{0, 1, 3}, {0, 3, 2}};
-    for (std::size_t j = i; j <= std::min(i + kStationsToAGate, road.size() - 1); ++j) {
+    for (std::size_t j = i; j <= std::min(i + kStationsPerGate, road.size() - 1); ++j) {
       element.frames.push_back({to_z_up(road[j].position), to_z_up(road[j].forward), to_z_up(road[j].up)});
     }
   }
@@ -113,8 +111,8 @@ void add_course(Model& model, const Circuit& circuit, bool reversed, one_s::Trac
   one_s::TrackObject& main = road_object(model, "main", circuit.main_road());
   main.cyclic = true;
   main.elements.pop_back();
-  const std::size_t fork = Circuit::kForkLeg * kLeg / kStationsToAGate;
-  const std::size_t join = Circuit::kJoinLeg * kLeg / kStationsToAGate;
+  const std::size_t fork = Circuit::kForkLeg * kLeg / kStationsPerGate;
+  const std::size_t join = Circuit::kJoinLeg * kLeg / kStationsPerGate;
   const std::array<std::pair<std::size_t, const char*>, 6> names{
       {{0, "start"}, {1, "first"}, {fork, "fork"}, {fork + 1, "long way"}, {join, "join"}, {join + 1, "home"}}};
   for (const auto& [element, name] : names) main.elements[element].name = name;
@@ -132,7 +130,7 @@ void add_course(Model& model, const Circuit& circuit, bool reversed, one_s::Trac
   const XmlElement fog{
       "fog", "", {{"mode", "3"}, {"r", "206"}, {"g", "228"}, {"b", "246"}, {"start", "260"}, {"end", "1400"}}};
 
-  auto& settings = model.document().add_object<one_s::TrackObject>(Class::TrackObject);
+  auto& settings = model.document().add_object<one_s::TrackObject>(one_s::Class::TrackObject);
   settings.name = "track";
   settings.xml = &model.document().add(
       XmlElement{"property",
@@ -144,19 +142,19 @@ void add_course(Model& model, const Circuit& circuit, bool reversed, one_s::Trac
 }
 
 void add_track_objects(Model& model, const Circuit& circuit, one_s::TrackContainer& track) {
-  const auto add = [&](Class type, const std::string& name) -> one_s::TrackObject& {
+  const auto add = [&](one_s::Class type, const std::string& name) -> one_s::TrackObject& {
     auto& object = model.document().add_object<one_s::TrackObject>(type);
     object.name = name;
     track.objects.push_back(&object);
     return object;
   };
-  add(Class::ToDummy, "start").placement.position = to_z_up(circuit.main_road().front().position);
+  add(one_s::Class::ToDummy, "start").placement.position = to_z_up(circuit.main_road().front().position);
   for (std::uint32_t i = 0; i < 3; ++i) {
-    one_s::TrackObject& box = add(Class::ToItemCube, "item box");
+    one_s::TrackObject& box = add(one_s::Class::ToItemCube, "item box");
     box.placement.position = to_z_up(circuit.main_road()[6 * kLeg].at(0.5F * (static_cast<float>(i) - 1)) + kUp);
     box.ordinal = i;
   }
-  one_s::TrackObject& map = add(Class::ToMinimap, "minimap");
+  one_s::TrackObject& map = add(one_s::Class::ToMinimap, "minimap");
   map.map_centre = {kMapCentre.x, -kMapCentre.y};
   map.map_scale = kMapScale;
   map.map_width = map.map_height = kMapSide;
@@ -167,7 +165,7 @@ void add_track_objects(Model& model, const Circuit& circuit, one_s::TrackContain
 Bytes write_track(const Circuit& circuit, bool reversed) {
   Model model;
   model.root().name = "meadow";
-  auto& track = model.document().add_object<one_s::TrackContainer>(Class::TrackContainer);
+  auto& track = model.document().add_object<one_s::TrackContainer>(one_s::Class::TrackContainer);
   track.scene = &model.root();
   add_roads(model, circuit);
   add_scenery(model, circuit);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/bytes.h"
 #include "demo/circuit.h"
-#include "model/image.h"
+#include "paddock/base/bytes.h"
+#include "paddock/scene/image.h"
 
 namespace paddock::demo {
 

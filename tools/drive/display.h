@@ -1,7 +1,7 @@
 #pragma once
 
 #include "drive/game.h"
-#include "raster/stage.h"
+#include "paddock/render/stage.h"
 
 namespace paddock::drive {
 

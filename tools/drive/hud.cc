@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "raster/stage.h"
-#include "text/palette.h"
+#include "paddock/render/stage.h"
+#include "paddock/text/palette.h"
 
 namespace paddock::drive {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "drive/game.h"
-#include "raster/rasteriser.h"
+#include "paddock/render/rasteriser.h"
 
 namespace paddock::drive {
 

@@ -1,13 +1,15 @@
+#include <fmt/format.h>
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <nlohmann/json.hpp>
 
-#include "base/error.h"
-#include "base/text.h"
 #include "drive/autopilot.h"
 #include "drive/window.h"
-#include "files/whole_file.h"
-#include "images/codecs.h"
+#include "paddock/base/error.h"
+#include "paddock/base/text.h"
+#include "paddock/images/codecs.h"
+#include "paddock/output/whole_file.h"
 #include "system/process.h"
 
 namespace paddock::drive {
@@ -27,7 +29,7 @@ void define_flags(CLI::App& app, Options& options) {
   app.add_option("--scene", options.scene,
                  "The track, by its id or the id's last part (default: the first with a course)")
       ->type_name("ID");
-  app.add_option("--kart", options.kart, "The kart's scene (default: the first under karts/, or a box)")
+  app.add_option("--kart", options.kart, "The kart's scene (default: the first kart in the pack, or a box)")
       ->type_name("ID");
   app.add_option("--laps", options.laps, "Default: the course's own")
       ->check(CLI::Range(1, 1000).description(""))
@@ -63,10 +65,12 @@ pdk::Scene named_scene(const pdk::Pack& pack, const std::string& name) {
 }
 
 pdk::Scene default_track(const pdk::Pack& pack) {
+  for (std::uint32_t i = 0; i < pdk_scene_count(pack); ++i) {
+    if ((pdk_scene_contents(pack, i) & PDK_HAS_COURSE) != 0) return pack.scene(i);
+  }
   std::optional<pdk::Scene> most_solid;
   for (std::uint32_t i = 0; i < pdk_scene_count(pack); ++i) {
     pdk::Scene scene = pack.scene(i);
-    if (pdk_get_course(scene)) return scene;
     if (!most_solid || pdk_count(scene, PDK_TRIANGLES) > pdk_count(*most_solid, PDK_TRIANGLES)) most_solid = scene;
   }
   if (!most_solid || pdk_count(*most_solid, PDK_TRIANGLES) == 0) {
@@ -79,7 +83,7 @@ pdk::Scene default_track(const pdk::Pack& pack) {
 
 std::optional<pdk::Scene> default_kart(const pdk::Pack& pack) {
   for (std::uint32_t i = 0; i < pdk_scene_count(pack); ++i) {
-    if (std::string_view(pdk_scene_id(pack, i)).starts_with("karts/")) return pack.scene(i);
+    if ((pdk_scene_contents(pack, i) & PDK_HAS_KART) != 0) return pack.scene(i);
   }
   return std::nullopt;
 }
@@ -92,15 +96,16 @@ void check_screenshot_path(const fs::path& path) {
 }
 
 void print_result(const Game& game, bool json) {
-  std::vector<std::string> times;
-  for (const double time : game.lap_times()) times.push_back(fmt::format("{:.3f}", time));
+  const std::vector<double>& times = game.lap_times();
   const bool finished = game.race().finished != 0;
   if (json) {
-    fmt::print("{{\"finished\": {}, \"lap_times\": [{}], \"respawns\": {}}}\n", finished, join(times, ", "),
-               game.respawns());
+    fmt::print(
+        "{}\n",
+        nlohmann::ordered_json{{"finished", finished}, {"lap_times", times}, {"respawns", game.respawns()}}.dump());
   } else {
     fmt::print("{}: {}{}, {}\n", finished ? "Finished" : "Not finished", count_of(times.size(), "lap"),
-               times.empty() ? "" : " (" + join(times, ", ") + " s)", count_of(game.respawns(), "respawn"));
+               times.empty() ? "" : fmt::format(" ({:.3f} s)", fmt::join(times, ", ")),
+               count_of(game.respawns(), "respawn"));
   }
   if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
 }

@@ -1,6 +1,6 @@
 #include "drive/track.h"
 
-#include "base/error.h"
+#include "paddock/base/error.h"
 
 namespace paddock::drive {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "model/runtime_types.h"
 #include "paddock.hpp"
+#include "paddock/scene/runtime_types.h"
 
 namespace paddock::drive {
 

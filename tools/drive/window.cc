@@ -1,6 +1,6 @@
 #include "drive/window.h"
 
-#include "base/error.h"
+#include "paddock/base/error.h"
 
 #ifdef PADDOCK_WITH_SDL
 #define SDL_MAIN_HANDLED

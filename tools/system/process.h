@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "io/disk.h"
+#include "paddock/io/disk.h"
 
 /// What the programs need from the system, and Windows does differently.
 namespace paddock {

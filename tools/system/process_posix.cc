@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "base/text.h"
+#include "paddock/base/text.h"
 #include "system/process.h"
 
 #ifdef __GLIBC__

@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "io/encoding.h"
+#include "paddock/io/encoding.h"
 #include "system/process.h"
 
 namespace paddock {

@@ -1,0 +1,125 @@
+#include "paddock/gltf/gltf.h"
+
+#include <set>
+#include <sstream>
+
+#include "paddock/base/error.h"
+#include "paddock/census/scene_json.h"
+#include "paddock/gltf/gltf_builder.h"
+#include "paddock/io/byte_writer.h"
+#include "paddock/output/safe_names.h"
+#include "paddock/text/uri.h"
+
+namespace paddock {
+namespace {
+
+/// Enough for the whole GLB of nearly any scene, so that its buffer need not move. What is not used is never touched.
+std::size_t likely_size(const Scene& scene) {
+  constexpr std::size_t kBytesPerVertex = 56, kBytesPerFace = 24, kBytesPerPart = 2000;
+  std::size_t size = kBytesPerPart * (scene.nodes.size() + scene.materials.size() + 50);
+  for (const Mesh& mesh : scene.meshes) {
+    for (const Primitive& part : mesh.primitives)
+      size += kBytesPerVertex * part.positions.size() + kBytesPerFace * part.faces.size();
+  }
+  std::set<const Image*> images;
+  for (const Material& material : scene.materials) {
+    if (material.image && images.insert(material.image.get()).second) size += material.image->file.size();
+  }
+  return size;
+}
+
+GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
+  const Scene& scene = classified.scene;
+  GltfBuilder gltf;
+  gltf.buffer.reserve(likely_size(scene));
+  gltf.model.asset.version = "2.0";
+  gltf.model.asset.generator = "Paddock " PADDOCK_VERSION;
+  gltf.model.defaultScene = 0;
+  gltf.model.scenes.emplace_back().name = scene.id.empty() ? "scene" : scene.id;
+  add_visuals(gltf, classified);
+  add_gameplay(gltf, classified, collision);
+
+  Json extras{{"id", scene.id}, {"rules", classified.classification.rule_set}};
+  extras.update(gameplay_json(scene));
+  if (scene.minimap && scene.minimap->image) extras["minimap"]["image"] = gltf.image(scene.minimap->image);
+  gltf.model.scenes[0].extras = to_value(extras);
+  // Some importers refuse a scene with no nodes.
+  if (gltf.model.scenes[0].nodes.empty()) gltf.add_node("empty", kRootOfMainScene, {{"group", "empty"}});
+  return gltf;
+}
+
+/// `buffer` is null if there is none.
+std::string serialise(GltfBuilder& gltf, const Json& buffer) {
+  std::ostringstream stream;
+  tinygltf::TinyGLTF writer;
+  writer.SetImageWriter(nullptr, nullptr);
+  // tinygltf reports success whatever became of the stream.
+  if (!writer.WriteGltfSceneToStream(&gltf.model, stream, false, false) || !stream)
+    throw Error("cannot assemble the glTF");
+  return gltf.tables.spliced_into(std::move(stream).str(), buffer);
+}
+
+const char* mime_type(const Image& image) { return image.is_jpeg ? "image/jpeg" : "image/png"; }
+
+}  // namespace
+
+Bytes make_glb(const ClassifiedScene& classified, CollisionForm collision) {
+  GltfBuilder gltf = build(classified, collision);
+  std::size_t size = gltf.buffer.size();
+  for (const ImagePtr& image : gltf.images) {
+    tinygltf::Image& added = gltf.model.images.emplace_back();
+    added.name = image->name;
+    added.mimeType = mime_type(*image);
+    added.bufferView = gltf.tables.add_view(size, image->file.size(), 0);
+    size += padded(image->file.size());
+  }
+  if (size > INT32_MAX) throw Error("the scene is too large for one GLB; --gltf writes separate files");
+  std::string json = serialise(gltf, size > 0 ? Json{{"byteLength", size}} : Json());
+  json.resize(padded(json.size()), ' ');
+
+  ByteWriter head;
+  head.text("glTF");
+  head.u32(2);
+  head.u32(0);
+  head.u32(json.size());
+  head.text("JSON");
+  head.text(json);
+  if (size > 0) {
+    head.u32(size);
+    head.text({"BIN\0", 4});
+  }
+  head.patch_u32(8, head.size() + size);
+  Bytes glb = std::move(gltf.buffer);
+  glb.reserve(head.size() + size);
+  glb.insert(glb.begin(), head.view().begin(), head.view().end());
+  for (const ImagePtr& image : gltf.images) {
+    glb.insert(glb.end(), image->file.begin(), image->file.end());
+    glb.resize(padded(glb.size()));
+  }
+  return glb;
+}
+
+std::vector<NamedBytes> make_gltf_files(const ClassifiedScene& classified, CollisionForm collision,
+                                        const std::string& stem) {
+  GltfBuilder gltf = build(classified, collision);
+
+  std::vector<NamedBytes> files{{stem + ".gltf"}};
+  PathNamer namer;
+  const auto add_file = [&](const std::string& name, Bytes bytes) {
+    files.push_back({fmt::format("{}.gltf.files/{}", stem, namer.claim(std::array{name})), std::move(bytes)});
+    return uri_of(files.back().path);
+  };
+  Json buffer;
+  if (const std::size_t size = gltf.buffer.size(); size > 0)
+    buffer = {{"byteLength", size}, {"uri", add_file("geometry.bin", std::move(gltf.buffer))}};
+  Json json = Json::parse(serialise(gltf, buffer));
+  for (const ImagePtr& image : gltf.images) {
+    json["images"].push_back({{"name", image->name},
+                              {"mimeType", mime_type(*image)},
+                              {"uri", add_file(image->name + (image->is_jpeg ? ".jpg" : ".png"), image->file)}});
+  }
+  files[0].bytes = to_bytes(json_text(json));
+  return files;
+}
+
+}  // namespace paddock

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <map>
+#include <span>
+
+#include "paddock/gltf/accessor_tables.h"
+#include "paddock/gltf/gltf.h"
+#include "paddock/text/json.h"
+
+namespace paddock {
+
+/// Stand in for a parent's index.
+constexpr int kRootOfMainScene = -1;
+constexpr int kRootOfHiddenScene = -2;
+
+/// glTF aligns data to four bytes.
+constexpr std::size_t padded(std::size_t size) { return (size + 3) / 4 * 4; }
+
+/// Leaves out nulls and empty lists and objects, which tinygltf would write as invalid nulls.
+tinygltf::Value to_value(const Json& json);
+
+/// A name that Godot's importer will not take for an instruction, as it does `Ferris_Wheel01` and `door-col`.
+std::string defused_name(std::string name);
+
+/// The glTF being made, and the bookkeeping that every part of the exporter shares.
+class GltfBuilder {
+ public:
+  /// Floats, `components` to an element. Bounds are written only where `bounded`.
+  int add_floats(std::span<const float> values, int components, int target, bool bounded = false);
+  /// Geometry alone. Texture coordinates are written if `textured`, as zeros where there are none.
+  tinygltf::Primitive add_primitive(const Primitive& primitive, bool textured);
+  int add_mesh(const std::string& name, std::vector<tinygltf::Primitive> primitives);
+  /// `name` is used as it is.
+  int add_node(const std::string& name, int parent, const Json& extras, const Transform& transform = {});
+  int image(const ImagePtr& source);
+  /// Lists the extension as used, and returns its name.
+  const char* use(const char* extension);
+
+  tinygltf::Model model;
+  Bytes buffer;
+  AccessorTables tables;
+  std::vector<ImagePtr> images;
+  std::vector<int> main_nodes;  ///< Each Scene node's index in the main scene, or -1.
+
+ private:
+  int add_accessor(ByteView bytes, int target, AccessorTables::Accessor accessor);
+};
+
+/// The hierarchy with its drawn faces, materials, cameras and animations, and the second scene.
+void add_visuals(GltfBuilder& gltf, const ClassifiedScene& classified);
+/// Collision, rigid bodies, triggers, the course and markers. It comes after add_visuals().
+void add_gameplay(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form);
+
+}  // namespace paddock

@@ -1,0 +1,155 @@
+#include "paddock/output/output_folder.h"
+
+#include <algorithm>
+
+#include "paddock/base/error.h"
+#include "paddock/base/limits.h"
+#include "paddock/base/text.h"
+#include "paddock/io/hash.h"
+#include "paddock/output/whole_file.h"
+
+namespace paddock {
+namespace {
+
+std::string hash_of_file(const fs::path& path) {
+  return fs::file_size(path) > limits::kDecodedBytes ? "" : hex_of(fast_hash(read_file(path)));
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path root, std::string command, bool force, std::vector<fs::path> inputs)
+    : root_(std::move(root)), command_(std::move(command)), force_(force), inputs_(std::move(inputs)), journal_(root_) {
+  // An output folder inside an input is the user's choice, and is not read back.
+  lies_in_an_input_ = std::ranges::any_of(inputs_, [&](const fs::path& input) { return lies_within(root_, input); });
+  std::erase_if(inputs_,
+                [&](const fs::path& input) { return lies_within(root_, input) || !lies_within(input, root_); });
+  for (const OutputRecord& record : journal_.left_behind()) {
+    own_hashes_.emplace(record.path, record.hash);
+    unlisted_[record.path] = record;
+  }
+  namer_.claim(std::array{std::string(kManifestName)});
+  const fs::path manifest_path = root_ / kManifestName;
+  if (fs::exists(fs::symlink_status(manifest_path))) {
+    std::optional<Manifest> manifest = read_manifest(manifest_path);
+    if (!manifest && !force_) {
+      throw Error(fmt::format("{} is not a manifest that this Paddock can read; --force replaces it",
+                              path_text(manifest_path)));
+    }
+    if (!manifest) manifest.emplace();
+    manifest_time_ = fs::last_write_time(manifest_path);
+    for (ManifestItem& item : manifest->items) {
+      for (const OutputRecord& output : item.outputs) own_hashes_.emplace(output.path, output.hash);
+      earlier_[{item.command, item.id}] = std::move(item);
+    }
+  }
+}
+
+const ManifestItem* OutputFolder::earlier(const std::string& id) const {
+  const auto found = earlier_.find({command_, id});
+  return found == earlier_.end() ? nullptr : &found->second;
+}
+
+bool OutputFolder::is_intact(const OutputRecord& record) const {
+  const fs::path path = root_ / to_path(record.path);
+  std::error_code error;
+  if (!fs::is_regular_file(fs::symlink_status(path, error)) || fs::file_size(path, error) != record.size) return false;
+  // A file older than the manifest is the one that the manifest describes. That spares hashing gigabytes.
+  const bool untouched = fs::last_write_time(path, error) < manifest_time_ && !unlisted_.contains(record.path);
+  return untouched || hash_of_file(path) == record.hash;
+}
+
+void OutputFolder::prepare_folders(const std::string& path) {
+  for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+    const std::string part = path.substr(0, slash);
+    if (prepared_.contains(part)) continue;
+    const fs::path folder = root_ / to_path(part);
+    if (fs::is_symlink(folder))
+      throw Error(fmt::format("{} is a link, and nothing is written through links", path_text(folder)));
+    make_folders(folder);
+    prepared_.insert(part);
+  }
+}
+
+bool OutputFolder::check_may_replace(const std::string& path, const std::string& new_hash) const {
+  const fs::path target = root_ / to_path(path);
+  std::error_code error;
+  const fs::file_status status = fs::symlink_status(target, error);
+  if (!fs::exists(status)) return true;
+  const auto [first, last] = own_hashes_.equal_range(path);
+  // There, a file that Paddock never wrote may be part of the game.
+  const bool may_be_input = lies_in_an_input_ && first == last;
+  if (force_ && !may_be_input) return true;
+  const std::string hash = fs::is_regular_file(status) ? hash_of_file(target) : "";
+  if (hash == new_hash) return false;
+  if (may_be_input)
+    throw Error(path_text(target) + " lies in an input and was not written by Paddock; choose another folder for -o");
+  if (std::any_of(first, last, [&](const auto& own) { return own.second == hash; })) return true;
+  throw Error(
+      fmt::format("{} {}; --force replaces it", path_text(target),
+                  first == last ? "exists and was not written by Paddock" : "has changed since Paddock wrote it"));
+}
+
+OutputRecord OutputFolder::write(const std::string& path, ByteView bytes) {
+  OutputRecord record{path, bytes.size(), hex_of(fast_hash(bytes))};
+  const fs::path target = root_ / to_path(path);
+  for (const fs::path& input : inputs_) {
+    if (lies_within(target, input))
+      throw Error(fmt::format("{} is an input, so nothing is written there", path_text(input)));
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    prepare_folders(path);
+    journal_.add(record);
+  }
+  if (check_may_replace(path, record.hash)) write_whole_file(target, bytes);
+  const std::lock_guard lock(mutex_);
+  written_[path] = record;
+  return record;
+}
+
+std::vector<OutputRecord> OutputFolder::write_together(std::span<const NamedBytes> files, const std::string& folder) {
+  std::vector<OutputRecord> outputs(files.size());
+  for (std::size_t i = files.size(); i-- > 0;) outputs[i] = write(folder + files[i].path, files[i].bytes);
+  return outputs;
+}
+
+void OutputFolder::finish(std::vector<ManifestItem> items, std::vector<std::string> failures) {
+  std::set<std::string> listed;
+  for (ManifestItem& item : items) {
+    item.command = command_;
+    for (const OutputRecord& output : item.outputs) listed.insert(output.path);
+  }
+  // Files that no item of this run lists are still Paddock's own, and must stay known as that.
+  ManifestItem leftovers{.command = "leftovers"};
+  for (const auto* records : {&written_, &unlisted_}) {
+    for (const auto& [path, record] : *records) {
+      if (!listed.contains(path) && is_intact(record) && listed.insert(path).second)
+        leftovers.outputs.push_back(record);
+    }
+  }
+  std::set<std::string> redone;
+  for (const ManifestItem& item : items) redone.insert(item.id);
+  for (auto& [key, item] : earlier_) {
+    const auto superseded = [&](const OutputRecord& output) {
+      return listed.contains(output.path) || !fs::exists(root_ / to_path(output.path));
+    };
+    // A changed file must not come to look untouched by being older than the new manifest.
+    if (std::erase_if(item.outputs, superseded) > 0 ||
+        !std::ranges::all_of(item.outputs, [&](const auto& o) { return is_intact(o); })) {
+      item.settings.clear();
+    }
+    if (item.command == leftovers.command || (item.command == command_ && redone.contains(item.id))) {
+      leftovers.outputs.insert(leftovers.outputs.end(), item.outputs.begin(), item.outputs.end());
+    } else if (!item.outputs.empty()) {
+      items.push_back(std::move(item));
+    }
+  }
+  if (!leftovers.outputs.empty()) items.push_back(std::move(leftovers));
+  std::ranges::stable_sort(
+      items, [](const auto& a, const auto& b) { return std::tie(a.command, a.id) < std::tie(b.command, b.id); });
+
+  write_manifest(root_ / kManifestName, {std::move(items), std::move(failures)});
+  journal_.discard();
+}
+
+}  // namespace paddock

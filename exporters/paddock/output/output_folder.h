@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "paddock/base/bytes.h"
+#include "paddock/output/journal.h"
+#include "paddock/output/safe_names.h"
+
+namespace paddock {
+
+/// The folder that a command writes into. It replaces only what Paddock itself wrote there, never writes through a
+/// link, and keeps the manifest. write(), is_intact() and earlier() may be called from any thread.
+class OutputFolder {
+ public:
+  /// `inputs` are files and folders that stay as they are even with `force`. Throws Error if the folder cannot be
+  /// written to.
+  OutputFolder(fs::path root, std::string command, bool force, std::vector<fs::path> inputs = {});
+
+  const fs::path& root() const { return root_; }
+  /// Knows the names that the folder itself needs.
+  PathNamer& namer() { return namer_; }
+
+  OutputRecord write(const std::string& path, ByteView bytes);
+  /// The first file refers to the others, so it reaches the disk last. `folder` goes in front of each path.
+  std::vector<OutputRecord> write_together(std::span<const NamedBytes> files, const std::string& folder = {});
+
+  /// This command's item of that id in the folder's manifest, or null.
+  const ManifestItem* earlier(const std::string& id) const;
+  /// Whether a file still is as recorded.
+  bool is_intact(const OutputRecord& record) const;
+
+  /// Writes the manifest: `items`, and the earlier ones that they have not replaced.
+  void finish(std::vector<ManifestItem> items, std::vector<std::string> failures);
+
+ private:
+  void prepare_folders(const std::string& path);
+  /// Returns false if the file is already what it should be.
+  bool check_may_replace(const std::string& path, const std::string& new_hash) const;
+
+  fs::path root_;
+  std::string command_;
+  bool force_;
+  std::vector<fs::path> inputs_;
+  bool lies_in_an_input_ = false;
+  PathNamer namer_;
+  std::map<std::pair<std::string, std::string>, ManifestItem> earlier_;
+  std::multimap<std::string, std::string> own_hashes_;
+  std::map<std::string, OutputRecord> unlisted_;  ///< Written by a run that was killed before its manifest.
+  fs::file_time_type manifest_time_ = fs::file_time_type::min();
+
+  std::mutex mutex_;
+  std::set<std::string> prepared_;
+  std::map<std::string, OutputRecord> written_;
+  Journal journal_;
+};
+
+}  // namespace paddock

@@ -1,0 +1,145 @@
+#include "paddock/pack/pack_writer.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "paddock/images/image_file.h"
+#include "paddock/io/cursor.h"
+#include "paddock/io/hash.h"
+#include "paddock/pack/scene_tables.h"
+#include "paddock/passes/collision_only.h"
+
+namespace paddock {
+namespace {
+
+template <class Record>
+Bytes with_pack_images(ByteView table, const std::vector<std::uint32_t>& indices) {
+  std::vector<Record> records = Cursor({}, table).array<Record>(table.size() / sizeof(Record), "records");
+  for (Record& record : records) record.image = record.image == PDK_NONE ? PDK_NONE : indices[record.image];
+  return to_bytes(raw_bytes(records));
+}
+
+}  // namespace
+
+PackWriter::PackWriter(const PackOptions& options, std::function<void(ByteView)> sink)
+    : options_(options), sink_(std::move(sink)) {
+  write_aligned(Bytes(sizeof(pdk_header)));
+}
+
+PackWriter::PreparedImage PackWriter::prepare_image(const std::string& name, const Pixels& pixels) const {
+  const ByteView bytes = raw_bytes(pixels.texels);
+  PreparedImage image{name, pixels.width, pixels.height,
+                      fmt::format("{} {} {}", pixels.width, fast_hash(bytes), fast_hash(bytes, 1))};
+  std::unique_lock lock(mutex_);
+  if (image_by_key_.contains(image.key)) return image;
+  lock.unlock();
+  image.section = store_section("PIXL", 1, to_bytes(bytes), options_.compress);
+  return image;
+}
+
+PackWriter::Prepared PackWriter::prepare_scene(const ClassifiedScene& classified) const {
+  SceneTables made = options_.collision_only ? make_tables(collision_only(classified), !options_.compress)
+                                             : make_tables(classified, !options_.compress);
+  Prepared item{.name = classified.scene.id,
+                .sky = classified.scene.sky,
+                .materials = std::exchange(made.tables[PDK_MATERIALS], {}),
+                .minimap = std::exchange(made.tables[PDK_MINIMAP], {}),
+                .is_scene = true};
+  for (int table = 0; table < PDK_TABLE_COUNT; ++table) {
+    if (made.tables[table].empty()) continue;
+    item.sections.push_back(store_section(pdk_table_kinds[table].type, pdk_table_kinds[table].size,
+                                          std::move(made.tables[table]), options_.compress));
+  }
+  for (const ImagePtr& image : made.images) {
+    item.images.push_back(options_.max_texture > 0
+                              ? prepare_image(image->name, shrink(image->pixels, options_.max_texture))
+                              : prepare_image(image->name, image->pixels));
+  }
+  return item;
+}
+
+PackWriter::Prepared PackWriter::prepare_blob(const std::string& name, Bytes bytes) const {
+  Prepared item{name};
+  item.sections.push_back(store_section("BLOB", 1, std::move(bytes), options_.compress));
+  return item;
+}
+
+PackWriter::Prepared PackWriter::prepare_picture(const std::string& name, const Pixels& pixels) const {
+  return {.name = name,
+          .images = {prepare_image(name, options_.max_texture > 0 ? shrink(pixels, options_.max_texture) : pixels)}};
+}
+
+std::uint32_t PackWriter::add_image(const PreparedImage& image) {
+  const std::lock_guard lock(mutex_);
+  const auto [known, is_new] = image_by_key_.try_emplace(image.key, images_.size());
+  if (is_new) write(image.section.value(), append(images_, {text(image.name), image.width, image.height}));
+  return known->second;
+}
+
+void PackWriter::add(Prepared item) {
+  std::vector<std::uint32_t> images;
+  images.reserve(item.images.size());
+  for (const PreparedImage& image : item.images) images.push_back(add_image(image));
+  const std::uint32_t owner = item.is_scene ? append(scenes_, {text(item.name), text(item.sky)})
+                                            : append(blobs_, {text(item.name), images.empty() ? PDK_NONE : images[0]});
+  for (const StoredSection& section : item.sections) write(section, owner);
+  write_table(pdk_table_kinds[PDK_MATERIALS].type, sizeof(pdk_material),
+              with_pack_images<pdk_material>(item.materials, images), owner);
+  write_table(pdk_table_kinds[PDK_MINIMAP].type, sizeof(pdk_minimap),
+              with_pack_images<pdk_minimap>(item.minimap, images), owner);
+}
+
+Bytes PackWriter::finish() {
+  write_table("STRS", 1, text_bytes(strings_), PDK_NONE);
+  write_table("SCNS", sizeof(pdk_scene_entry), raw_bytes(scenes_), PDK_NONE);
+  write_table("IMGS", sizeof(pdk_image_entry), raw_bytes(images_), PDK_NONE);
+  write_table("BLBS", sizeof(pdk_blob_entry), raw_bytes(blobs_), PDK_NONE);
+  std::ranges::sort(directory_, {}, [](const pdk_section& entry) {
+    return std::pair(std::string_view(entry.type, sizeof entry.type), entry.owner);
+  });
+  const ByteView directory = raw_bytes(directory_);
+  pdk_header header{.version = PDK_FORMAT_VERSION,
+                    .section_count = static_cast<std::uint32_t>(directory_.size()),
+                    .file_size = offset_ + directory.size(),
+                    .directory_offset = offset_,
+                    .directory_checksum = pdk_checksum_of(directory.data(), directory.size())};
+  std::memcpy(header.magic, PDK_MAGIC, sizeof header.magic);
+  sink_(directory);
+  offset_ = header.file_size;
+  return to_bytes(raw_bytes(std::span(&header, 1)));
+}
+
+void PackWriter::write(const StoredSection& section, std::uint32_t owner) {
+  pdk_section& entry = directory_.emplace_back(section.entry);
+  entry.owner = owner;
+  entry.offset = offset_;
+  write_aligned(section.bytes);
+}
+
+void PackWriter::write_table(std::string_view type, std::uint32_t stride, ByteView bytes, std::uint32_t owner) {
+  if (!bytes.empty()) write(store_section(type, stride, to_bytes(bytes), options_.compress), owner);
+}
+
+void PackWriter::write_aligned(ByteView bytes) {
+  const Bytes padding((PDK_ALIGNMENT - bytes.size() % PDK_ALIGNMENT) % PDK_ALIGNMENT);
+  sink_(bytes);
+  sink_(padding);
+  offset_ += bytes.size() + padding.size();
+}
+
+pdk_text PackWriter::text(const std::string& string) {
+  const auto offset = static_cast<pdk_text>(strings_.size());
+  strings_.append(string.c_str(), string.size() + 1);
+  return offset;
+}
+
+Bytes make_pack(std::span<const ClassifiedScene> scenes, const PackOptions& options) {
+  Bytes pack;
+  PackWriter writer(options, [&](ByteView bytes) { pack.insert(pack.end(), bytes.begin(), bytes.end()); });
+  for (const ClassifiedScene& scene : scenes) writer.add(writer.prepare_scene(scene));
+  const Bytes header = writer.finish();
+  std::ranges::copy(header, pack.begin());
+  return pack;
+}
+
+}  // namespace paddock

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "paddock/pack/sections.h"
+#include "paddock/scene/verdict.h"
+
+namespace paddock {
+
+struct PackOptions {
+  bool compress = false;
+  bool collision_only = false;
+  std::uint32_t max_texture = 0;  ///< 0 for no limit.
+};
+
+/// Streams a pack out. The prepare methods do the heavy work and may run on any thread. What they return is then added
+/// from one thread at a time, and the order of that is the order in the pack.
+class PackWriter {
+ public:
+  struct PreparedImage {
+    std::string name;
+    std::uint32_t width = 0, height = 0;
+    std::string key;                       ///< Equal for equal pixels.
+    std::optional<StoredSection> section;  ///< Absent if the pack has it already.
+  };
+
+  /// A scene, or a blob if it has no tables.
+  struct Prepared {
+    std::string name, sky;
+    std::vector<StoredSection> sections;
+    std::vector<PreparedImage> images;
+    Bytes materials, minimap;  ///< The tables that wait for the images' indices.
+    bool is_scene = false;
+  };
+
+  PackWriter(const PackOptions& options, std::function<void(ByteView)> sink);
+
+  Prepared prepare_scene(const ClassifiedScene& classified) const;
+  Prepared prepare_blob(const std::string& name, Bytes bytes) const;
+  Prepared prepare_picture(const std::string& name, const Pixels& pixels) const;
+  void add(Prepared item);
+
+  /// Writes the rest, and returns the header, which belongs over the first bytes that were written.
+  Bytes finish();
+
+  std::size_t scene_count() const { return scenes_.size(); }
+  std::size_t image_count() const { return images_.size(); }
+  std::size_t blob_count() const { return blobs_.size(); }
+  std::uint64_t size() const { return offset_; }
+
+ private:
+  PreparedImage prepare_image(const std::string& name, const Pixels& pixels) const;
+  std::uint32_t add_image(const PreparedImage& image);
+  void write(const StoredSection& section, std::uint32_t owner);
+  void write_table(std::string_view type, std::uint32_t stride, ByteView bytes, std::uint32_t owner);
+  void write_aligned(ByteView bytes);
+  pdk_text text(const std::string& string);
+
+  PackOptions options_;
+  std::function<void(ByteView)> sink_;
+  std::uint64_t offset_ = 0;
+  std::vector<pdk_section> directory_;
+  std::string strings_{'\0'};
+  std::vector<pdk_scene_entry> scenes_;
+  std::vector<pdk_image_entry> images_;
+  std::vector<pdk_blob_entry> blobs_;
+  mutable std::mutex mutex_;
+  std::map<std::string, std::uint32_t> image_by_key_;
+};
+
+/// A whole pack in memory.
+Bytes make_pack(std::span<const ClassifiedScene> scenes, const PackOptions& options = {});
+
+}  // namespace paddock

@@ -1,0 +1,112 @@
+#include "paddock/pipeline/check.h"
+
+#include <mutex>
+#include <set>
+
+#include "paddock/images/image_file.h"
+#include "paddock/import/foreign_files.h"
+#include "paddock/pipeline/entries.h"
+
+namespace paddock {
+namespace {
+
+std::string with_version(std::string_view format, const Facts& facts) {
+  const auto version = std::ranges::find(facts, "version", &Facts::value_type::first);
+  if (version == facts.end()) return std::string(format);
+  return std::visit([&](const auto& value) { return fmt::format("{} {}", format, value); }, version->second);
+}
+
+class EntryChecker {
+ public:
+  EntryChecker(Session& session, Inventory& inventory) : session_(session), inventory_(inventory) {}
+
+  void check() {
+    const std::vector<ListedFile> entries = find_entries(session_, {}, "--only");
+    std::vector<const Archive*> archives;
+    std::set<const Archive*> seen;
+    for (const ListedFile& entry : entries) {
+      const Archive* archive = entry.file->archive.get();
+      if (seen.insert(archive).second && !archive->facts().empty()) archives.push_back(archive);
+    }
+    session_.run(
+        "Checking archives", archives.size(), [&](std::size_t i) { return archives[i]->name(); },
+        [&](std::size_t i) {
+          count(inventory_.archives, with_version(extension_of(archives[i]->name()), archives[i]->facts()));
+          archives[i]->verify();
+        });
+    session_.run(
+        "Checking entries", entries.size(), [&](std::size_t i) { return entries[i].file->label(); },
+        [&](std::size_t i) { decode(*entries[i].file); });
+  }
+
+ private:
+  void count(Inventory::Counts& counts, const std::string& name) {
+    const std::lock_guard lock(mutex_);
+    ++counts[name.empty() ? "no extension" : repair_utf8(name)];
+  }
+
+  /// An entry of an undamaged archive is as the game shipped it, however odd, so this holds only of loose files.
+  bool has_lost_its_header(const File& file, const Source& source) const {
+    return file.archive->facts().empty() &&
+           (session_.tree().registry().is_named_as_source(file.name()) || is_named_as_image(file.name())) &&
+           known_foreign_kind(source).empty();
+  }
+
+  void decode(const File& file) {
+    const SourcePtr source = file.open();
+    try {
+      if (file.archive->pixels(file.index)) return count(inventory_.decoded, "pixels");
+      const Format* format = session_.tree().registry().detect(file.name(), *source);
+      if (!format && has_lost_its_header(file, *source)) throw Error(file.label(), why_unread(*source));
+      if (!format) return count(inventory_.not_decoded, extension_of(file.name()));
+      const Facts facts = format->describe ? format->describe(*source, session_.tree().options()) : Facts();
+      count(inventory_.decoded, with_version(format->name, facts));
+    } catch (const Error&) {
+      const std::string hash = sha256_hex(*source);
+      const std::lock_guard lock(mutex_);
+      inventory_.damaged[file.label()] = hash;
+      throw;
+    }
+  }
+
+  Session& session_;
+  Inventory& inventory_;
+  std::mutex mutex_;
+};
+
+}  // namespace
+
+std::size_t CheckResult::finding_count() const {
+  std::size_t count = 0;
+  for (const AuditedScene& scene : scenes) count += scene.findings.size();
+  return count;
+}
+
+CheckResult check_inputs(InputOptions input, Observer& observer) {
+  input.nested = true;
+  Session session(input, observer);
+  const std::vector<SceneRef> refs = session.find_scenes();
+  Inventory inventory;
+  if (input.only.empty()) EntryChecker(session, inventory).check();
+
+  // Every image has been decoded as an entry. Without that pass, the scenes decode their own.
+  ImageStore images(input.only.empty() ? ImageNeed::none : ImageNeed::pixels);
+  std::vector<AuditedScene> scenes(refs.size());
+  session.for_each("Auditing", refs, [&](std::size_t i) {
+    const LoadedScene loaded = session.load(refs[i], images);
+    scenes[i] = {refs[i].id, audit(loaded), loaded.warnings};
+  });
+  std::erase_if(scenes, [](const AuditedScene& scene) { return scene.id.empty(); });
+
+  for (const Input& given : session.inputs()) {
+    inventory.inputs.push_back({given.path, std::string(given.format ? given.format->name : "folder"),
+                                given.file ? sha256_hex(*given.file->open()) : ""});
+  }
+  for (const Error& absent : session.tree().absent_archives().all()) inventory.absent_archives.push_back(absent.file());
+  const std::size_t done = scenes.size() + (inventory.decoded.empty() && inventory.archives.empty() ? 0 : 1);
+  if (done == 0 && session.failures().empty())
+    session.fail(Error(join(input.paths, ", "), "it holds nothing that Paddock can check"));
+  return {session.finish(done), std::move(inventory), std::move(scenes)};
+}
+
+}  // namespace paddock

@@ -1,0 +1,191 @@
+#include "paddock/pipeline/export.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "paddock/output/output_folder.h"
+#include "paddock/passes/split.h"
+#include "paddock/pipeline/session.h"
+
+namespace paddock {
+namespace {
+
+/// Hashes each source file once, however many scenes share it.
+class Fingerprints {
+ public:
+  SourceRecord record(const std::string& kind, const std::string& name, const File* file) {
+    if (!file) return {kind, name};
+    std::unique_lock lock(mutex_);
+    if (!hashes_.contains(file)) {
+      lock.unlock();
+      const std::string hash = hash_of(*file);
+      lock.lock();
+      hashes_[file] = hash;
+    }
+    return {kind, name, file->label(), hashes_[file]};
+  }
+
+ private:
+  static std::string hash_of(const File& file) {
+    try {
+      return hex_of(file.fingerprint());
+    } catch (const Error&) {
+      // The import reports it.
+      return "unreadable";
+    }
+  }
+
+  std::mutex mutex_;
+  std::map<const File*, std::string> hashes_;
+};
+
+/// A file's name and its folder's or archive's, which a reader may go by. The rest is only how the input was typed.
+fs::path last_parts(const std::string& label) {
+  const fs::path path = to_path(label);
+  return path.parent_path().filename() / path.filename();
+}
+
+std::string summary_of(const ClassifiedScene& classified) {
+  std::size_t drawn = 0;
+  std::size_t solid = 0;
+  for (const FaceGroup& group : classified.classification.groups) {
+    drawn += group.verdict.drawn ? group.faces.size() : 0;
+    solid += group.verdict.tag != Tag::none ? group.faces.size() : 0;
+  }
+  std::string summary = count_of(drawn, "face") + " drawn";
+  if (solid > 0) summary += fmt::format(", {} solid", with_commas(solid));
+  if (const auto& course = classified.scene.course) {
+    summary += ", " + count_of(course->sections.size(), "gate");
+    if (course->laps) summary += ", " + count_of(*course->laps, "lap");
+  }
+  return summary;
+}
+
+class Exporter {
+ public:
+  Exporter(Session& session, OutputFolder& folder, const ExportOptions& options)
+      : session_(session), options_(options), folder_(folder) {}
+
+  /// The scene's item from the last run, if nothing that went into it has changed and its files are still there.
+  std::optional<ManifestItem> up_to_date(const SceneRef& ref, const std::string& path) {
+    const ManifestItem* earlier = folder_.earlier(ref.id);
+    if (!earlier || earlier->settings != settings(ref) || earlier->sources.empty() || earlier->outputs.empty() ||
+        !earlier->outputs.front().path.starts_with(path)) {
+      return std::nullopt;
+    }
+    ManifestItem item = *earlier;
+    const Locator locate = ref.format->locate ? ref.format->locate(*ref.file, session_.tree().options()) : nullptr;
+    for (SourceRecord& source : item.sources) {
+      const File* file = source.kind.empty() ? ref.file : locate ? locate(source.kind, source.name) : nullptr;
+      const SourceRecord now = fingerprints_.record(source.kind, source.name, file);
+      if (now.hash != source.hash || last_parts(now.path) != last_parts(source.path)) return std::nullopt;
+      source = now;
+    }
+    if (!std::ranges::all_of(item.outputs, [&](const OutputRecord& output) { return folder_.is_intact(output); }))
+      return std::nullopt;
+    return item;
+  }
+
+  ManifestItem write(const SceneRef& ref, const std::string& path) {
+    const LoadedScene loaded = session_.load(ref, images_);
+    ManifestItem item{.id = ref.id,
+                      .settings = loaded.is_whole ? settings(ref) : "",
+                      .sources = {fingerprints_.record("", "", ref.file)},
+                      .warnings = loaded.warnings,
+                      .summary = summary_of(loaded)};
+    for (const Companion& companion : loaded.companions) {
+      item.sources.push_back(fingerprints_.record(companion.kind, companion.name, companion.file));
+    }
+    if (const ManifestItem* earlier = folder_.earlier(ref.id); earlier && !earlier->sources.empty()) {
+      const SourceRecord& was = earlier->sources.front();
+      if (was.path != item.sources[0].path && was.hash != item.sources[0].hash) {
+        session_.warn(
+            fmt::format("{}: replaces the export of {}; give both inputs at once to keep both", ref.id, was.path));
+      }
+    }
+    item.outputs = options_.split ? write_objects(loaded, path, item.summary) : write_files(loaded, path);
+    if (path != ref.id + extension()) item.outputs.front().renamed_from = ref.id + extension();
+    return item;
+  }
+
+  /// What follows a scene's id in its path. Split scenes get a folder.
+  std::string extension() const { return options_.split ? "" : file_extension(); }
+
+ private:
+  std::string file_extension() const { return options_.separate_files ? ".gltf" : ".glb"; }
+
+  std::vector<OutputRecord> write_objects(const ClassifiedScene& whole, const std::string& folder,
+                                          std::string& summary) {
+    const SceneSplitter splitter(whole);
+    if (splitter.objects().empty()) throw Error(whole.scene.id + ": it has no object with faces to split off");
+    PathNamer namer;
+    std::vector<OutputRecord> outputs;
+    for (const Index object : splitter.objects()) {
+      const std::string& name = whole.scene.nodes[object].name;
+      const std::string wanted = (name.empty() ? "object" : name) + file_extension();
+      const std::string given = namer.claim(std::array{wanted});
+      std::vector<OutputRecord> files = write_files(splitter.part(object), fmt::format("{}/{}", folder, given));
+      if (given != wanted) files.front().renamed_from = wanted;
+      outputs.insert(outputs.end(), files.begin(), files.end());
+    }
+    summary = count_of(splitter.objects().size(), "object");
+    const Scene& scene = whole.scene;
+    if (scene.course || !scene.markers.empty() || !scene.cameras.empty() || !scene.lights.empty()) {
+      session_.warn(
+          scene.id +
+          ": the course, markers, cameras and lights belong to no object; export without --split to get them");
+    }
+    return outputs;
+  }
+
+  std::string settings(const SceneRef& ref) const {
+    const std::string text = fmt::format("{}|{}|{}|{}|{}", static_cast<int>(options_.collision),
+                                         options_.separate_files, options_.split, ref.sky, ref.part);
+    return hex_of(fast_hash(text_bytes(text), session_.settings_hash()));
+  }
+
+  std::vector<OutputRecord> write_files(const ClassifiedScene& classified, const std::string& path) {
+    if (!options_.separate_files) return {folder_.write(path, make_glb(classified, options_.collision))};
+    const std::size_t name = path.rfind('/') + 1;
+    return folder_.write_together(
+        make_gltf_files(classified, options_.collision, std::string(stem_of(path.substr(name)))), path.substr(0, name));
+  }
+
+  Session& session_;
+  const ExportOptions& options_;
+  OutputFolder& folder_;
+  ImageStore images_{ImageNeed::files};
+  Fingerprints fingerprints_;
+};
+
+}  // namespace
+
+FolderResult export_scenes(const InputOptions& input, const OutputOptions& output, const ExportOptions& options,
+                           Observer& observer) {
+  Session session(input, observer, output.path);
+  const std::vector<SceneRef> scenes = session.require_scenes();
+  if (scenes.empty()) return {session.finish(0)};
+  OutputFolder folder(to_path(output.path), "export", output.force, session.input_paths());
+  Exporter exporter(session, folder, options);
+  std::vector<std::string> paths;
+  paths.reserve(scenes.size());
+  for (const SceneRef& scene : scenes)
+    paths.push_back(folder.namer().claim(split(scene.id + exporter.extension(), '/')));
+
+  std::vector<std::optional<ManifestItem>> items(scenes.size());
+  std::atomic<std::size_t> unchanged = 0;
+  session.for_each("Exporting", scenes, [&](std::size_t i) {
+    if (!output.force) items[i] = exporter.up_to_date(scenes[i], paths[i]);
+    if (items[i]) {
+      for (const std::string& warning : items[i]->warnings) session.warn(fmt::format("{}: {}", scenes[i].id, warning));
+      ++unchanged;
+    } else {
+      items[i] = exporter.write(scenes[i], paths[i]);
+    }
+  });
+  FolderResult result = finish_writing(session, folder, std::move(items));
+  result.unchanged = unchanged;
+  return result;
+}
+
+}  // namespace paddock

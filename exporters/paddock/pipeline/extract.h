@@ -1,0 +1,16 @@
+#pragma once
+
+#include "paddock/pipeline/observer.h"
+#include "paddock/pipeline/written.h"
+
+namespace paddock {
+
+struct ExtractOptions {
+  bool convert = false;  ///< Writes PNG, XML and WAV where that is possible.
+};
+
+/// Writes each entry as a file.
+FolderResult extract_entries(const InputOptions& input, const OutputOptions& output, const ExtractOptions& options,
+                             Observer& observer);
+
+}  // namespace paddock

@@ -1,0 +1,117 @@
+#include "paddock/pipeline/pack.h"
+
+#include <algorithm>
+
+#include "paddock/formats/pack/pack_file.h"
+#include "paddock/output/whole_file.h"
+#include "paddock/pipeline/entries.h"
+
+namespace paddock {
+namespace {
+
+void check_may_replace(const Session& session, const fs::path& path, bool force) {
+  const std::string name = path_text(path);
+  if (!path.has_filename() || fs::is_directory(path))
+    throw UsageError(name + " is a folder; -o takes the name of the pack, such as game.pdk");
+  if (!fs::exists(fs::symlink_status(path))) return;
+  std::error_code error;
+  for (const fs::path& input : session.input_paths()) {
+    if (fs::equivalent(input, path, error)) throw Error(name + " is an input, so it is not replaced");
+  }
+  const auto is_pack = [&] {
+    const SourcePtr source = disk_source(path, name);
+    return pack::kFormat.detect({name, source->read_up_to(0, 8), *source});
+  };
+  if (!force && (!fs::is_regular_file(fs::symlink_status(path)) || !is_pack())) {
+    throw Error(name + " exists and is not a pack; --force replaces it");
+  }
+}
+
+/// Pictures become pixels and sounds lose their padding. All else stays as it is.
+PackWriter::Prepared prepare_entry(Session& session, const PackWriter& writer, const ListedFile& entry) {
+  const std::string name = join(entry.path, "/");
+  const File& file = *entry.file;
+  if (const std::optional<Pixels> pixels = file.archive->pixels(file.index))
+    return writer.prepare_picture(name, *pixels);
+  Bytes bytes = file.read();
+  const SourcePtr source = memory_source(file.label(), bytes);
+  const Format* format = session.tree().registry().detect(file.name(), *source);
+  if (format && format->picture) return writer.prepare_picture(name, format->picture(*source));
+  if (format && format->is_audio) bytes = format->convert(*source, session.tree().options()).value().bytes;
+  return writer.prepare_blob(name, std::move(bytes));
+}
+
+/// Adds items to the pack in the order of their numbers, whichever is prepared first.
+class InOrder {
+ public:
+  explicit InOrder(PackWriter& writer) : writer_(writer) {}
+
+  void run(std::size_t number, const std::function<PackWriter::Prepared()>& prepare) {
+    try {
+      put(number, prepare());
+    } catch (...) {
+      put(number, std::nullopt);
+      throw;
+    }
+  }
+
+  /// A failure to write spoils the whole pack, unlike one to prepare an item.
+  void check() const {
+    if (write_failure_) std::rethrow_exception(write_failure_);
+  }
+
+ private:
+  void put(std::size_t number, std::optional<PackWriter::Prepared> item) {
+    const std::lock_guard lock(mutex_);
+    waiting_.emplace(number, std::move(item));
+    for (; waiting_.contains(next_); waiting_.erase(next_++)) {
+      try {
+        if (waiting_[next_] && !write_failure_) writer_.add(std::move(*waiting_[next_]));
+      } catch (const std::exception&) {
+        write_failure_ = std::current_exception();
+      }
+    }
+  }
+
+  PackWriter& writer_;
+  std::mutex mutex_;
+  std::map<std::size_t, std::optional<PackWriter::Prepared>> waiting_;
+  std::size_t next_ = 0;
+  std::exception_ptr write_failure_;
+};
+
+}  // namespace
+
+PackResult write_pack(const InputOptions& input, const OutputOptions& output, const PackRunOptions& options,
+                      Observer& observer) {
+  Session session(input, observer, output.path);
+  ImageStore images(options.form.collision_only ? ImageNeed::none : ImageNeed::pixels);
+  const std::vector<SceneRef> scenes = options.add.empty() ? session.require_scenes() : session.find_scenes();
+  const std::vector<ListedFile> entries =
+      options.add.empty() ? std::vector<ListedFile>() : find_entries(session, options.add, "--add");
+  if (scenes.empty() && entries.empty()) return {session.finish(0)};
+  const fs::path path = to_path(output.path);
+  check_may_replace(session, path, output.force);
+  make_folders(path.parent_path());
+
+  WholeFile file(path);
+  PackWriter writer(options.form, [&](ByteView bytes) { file.write(bytes); });
+  InOrder in_order(writer);
+  const auto name_of = [&](std::size_t i) {
+    return i < scenes.size() ? scenes[i].id : join(entries[i - scenes.size()].path, "/");
+  };
+  session.run("Packing", scenes.size() + entries.size(), name_of, [&](std::size_t i) {
+    in_order.run(i, [&] {
+      return i < scenes.size() ? writer.prepare_scene(session.load(scenes[i], images))
+                               : prepare_entry(session, writer, entries[i - scenes.size()]);
+    });
+  });
+  in_order.check();
+  RunResult result = session.finish(writer.scene_count() + writer.blob_count());
+  if (result.done == 0 || result.cancelled) return {std::move(result)};
+  file.overwrite_start(writer.finish());
+  file.commit();
+  return {std::move(result), writer.size(), writer.scene_count(), writer.image_count(), writer.blob_count()};
+}
+
+}  // namespace paddock

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "paddock/pack/pack_writer.h"
+#include "paddock/pipeline/observer.h"
+#include "paddock/pipeline/options.h"
+
+namespace paddock {
+
+struct PackRunOptions {
+  PackOptions form;
+  std::vector<std::string> add;  ///< Globs for entries that go in as blobs.
+};
+
+struct PackResult : RunResult {
+  std::uint64_t bytes = 0;  ///< 0 if no pack was written.
+  std::size_t scenes = 0, images = 0, blobs = 0;
+};
+
+/// Writes the scenes as one pack, in the order of their ids whichever is ready first.
+PackResult write_pack(const InputOptions& input, const OutputOptions& output, const PackRunOptions& options,
+                      Observer& observer);
+
+}  // namespace paddock

@@ -1,0 +1,181 @@
+#include "paddock/pipeline/session.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "paddock/classify/classify.h"
+#include "paddock/io/route_file.h"
+#include "paddock/passes/route.h"
+#include "paddock/registry/built_in.h"
+#include "paddock/text/warning_lines.h"
+
+namespace paddock {
+namespace {
+
+std::vector<std::string> warnings_of(const ClassifiedScene& classified, bool hint_at_rules) {
+  const Scene& scene = classified.scene;
+  Warnings warnings = scene.warnings;
+  const std::vector<std::string> missing = missing_textures(classified);
+  for (const std::string& name : missing) {
+    warnings.add(fmt::format("{} not found, shown as a placeholder", count_of(missing.size(), "texture")), name);
+  }
+  const auto is_solid = [](const FaceGroup& group) { return group.verdict.tag != Tag::none; };
+  const bool may_be_a_level = scene.kind == SceneKind::model && scene.rule_set == kModelRules && !scene.meshes.empty();
+  if (hint_at_rules && may_be_a_level && std::ranges::none_of(classified.classification.groups, is_solid)) {
+    warnings.add("nothing is solid, as it is read as a model; if it is a level, add --rules level");
+  }
+  return warning_lines(warnings);
+}
+
+}  // namespace
+
+Session::Session(InputOptions options, Observer& observer, std::string output)
+    : options_(std::move(options)),
+      observer_(observer),
+      output_(std::move(output)),
+      batch_(options_.jobs, observer),
+      rules_(options_.rules, options_.read),
+      tree_(built_in_registry(), options_.read, to_path(output_)) {
+  if (!options_.route.empty()) route_ = read_route(read_file(to_path(options_.route)), options_.route);
+  open_inputs();
+}
+
+void Session::open_inputs() {
+  const ObservedStage stage(observer_, "Opening");
+  for (const std::string& path : options_.textures) tree_.add_texture_folder(path);
+  std::set<fs::path> seen;
+  for (const std::string& path : options_.paths) {
+    std::error_code error;
+    if (fs::is_directory(to_path(path), error) && fs::equivalent(to_path(path), to_path(output_), error)) {
+      throw UsageError(fmt::format("{} is both an input and the output; choose another folder for -o", path));
+    }
+    if (!seen.insert(fs::absolute(to_path(path) / "", error).lexically_normal()).second) continue;
+    tree_.problems().attempt([&] { inputs_.push_back(tree_.open(path)); });
+  }
+  for (const Folder* folder : options_.folders)
+    inputs_.push_back({.path = folder->name(), .contents = folder, .game_root = folder});
+  take_tree_problems();
+}
+
+std::vector<fs::path> Session::input_paths() const {
+  std::vector<fs::path> paths;
+  for (const std::string& path : options_.paths) paths.push_back(to_path(path));
+  if (rules_.is_file()) paths.push_back(to_path(options_.rules));
+  if (!route_.empty()) paths.push_back(to_path(options_.route));
+  return paths;
+}
+
+std::uint64_t Session::settings_hash() const {
+  const ReadOptions& read = options_.read;
+  return fast_hash(text_bytes(fmt::format("{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, static_cast<int>(read.placement),
+                                          as_text(raw_bytes(route_)), rules_.identity(), options_.scale.value_or(0),
+                                          read.encoding, read.region, as_text(read.paint))));
+}
+
+std::vector<SceneRef> Session::find_scenes() {
+  if (inputs_.empty()) return {};
+  const ObservedStage stage(observer_, "Looking for scenes");
+  try {
+    std::vector<SceneRef> scenes = paddock::find_scenes(tree_, inputs_, options_.only);
+    take_tree_problems();
+    scenes_found_ = scenes.size();
+    return scenes;
+  } catch (const Error&) {
+    // A damaged archive may be why nothing matched.
+    take_tree_problems();
+    throw;
+  }
+}
+
+std::vector<SceneRef> Session::require_scenes() {
+  std::vector<SceneRef> scenes = find_scenes();
+  if (scenes.empty() && failures().empty()) {
+    const auto hides_part_of = [&](const std::string& input) {
+      return !output_.empty() && lies_within(to_path(output_), to_path(input));
+    };
+    fail(Error(join(options_.paths, ", "),
+               fmt::format("no scene found{}; `paddock ls` and `paddock extract` show what it holds",
+                           std::ranges::any_of(options_.paths, hides_part_of)
+                               ? " outside the output folder, which is not searched"
+                               : "")));
+  }
+  return scenes;
+}
+
+void Session::apply_route(Scene& scene) const {
+  if (!scene.course) {
+    if (scene.kind != SceneKind::sky) scene.warnings.add("it has no gates, so --route is not used");
+    return;
+  }
+  try {
+    replace_route(*scene.course, route_);
+  } catch (const Error& error) {
+    throw Error(options_.route, fmt::format("{}: {}", scene.id, error.what()));
+  }
+}
+
+LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
+  ImportedScene imported = import_scene(ref, tree_, images, options_.scale);
+  for (const Error& failure : imported.failures) fail(failure);
+  const bool comes_classified = imported.classification && !rules_.is_given();
+  const bool is_whole = imported.failures.empty();
+  std::vector<Companion> companions = std::move(imported.companions);
+  LoadedScene loaded{rules_.classify(std::move(imported)), std::move(companions), {}, is_whole};
+  for (const Companion& companion : loaded.companions) {
+    if (!companion.file) continue;
+    observer_.on_message(MessageLevel::detail, fmt::format("{}: {} {} is {}", ref.id, companion.kind, companion.name,
+                                                           companion.file->label()));
+  }
+  if (!route_.empty()) apply_route(loaded.scene);
+  if (loaded.scene.course && loaded.scene.course->route_guessed) {
+    observer_.on_message(
+        MessageLevel::note,
+        ref.id +
+            ": the order of the waypoints is derived from the geometry and the gates; --route FILE.csv replaces it");
+  }
+  // Only a model that was given by itself gets the hint. In a folder of props it would be noise.
+  const bool given_alone = std::ranges::count(inputs_, ref.file, &Input::file) > 0;
+  loaded.warnings = warnings_of(loaded, given_alone && !comes_classified && options_.rules != kModelRules);
+  for (const std::string& warning : loaded.warnings) warn(fmt::format("{}: {}", ref.id, warning));
+  ++scenes_loaded_;
+  return loaded;
+}
+
+void Session::run(std::string_view activity, std::size_t count, const std::function<std::string(std::size_t)>& name_of,
+                  const std::function<void(std::size_t)>& work) {
+  batch_.run(activity, count, name_of, work);
+  take_tree_problems();
+}
+
+void Session::for_each(std::string_view activity, std::span<const SceneRef> scenes,
+                       const std::function<void(std::size_t)>& work) {
+  const auto id_of = [&](std::size_t i) { return scenes[i].id; };
+  run(activity, scenes.size(), id_of, work);
+}
+
+void Session::take_tree_problems() {
+  for (const Error& problem : tree_.problems().all()) fail(problem);
+}
+
+std::vector<Error> Session::failures() {
+  take_tree_problems();
+  return batch_.failures().all();
+}
+
+RunResult Session::finish(std::size_t done) {
+  RunResult result{done, failures(), batch_.was_cancelled()};
+  for (const Error& file : tree_.skipped().all()) {
+    if (!batch_.failures().contains(file)) warn(fmt::format("{}; passed over", file.what()));
+  }
+  for (const Error& problem : tree_.problems_nearby().all())
+    warn(fmt::format("{} (near the input; passed over)", problem.what()));
+  if (scenes_loaded_ > 0 && scenes_loaded_ >= scenes_found_) {
+    Warnings idle;
+    for (const std::string& rule : rules_.idle_rules())
+      idle.add("rules that decided nothing (the census shows the names to match)", rule);
+    for (const std::string& line : warning_lines(idle)) warn(options_.rules + ": " + line);
+  }
+  return result;
+}
+
+}  // namespace paddock

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "paddock/output/manifest.h"
+#include "paddock/pipeline/options.h"
+
+namespace paddock {
+
+/// The result of a run that writes into a folder.
+struct FolderResult : RunResult {
+  fs::path folder;                  ///< Empty if there was nothing to write, so that no folder was made.
+  std::vector<ManifestItem> items;  ///< Those that are done.
+  std::size_t unchanged = 0;        ///< Of the items: they were up to date, and were left as they were.
+};
+
+class OutputFolder;
+class Session;
+
+/// Writes the manifest, and ends the session. An item that failed is empty.
+FolderResult finish_writing(Session& session, OutputFolder& folder, std::vector<std::optional<ManifestItem>> items);
+
+}  // namespace paddock

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include "paddock/render/texture.h"
+
+/// Draws triangles on the CPU. Depth is reversed: z / w is 1 on the near plane, and falls towards 0 with distance.
+namespace paddock::raster {
+
+glm::mat4 perspective(float vertical_fov, float aspect, float near_plane);
+/// Shows `half_size` to each side, and `depth` ahead.
+glm::mat4 orthographic(glm::vec2 half_size, float depth);
+
+struct Canvas {
+  Canvas(int columns, int rows)
+      : width(columns), height(rows), colors(static_cast<std::size_t>(columns) * rows), depths(colors.size()) {}
+
+  int width, height;
+  std::vector<Color> colors;  ///< Top row first.
+  std::vector<float> depths;
+};
+
+struct Vertex {
+  glm::vec3 position{0};
+  glm::vec2 uv{0};
+  Color color = ~0U;  ///< Multiplies the texture.
+};
+
+enum class Blend : std::uint8_t { opaque, mask, alpha, add };
+enum class Wrap : std::uint8_t { repeat, mirror, clamp };
+
+struct Style {
+  const Texture* texture = nullptr;
+  Blend blend = Blend::opaque;
+  std::uint8_t cutoff = 128;
+  Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+  bool double_sided = false;  ///< Otherwise only counter-clockwise faces are drawn.
+};
+
+/// Draws on one of `shares` interleaved sets of a canvas's rows, so that threads need no lock.
+class Painter {
+ public:
+  explicit Painter(Canvas& canvas, int share = 0, int shares = 1) : canvas_(canvas), share_(share), shares_(shares) {}
+
+  /// Fills with a gradient, and clears the depths.
+  void clear(Color top, Color bottom);
+  void clear_depths();
+  /// Three vertices to a triangle. A small `depth_scale` puts a sky behind everything.
+  void draw(std::span<const Vertex> triangles, const glm::mat4& to_clip, const Style& style, float depth_scale = 1);
+  /// These take pixels, and ignore depth. A line must lie on the canvas; a rectangle is blended by its alpha.
+  void line(glm::vec2 from, glm::vec2 to, int thickness, Color color);
+  void rectangle(glm::ivec2 from, glm::ivec2 to, Color color);
+
+  bool owns_row(int y) const { return shares_ == 1 || (y >> 3) % shares_ == share_; }
+
+ private:
+  Canvas& canvas_;
+  int share_, shares_;
+};
+
+}  // namespace paddock::raster

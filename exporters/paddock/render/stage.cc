@@ -1,0 +1,135 @@
+#include "paddock/render/stage.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "paddock/scene/runtime_types.h"
+#include "paddock/text/palette.h"
+
+namespace paddock {
+namespace {
+
+std::vector<raster::Vertex> vertices_of(const pdk_scene* scene, std::uint32_t group_index,
+                                        const pdk_material& material) {
+  const pdk_group& group = *pdk_group_at(scene, group_index);
+  pdk_geometry geometry;
+  pdk_get_geometry(scene, group.primitive, &geometry);
+  const glm::mat4 world = from_pdk(pdk_node_at(scene, group.node)->world);
+  const std::array<int, 3> order = glm::determinant(mat3(world)) < 0 ? std::array{0, 2, 1} : std::array{0, 1, 2};
+  const vec4 tint(linear_to_srgb(material.color[0]), linear_to_srgb(material.color[1]),
+                  linear_to_srgb(material.color[2]), material.color[3]);
+
+  std::vector<raster::Vertex> vertices;
+  for (const std::size_t face : std::span(pdk_group_faces(scene, group_index), group.faces.count)) {
+    const auto index = [&](int corner) -> std::size_t { return geometry.indices[3 * face + order[corner]]; };
+    Triangle triangle;
+    for (int corner = 0; corner < 3; ++corner)
+      triangle[corner] = world * vec4(from_pdk(geometry.positions[index(corner)]), 1);
+    const float light = (material.flags & PDK_UNLIT) != 0 ? 1 : sunlight(normalize_or(area_normal(triangle), kUp));
+    for (int corner = 0; corner < 3; ++corner) {
+      const std::size_t i = index(corner);
+      Rgba color{};
+      for (int channel = 0; channel < 4; ++channel) {
+        const float own = geometry.colors ? static_cast<float>(geometry.colors[4 * i + channel]) : 255;
+        color[channel] =
+            static_cast<std::uint8_t>(std::lround(own * saturate(tint[channel] * (channel < 3 ? light : 1))));
+      }
+      vertices.push_back({triangle[corner], geometry.uvs ? vec2(geometry.uvs[2 * i], geometry.uvs[2 * i + 1]) : vec2(0),
+                          packed(color)});
+    }
+  }
+  return vertices;
+}
+
+bool may_be_seen(const Bounds& bounds, const glm::mat4& to_clip) {
+  const glm::mat4 rows = glm::transpose(to_clip);
+  const std::array planes{rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1],
+                          rows[3] - rows[2]};
+  return std::ranges::all_of(planes, [&](vec4 plane) {
+    return glm::dot(plane, vec4(bounds.centre(), 1)) + glm::dot(glm::abs(vec3(plane)), bounds.size()) / 2 >= 0;
+  });
+}
+
+}  // namespace
+
+raster::Color packed(Rgba color) { return std::bit_cast<raster::Color>(color); }
+
+Pixels pixels_of(const raster::Canvas& canvas) {
+  Pixels pixels(canvas.width, canvas.height);
+  std::ranges::transform(canvas.colors, pixels.texels.begin(),
+                         [](raster::Color color) { return std::bit_cast<Rgba>(color | 0xFF000000); });
+  return pixels;
+}
+
+float sunlight(vec3 normal) { return 0.76F + 0.24F * glm::dot(normal, vec3(0.42F, 0.84F, 0.34F)); }
+
+raster::Color shaded(raster::Color color, float light) {
+  return raster::mix(color & 0xFF000000, color, static_cast<std::uint32_t>(saturate(light) * 256));
+}
+
+Stage::Stage(const pdk::Pack& pack, const pdk_scene* scene) {
+  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_GROUPS); ++i) {
+    const pdk_group& group = *pdk_group_at(scene, i);
+    if ((pdk_verdict_at(scene, group.verdict)->flags & PDK_DRAWN) == 0) continue;
+    const pdk_material& material = *pdk_material_at(scene, pdk_primitive_at(scene, group.primitive)->material);
+    add(vertices_of(scene, i, material), style_of(pack, material));
+  }
+}
+
+Stage::Stage(const pdk_scene* scene) {
+  std::vector<raster::Vertex> vertices;
+  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_TRIANGLES); ++i) {
+    const pdk_triangle& triangle = *pdk_triangle_at(scene, i);
+    const Rgba color = legend_color(pdk_class_name(scene, pdk_verdict_at(scene, triangle.verdict)->material_class));
+    // Neighbours differ a little, so that a flat road shows its faces, and the kart its speed.
+    const float light = sunlight(from_pdk(triangle.normal)) - 0.03F * static_cast<float>(i % 3);
+    for (const pdk_vec3 corner : triangle.corners)
+      vertices.push_back({from_pdk(corner), {}, shaded(packed(color), light)});
+  }
+  add(std::move(vertices), {.double_sided = true});
+}
+
+Stage::Stage(std::vector<raster::Vertex> triangles) { add(std::move(triangles), {}); }
+
+raster::Style Stage::style_of(const pdk::Pack& pack, const pdk_material& material) {
+  if (material.image != PDK_NONE && !textures_.contains(material.image)) {
+    const pdk::Buffer image = pack.image(material.image);
+    textures_.try_emplace(material.image, std::span(image->bytes, image->size), image->width, image->height);
+  }
+  const auto wrap = [](std::uint32_t mode) {
+    return mode == PDK_CLAMP ? raster::Wrap::clamp : mode == PDK_MIRROR ? raster::Wrap::mirror : raster::Wrap::repeat;
+  };
+  return {.texture = material.image == PDK_NONE ? nullptr : &textures_.at(material.image),
+          .blend = (material.flags & PDK_ADDITIVE) != 0 ? raster::Blend::add
+                   : material.alpha_mode == PDK_BLEND   ? raster::Blend::alpha
+                   : material.alpha_mode == PDK_MASK    ? raster::Blend::mask
+                                                        : raster::Blend::opaque,
+          .cutoff = static_cast<std::uint8_t>(saturate(material.alpha_cutoff) * 255),
+          .wrap_u = wrap(material.wrap_u),
+          .wrap_v = wrap(material.wrap_v),
+          .double_sided = (material.flags & PDK_DOUBLE_SIDED) != 0};
+}
+
+void Stage::add(std::vector<raster::Vertex> vertices, const raster::Style& style) {
+  Bounds bounds;
+  for (const raster::Vertex& vertex : vertices) {
+    bounds.add(vertex.position);
+    bounds_.add(vertex.position);
+  }
+  batches_.push_back({std::move(vertices), style, bounds});
+}
+
+void Stage::draw(raster::Painter& painter, const View& view, bool blended) const {
+  // Opaque batches go from near to far, so that hidden pixels are not textured. Blended ones go the other way.
+  std::vector<std::pair<float, const Batch*>> seen;
+  for (const Batch& batch : batches_) {
+    if ((batch.style.blend >= raster::Blend::alpha) != blended || !may_be_seen(batch.bounds, view.to_clip)) continue;
+    const float distance = glm::distance(view.eye, batch.bounds.centre());
+    if (!std::isnan(distance)) seen.emplace_back(blended ? -distance : distance, &batch);
+  }
+  std::ranges::sort(seen);
+  for (const auto& [distance, batch] : seen)
+    painter.draw(batch->vertices, view.to_clip, batch->style, view.depth_scale);
+}
+
+}  // namespace paddock

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "paddock.hpp"
+#include "paddock/base/math.h"
+#include "paddock/render/rasteriser.h"
+#include "paddock/scene/image.h"
+
+namespace paddock {
+
+raster::Color packed(Rgba color);
+/// Opaque.
+Pixels pixels_of(const raster::Canvas& canvas);
+/// How much of the sun a face gets.
+float sunlight(vec3 normal);
+raster::Color shaded(raster::Color color, float light);
+
+struct View {
+  glm::mat4 to_clip{1};
+  vec3 eye{0};
+  float depth_scale = 1;
+};
+
+/// A packed scene's faces in world space, ready for the rasteriser. It uses only the runtime's public API.
+class Stage {
+ public:
+  /// What the game draws.
+  Stage(const pdk::Pack& pack, const pdk_scene* scene);
+  /// The collision faces, in the colours of their classes.
+  explicit Stage(const pdk_scene* scene);
+  /// Plain triangles.
+  explicit Stage(std::vector<raster::Vertex> triangles);
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+
+  const Bounds& bounds() const { return bounds_; }
+  void draw_opaque(raster::Painter& painter, const View& view) const { draw(painter, view, false); }
+  /// After everything opaque.
+  void draw_blended(raster::Painter& painter, const View& view) const { draw(painter, view, true); }
+
+ private:
+  struct Batch {
+    std::vector<raster::Vertex> vertices;
+    raster::Style style;
+    Bounds bounds;
+  };
+
+  raster::Style style_of(const pdk::Pack& pack, const pdk_material& material);
+  void add(std::vector<raster::Vertex> vertices, const raster::Style& style);
+  void draw(raster::Painter& painter, const View& view, bool blended) const;
+
+  std::map<std::uint32_t, raster::Texture> textures_;
+  std::vector<Batch> batches_;
+  Bounds bounds_;
+};
+
+}  // namespace paddock

@@ -1,0 +1,29 @@
+#include "paddock/text/json.h"
+
+#include <fmt/core.h>
+
+namespace paddock {
+
+double tidy(float value) { return parse_number(fmt::format("{}", value + 0)).value_or(0); }
+
+Json json_of(vec3 v) { return Json::array({tidy(v.x), tidy(v.y), tidy(v.z)}); }
+
+Json json_of(const Bounds& bounds) {
+  return bounds.empty() ? Json() : Json{{"min", json_of(bounds.min)}, {"max", json_of(bounds.max)}};
+}
+
+Json json_of(const Attributes& attributes) {
+  Json object = Json::object();
+  for (const auto& [name, value] : attributes) object.emplace(name, value);
+  return object;
+}
+
+Json json_of(const Facts& facts) {
+  Json object = Json::object();
+  for (const auto& [name, value] : facts) object[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  return object;
+}
+
+std::string json_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+}  // namespace paddock

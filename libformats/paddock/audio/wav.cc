@@ -1,0 +1,28 @@
+#include "paddock/audio/wav.h"
+
+#include "paddock/io/cursor.h"
+
+namespace paddock {
+
+bool is_wav(ByteView head) {
+  return head.size() >= 12 && starts_with(head, "RIFF") && starts_with(head.subspan(8), "WAVE");
+}
+
+ByteView without_wav_padding(ByteView bytes, std::string_view file) {
+  Cursor in(file, bytes);
+  in.expect("RIFF", "a WAV file");
+  return bytes.first(std::min<std::uint64_t>(bytes.size(), 8 + std::uint64_t{in.u32("RIFF size")}));
+}
+
+WavHeader read_wav_header(ByteView bytes, std::string_view file) {
+  Cursor in(file, without_wav_padding(bytes, file));
+  in.skip(12, "the RIFF header");
+  while (as_text(in.bytes(4, "a format block")) != "fmt ") {
+    const std::uint64_t size = in.u32("a block's size");
+    in.skip(size + size % 2, "a block");
+  }
+  in.skip(6, "the format block");
+  return {in.u16("channels"), in.u32("sample rate")};
+}
+
+}  // namespace paddock

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "paddock/base/bytes.h"
+
+namespace paddock {
+
+struct WavHeader {
+  std::uint16_t channels = 0;
+  std::uint32_t sample_rate = 0;
+};
+
+bool is_wav(ByteView head);
+/// The WAV file at the start of `bytes`. An archive's entry may hold stale bytes after it.
+ByteView without_wav_padding(ByteView bytes, std::string_view file);
+WavHeader read_wav_header(ByteView bytes, std::string_view file);
+
+}  // namespace paddock

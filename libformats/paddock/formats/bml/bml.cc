@@ -1,0 +1,133 @@
+#include "paddock/formats/bml/bml.h"
+
+#include "paddock/base/limits.h"
+#include "paddock/io/encoding.h"
+
+namespace paddock::bml {
+namespace {
+
+XmlElement read_nested(Cursor& in, std::size_t depth, std::size_t& elements) {
+  if (depth > limits::kNesting) in.fail(fmt::format("elements are nested past the limit of {}", limits::kNesting));
+  if (++elements > limits::kXmlElements)
+    in.fail(fmt::format("more than the limit of {} elements", limits::kXmlElements));
+  XmlElement element;
+  element.name = read_string(in, "element name");
+  element.text = read_string(in, "element text");
+  const std::size_t attributes = in.count(8, "attribute count");
+  elements += attributes;
+  if (elements > limits::kXmlElements)
+    in.fail(fmt::format("more than the limit of {} attributes", limits::kXmlElements));
+  for (std::size_t i = 0; i < attributes; ++i) {
+    std::string name = read_string(in, "attribute name");
+    element.attributes.emplace_back(std::move(name), read_string(in, "attribute value"));
+  }
+  for (std::size_t left = in.count(16, "child count"); left > 0; --left) {
+    element.children.push_back(read_nested(in, depth + 1, elements));
+  }
+  return element;
+}
+
+/// BML has no signature. It opens with a short count and a name in UTF-16.
+bool looks_like_bml(ByteView head) {
+  if (head.size() < 16 || head[0] == 0 || head[0] > 64 || head[1] != 0 || head[2] != 0 || head[3] != 0) return false;
+  const std::size_t end = 4 + 2 * std::size_t{head[0]};
+  if (end + 4 > head.size() || head[end + 3] != 0) return false;
+  for (std::size_t i = 4; i < end; i += 2) {
+    if (head[i] < '-' || head[i] > 'z' || head[i + 1] != 0) return false;
+  }
+  return true;
+}
+
+XmlElement read_text_xml(const Source& source, const ReadOptions& options) {
+  return parse_xml(source.read_all(), source.name(), options.code_page(kKoreanCodePage));
+}
+
+Facts xml_facts(const XmlElement& root) { return {{"root", root.name}, {"children", as_fact(root.children.size())}}; }
+
+/// Only the encoding changes, so that comments and layout survive.
+std::optional<Converted> convert_text_xml(const Source& source, const ReadOptions& options) {
+  const Bytes bytes = source.read_all();
+  std::string text = decode_text(bytes, options.code_page(kKoreanCodePage));
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  const std::size_t end = text.find("?>");
+  if (start != std::string::npos && end != std::string::npos && text.compare(start, 6, "<?xml ") == 0) {
+    text.replace(0, end + 2, R"(<?xml version="1.0" encoding="UTF-8"?>)");
+  }
+  return Converted{extension_of(source.name()), to_bytes(text)};
+}
+
+}  // namespace
+
+std::string read_string(Cursor& in, std::string_view what) {
+  const std::size_t units = in.count(2, what);
+  return from_utf16le(in.bytes(2 * units, what));
+}
+
+void write_string(ByteWriter& out, std::string_view text) {
+  const Bytes units = to_utf16le(text);
+  out.u32(units.size() / 2);
+  out.bytes(units);
+}
+
+XmlElement read_element(Cursor& in) {
+  std::size_t elements = 0;
+  return read_nested(in, 0, elements);
+}
+
+void write_element(ByteWriter& out, const XmlElement& element) {
+  write_string(out, element.name);
+  write_string(out, element.text);
+  out.u32(element.attributes.size());
+  for (const auto& [name, value] : element.attributes) {
+    write_string(out, name);
+    write_string(out, value);
+  }
+  out.u32(element.children.size());
+  for (const XmlElement& child : element.children) write_element(out, child);
+}
+
+XmlElement read(ByteView bytes, std::string_view file) {
+  Cursor in(file, bytes);
+  XmlElement root = read_element(in);
+  in.expect_end("the root element");
+  return root;
+}
+
+Bytes write(const XmlElement& root) {
+  ByteWriter out;
+  write_element(out, root);
+  return out.take();
+}
+
+XmlElement read_text_or_binary(const File& file, const ReadOptions& options) {
+  const Bytes bytes = file.read();
+  if (looks_like_bml(bytes)) return read(bytes, file.label());
+  return parse_xml(bytes, file.label(), options.code_page(kKoreanCodePage));
+}
+
+const Format kFormat{
+    .name = "BML",
+    .detect = [](const Probe& probe) { return looks_like_bml(probe.head); },
+    .own_extensions = "bml",
+    .describe = [](const Source& source,
+                   const ReadOptions&) { return xml_facts(read(source.read_all(), source.name())); },
+    .convert =
+        [](const Source& source, const ReadOptions&) {
+          return std::optional(Converted{"xml", to_bytes(print_xml(read(source.read_all(), source.name())))});
+        },
+};
+
+const Format kTextXmlFormat{
+    .name = "XML",
+    .detect =
+        [](const Probe& probe) {
+          const std::string extension = extension_of(probe.name);
+          return (extension == "xml" || extension == "kml") &&
+                 trim(decode_text(probe.head, kKoreanCodePage)).starts_with('<');
+        },
+    .describe = [](const Source& source,
+                   const ReadOptions& options) { return xml_facts(read_text_xml(source, options)); },
+    .convert = convert_text_xml,
+};
+
+}  // namespace paddock::bml

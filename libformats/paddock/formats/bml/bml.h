@@ -1,0 +1,27 @@
+#pragma once
+
+#include "paddock/import/format.h"
+#include "paddock/io/byte_writer.h"
+#include "paddock/io/cursor.h"
+#include "paddock/io/xml.h"
+
+namespace paddock::bml {
+
+extern const Format kFormat;
+extern const Format kTextXmlFormat;
+
+/// A count of UTF-16 units, and those units. Shared with `.1s`.
+std::string read_string(Cursor& in, std::string_view what);
+void write_string(ByteWriter& out, std::string_view text);
+
+XmlElement read_element(Cursor& in);
+void write_element(ByteWriter& out, const XmlElement& element);
+
+/// A whole `.bml` file.
+XmlElement read(ByteView bytes, std::string_view file);
+Bytes write(const XmlElement& root);
+
+/// One of the game's XML files, binary or text.
+XmlElement read_text_or_binary(const File& file, const ReadOptions& options);
+
+}  // namespace paddock::bml

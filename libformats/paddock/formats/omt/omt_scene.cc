@@ -1,0 +1,185 @@
+#include "paddock/formats/omt/omt_scene.h"
+
+#include <tuple>
+
+#include "paddock/formats/omt/canvas.h"
+#include "paddock/formats/omt/database.h"
+#include "paddock/formats/omt/shape.h"
+#include "paddock/images/image_file.h"
+#include "paddock/import/importer.h"
+#include "paddock/io/encoding.h"
+#include "paddock/passes/repair.h"
+
+namespace paddock::omt {
+namespace {
+
+/// The space is left-handed. With z negated, the corners' order is right as it is.
+vec3 to_scene_axes(vec3 v) { return {v.x, v.y, 0 - v.z}; }
+
+Rgba to_bytes(vec4 color) {
+  Rgba bytes{};
+  for (int c = 0; c < 4; ++c) bytes[c] = static_cast<std::uint8_t>(std::lround(saturate(color[c]) * 255));
+  return bytes;
+}
+
+/// A primitive that is being filled, with equal corners shared.
+class PrimitiveBuilder {
+ public:
+  void add(const Shape& shape, const Polygon& polygon, const StoredMaterial& material) {
+    for (std::size_t i = 2; i < polygon.corners.size(); ++i) {
+      const std::array corners{polygon.corners[0], polygon.corners[i - 1], polygon.corners[i]};
+      primitive.faces.push_back({vertex(shape, corners[0], material), vertex(shape, corners[1], material),
+                                 vertex(shape, corners[2], material)});
+    }
+  }
+
+  Primitive primitive;
+
+ private:
+  Index vertex(const Shape& shape, const Corner& corner, const StoredMaterial& material) {
+    if (corner.vertex >= shape.vertices.size()) return kNoIndex;
+    const bool colored = material.light_mode == kVertexColours;
+    // glTF shades flat where there are no normals.
+    const bool with_normal = material.light_mode == kLit && material.smooth;
+    const auto [known, is_new] =
+        vertices_.try_emplace({corner.vertex, with_normal ? corner.normal : 0, colored ? corner.color : 0,
+                               std::bit_cast<std::uint64_t>(corner.uv)},
+                              primitive.positions.size());
+    if (!is_new) return known->second;
+    primitive.positions.push_back(to_scene_axes(shape.vertices[corner.vertex]));
+    primitive.uvs.push_back(corner.uv);
+    if (with_normal)
+      primitive.normals.push_back(corner.normal < shape.normals.size() ? to_scene_axes(shape.normals[corner.normal])
+                                                                       : vec3(0));
+    if (colored)
+      primitive.colors.push_back(to_bytes(corner.color < shape.colors.size() ? shape.colors[corner.color] : vec4(1)));
+    return known->second;
+  }
+
+  std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint64_t>, Index> vertices_;
+};
+
+class SceneBuilder {
+ public:
+  SceneBuilder(Importer& importer, std::shared_ptr<const Database> database)
+      : importer_(importer),
+        scene_(importer.scene()),
+        database_(std::move(database)),
+        canvases_(database_->by_id(kCanvasType)),
+        material_chunks_(database_->by_id(kMaterialType)) {}
+
+  void build() {
+    scene_.to_source[2][2] = -1;
+    scene_.rule_set = kModelRules;
+    for (const auto& [id, index] : database_->by_id(kShapeType)) {
+      if (!importer_.part().empty() && importer_.part() != std::to_string(id)) continue;
+      importer_.read_companion([&, index = index] { add_shape(index); });
+      if (decoded_bytes_ > limits::kDecodedBytes) {
+        throw Error(importer_.file().label(),
+                    fmt::format("its shapes are past the limit of {} MiB", limits::kDecodedBytes >> 20));
+      }
+    }
+  }
+
+ private:
+  const StoredMaterial& stored_material(std::optional<std::int32_t> id) {
+    const auto [known, is_new] = stored_materials_.try_emplace(id);
+    if (is_new && id) {
+      const std::size_t index = material_chunks_.at(*id);
+      importer_.read_companion([&, &material = known->second] {
+        material = read_material(database_->read(index), database_->label(index));
+      });
+    }
+    return known->second;
+  }
+
+  void add_texture(Index index, std::int32_t canvas) {
+    Material& material = scene_.materials[index];
+    const auto chunk = canvases_.find(canvas);
+    if (chunk == canvases_.end())
+      return scene_.warnings.add("materials link to a canvas that is not there; left plain", material.name);
+    const std::string& name = database_->chunks()[chunk->second].name;
+    material.texture = name.empty() ? std::to_string(canvas) : name;
+    material.texture_id = canvas;
+    if (name.starts_with("a-"))
+      scene_.warnings.add("animated textures show their first frame; `extract --convert` gives the rest", name);
+    const auto make = [database = database_, place = chunk->second] {
+      Pixels pixels = read_canvas(database->read(place), database->label(place));
+      bleed_colours(pixels);
+      return Picture{std::move(pixels)};
+    };
+    importer_.set_texture(index,
+                          ImageJob{fmt::format("{}#{}#{}", importer_.file().label(), importer_.file().index, canvas),
+                                   material.texture, make},
+                          /*alpha_from_image=*/true);
+  }
+
+  /// Two-sidedness belongs to a polygon here and to a material in the Scene, so one material may become two.
+  Index material_for(std::optional<std::int32_t> id, bool two_sided) {
+    const auto [known, is_new] = materials_.try_emplace({id, two_sided}, scene_.materials.size());
+    if (!is_new) return known->second;
+    const StoredMaterial& stored = stored_material(id);
+    const bool shows_colour = stored.light_mode != kVertexColours && !(stored.canvas && stored.texture_replaces_colour);
+    Material material{
+        .name = id ? database_->chunks()[material_chunks_.at(*id)].name : "",
+        .id = id,
+        .absent = !id,
+        .color = {shows_colour ? saturate(srgb_to_linear(vec3(stored.diffuse))) : vec3(1), saturate(stored.diffuse.a)},
+        .emissive = stored.light_mode == kLit ? saturate(srgb_to_linear(stored.emission)) : vec3(0),
+        .alpha_mode = stored.blended || stored.diffuse.a < 1 ? AlphaMode::blend : AlphaMode::opaque,
+        .additive = stored.additive,
+        .double_sided = two_sided,
+        .unlit = stored.light_mode != kLit};
+    if (stored.clamped) material.wrap_u = material.wrap_v = Wrap::clamp;
+    if (stored.no_collision) material.attributes = {{"no_collision", "true"}};
+    scene_.materials.push_back(std::move(material));
+    if (stored.canvas) add_texture(known->second, *stored.canvas);
+    return known->second;
+  }
+
+  void add_shape(std::size_t index) {
+    const Chunk& chunk = database_->chunks()[index];
+    decoded_bytes_ += database_->entries()[index].size;
+    const Shape shape = read_shape(database_->read(index), database_->label(index));
+    if (shape.has_extra_passes) scene_.warnings.add(Omission::extra_texture_passes, chunk.name);
+    std::map<std::pair<Index, bool>, PrimitiveBuilder> parts;
+    for (const Polygon& polygon : shape.polygons) {
+      std::optional<std::int32_t> id = polygon.material;
+      if (id && !material_chunks_.contains(*id)) {
+        scene_.warnings.add("faces link to a material that is not there, and count as having none", chunk.name);
+        id.reset();
+      }
+      parts[{material_for(id, polygon.two_sided), polygon.hidden || !id}].add(shape, polygon, stored_material(id));
+    }
+    Mesh mesh{chunk.name};
+    for (auto& [key, part] : parts) {
+      std::tie(part.primitive.material, part.primitive.hidden) = key;
+      repair(part.primitive, chunk.name, scene_.warnings);
+      if (!part.primitive.faces.empty()) mesh.primitives.push_back(std::move(part.primitive));
+    }
+    scene_.nodes.push_back({.name = chunk.name,
+                            .mesh = mesh.primitives.empty() ? kNoIndex : append(scene_.meshes, std::move(mesh)),
+                            .attributes = {{"shape_id", std::to_string(chunk.id)}}});
+  }
+
+  Importer& importer_;
+  Scene& scene_;
+  std::shared_ptr<const Database> database_;
+  std::map<std::int32_t, std::size_t> canvases_;
+  std::map<std::int32_t, std::size_t> material_chunks_;
+  std::map<std::optional<std::int32_t>, StoredMaterial> stored_materials_;
+  std::map<std::pair<std::optional<std::int32_t>, bool>, Index> materials_;
+  std::uint64_t decoded_bytes_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<const Database> open_database(const SourcePtr& source, const ReadOptions& options) {
+  return std::make_shared<Database>(source, options.code_page("ISO-8859-1"));
+}
+
+void import_shapes(Importer& importer, std::shared_ptr<const Database> database) {
+  SceneBuilder(importer, std::move(database)).build();
+}
+
+}  // namespace paddock::omt

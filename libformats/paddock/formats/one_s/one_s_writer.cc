@@ -1,0 +1,243 @@
+#include "paddock/formats/bml/bml.h"
+#include "paddock/formats/one_s/one_s.h"
+
+namespace paddock::one_s {
+namespace {
+
+class Writer {
+ public:
+  void object(const Object& item) {
+    const auto [known, is_new] = objects_.try_emplace(&item, objects_.size());
+    out.u16(is_new ? kNewObject : kKnownObject);
+    if (is_new) out.u32(stamp_of(item.type));
+    out.u16(known->second);
+    if (is_new) body(item);
+  }
+
+  ByteWriter out;
+
+ private:
+  bool present(const void* item) {
+    out.u8(item ? 1 : 0);
+    return item != nullptr;
+  }
+
+  void optional_object(const Object* item) {
+    if (present(item)) object(*item);
+  }
+
+  /// Returns whether the value has to follow.
+  bool field(const void* value) {
+    const auto [known, is_new] = fields_.try_emplace(value, fields_.size());
+    out.u16(is_new ? kNewField : kKnownField);
+    out.u16(known->second);
+    return is_new;
+  }
+
+  void words(std::initializer_list<std::uint32_t> values) {
+    for (const std::uint32_t value : values) out.u32(value);
+  }
+
+  template <class T>
+  void list(const std::vector<T>& values) {
+    out.u32(values.size());
+    out.bytes(raw_bytes(values));
+  }
+
+  template <class T>
+  void short_list(const std::vector<T>& values) {
+    if (values.size() > UINT16_MAX) throw Error("a .1s mesh cannot hold more than 65535 points or indices");
+    out.u16(values.size());
+    out.bytes(raw_bytes(values));
+  }
+
+  void color(Rgba c) { out.bytes(Rgba{c[2], c[1], c[0], c[3]}); }
+
+  void placement(const Placement& place) {
+    const mat3 rows = glm::transpose(place.basis);
+    for (const vec3 v : {rows[0], rows[1], rows[2], place.position, place.scale}) out.f32x3(v);
+  }
+
+  void optional_xml(const XmlElement* xml) {
+    if (present(xml) && field(xml)) bml::write_element(out, *xml);
+  }
+
+  void body(const Object& item) {
+    if (is_node(item.type)) return node(static_cast<const Node&>(item));
+    if (is_track_object(item.type)) return track_object(static_cast<const TrackObject&>(item));
+    switch (item.type) {
+      case Class::AlphaProperty:
+        return alpha(static_cast<const AlphaProperty&>(item));
+      case Class::BackFaceProperty:
+        return out.u32(static_cast<const BackFaceProperty&>(item).cull);
+      case Class::FogProperty:
+        return fog(static_cast<const FogProperty&>(item));
+      case Class::MtlProperty:
+        return material(static_cast<const MtlProperty&>(item));
+      case Class::TexProperty:
+        return texture(static_cast<const TexProperty&>(item));
+      case Class::PRSTontroller:
+        return motion(static_cast<const Controller&>(item));
+      case Class::TrackContainer:
+        return track(static_cast<const TrackContainer&>(item));
+      default:
+        throw Error(fmt::format("cannot write a {}", name_of(item.type)));
+    }
+  }
+
+  void node(const Node& item) {
+    bml::write_string(out, item.name);
+    out.u32(item.children.size());
+    for (const Node* child : item.children) object(*child);
+    placement(item.placement);
+    out.zeros(57);
+    out.u8(item.enabled ? 1 : 0);
+    const Properties& own = item.properties;
+    for (const Object* slot : std::array<const Object*, 11>{nullptr, item.motion, nullptr, own.alpha, own.back_face,
+                                                            item.fog, own.material, own.texture}) {
+      optional_object(slot);
+    }
+    optional_xml(item.xml);
+    if (item.type == Class::ReCamera) {
+      out.u8(0);
+      for (const float value : {item.field_of_view, item.near_plane, item.far_plane}) {
+        out.f32(value);
+        out.u8(0);
+      }
+    } else if (item.type != Class::Relement) {
+      out.zeros(item.type == Class::ReKart ? 44 : 4);
+    }
+    if (item.vertices && field(item.vertices)) vertex_data(*item.vertices);
+    if (item.toon_mesh && field(item.toon_mesh)) {
+      list(item.toon_mesh->positions);
+      list(item.toon_mesh->normals);
+      list(item.toon_mesh->wedges);
+      list(item.toon_mesh->faces);
+    }
+  }
+
+  void vertex_data(const VertexData& data) {
+    if (data.positions.size() > UINT16_MAX) throw Error("a .1s mesh cannot hold more than 65535 vertices");
+    out.u16(data.positions.size());
+    for (const auto* vectors : {&data.positions, &data.normals}) {
+      out.u8(vectors->empty() ? 0 : 1);
+      out.bytes(raw_bytes(*vectors));
+    }
+    out.u8(data.colors.empty() ? 0 : 1);
+    for (const Rgba c : data.colors) color(c);
+    out.u16(data.uvs.empty() ? 0 : 1);
+    out.bytes(raw_bytes(data.uvs));
+    out.u8(0);
+    short_list(data.indices);
+  }
+
+  void alpha(const AlphaProperty& item) {
+    out.u8(item.blend ? 1 : 0);
+    words({item.source_factor, item.destination_factor});
+    out.u8(item.test ? 1 : 0);
+    out.u32(item.comparison);
+    out.u8(item.reference);
+  }
+
+  void fog(const FogProperty& item) {
+    words({item.selector, item.mode});
+    color(item.color);
+    out.f32x3({item.start, item.end, item.density});
+  }
+
+  void material(const MtlProperty& item) {
+    words({item.mode, 0xFFFFFFFF});
+    color(item.diffuse);
+    out.zeros(9);
+    color(item.emissive);
+    out.zeros(4);
+  }
+
+  void texture(const TexProperty& item) {
+    out.u32(item.operation);
+    if (present(item.name) && field(item.name)) bml::write_string(out, *item.name);
+    words({item.address_u, item.address_v, 2, item.mag_filter, 2, 1});
+    out.zeros(5);
+    out.f32(item.opacity);
+    out.u8(0);
+    optional_xml(item.xml);
+  }
+
+  void motion(const Controller& item) {
+    words({0, item.cycle, 0, 0});
+    out.f32(item.speed);
+    words({item.phase, item.start, item.stop});
+    for (const KeyList* channel : {item.position, item.rotation, item.scale}) {
+      if (present(channel) && field(channel)) keys(*channel);
+    }
+    words({item.start, item.stop, item.start, item.stop, item.start, item.stop});
+  }
+
+  void keys(const KeyList& list) {
+    out.u32(list.type);
+    out.u32(list.keys.size());
+    if (!list.axes.empty()) out.zeros(list.kind == KeyKind::rotation ? 20 : 16);
+    for (const KeyList& axis : list.axes) keys(axis);
+    const auto value = [&](vec3 v) { list.kind == KeyKind::number ? out.f32(v.x) : out.f32x3(v); };
+    for (const Key& key : list.keys) {
+      out.u32(key.time);
+      if (list.kind == KeyKind::rotation) out.f32(key.value.w);
+      value(key.value);
+      if (list.type == kShaped) out.zeros(12);
+      if (list.type != kCubic || list.kind == KeyKind::rotation) continue;
+      value(key.slope_in);
+      value(key.slope_out);
+    }
+  }
+
+  void track(const TrackContainer& item) {
+    bml::write_string(out, item.name);
+    object(*item.scene);
+    out.u32(item.objects.size());
+    for (const TrackObject* child : item.objects) object(*child);
+  }
+
+  void track_object(const TrackObject& item) {
+    bml::write_string(out, item.name);
+    optional_xml(item.xml);
+    if (item.type >= Class::ToDummy && item.type <= Class::ToMovableObject) {
+      placement(item.placement);
+      if (item.model) object(*item.model);
+      if (item.type != Class::ToDummy) out.u32(item.ordinal);
+    } else if (item.type == Class::ToBlackPlane) {
+      out.bytes(raw_bytes(item.points));
+      out.zeros(16);
+    } else if (item.type == Class::ToMesh || item.type == Class::ToEventMesh) {
+      short_list(item.indices);
+      short_list(item.points);
+      if (item.type == Class::ToEventMesh) bml::write_string(out, item.event);
+    } else if (item.type == Class::ToMinimap) {
+      out.f32x3({item.map_centre, item.map_scale});
+      words({item.map_width, item.map_height, 0});
+    } else if (item.type == Class::ToRoad) {
+      out.u8(item.cyclic ? 1 : 0);
+      out.u32(item.elements.size());
+      for (const RoadElement& element : item.elements) {
+        bml::write_string(out, element.name);
+        list(element.points);
+        list(element.gate);
+        bml::write_string(out, element.tag);
+        out.u32(0);
+        list(element.frames);
+      }
+    }
+  }
+
+  std::map<const Object*, std::size_t> objects_;
+  std::map<const void*, std::size_t> fields_;
+};
+
+}  // namespace
+
+Bytes write(const Object& root) {
+  Writer writer;
+  writer.object(root);
+  return writer.out.take();
+}
+
+}  // namespace paddock::one_s

@@ -1,0 +1,160 @@
+#include "paddock/formats/pack/pack_file.h"
+
+#include <set>
+
+#include "paddock/base/text.h"
+#include "paddock/images/codecs.h"
+#include "paddock/import/game.h"
+#include "paddock/io/compression.h"
+#include "pdk_internal.h"
+
+namespace paddock::pack {
+namespace {
+
+int read_source(void* source, std::uint64_t offset, void* out, std::size_t size) {
+  auto* next = static_cast<std::uint8_t*>(out);
+  try {
+    static_cast<const Source*>(source)->stream(offset, size,
+                                               [&](ByteView part) { next = std::ranges::copy(part, next).out; });
+    return 1;
+  } catch (const std::exception&) {
+    // An exception must not pass through C. The runtime reports the offset.
+    return 0;
+  }
+}
+
+template <class Action>
+auto naming(const std::string& label, const Action& action) {
+  try {
+    return action();
+  } catch (const pdk::Error& error) {
+    throw Error(label, error.what());
+  }
+}
+
+const pdk_pack& raw(const PackFile& file) { return *static_cast<const pdk_pack*>(file.pack()); }
+
+/// The blobs under their own paths, then the scenes' images as "images/<name>.rgba".
+class PackArchive final : public Archive {
+ public:
+  explicit PackArchive(const SourcePtr& source) : Archive(source->name()), file_(source) {
+    const pdk_pack& pack = raw(file_);
+    const auto size_of = [&](const char* type, std::uint32_t owner) {
+      const pdk_section* section = pdk_find_section(&pack, type, owner);
+      return section ? section->size : 0;
+    };
+    for (std::uint32_t i = 0; i < pack.blobs.count; ++i) {
+      const std::uint32_t image = images_.emplace_back(PDK_AT(pdk_blob_entry, pack.blobs, i)->image);
+      add_entry(Entry::at(repair_utf8(pdk_blob_name(&pack, i)),
+                          image == PDK_NONE ? size_of("BLOB", i) : size_of("PIXL", image)));
+    }
+    const std::set<std::uint32_t> listed(images_.begin(), images_.end());
+    for (std::uint32_t i = 0; i < pack.images.count; ++i) {
+      if (listed.contains(i)) continue;
+      images_.push_back(i);
+      add_entry({{"images", repair_utf8(pdk_image_name(&pack, i)) + ".rgba"}, size_of("PIXL", i)});
+    }
+  }
+
+  Bytes read(std::size_t index) const override {
+    return images_[index] == PDK_NONE ? file_.blob(index) : to_bytes(raw_bytes(file_.image(images_[index]).texels));
+  }
+
+  std::optional<Pixels> pixels(std::size_t index) const override {
+    return images_[index] == PDK_NONE ? std::nullopt : std::optional(file_.image(images_[index]));
+  }
+
+  void verify() const override { file_.verify_checksums(); }
+
+  Facts facts() const override {
+    const pdk_pack& pack = raw(file_);
+    const bool compressed = std::any_of(pack.sections, pack.sections + pack.section_count,
+                                        [](const pdk_section& s) { return s.encoding != PDK_PLAIN; });
+    return {{"version", std::to_string(PDK_FORMAT_VERSION)},
+            {"form", compressed ? "compressed" : "plain"},
+            {"scenes", as_fact(pack.scenes.count)},
+            {"images", as_fact(pack.images.count)},
+            {"blobs", as_fact(pack.blobs.count)}};
+  }
+
+ private:
+  PackFile file_;
+  std::vector<std::uint32_t> images_;  ///< Each entry's, or PDK_NONE.
+};
+
+std::vector<ScenePart> scenes_in(const File& file, const ReadOptions& /*options*/) {
+  const PackFile opened(file.open());
+  const pdk_pack& pack = raw(opened);
+  std::vector<ScenePart> scenes;
+  std::size_t name_bytes = 0;
+  for (std::uint32_t i = 0; i < pack.scenes.count; ++i) {
+    const pdk_text sky = PDK_AT(pdk_scene_entry, pack.scenes, i)->sky;
+    const ScenePart& scene =
+        scenes.emplace_back(ScenePart{std::to_string(i), repair_utf8(pdk_scene_id(&pack, i)),
+                                      sky < pack.strings.count ? repair_utf8(PDK_AT(char, pack.strings, sky)) : ""});
+    check_decoded_size(Cursor(opened.name(), {}), name_bytes += sizeof(SceneRef) + scene.id.size() + scene.sky.size());
+  }
+  std::set<std::string> skies;
+  for (const ScenePart& scene : scenes) skies.insert(scene.sky);
+  for (ScenePart& scene : scenes) {
+    if (!scene.id.empty() && skies.contains(scene.id)) scene.kind = SceneKind::sky;
+  }
+  return scenes;
+}
+
+}  // namespace
+
+PackFile::PackFile(SourcePtr source)
+    : source_(std::move(source)), pack_(naming(name(), [&] {
+        return pdk::Pack::open_reader(read_source, const_cast<Source*>(source_.get()), source_->size());
+      })) {}
+
+void PackFile::verify_checksums() const {
+  std::uint64_t total = 0;
+  for (const pdk_section& section : std::span(raw(*this).sections, raw(*this).section_count)) {
+    if ((total += section.stored_size) > source_->size()) throw FormatError(name(), section.offset, "sections overlap");
+    // The sums of a later part carry on from those before it, once for each of its words.
+    pdk_checksum found{};
+    source_->stream(section.offset, section.stored_size, [&](ByteView part) {
+      const pdk_checksum own = pdk_checksum_of(part.data(), part.size());
+      found = {found.sum + own.sum, found.sum_of_sums + found.sum * ((part.size() + 3) / 4) + own.sum_of_sums};
+    });
+    if (found.sum != section.checksum.sum || found.sum_of_sums != section.checksum.sum_of_sums) {
+      throw FormatError(name(), section.offset,
+                        fmt::format("section {}: its checksum is wrong", repair_utf8({section.type, 4})));
+    }
+  }
+}
+
+pdk::Scene PackFile::scene(std::uint32_t index) const {
+  return naming(fmt::format("{}, scene {}", name(), index), [&] { return pack_.scene(index); });
+}
+
+Pixels PackFile::image(std::uint32_t index) const {
+  const std::string label = fmt::format("{}, image {}", name(), index);
+  const pdk::Buffer buffer = naming(label, [&] { return pack_.image(index); });
+  check_image_size(buffer->width, buffer->height, label);
+  Pixels pixels(buffer->width, buffer->height);
+  std::copy_n(buffer->bytes, buffer->size, pixels.data());
+  return pixels;
+}
+
+Bytes PackFile::blob(std::uint32_t index) const {
+  const pdk::Buffer buffer =
+      naming(fmt::format("{}/{}", name(), pdk_blob_name(pack_, index)), [&] { return pack_.blob(index); });
+  return {buffer->bytes, buffer->bytes + buffer->size};
+}
+
+const Format kFormat{
+    .name = "pack",
+    .detect = [](const Probe& probe) { return starts_with(probe.head, PDK_MAGIC); },
+    .own_extensions = "pdk",
+    .open = [](const SourcePtr& source, const std::string&, const ReadOptions&) -> ArchivePtr {
+      return std::make_shared<PackArchive>(source);
+    },
+    .import = import_scene,
+    .scenes_in = scenes_in,
+    .is_own = true,
+};
+
+}  // namespace paddock::pack

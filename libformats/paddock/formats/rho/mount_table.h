@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "paddock/import/format.h"
+#include "paddock/io/cursor.h"
+#include "paddock/io/xml.h"
+
+/// `aaa.pk`, which says where each archive belongs in the game's tree.
+namespace paddock::rho {
+
+extern const Format kMountTableFormat;
+
+struct Mount {
+  std::string file_name;
+  std::vector<std::string> path;
+  Attributes attributes;  ///< As stored: also `key`, `dataHash` and `mediaSize`.
+};
+
+/// The content of the KRData block that fills the file after its length.
+Bytes read_kr_data(ByteView bytes, std::string_view file);
+std::vector<Mount> read_mount_table(ByteView bytes, std::string_view file);
+Bytes write_mount_table(const XmlElement& root);
+
+}  // namespace paddock::rho

@@ -1,0 +1,265 @@
+#include "paddock/formats/rho/rho.h"
+
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "paddock/base/limits.h"
+#include "paddock/formats/rho/rho_cipher.h"
+#include "paddock/formats/rho/rho_layout.h"
+#include "paddock/io/compression.h"
+#include "paddock/io/encoding.h"
+
+namespace paddock::rho {
+namespace {
+
+std::optional<int> minor_version_of(ByteView head) {
+  for (const int minor : {0, 1}) {
+    if (starts_with(head, as_text(to_utf16le(kSignatures.at(minor))))) return minor;
+  }
+  return std::nullopt;
+}
+
+std::optional<Header> decrypt_header(Header header, int minor, std::uint32_t key) {
+  if (minor == 0) {
+    apply_pad({reinterpret_cast<std::uint8_t*>(header.data()), sizeof header}, key);
+  } else {
+    chain_decrypt(header, key);
+  }
+  const bool valid = header[kVersionWord] == kVersionCode + minor &&
+                     header[minor == 0 ? kMarkerWord10 : kMarkerWord11] == kMarker &&
+                     header[kChecksumWord] == adler0(raw_bytes(header).subspan(4));
+  return valid ? std::optional(header) : std::nullopt;
+}
+
+std::optional<std::uint32_t> recover_key(const Header& raw, int minor) {
+  if (minor == 0) {
+    const std::uint32_t key = ((raw[kVersionWord] ^ kVersionCode) - kPadConstant) ^ kPadConstant;
+    return decrypt_header(raw, minor, key) ? std::optional(key) : std::nullopt;
+  }
+  // The known version code gives V(key) ^ V(key + 1), which depends on the low half alone unless that carries.
+  const std::uint32_t step = raw[kChecksumWord] ^ raw[kVersionWord] ^ (kVersionCode + 1);
+  const auto fits = [&](std::uint32_t key) { return (chain_vector(key) ^ chain_vector(key + 1)) == step; };
+  for (std::uint32_t low = 0; low <= 0xFFFF; ++low) {
+    if (low < 0xFFFF && !fits(low)) continue;
+    for (std::uint32_t high = 0; high <= 0xFFFF; ++high) {
+      const std::uint32_t key = high << 16 | low;
+      if (low == 0xFFFF && !fits(key)) continue;
+      std::array<std::uint32_t, kKeyCheckWord11 + 1> start{};
+      std::copy_n(raw.begin(), start.size(), start.begin());
+      chain_decrypt(start, key);
+      if (start[kKeyCheckWord11] == key + kKeyCheck && decrypt_header(raw, minor, key)) return key;
+    }
+  }
+  return std::nullopt;
+}
+
+/// UTF-16LE up to a zero unit, which is consumed.
+ByteView read_name(Cursor& in) {
+  const ByteView start = in.rest();
+  std::size_t size = 0;
+  while (in.u16("a name") != 0) size += 2;
+  return start.first(size);
+}
+
+class RhoArchive final : public Archive {
+ public:
+  RhoArchive(SourcePtr source, std::string_view file_name) : Archive(source->name()), source_(std::move(source)) {
+    read_header(file_name);
+    read_table();
+    std::unordered_set<std::uint32_t> visited;
+    std::vector<std::string> path;
+    read_directory(kRootId, path, visited);
+  }
+
+  Bytes read(std::size_t index) const override {
+    const std::string entry = label(index);
+    Bytes bytes;
+    for (const Block* block : blocks_of(index)) {
+      Bytes part = decode(*block, files_[index].key, entry);
+      if (bytes.empty()) {
+        bytes = std::move(part);
+      } else {
+        bytes.insert(bytes.end(), part.begin(), part.end());
+      }
+    }
+    return bytes;
+  }
+
+  std::uint64_t fingerprint(std::size_t index) const override {
+    std::uint64_t hash = files_[index].key;
+    for (const Block* block : blocks_of(index))
+      hash = fast_hash(stored_bytes(*block, label(index)), hash + block->flags);
+    return hash;
+  }
+
+  Facts facts() const override {
+    return {{"version", fmt::format("1.{}", minor_)},
+            {"key", fmt::format("{:#010x}", key_)},
+            {"key_from", key_recovered_ ? "the header, as the file has been renamed" : "the name"},
+            {"blocks", as_fact(blocks_.size())}};
+  }
+
+  void verify() const override {
+    if (minor_ == 0) return;
+    std::uint32_t hash = 0;
+    std::uint64_t total = 0;
+    for (const Block& block : blocks_) {
+      total += block.stored_size;
+      if (total > source_->size()) throw FormatError(name(), kTableOffset, "blocks overlap or lie past the file's end");
+      source_->stream(block.start * kUnit, block.stored_size, [&](ByteView part) { hash = adler0(part, hash); });
+    }
+    if (hash == header_[kDataHashWord11]) return;
+    throw FormatError(
+        name(), kHeaderOffset,
+        fmt::format("the data hashes to {:#010x}, but the header says {:#010x}", hash, header_[kDataHashWord11]));
+  }
+
+ private:
+  struct StoredFile {
+    std::uint32_t block_id;
+    std::uint32_t key;
+  };
+
+  void read_header(std::string_view file_name) {
+    const Bytes head = source_->read_up_to(0, kTableOffset);
+    const auto minor = minor_version_of(head);
+    if (!minor) throw FormatError(name(), 0, "not a RHO archive: its signature is missing");
+    minor_ = *minor;
+    Cursor in(name(), head);
+    in.skip(kHeaderOffset, "the signature");
+    Header raw{};
+    std::ranges::copy(in.array<std::uint32_t>(raw.size(), "the header"), raw.begin());
+
+    key_ = archive_key(stem_of(file_name));
+    auto header = decrypt_header(raw, minor_, key_);
+    if (!header) {
+      const auto key = recover_key(raw, minor_);
+      if (!key) throw FormatError(name(), kHeaderOffset, "the header is damaged: its checksum holds under no key");
+      key_ = *key;
+      key_recovered_ = true;
+      header = decrypt_header(raw, minor_, key_);
+    }
+    header_ = *header;
+  }
+
+  void read_table() {
+    const std::uint64_t count = header_[kBlockCountWord];
+    const Bytes table = source_->read(kTableOffset, count * sizeof(Block), "the block table");
+    Cursor in(name(), table, kTableOffset);
+    for (BlockWords words : in.array<BlockWords>(count, "the block table")) {
+      const std::uint64_t record = kTableOffset + blocks_.size() * sizeof(Block);
+      if (minor_ == 0) {
+        for (std::size_t i = 0; i < words.size(); ++i) words[i] ^= header_[kTableMaskWord10 + i];
+      } else {
+        chain_decrypt(words, (header_[kTableSeedWord] ^ key_) + blocks_.size());
+      }
+      const auto block = std::bit_cast<Block>(words);
+      if (!by_id_.emplace(block.id, blocks_.size()).second) {
+        throw FormatError(name(), record, fmt::format("block id {:#x} is used twice", block.id));
+      }
+      if (block.size > 0 && block.start * kUnit + block.stored_size > source_->size()) {
+        throw FormatError(name(), record,
+                          fmt::format("a block ends at {:#x}, but the file is cut short at {:#x}",
+                                      block.start * kUnit + block.stored_size, source_->size()));
+      }
+      blocks_.push_back(block);
+    }
+  }
+
+  void read_directory(std::uint32_t id, std::vector<std::string>& path, std::unordered_set<std::uint32_t>& visited) {
+    const std::string label = fmt::format("{}, directory \"/{}\"", name(), join(path, "/"));
+    if (!visited.insert(id).second) throw Error(label, "it is reached twice");
+    if (path.size() > limits::kNesting)
+      throw Error(name(), fmt::format("folders are nested past the limit of {}", limits::kNesting));
+    const Block& block = find_block(id, label);
+    directory_bytes_ += block.size;
+    check_decoded_size(Cursor(label, {}), directory_bytes_);
+    const Bytes bytes = decode(block, directory_key(key_), label);
+    Cursor in(label, bytes);
+
+    for (std::size_t left = in.count(6, "subdirectory count"); left > 0; --left) {
+      path.push_back(from_utf16le(read_name(in)));
+      read_directory(in.u32("directory id"), path, visited);
+      path.pop_back();
+    }
+    for (std::size_t left = in.count(18, "file count"); left > 0; --left) {
+      const ByteView stem = read_name(in);
+      const std::uint32_t extension = in.u32("extension");
+      in.skip(4, "storage mode");
+      files_.push_back({in.u32("block id"), file_key(key_, adler0(stem), extension)});
+      Entry entry{path, in.u32("file size")};
+      std::string& file_name = entry.path.emplace_back(from_utf16le(stem));
+      if (extension != 0) file_name += '.';
+      for (std::uint32_t rest = extension; rest != 0; rest >>= 8) append_utf8(file_name, rest & 0xFF);
+      add_entry(std::move(entry));
+    }
+  }
+
+  const Block& find_block(std::uint32_t id, std::string_view label) const {
+    const auto found = by_id_.find(id);
+    if (found == by_id_.end()) throw Error(label, fmt::format("its block {:#x} is not in the table", id));
+    return blocks_[found->second];
+  }
+
+  /// One block, or two where the first is shorter than the file.
+  std::vector<const Block*> blocks_of(std::size_t index) const {
+    const std::uint64_t size = entries()[index].size;
+    const std::uint32_t id = files_[index].block_id;
+    if (size == 0) return {};
+    std::vector<const Block*> blocks{&find_block(id, label(index))};
+    std::uint64_t total = blocks[0]->size;
+    if (total < size) total += blocks.emplace_back(&find_block(id + 1, label(index)))->size;
+    if (total == size) return blocks;
+    throw FormatError(label(index), blocks[0]->start * kUnit,
+                      fmt::format("its blocks hold {} bytes, not {}", total, size));
+  }
+
+  Bytes stored_bytes(const Block& block, std::string_view label) const {
+    return block.size == 0 ? Bytes() : source_->read(block.start * kUnit, block.stored_size, label);
+  }
+
+  /// Offsets in its errors count from the start of the archive.
+  Bytes decode(const Block& block, std::uint32_t key, std::string_view label) const {
+    if (block.size == 0) return {};
+    const Cursor start(label, {}, block.start * kUnit);
+    if (block.flags > (kChecksummed | kCompressed | kEncrypted)) {
+      start.fail(fmt::format("block flags {:#x} are not supported", block.flags));
+    }
+    Bytes bytes = stored_bytes(block, label);
+    if (block.flags & kCompressed) {
+      Cursor in(label, bytes, start.offset());
+      bytes = inflate_exactly(in, block.size, Framing::zlib);
+    }
+    if (bytes.size() != block.size)
+      start.fail(fmt::format("the block stores {} bytes, not {}", bytes.size(), block.size));
+    if (block.flags & kEncrypted) apply_pad(bytes, key);
+    if ((block.flags & kChecksummed) && adler0(bytes) != block.checksum) start.fail("the block's checksum is wrong");
+    return bytes;
+  }
+
+  SourcePtr source_;
+  int minor_ = 0;
+  std::uint32_t key_ = 0;
+  bool key_recovered_ = false;
+  Header header_{};
+  std::vector<Block> blocks_;
+  std::unordered_map<std::uint32_t, std::size_t> by_id_;
+  std::vector<StoredFile> files_;
+  std::uint64_t directory_bytes_ = 0;
+};
+
+}  // namespace
+
+ArchivePtr open(const SourcePtr& source, std::string_view file_name) {
+  return std::make_shared<RhoArchive>(source, file_name);
+}
+
+const Format kFormat{
+    .name = "RHO",
+    .detect = [](const Probe& probe) { return minor_version_of(probe.head).has_value(); },
+    .own_extensions = "rho",
+    .open = [](const SourcePtr& source, const std::string& name, const ReadOptions&) { return open(source, name); },
+};
+
+}  // namespace paddock::rho

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "paddock/import/format.h"
+
+namespace paddock::rho {
+
+extern const Format kFormat;
+
+/// Opens RHO 1.0 or 1.1. The key comes from `file_name`, or is recovered from the header if the file has been renamed.
+ArchivePtr open(const SourcePtr& source, std::string_view file_name);
+
+/// An archive to be saved as `file_name`. Each file gets the storage mode that the game uses for its extension.
+Bytes write(std::string_view file_name, int minor_version, std::span<const NamedBytes> files, int level = 9);
+
+}  // namespace paddock::rho

@@ -1,0 +1,73 @@
+#include "paddock/games/kartrider/kartrider.h"
+
+#include "paddock/formats/ktrk/ktrk.h"
+#include "paddock/formats/one_s/one_s.h"
+#include "paddock/games/kartrider/companions.h"
+#include "paddock/games/kartrider/data_folder.h"
+#include "paddock/games/kartrider/ktrk_scene.h"
+#include "paddock/games/kartrider/one_s_scene.h"
+#include "paddock/io/cursor.h"
+
+namespace paddock::kartrider {
+namespace {
+
+bool holds_scene(const Probe& probe) {
+  const std::optional<one_s::Class> root = one_s::root_class(probe.head);
+  return root && (root == one_s::Class::TrackContainer || one_s::is_node(*root));
+}
+
+Facts describe_one_s(const Source& source, const ReadOptions& /*options*/) {
+  const one_s::Document document = one_s::read(source.read_all(), source.name());
+  return {{"root_class", std::string(name_of(document.root->type))},
+          {"objects", as_fact(document.objects)},
+          {"fields", as_fact(document.fields)}};
+}
+
+Facts describe_ktrk(const Source& source, const ReadOptions& /*options*/) {
+  const Bytes bytes = source.read_all();
+  return {{"version", std::to_string(ktrk::read(bytes, source.name()).version)},
+          {"wrapper", starts_with(bytes, "KTKZ") ? "KTKZ" : "none"}};
+}
+
+void interpret_course(Scene& scene) {
+  if (!scene.course) return;
+  for (Section& section : scene.course->sections) section.warps = section.tag == "warpnext";
+  // The game's own ray starts 10 above a starting place, and is 100 long.
+  scene.course->grid_search = GroundSearch{.above = 10, .below = 90};
+}
+
+}  // namespace
+
+const Format kOneSFormat{
+    .name = "1S",
+    .detect = holds_scene,
+    .own_extensions = "1s",
+    .import = import_one_s,
+    .locate = locate_companions,
+    .describe = describe_one_s,
+};
+
+const Format kOneSClipFormat{
+    .name = "1S animation clip",
+    .detect = [](const Probe& probe) { return one_s::root_class(probe.head).has_value(); },
+    .describe = describe_one_s,
+};
+
+const Format kKtrkFormat{
+    .name = "KTRK",
+    .detect = [](const Probe& probe) { return starts_with(probe.head, "KTRK") || starts_with(probe.head, "KTKZ"); },
+    .own_extensions = "ktrk ktkz",
+    .import = import_ktrk,
+    .locate = locate_companions,
+    .describe = describe_ktrk,
+};
+
+const Game kGame{
+    .rule_set = kRules,
+    .mount = mount_archives,
+    .place_archive = place_archive,
+    .find_scenes = find_tracks_and_karts,
+    .interpret = interpret_course,
+};
+
+}  // namespace paddock::kartrider

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "paddock/base/warnings.h"
+#include "paddock/formats/one_s/one_s.h"
+#include "paddock/scene/course.h"
+
+namespace paddock::kartrider {
+
+/// Walks the roads that a `course` element names. Gives nothing if one of them is missing or unusable, and then says
+/// why in `problem`.
+std::optional<Course> build_course(const one_s::TrackContainer& track, const XmlElement& course, std::string& problem);
+
+}  // namespace paddock::kartrider

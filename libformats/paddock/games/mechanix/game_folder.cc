@@ -1,0 +1,45 @@
+#include "paddock/games/mechanix/game_folder.h"
+
+#include <algorithm>
+
+#include "paddock/formats/omt/omt_scene.h"
+#include "paddock/games/mechanix/mechanix.h"
+
+namespace paddock::mechanix {
+namespace {
+
+void find_vehicles(const File& file, SceneSearch& search) {
+  const auto database = omt::open_database(file.open(), search.options);
+  for (const auto& [id, index] : database->by_id(omt::kShapeType)) {
+    std::string name = database->chunks()[index].name;
+    std::ranges::replace(name, '/', '_');
+    search.found.push_back({.id = "vehicles/" + (name.empty() ? std::to_string(id) : name),
+                            .file = &file,
+                            .format = &kOmtFormat,
+                            .part = std::to_string(id),
+                            .kind = SceneKind::vehicle});
+  }
+}
+
+}  // namespace
+
+void find_levels_and_vehicles(const Folder& folder, SceneSearch& search) {
+  static const Glob kLevel("level[0-9].omt");
+  static const Glob kLateLevel("level[0-9][0-9].omt");
+  const std::size_t before = search.found.size();
+  for (const File& file : folder.files()) {
+    if (file.size() == 0 || (!kLevel.matches(file.name()) && !kLateLevel.matches(file.name()))) continue;
+    const std::string stem = fold_case(stem_of(file.name()));
+    const File* sky = folder.find_file("sky" + stem.substr(std::string_view("level").size()) + ".omt");
+    const std::string id = "tracks/" + stem;
+    search.found.push_back({id, sky ? id + ".sky" : "", &file, &kOmtFormat});
+    if (sky) search.found.push_back({.id = id + ".sky", .file = sky, .format = &kOmtFormat, .kind = SceneKind::sky});
+    search.claimed_files.insert({&file, sky});
+  }
+  const File* vehicles = folder.find_file("Vehicles.omt");
+  if (!vehicles || search.found.size() == before) return;
+  search.claimed_files.insert(vehicles);
+  search.problems.attempt([&] { find_vehicles(*vehicles, search); });
+}
+
+}  // namespace paddock::mechanix

@@ -1,0 +1,131 @@
+#include "paddock/images/image_file.h"
+
+#include <algorithm>
+
+#include "paddock/base/error.h"
+#include "paddock/base/file_names.h"
+#include "paddock/base/limits.h"
+#include "paddock/images/codecs.h"
+
+namespace paddock {
+namespace {
+
+struct Codec {
+  std::string_view kind;
+  bool (*detect)(ByteView);
+  Pixels (*decode)(ByteView, std::string_view);
+};
+
+constexpr std::array<Codec, 6> kCodecs{{{"PNG", is_png, decode_png},
+                                        {"JPEG", is_jpeg, decode_jpeg},
+                                        {"DDS", is_dds, decode_dds},
+                                        {"BMP", is_bmp, decode_simple_image},
+                                        {"GIF", is_gif, decode_simple_image},
+                                        {"TGA", is_tga, decode_simple_image}}};
+
+const Codec* codec_for(ByteView head) {
+  const auto* const found = std::ranges::find_if(kCodecs, [&](const Codec& codec) { return codec.detect(head); });
+  return found == kCodecs.end() ? nullptr : &*found;
+}
+
+Rgba average(const Pixels& pixels, std::size_t left, std::size_t right, std::size_t top, std::size_t bottom) {
+  std::array<std::uint64_t, 4> sum{};
+  std::uint64_t weights = 0;
+  for (std::size_t y = top; y < bottom; ++y) {
+    for (std::size_t x = left; x < right; ++x) {
+      const Rgba& texel = pixels.at(x, y);
+      const std::uint64_t weight = texel[3] * 16 + 1;
+      for (int c = 0; c < 3; ++c) sum[c] += texel[c] * weight;
+      sum[3] += texel[3];
+      weights += weight;
+    }
+  }
+  const auto mean = [](std::uint64_t total, std::uint64_t count) {
+    return static_cast<std::uint8_t>((total + count / 2) / count);
+  };
+  return {mean(sum[0], weights), mean(sum[1], weights), mean(sum[2], weights),
+          mean(sum[3], (right - left) * (bottom - top))};
+}
+
+}  // namespace
+
+void check_image_size(std::uint64_t width, std::uint64_t height, std::string_view file) {
+  if (width == 0 || height == 0) throw Error(file, fmt::format("an image of {} x {} is empty", width, height));
+  if (std::max(width, height) > limits::kImageSide || width * height > limits::kImagePixels) {
+    throw Error(file, fmt::format("an image of {} x {} is past the limit of {} a side and {} pixels", width, height,
+                                  limits::kImageSide, limits::kImagePixels));
+  }
+}
+
+std::string_view image_kind(ByteView head) {
+  const Codec* codec = codec_for(head);
+  return codec ? codec->kind : std::string_view();
+}
+
+Pixels decode_image(ByteView bytes, std::string_view file) {
+  const Codec* codec = codec_for(bytes);
+  if (!codec) throw UnknownImage(file);
+  return codec->decode(bytes, file);
+}
+
+ImageAlpha alpha_of(const Pixels& pixels) {
+  std::size_t not_opaque = 0;
+  std::size_t partial = 0;
+  for (const Rgba& texel : pixels.texels) {
+    not_opaque += texel[3] != 255 ? 1 : 0;
+    partial += texel[3] > 24 && texel[3] < 232 ? 1 : 0;
+  }
+  if (not_opaque == 0) return ImageAlpha::opaque;
+  // A cut-out has partial alpha too, but only along its edges.
+  return partial * 4 > pixels.texels.size() ? ImageAlpha::translucent : ImageAlpha::cut_out;
+}
+
+Facts image_facts(std::string_view kind, const Pixels& pixels) {
+  constexpr std::array<const char*, 3> kAlphaNames{"opaque", "cut-out", "translucent"};
+  return {{"encoding", std::string(kind)},
+          {"width", as_fact(pixels.width)},
+          {"height", as_fact(pixels.height)},
+          {"alpha", kAlphaNames.at(static_cast<std::size_t>(alpha_of(pixels)))}};
+}
+
+bool is_named_as_image(std::string_view name) { return has_extension_among(name, "bmp dds gif jpeg jpg png tga"); }
+
+Pixels shrink(const Pixels& pixels, std::uint32_t longest_side) {
+  const std::size_t longest = std::max(pixels.width, pixels.height);
+  if (longest <= longest_side) return pixels;
+  const auto fit = [&](std::size_t side) {
+    return static_cast<std::uint32_t>(std::max<std::size_t>(1, side * longest_side / longest));
+  };
+  Pixels result(fit(pixels.width), fit(pixels.height));
+  for (std::size_t y = 0; y < result.height; ++y) {
+    for (std::size_t x = 0; x < result.width; ++x) {
+      result.at(x, y) = average(pixels, x * pixels.width / result.width, (x + 1) * pixels.width / result.width,
+                                y * pixels.height / result.height, (y + 1) * pixels.height / result.height);
+    }
+  }
+  return result;
+}
+
+void bleed_colours(Pixels& pixels) {
+  std::vector<bool> coloured(pixels.texels.size());
+  std::vector<std::uint32_t> queue;
+  for (std::uint32_t i = 0; i < coloured.size(); ++i) {
+    coloured[i] = pixels.texels[i][3] != 0;
+    if (coloured[i]) queue.push_back(i);
+  }
+  for (std::size_t next = 0; next < queue.size() && queue.size() < coloured.size(); ++next) {
+    const std::uint32_t from = queue[next];
+    const auto spread = [&](bool inside, std::uint32_t to) {
+      if (!inside || coloured[to]) return;
+      coloured[to] = true;
+      std::copy_n(pixels.texels[from].begin(), 3, pixels.texels[to].begin());
+      queue.push_back(to);
+    };
+    spread(from % pixels.width > 0, from - 1);
+    spread(from % pixels.width + 1 < pixels.width, from + 1);
+    spread(from >= pixels.width, from - pixels.width);
+    spread(from + pixels.width < coloured.size(), from + pixels.width);
+  }
+}
+
+}  // namespace paddock

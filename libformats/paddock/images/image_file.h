@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "paddock/base/bytes.h"
+#include "paddock/base/error.h"
+#include "paddock/base/facts.h"
+#include "paddock/scene/image.h"
+
+namespace paddock {
+
+/// "PNG", "JPEG", "DDS", "BMP", "GIF" or "TGA", told from the content; empty for anything else.
+std::string_view image_kind(ByteView head);
+/// A file that is no image that Paddock knows. Real models name such files, so it is not taken for damage.
+struct UnknownImage : FormatError {
+  explicit UnknownImage(std::string_view file) : FormatError(file, 0, "not a PNG, JPEG, DDS, BMP, GIF or TGA image") {}
+};
+
+/// Throws UnknownImage, or Error for a damaged image.
+Pixels decode_image(ByteView bytes, std::string_view file);
+
+bool is_named_as_image(std::string_view name);
+
+ImageAlpha alpha_of(const Pixels& pixels);
+/// What `info` says of a picture.
+Facts image_facts(std::string_view kind, const Pixels& pixels);
+/// Averages down to fit `longest_side`, keeping the shape. Colours are weighted by alpha.
+Pixels shrink(const Pixels& pixels, std::uint32_t longest_side);
+/// Gives clear texels the colour of their neighbours, so that filtering draws no fringe of the key colour.
+void bleed_colours(Pixels& pixels);
+
+}  // namespace paddock

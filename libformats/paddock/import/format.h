@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "paddock/scene/scene.h"
+#include "paddock/tree/folder.h"
+
+namespace paddock {
+
+class Importer;
+
+/// Where a file holds meshes both as stored and as a scene graph places them.
+enum class Placement : std::uint8_t { keyframer, stored };
+
+/// The user's say in how files are read.
+struct ReadOptions {
+  std::string encoding;  ///< Of names and text that are not Unicode; empty for each format's usual one.
+  std::string region;    ///< KartRider's "kr", "cn" or "tw"; empty to take whichever is there.
+  Rgba paint{0xD8, 0x32, 0x28, 0xFF};
+  Placement placement = Placement::keyframer;
+  std::vector<const Folder*> texture_folders;
+
+  std::string_view code_page(std::string_view usual) const { return encoding.empty() ? usual : encoding; }
+};
+
+/// What a format is recognised from.
+struct Probe {
+  std::string_view name;
+  ByteView head;  ///< The first kilobyte.
+  const Source& source;
+};
+
+/// Finds the files that a scene needs besides its own, or gives null. `kind` is the format's own word, such as
+/// "texture". Asking again later tells whether an export is still up to date, without reading the scene.
+using Locator = std::function<const File*(std::string_view kind, std::string_view name)>;
+
+/// One of the scenes in a file.
+struct ScenePart {
+  std::string part;  ///< What the format's `import` is given to tell them apart.
+  std::string id;    ///< Empty to name it after the file.
+  std::string sky;
+  std::optional<SceneKind> kind;
+};
+
+struct Converted {
+  std::string extension;
+  Bytes bytes;
+};
+
+/// One row of the format table. Only `name` and `detect` are required.
+struct Format {
+  std::string_view name;
+  bool (*detect)(const Probe&) = nullptr;
+  /// Extensions that this format alone uses. Such a file that fails `detect` is damaged, not foreign.
+  std::string_view own_extensions;
+  /// Extensions that other kinds of file use too. Such a file that fails `detect` deserves a warning.
+  std::string_view shared_extensions;
+  /// For an archive.
+  ArchivePtr (*open)(const SourcePtr&, const std::string& file_name, const ReadOptions&) = nullptr;
+  /// For a scene.
+  void (*import)(Importer&) = nullptr;
+  Locator (*locate)(const File&, const ReadOptions&) = nullptr;
+  float default_scale = 1;
+  /// Where a file does not always hold exactly one scene.
+  std::vector<ScenePart> (*scenes_in)(const File&, const ReadOptions&) = nullptr;
+  /// Decodes the whole file for `info` and `check`. Throws Error if it is damaged.
+  Facts (*describe)(const Source&, const ReadOptions&) = nullptr;
+  /// For `extract --convert`. Gives nothing if the file is best left as it is.
+  std::optional<Converted> (*convert)(const Source&, const ReadOptions&) = nullptr;
+  /// For an image.
+  Pixels (*picture)(const Source&) = nullptr;
+  bool is_audio = false;  ///< And then `convert` gives a WAV.
+  bool is_own = false;    ///< Only Paddock writes it, so its scenes may be copies of others in the same folder.
+};
+
+}  // namespace paddock

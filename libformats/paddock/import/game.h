@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "paddock/import/format.h"
+#include "paddock/tree/problems.h"
+
+namespace paddock {
+
+/// A scene that has been found but not read.
+struct SceneRef {
+  std::string id;
+  std::string sky;  ///< The id of its sky, if any.
+  const File* file = nullptr;
+  const Format* format = nullptr;
+  std::string part;                ///< Which scene of a file that holds several; the format gives it its meaning.
+  std::vector<std::string> place;  ///< The folders around what `id` names, outermost first, to tell equal ids apart.
+  std::optional<SceneKind> kind;   ///< Where the file's place says more than its content can.
+};
+
+/// A game's search of one folder.
+struct SceneSearch {
+  /// Whether a scene of this id may be wanted. Asking first saves opening archives.
+  std::function<bool(const std::string& id)> wanted;
+  const ReadOptions& options;
+  Problems& problems;
+  std::vector<SceneRef> found;
+  /// What the game has dealt with. All else is searched file by file.
+  std::set<const Folder*> claimed_folders;
+  std::set<const File*> claimed_files;
+};
+
+/// What a game notes as it mounts a folder.
+struct MountNotes {
+  Problems& now;     ///< What fails at once.
+  Problems& later;   ///< What fails when it is first looked into.
+  Problems& absent;  ///< The archives that the game's own list has, and the folder has not.
+};
+
+/// Where a game keeps things, and what they mean. Any member may be null.
+struct Game {
+  std::string_view rule_set;  ///< The built-in rules of its scenes.
+  /// Mounts the game's archives among `files`, which lie in one folder of the disk, into `folder` as the game sees
+  /// them. Returns the indexes of the files that it has used up.
+  std::set<std::size_t> (*mount)(Folder& folder, const ArchivePtr& files, const MountNotes& notes) = nullptr;
+  /// Where an archive that is given alone belongs in the game's tree; nothing if it is not this game's.
+  std::optional<std::vector<std::string>> (*place_archive)(const std::string& file_name, const Format&) = nullptr;
+  void (*find_scenes)(const Folder&, SceneSearch&) = nullptr;
+  /// Acts on the game's own words in a scene of this game, whatever file the scene was read from.
+  void (*interpret)(Scene&) = nullptr;
+};
+
+}  // namespace paddock

@@ -1,0 +1,103 @@
+#include "paddock/import/importer.h"
+
+#include <algorithm>
+
+#include "paddock/base/error.h"
+#include "paddock/classify/classify.h"
+#include "paddock/passes/scale.h"
+#include "paddock/scene/validate.h"
+
+namespace paddock {
+
+Importer::Importer(const SceneRef& ref, const ReadOptions& options, ImageStore& images)
+    : ref_(ref), options_(options), images_(images) {
+  result_.scene.id = ref.id;
+  result_.scene.sky = ref.sky;
+  result_.scene.format = ref.format->name;
+  if (ref.format->locate) locator_ = ref.format->locate(*ref.file, options);
+}
+
+const File* Importer::find(const std::string& kind, const std::string& name) {
+  const auto [place, is_new] = found_.try_emplace({kind, name});
+  if (is_new) {
+    place->second = locator_(kind, name);
+    result_.companions.push_back({kind, name, place->second});
+  }
+  return place->second;
+}
+
+void Importer::read_companion(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    result_.failures.push_back(error);
+  }
+}
+
+ImageJob Importer::image_job(const File& file) {
+  // Entries of one archive may share a name, so the label alone is no key.
+  return {fmt::format("{}#{}", file.label(), file.index), std::string(stem_of(file.name())),
+          [&file] { return read_picture(file.read(), file.label()); }};
+}
+
+void Importer::set_texture(Index material, std::optional<ImageJob> job, bool alpha_from_image) {
+  textures_.push_back({material, job ? append(jobs_, std::move(*job)) : kNoIndex, alpha_from_image});
+}
+
+void Importer::find_texture(Index material, bool alpha_from_image) {
+  const File* image = find("texture", scene().materials[material].texture);
+  set_texture(material, image ? std::optional(image_job(*image)) : std::nullopt, alpha_from_image);
+}
+
+ImportedScene Importer::finish() {
+  const bool wants_images = images_.need() != ImageNeed::none;
+  if (minimap_job_) jobs_.push_back(*minimap_job_);
+  const std::vector<ImageResult> loaded = wants_images ? images_.load(jobs_) : std::vector<ImageResult>(jobs_.size());
+  for (const ImageResult& image : loaded) {
+    if (!image.failure) continue;
+    if (image.is_damage) {
+      result_.failures.push_back(*image.failure);
+    } else {
+      warnings().add(image.failure->what());
+    }
+  }
+  if (minimap_job_ && scene().minimap) scene().minimap->image = loaded.back().image;
+
+  for (const Texture& texture : textures_) {
+    Material& material = scene().materials[texture.material];
+    material.texture_missing = texture.job == kNoIndex || loaded[texture.job].failure;
+    if (!wants_images) continue;
+    material.image = material.texture_missing ? images_.placeholder() : loaded[texture.job].image;
+    if (texture.alpha_from_image && material.alpha_mode == AlphaMode::opaque &&
+        material.image->alpha != ImageAlpha::opaque) {
+      material.alpha_mode = material.image->alpha == ImageAlpha::cut_out ? AlphaMode::mask : AlphaMode::blend;
+    }
+  }
+  if (ref_.kind) scene().kind = *ref_.kind;
+  return std::move(result_);
+}
+
+ImportedScene import_scene(const SceneRef& ref, const FileTree& tree, ImageStore& images, std::optional<float> scale) {
+  Importer importer(ref, tree.options(), images);
+  ref.format->import(importer);
+  ImportedScene imported = importer.finish();
+  for (const Game* game : tree.registry().games) {
+    if (game->interpret && game->rule_set == imported.scene.rule_set) game->interpret(imported.scene);
+  }
+  // A pack's lengths have been scaled once already, and `scale` replaces that too.
+  scale_scene(imported.scene, scale ? *scale / imported.scene.unit : ref.format->default_scale);
+  try {
+    validate(imported.scene);
+  } catch (const Error& error) {
+    throw Error(ref.file->label(), error.what());
+  }
+  return imported;
+}
+
+ClassifiedScene classified_by_default(ImportedScene imported) {
+  if (imported.classification) return {std::move(imported.scene), std::move(*imported.classification)};
+  const RuleSet& rules = builtin_rules(imported.scene.rule_set);
+  return classified(std::move(imported.scene), rules);
+}
+
+}  // namespace paddock

@@ -1,0 +1,239 @@
+#include "paddock/import/input.h"
+
+#include <algorithm>
+
+#include "paddock/base/error.h"
+#include "paddock/import/foreign_files.h"
+#include "paddock/io/encoding.h"
+
+namespace paddock {
+namespace {
+
+/// Files of the disk, presented like any other archive.
+class DiskFiles final : public Archive {
+ public:
+  explicit DiskFiles(std::string_view code_page) : Archive({}), code_page_(code_page) {}
+
+  void add(const fs::path& path, std::uint64_t size) {
+    add_entry({{decode_name(path_text(path.filename()), code_page_)}, size});
+    paths_.push_back(path);
+  }
+
+  std::string label(std::size_t index) const override { return decode_name(path_text(paths_[index]), code_page_); }
+  SourcePtr open(std::size_t index) const override { return disk_source(paths_[index], label(index)); }
+  Bytes read(std::size_t index) const override { return open(index)->read_all(); }
+
+ private:
+  std::string code_page_;
+  std::vector<fs::path> paths_;
+};
+
+/// Whether following the link at `link` would come back to it.
+bool leads_in_a_circle(const fs::path& link) {
+  std::error_code error;
+  const fs::path target = fs::canonical(link, error);
+  for (fs::path above = link.parent_path(); !above.empty(); above = above.parent_path()) {
+    const fs::path real = fs::canonical(above, error);
+    if (std::mismatch(target.begin(), target.end(), real.begin(), real.end()).first == target.end()) return true;
+    if (above == above.parent_path()) break;
+  }
+  return false;
+}
+
+/// `path` as typed, with its last part taken off. Only the disk knows where ".." leads after a link.
+fs::path parent_of(const fs::path& path) {
+  const bool climbs = path.lexically_normal() != path && std::ranges::count(path, "..") > 0;
+  const fs::path parent = ((climbs ? fs::weakly_canonical(path) : path) / "..").lexically_normal();
+  return parent.has_filename() || !parent.has_relative_path() ? parent : parent.parent_path();
+}
+
+std::vector<std::string> folder_names(const fs::path& path) {
+  std::vector<std::string> names;
+  for (const fs::path& part : fs::absolute(path).lexically_normal().relative_path()) {
+    if (!part.empty()) names.push_back(repair_utf8(path_text(part)));
+  }
+  return names;
+}
+
+std::string last_name(const fs::path& path) {
+  const auto names = folder_names(path);
+  return names.empty() ? "" : names.back();
+}
+
+class Lister {
+ public:
+  Lister(FileTree& tree, bool nested, const std::function<bool(const std::string&)>& may_hold_wanted)
+      : tree_(tree), nested_(nested), may_hold_wanted_(may_hold_wanted) {}
+
+  void walk(const Folder& folder) {
+    for (const File& file : folder.files()) {
+      const Folder* contents = nullptr;
+      if (nested_ || folder.on_disk()) contents = look_inside(file);
+      if (contents) {
+        enter(*contents);
+      } else {
+        listed.push_back({path_, &file});
+        listed.back().path.push_back(file.name());
+      }
+    }
+    for (const Folder* child : folder.folders()) enter(*child);
+  }
+
+  std::vector<ListedFile> listed;
+
+ private:
+  void enter(const Folder& folder) {
+    path_.push_back(folder.name());
+    if (!may_hold_wanted_ || may_hold_wanted_(join(path_, "/") + "/")) walk(folder);
+    path_.pop_back();
+  }
+
+  const Folder* look_inside(const File& file) {
+    const Folder* contents = nullptr;
+    tree_.problems().attempt([&] {
+      const Format* format = tree_.registry().detect(file.name(), *file.open());
+      if (!format || !format->open) return;
+      contents = &tree_.open_archive(file, *format);
+    });
+    return contents;
+  }
+
+  FileTree& tree_;
+  bool nested_;
+  const std::function<bool(const std::string&)>& may_hold_wanted_;
+  std::vector<std::string> path_;
+};
+
+}  // namespace
+
+Folder& FileTree::new_root(std::string name, const Folder* parent) {
+  const std::lock_guard lock(mutex_);
+  return roots_.emplace_back(std::move(name), parent);
+}
+
+const Folder* FileTree::surroundings(const fs::path& folder) {
+  const fs::path absolute = fs::absolute(folder / "").lexically_normal();
+  if (const auto known = surroundings_.find(absolute); known != surroundings_.end()) return known->second;
+  const Folder* parent = absolute.has_relative_path() ? surroundings(parent_of(folder)) : nullptr;
+  Folder& root = new_root(last_name(folder), parent);
+  root.mark_on_disk();
+  root.fill_later([this, folder](Folder& self) { fill_from_disk(self, folder); });
+  return surroundings_[absolute] = &root;
+}
+
+void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
+  std::vector<fs::directory_entry> entries;
+  std::error_code error;
+  for (fs::directory_iterator next(path, error); !error && next != fs::directory_iterator(); next.increment(error)) {
+    entries.push_back(*next);
+  }
+  const bool is_input =
+      std::ranges::any_of(input_folders_, [&](const fs::path& input) { return lies_within(path, input); });
+  Problems& problems = is_input ? problems_ : problems_nearby_;
+  if (error) problems.add(Error(repair_utf8(path_text(path)), "cannot list the folder: " + error.message()));
+  std::ranges::sort(entries);
+
+  const std::string_view code_page = options_.code_page(kKoreanCodePage);
+  const auto files = std::make_shared<DiskFiles>(code_page);
+  for (const fs::directory_entry& entry : entries) {
+    const fs::path child = path == "." ? entry.path().filename() : entry.path();
+    if (child.filename() == hidden_.filename() && fs::equivalent(child, hidden_, error)) continue;
+    if (entry.is_regular_file(error)) {
+      problems.attempt([&] { files->add(child, entry.file_size()); });
+    } else if (entry.is_directory(error)) {
+      if ((entry.is_symlink(error) && leads_in_a_circle(fs::absolute(child))) || fs::equivalent(child, hidden_, error))
+        continue;
+      Folder& subfolder = folder.subfolder(decode_name(path_text(child.filename()), code_page));
+      subfolder.mark_on_disk();
+      subfolder.fill_later([this, child](Folder& self) { fill_from_disk(self, child); });
+    } else if (registry_.is_named_as_source(path_text(child.filename())) && !entry.exists(error)) {
+      problems.add(Error(repair_utf8(path_text(child)), "it is a link to a file that is not there"));
+    }
+  }
+
+  std::set<std::size_t> mounted;
+  Problems absent_nearby;
+  const MountNotes notes{.now = problems, .later = problems_, .absent = is_input ? absent_archives_ : absent_nearby};
+  for (const Game* game : registry_.games) {
+    if (game->mount) mounted.merge(game->mount(folder, files, notes));
+  }
+  for (std::size_t i = 0; i < files->entries().size(); ++i) {
+    if (!mounted.contains(i)) folder.add(files, i);
+  }
+}
+
+Input FileTree::open(const std::string& path) {
+  const fs::path disk_path = to_path(path);
+  std::error_code error;
+  const fs::file_status status = fs::status(disk_path, error);
+  Input input{.path = repair_utf8(path)};
+  if (error) throw Error(input.path, error.message());
+  if (fs::is_directory(status)) {
+    input_folders_.push_back(disk_path);
+    input.place = folder_names(disk_path);
+    input.contents = input.game_root = surroundings(disk_path);
+  } else if (fs::is_regular_file(status)) {
+    open_file_input(input, disk_path);
+  } else {
+    throw Error(input.path, "neither a file nor a folder");
+  }
+  return input;
+}
+
+void FileTree::open_file_input(Input& input, const fs::path& path) {
+  const auto files = std::make_shared<DiskFiles>(options_.code_page(kKoreanCodePage));
+  files->add(path, fs::file_size(path));
+  const File& file = loose_files_.emplace_back(File{surroundings(parent_of(path)), files});
+  const SourcePtr source = file.open();
+  input.place = folder_names(parent_of(path));
+  input.file = &file;
+  input.format = registry_.detect(file.name(), *source);
+  if (!input.format) throw Error(input.path, why_unread(*source));
+  if (!input.format->open) return;
+
+  for (const Game* game : registry_.games) {
+    const auto place = game->place_archive ? game->place_archive(file.name(), *input.format) : std::nullopt;
+    if (!place) continue;
+    // The rest of the game lies beside the archive itself, not beside a link to it.
+    Folder& root = new_root(std::string(stem_of(file.name())),
+                            fs::is_symlink(path) ? surroundings(fs::canonical(path).parent_path()) : file.folder);
+    Folder& contents = root.subfolder(*place);
+    contents.add_all(input.format->open(source, file.name(), options_));
+    input.game_root = &root;
+    input.contents = &contents;
+    return;
+  }
+  input.contents = input.game_root = &open_archive(file, *input.format);
+}
+
+void FileTree::skip(const File& file) { skip(file.label(), why_unread(*file.open())); }
+
+void FileTree::skip(const std::string& label, std::string_view reason) { skipped_.add(Error(label, reason)); }
+
+void FileTree::add_texture_folder(const std::string& path) {
+  const Input input = open(path);
+  if (!input.contents) throw Error(input.path, "--textures takes a folder or an archive");
+  options_.texture_folders.push_back(input.contents);
+}
+
+const Folder& FileTree::open_archive(const File& file, const Format& format) {
+  const std::lock_guard lock(mutex_);
+  if (const auto known = opened_.find(&file); known != opened_.end()) return *known->second;
+  nesting_.check(file);
+  const ArchivePtr archive = format.open(file.open(), file.name(), options_);
+  nesting_.add(file, *archive);
+  Folder& root = new_root(std::string(stem_of(file.name())), file.folder);
+  root.add_all(archive);
+  opened_[&file] = &root;
+  return root;
+}
+
+std::vector<ListedFile> FileTree::list(const Input& input, bool nested,
+                                       const std::function<bool(const std::string&)>& may_hold_wanted) {
+  if (!input.contents) return {{{input.file->name()}, input.file}};
+  Lister lister(*this, nested, may_hold_wanted);
+  lister.walk(*input.contents);
+  return std::move(lister.listed);
+}
+
+}  // namespace paddock

@@ -1,0 +1,47 @@
+#include "paddock/io/hash.h"
+
+#include <fmt/ranges.h>
+#include <xxhash.h>
+#include <zlib.h>
+
+extern "C" {
+#include <md5.h>
+#include <sha2.h>
+}
+
+#include "paddock/io/source.h"
+
+namespace paddock {
+
+std::uint64_t fast_hash(ByteView bytes, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+std::string hex_of(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+std::uint32_t adler0(ByteView bytes, std::uint32_t running) {
+  // zlib answers 1 for a null pointer.
+  return bytes.empty() ? running : adler32_z(running, bytes.data(), bytes.size());
+}
+
+std::array<std::uint8_t, 16> md5(ByteView bytes) {
+  MD5_CTX state;
+  MD5Init(&state);
+  if (!bytes.empty()) MD5Update(&state, bytes.data(), bytes.size());
+  std::array<std::uint8_t, 16> digest{};
+  MD5Final(digest.data(), &state);
+  return digest;
+}
+
+std::string sha256_hex(const Source& source) {
+  SHA2_CTX state;
+  SHA256Init(&state);
+  source.stream(0, source.size(), [&](ByteView part) { SHA256Update(&state, part.data(), part.size()); });
+  std::array<std::uint8_t, SHA256_DIGEST_LENGTH> digest{};
+  SHA256Final(digest.data(), &state);
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string sha256_hex(ByteView bytes) { return sha256_hex(*memory_source({}, to_bytes(bytes))); }
+
+}  // namespace paddock

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "paddock/base/bytes.h"
+
+namespace paddock {
+
+/// XXH3, 64 bits.
+std::uint64_t fast_hash(ByteView bytes, std::uint64_t seed = 0);
+std::string hex_of(std::uint64_t hash);
+/// Adler-32 started from 0. `running` continues an earlier result.
+std::uint32_t adler0(ByteView bytes, std::uint32_t running = 0);
+std::array<std::uint8_t, 16> md5(ByteView bytes);
+
+class Source;
+std::string sha256_hex(const Source& source);
+std::string sha256_hex(ByteView bytes);
+
+}  // namespace paddock

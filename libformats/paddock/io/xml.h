@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "paddock/base/attributes.h"
+#include "paddock/base/bytes.h"
+
+namespace paddock {
+
+/// An element of text or binary XML. Look-ups ignore letter case.
+struct XmlElement {
+  std::string name;
+  std::string text;
+  Attributes attributes;
+  std::vector<XmlElement> children;
+
+  bool is(std::string_view wanted) const { return same_ignoring_case(name, wanted); }
+  const XmlElement* child(std::string_view wanted) const;
+  /// This element and all below it that are called `wanted`, in document order.
+  std::vector<const XmlElement*> find_all(std::string_view wanted) const;
+  /// Empty if absent.
+  std::string attribute(std::string_view wanted) const { return attribute_or_empty(attributes, wanted); }
+  bool operator==(const XmlElement&) const = default;
+};
+
+/// Reads text in any encoding that decode_text() knows, whatever its declaration says. Several top-level elements come
+/// back as the children of one with no name. Throws Error with the line.
+XmlElement parse_xml(ByteView bytes, std::string_view file, std::string_view code_page);
+
+/// Well-formed UTF-8 XML. A name that XML would refuse, or a repeated attribute, has the offending part spelt
+/// `_xHHHH_`.
+std::string print_xml(const XmlElement& root);
+
+}  // namespace paddock

@@ -1,0 +1,52 @@
+#include "paddock/registry/media_formats.h"
+
+#include "paddock/audio/wav.h"
+#include "paddock/images/codecs.h"
+#include "paddock/images/image_file.h"
+
+namespace paddock {
+namespace {
+
+bool detect_image(const Probe& probe) {
+  const std::string_view kind = image_kind(probe.head);
+  // Other data can pass for a TGA header, so that one needs the name too.
+  return kind == "TGA" ? extension_of(probe.name) == "tga" : !kind.empty();
+}
+
+Facts describe_image(const Source& source, const ReadOptions& /*options*/) {
+  const Bytes bytes = source.read_all();
+  return image_facts(image_kind(bytes), decode_image(bytes, source.name()));
+}
+
+std::optional<Converted> convert_image(const Source& source, const ReadOptions& /*options*/) {
+  const Bytes bytes = source.read_all();
+  if (is_png(bytes) || is_jpeg(bytes)) return std::nullopt;
+  return Converted{"png", encode_png(decode_image(bytes, source.name()))};
+}
+
+}  // namespace
+
+const Format kImageFormat{
+    .name = "image",
+    .detect = detect_image,
+    .own_extensions = "dds",
+    .describe = describe_image,
+    .convert = convert_image,
+    .picture = [](const Source& source) { return decode_image(source.read_all(), source.name()); }};
+
+const Format kWavFormat{
+    .name = "WAV",
+    .detect = [](const Probe& probe) { return is_wav(probe.head); },
+    .describe =
+        [](const Source& source, const ReadOptions&) {
+          const WavHeader header = read_wav_header(source.read_all(), source.name());
+          return Facts{{"channels", as_fact(header.channels)}, {"sample_rate", as_fact(header.sample_rate)}};
+        },
+    .convert =
+        [](const Source& source, const ReadOptions&) {
+          return std::optional(Converted{"wav", to_bytes(without_wav_padding(source.read_all(), source.name()))});
+        },
+    .is_audio = true,
+};
+
+}  // namespace paddock

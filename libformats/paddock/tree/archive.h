@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "paddock/base/facts.h"
+#include "paddock/io/hash.h"
+#include "paddock/io/source.h"
+#include "paddock/scene/image.h"
+
+namespace paddock {
+
+struct Entry {
+  std::vector<std::string> path;  ///< Folders, then the name. Any of them may be unsafe on a disk.
+  std::uint64_t size = 0;
+
+  /// Splits at `/`.
+  static Entry at(std::string_view path, std::uint64_t size);
+};
+
+/// Anything that holds files. Making one reads its index only. All methods may be called from any thread.
+class Archive {
+ public:
+  virtual ~Archive() = default;
+
+  const std::string& name() const { return name_; }
+  const std::vector<Entry>& entries() const { return entries_; }
+  /// "village.rho/track.1s", for messages.
+  virtual std::string label(std::size_t index) const;
+  /// The whole entry, with its checksums verified.
+  virtual Bytes read(std::size_t index) const = 0;
+  virtual SourcePtr open(std::size_t index) const { return memory_source(label(index), read(index)); }
+  /// Changes when the entry does. Archives override it to avoid decoding.
+  virtual std::uint64_t fingerprint(std::size_t index) const { return fast_hash(read(index)); }
+  /// The picture that an entry holds as bare pixels, which only the archive can know the shape of.
+  virtual std::optional<Pixels> pixels(std::size_t /*index*/) const { return std::nullopt; }
+  virtual Facts facts() const { return {}; }
+  /// Checks whatever reading every entry would not. Throws Error.
+  virtual void verify() const {}
+
+ protected:
+  explicit Archive(std::string name) : name_(std::move(name)) {}
+  /// Throws Error past the limits on entries and nesting.
+  void add_entry(Entry entry);
+
+ private:
+  std::string name_;
+  std::vector<Entry> entries_;
+  std::size_t name_bytes_ = 0;
+};
+
+using ArchivePtr = std::shared_ptr<const Archive>;
+
+}  // namespace paddock

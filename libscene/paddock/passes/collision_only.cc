@@ -1,0 +1,40 @@
+#include "paddock/passes/collision_only.h"
+
+#include <numeric>
+
+#include "paddock/passes/repair.h"
+
+namespace paddock {
+
+ClassifiedScene collision_only(const ClassifiedScene& whole) {
+  ClassifiedScene result{whole.scene, {whole.classification.rule_set}};
+  Scene& scene = result.scene;
+  scene.meshes.clear();
+  scene.cameras.clear();
+  scene.lights.clear();
+  if (scene.minimap) scene.minimap->image = nullptr;
+  for (Material& material : scene.materials) {
+    material.image = nullptr;
+    material.texture_missing = false;
+  }
+  for (Node& node : scene.nodes) node.mesh = kNoIndex;
+
+  for (const FaceGroup& group : whole.classification.groups) {
+    const Verdict& verdict = group.verdict;
+    if (verdict.tag == Tag::none && !verdict.is_water_sheet() && verdict.role != Role::trigger) continue;
+    Node& node = scene.nodes[group.node];
+    if (node.mesh == kNoIndex) node.mesh = append(scene.meshes, Mesh{node.name});
+    Primitive kept = subset(primitive_of(whole.scene, group), group.faces);
+    kept = {.material = kept.material,
+            .hidden = true,
+            .positions = std::move(kept.positions),
+            .faces = std::move(kept.faces)};
+    FaceGroup& added = result.classification.groups.emplace_back(group);
+    added.primitive = append(scene.meshes[node.mesh].primitives, std::move(kept));
+    added.verdict.drawn = false;
+    std::iota(added.faces.begin(), added.faces.end(), 0);
+  }
+  return result;
+}
+
+}  // namespace paddock

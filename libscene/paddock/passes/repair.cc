@@ -1,0 +1,85 @@
+#include "paddock/passes/repair.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace paddock {
+namespace {
+
+template <class T>
+std::vector<T> gather(const std::vector<T>& values, const std::vector<Index>& places) {
+  std::vector<T> result;
+  if (values.empty()) return result;
+  result.reserve(places.size());
+  for (const Index place : places) result.push_back(values[place]);
+  return result;
+}
+
+void repair_normals(Primitive& primitive) {
+  bool any_lost = false;
+  for (vec3& normal : primitive.normals) {
+    // Floats are quicker, and will do unless the square overflows or underflows.
+    const float squared = glm::dot(normal, normal);
+    normal = squared > 1e-20F && squared < 1e20F ? normal * (1 / std::sqrt(squared)) : normalize_or(normal, vec3(0));
+    any_lost = any_lost || normal == vec3(0);
+  }
+  if (!any_lost) return;
+  const auto& points = primitive.positions;
+  for (const Face& face : primitive.faces) {
+    for (const Index corner : face) {
+      if (primitive.normals[corner] != vec3(0)) continue;
+      primitive.normals[corner] = normalize_or(area_normal({points[face[0]], points[face[1]], points[face[2]]}), kUp);
+    }
+  }
+  std::ranges::replace(primitive.normals, vec3(0), kUp);
+}
+
+}  // namespace
+
+void repair(Primitive& primitive, std::string_view name, Warnings& warnings) {
+  const auto& points = primitive.positions;
+  const auto drop_faces = [&](const char* problem, auto is_bad) {
+    const auto has_bad_corner = [&](const Face& face) { return std::ranges::any_of(face, is_bad); };
+    if (std::erase_if(primitive.faces, has_bad_corner) > 0) warnings.add(problem, name);
+  };
+  drop_faces("dropped faces that name a missing vertex", [&](Index i) { return i >= points.size(); });
+  if (!std::ranges::all_of(points, [](vec3 point) { return is_finite(point); })) {
+    drop_faces("dropped faces with a point that is not finite", [&](Index i) { return !is_finite(points[i]); });
+    std::vector<Index> all(primitive.faces.size());
+    std::iota(all.begin(), all.end(), 0);
+    primitive = subset(primitive, all);
+  }
+
+  for (vec2& uv : primitive.uvs) {
+    if (is_finite(uv)) continue;
+    uv = vec2(0);
+    warnings.add("zeroed texture coordinates that are not finite", name);
+  }
+  repair_normals(primitive);
+}
+
+Primitive subset(const Primitive& primitive, std::span<const Index> faces) {
+  Primitive result{.material = primitive.material, .hidden = primitive.hidden};
+  std::vector<Index> new_place(primitive.positions.size(), kNoIndex);
+  std::vector<Index> kept;
+  result.faces.reserve(faces.size());
+  for (const Index index : faces) {
+    Face face = primitive.faces[index];
+    for (Index& corner : face) {
+      if (new_place[corner] == kNoIndex) new_place[corner] = append(kept, corner);
+      corner = new_place[corner];
+    }
+    result.faces.push_back(face);
+  }
+  result.positions = gather(primitive.positions, kept);
+  result.normals = gather(primitive.normals, kept);
+  result.uvs = gather(primitive.uvs, kept);
+  result.colors = gather(primitive.colors, kept);
+  return result;
+}
+
+void reverse_winding(Primitive& primitive) {
+  for (Face& face : primitive.faces) std::swap(face[1], face[2]);
+}
+
+}  // namespace paddock

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "paddock/scene/scene.h"
+
+namespace paddock {
+
+/// Makes a primitive that comes straight from a file valid: drops faces with a bad index or point; zeroes UVs that are
+/// not finite; gives normals unit length. Losses are warned of under `name`.
+void repair(Primitive& primitive, std::string_view name, Warnings& warnings);
+
+/// The given faces with only the vertices that they use, in order of first use.
+Primitive subset(const Primitive& primitive, std::span<const Index> faces);
+
+void reverse_winding(Primitive& primitive);
+
+}  // namespace paddock

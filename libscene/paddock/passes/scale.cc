@@ -1,0 +1,60 @@
+#include "paddock/passes/scale.h"
+
+namespace paddock {
+namespace {
+
+void scale_course(Course& course, float factor) {
+  for (Section& section : course.sections) {
+    for (Triangle& triangle : section.gate) {
+      for (vec3& corner : triangle) corner *= factor;
+    }
+    for (Pose& pose : section.line) pose.position *= factor;
+  }
+  for (Pose& pose : course.grid) pose.position *= factor;
+}
+
+void scale_animation(Animation& animation, float factor) {
+  for (Channel& channel : animation.channels) {
+    if (channel.path != ChannelPath::translation) continue;
+    for (vec4& value : channel.values) value *= factor;
+  }
+}
+
+}  // namespace
+
+void scale_scene(Scene& scene, float factor) {
+  if (factor == 1) return;
+  scene.unit *= factor;
+  for (int axis = 0; axis < 3; ++axis) scene.to_source[axis] /= static_cast<double>(factor);
+
+  for (Node& node : scene.nodes) node.transform.translation *= factor;
+  for (Mesh& mesh : scene.meshes) {
+    for (Primitive& primitive : mesh.primitives) {
+      for (vec3& position : primitive.positions) position *= factor;
+    }
+  }
+  for (Animation& animation : scene.animations) scale_animation(animation, factor);
+  for (Camera& camera : scene.cameras) {
+    camera.near_plane *= factor;
+    camera.far_plane *= factor;
+  }
+  for (Body& body : scene.bodies) body.size *= factor;
+  for (Joint& joint : scene.joints) joint.anchor *= factor;
+  for (Marker& marker : scene.markers) marker.pose.position *= factor;
+  if (scene.course) scale_course(*scene.course, factor);
+  if (scene.fog) {
+    scene.fog->start *= factor;
+    scene.fog->end *= factor;
+    scene.fog->density /= factor;
+  }
+  if (scene.minimap) {
+    scene.minimap->centre *= factor;
+    scene.minimap->scale /= factor;
+  }
+  if (scene.kart) {
+    scene.kart->half_width *= factor;
+    scene.kart->half_length *= factor;
+  }
+}
+
+}  // namespace paddock

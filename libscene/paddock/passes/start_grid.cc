@@ -1,0 +1,20 @@
+#include "paddock/passes/start_grid.h"
+
+#include "paddock/passes/height_map.h"
+#include "paddock/scene/world_faces.h"
+
+namespace paddock {
+
+void settle_start_grid(ClassifiedScene& classified) {
+  if (!classified.scene.course) return;
+  const HeightMap ground(triangles_with_tag(classified, Tag::ground));
+  Course& course = *classified.scene.course;
+  const float unit = classified.scene.unit, reach = reach_of(course.sections[0]);
+  const GroundSearch search = course.grid_search
+                                  ? GroundSearch{course.grid_search->above * unit, course.grid_search->below * unit}
+                                  : GroundSearch{reach / 8, reach};
+  for (Pose& slot : course.grid)
+    slot.position.y = ground.highest(slot.position, search.above, search.below).value_or(slot.position.y);
+}
+
+}  // namespace paddock

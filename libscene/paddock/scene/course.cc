@@ -1,0 +1,30 @@
+#include "paddock/scene/course.h"
+
+namespace paddock {
+
+float reach_of(const Section& section) { return glm::length(bounds_of(section.gate).size()) / 2; }
+
+std::vector<Index> main_line(const Course& course) {
+  std::vector<Index> order;
+  std::vector<bool> seen(course.sections.size());
+  for (Index at = 0; at < seen.size() && !seen[at];) {
+    seen[at] = true;
+    order.push_back(at);
+    const auto& next = course.sections[at].next;
+    at = next.empty() ? kNoIndex : next.front();
+  }
+  return order;
+}
+
+double main_line_length(const Course& course) {
+  double length = 0;
+  for (const Index index : main_line(course)) {
+    const auto& line = course.sections[index].line;
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      length += glm::distance(dvec3(line[i - 1].position), dvec3(line[i].position));
+    }
+  }
+  return length;
+}
+
+}  // namespace paddock

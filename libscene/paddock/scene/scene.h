@@ -1,0 +1,214 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "paddock/base/attributes.h"
+#include "paddock/base/math.h"
+#include "paddock/base/warnings.h"
+#include "paddock/scene/course.h"
+#include "paddock/scene/image.h"
+
+/// The one model that every format is read into. Right-handed, +Y up, counter-clockwise fronts (reversed under a
+/// mirroring transform, as in glTF), v = 0 at the top of an image, UTF-8 names. validate() states the invariants.
+namespace paddock {
+
+enum class AlphaMode : std::uint8_t { opaque, mask, blend };
+enum class Wrap : std::uint8_t { repeat, mirror, clamp };
+enum class Role : std::uint8_t { none, gate, trigger, marker, template_ };
+
+struct Material {
+  std::string name;
+  std::optional<std::int32_t> id;
+  bool absent = false;  ///< Stands in for faces to which the source gave no material.
+
+  vec4 color{1};  ///< Linear; alpha is the opacity.
+  vec3 emissive{0};
+  AlphaMode alpha_mode = AlphaMode::opaque;
+  float alpha_cutoff = 0.5F;
+  bool additive = false;
+  bool double_sided = false;
+  bool unlit = false;
+
+  std::string texture;  ///< As the game names it; empty for none.
+  std::optional<std::int32_t> texture_id;
+  bool texture_missing = false;   ///< Then `image` is a placeholder.
+  bool texture_optional = false;  ///< The game's own files may lack it, as they do for advertising.
+  ImagePtr image;                 ///< Null without a texture, and in a run that needs no pictures.
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+  bool nearest = false;
+
+  Attributes attributes;  ///< What the source says of the surface, such as `surface` and `sound`.
+
+  bool operator==(const Material&) const = default;
+};
+
+using Face = std::array<std::uint32_t, 3>;
+
+/// Faces of one material. Each attribute array is empty or as long as `positions`.
+struct Primitive {
+  Index material = 0;
+  bool hidden = false;
+  std::vector<vec3> positions;
+  std::vector<vec3> normals;
+  std::vector<vec2> uvs;
+  std::vector<Rgba> colors;
+  std::vector<Face> faces;
+};
+
+struct Mesh {
+  std::string name;
+  std::vector<Primitive> primitives;
+};
+
+/// Scale, then rotate, then translate.
+struct Transform {
+  vec3 translation{0};
+  quat rotation{1, 0, 0, 0};
+  vec3 scale{1};
+};
+
+struct Node {
+  std::string name;
+  Index parent = kNoIndex;  ///< Always an earlier node.
+  Transform transform;
+  Index mesh = kNoIndex;
+  // What the source states of this node's own faces. Rules have the last word.
+  bool hidden = false;
+  bool solid = false;
+  Role role = Role::none;
+  Attributes attributes;
+};
+
+enum class ChannelPath : std::uint8_t { translation, rotation, scale };
+
+struct Channel {
+  Index node = 0;
+  ChannelPath path = ChannelPath::translation;
+  bool step = false;
+  std::vector<float> times;  ///< Seconds, strictly rising.
+  std::vector<vec4> values;  ///< x, y, z, and w for a rotation.
+};
+
+struct Animation {
+  std::string name;
+  bool loops = true;
+  std::vector<Channel> channels;
+};
+
+/// Looks along its node's -Z.
+struct Camera {
+  Index node = 0;
+  float vertical_fov = 0.8F;  ///< Radians.
+  float near_plane = 0.1F;
+  float far_plane = 0;  ///< 0 for none.
+};
+
+/// A spot light shines along its node's -Z.
+struct Light {
+  Index node = 0;
+  vec3 color{1};  ///< Linear.
+  float intensity = 1;
+  float inner_cone = 0;  ///< Radians from the axis.
+  float outer_cone = 0;  ///< 0 for a point light.
+};
+
+enum class BodyShape : std::uint8_t { box, sphere };
+
+/// A rigid body, centred on its node.
+struct Body {
+  Index node = 0;
+  BodyShape shape = BodyShape::box;
+  vec3 size{1};  ///< Whole edges, or the diameter.
+  float mass = 1;
+};
+
+enum class JointKind : std::uint8_t { hinge, ball };
+
+/// In world space, in the scene's own pose.
+struct Joint {
+  std::string name;
+  JointKind kind = JointKind::ball;
+  Index node1 = 0;
+  Index node2 = 0;
+  vec3 anchor{0};
+  vec3 axis{1, 0, 0};
+  /// Degrees that `node1` may turn relative to `node2`, right-handed about the axis.
+  std::optional<float> low_limit, high_limit;
+};
+
+/// A point of interest in world space.
+struct Marker {
+  std::string name;
+  std::string kind;  ///< "dummy", "item_box", "coin", "start", "waypoint", ...
+  Pose pose;
+  Attributes attributes;
+  bool from_rules = false;  ///< Made from faces that rules gave a role, so other rules would make others.
+};
+
+struct Fog {
+  vec3 color{1};  ///< sRGB, as in the game.
+  int mode = 0;   ///< Direct3D's: 1 exponential, 2 its square, 3 linear; 0 where the game does not say.
+  float start = 0;
+  float end = 0;
+  float density = 0;
+};
+
+/// A world point lies at pixel `size / 2 + ((x, z) - centre) * scale`.
+struct Minimap {
+  vec2 centre{0};
+  float scale = 1;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  ImagePtr image;
+};
+
+/// Faces +Z and stands on y = 0.
+struct Kart {
+  float half_width = 0;
+  float half_length = 0;
+  Attributes parameters;
+};
+
+enum class SceneKind : std::uint8_t { model, track, sky, vehicle, character, ragdoll };
+
+/// The built-in rules for a source that says nothing of what is solid. They make nothing solid.
+constexpr std::string_view kModelRules = "model";
+
+struct Scene {
+  std::string id;
+  SceneKind kind = SceneKind::model;
+  std::string format;    ///< What it was read from.
+  std::string rule_set;  ///< The built-in rules that suit it.
+  std::string sky;       ///< The id of its sky's scene, if any.
+  dmat4 to_source{1};    ///< Back to the game's own axes and units.
+  float unit = 1;        ///< The scale that has been applied to the source's lengths.
+
+  std::vector<Node> nodes;
+  std::vector<Mesh> meshes;
+  std::vector<Material> materials;
+  std::vector<Animation> animations;
+  std::vector<Camera> cameras;
+  std::vector<Light> lights;
+  std::vector<Body> bodies;
+  std::vector<Joint> joints;
+  std::vector<Marker> markers;
+  std::optional<Course> course;
+  std::optional<Fog> fog;
+  std::optional<Minimap> minimap;
+  std::optional<Kart> kart;
+  Attributes attributes;
+  Warnings warnings;
+};
+
+/// Appends `item` and returns its place.
+template <class T>
+Index append(std::vector<T>& items, T item) {
+  items.push_back(std::move(item));
+  return static_cast<Index>(items.size() - 1);
+}
+
+}  // namespace paddock

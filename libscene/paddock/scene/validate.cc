@@ -1,0 +1,174 @@
+#include "paddock/scene/validate.h"
+
+#include <algorithm>
+
+#include "paddock/base/error.h"
+#include "paddock/scene/transform.h"
+
+namespace paddock {
+namespace {
+
+void require(bool holds, std::string_view what, std::string_view name = {}) {
+  if (holds) return;
+  throw Error(name.empty() ? std::string(what) : fmt::format("{} (\"{}\")", what, name));
+}
+
+bool is_unit(vec4 v) { return std::abs(glm::dot(v, v) - 1) < 2e-3F; }
+bool is_unit(vec3 v) { return is_unit(vec4(v, 0)); }
+bool is_unit(quat q) { return is_unit(vec4(q.x, q.y, q.z, q.w)); }
+bool is_valid_pose(const Pose& pose) { return is_finite(pose.position) && is_unit(pose.forward) && is_unit(pose.up); }
+
+template <class Range>
+bool all_finite(const Range& values) {
+  return std::ranges::all_of(values, [](const auto& value) { return is_finite(value); });
+}
+
+void check_text(std::string_view name, const Attributes& attributes = {}) {
+  const auto is_text = [](const auto& pair) { return is_utf8(pair.first) && is_utf8(pair.second); };
+  require(is_utf8(name) && std::ranges::all_of(attributes, is_text), "text is not UTF-8", repair_utf8(name));
+}
+
+void check_mesh(const Scene& scene, const Mesh& mesh) {
+  check_text(mesh.name);
+  require(!mesh.primitives.empty(), "a mesh is empty", mesh.name);
+  for (const Primitive& primitive : mesh.primitives) {
+    const std::size_t count = primitive.positions.size();
+    const auto fits = [count](const auto& values) { return values.empty() || values.size() == count; };
+    const auto in_range = [count](const Face& face) { return std::max({face[0], face[1], face[2]}) < count; };
+    require(primitive.material < scene.materials.size(), "a mesh names a missing material", mesh.name);
+    require(!primitive.faces.empty(), "a mesh has a part with no faces", mesh.name);
+    require(fits(primitive.normals) && fits(primitive.uvs) && fits(primitive.colors),
+            "a mesh's vertex arrays differ in length", mesh.name);
+    require(std::ranges::all_of(primitive.faces, in_range), "a face names a missing vertex", mesh.name);
+    require(all_finite(primitive.positions) && all_finite(primitive.uvs), "a vertex is not finite", mesh.name);
+    require(std::ranges::all_of(primitive.normals, [](vec3 normal) { return is_unit(normal); }),
+            "a normal is not of unit length", mesh.name);
+  }
+}
+
+void check_nodes(const Scene& scene) {
+  require(scene.nodes.size() <= limits::kNodes, fmt::format("more than the limit of {} nodes", limits::kNodes));
+  std::size_t triangles = 0;
+  std::size_t vertices = 0;
+  for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+    const Node& node = scene.nodes[i];
+    check_text(node.name, node.attributes);
+    require(node.parent == kNoIndex || node.parent < i, "a node comes before its parent", node.name);
+    require(
+        is_finite(node.transform.translation) && is_finite(node.transform.scale) && is_unit(node.transform.rotation),
+        "a transform is not finite", node.name);
+    if (node.mesh == kNoIndex) continue;
+    require(node.mesh < scene.meshes.size(), "a node names a missing mesh", node.name);
+    for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
+      triangles += primitive.faces.size();
+      vertices += primitive.positions.size();
+    }
+    if (triangles > limits::kTriangles || vertices > limits::kVertices) {
+      throw Error(
+          fmt::format("more than the limit of {} triangles or {} vertices", limits::kTriangles, limits::kVertices));
+    }
+  }
+  const std::vector<dmat4> world = world_matrices(scene);
+  for (std::size_t i = 0; i < world.size(); ++i) {
+    for (int column = 0; column < 4; ++column) {
+      require(glm::length(world[i][column]) <= limits::kCoordinate, "nested transforms overflow", scene.nodes[i].name);
+    }
+  }
+}
+
+void check_material(const Material& material) {
+  check_text(material.name, material.attributes);
+  check_text(material.texture);
+  require(vec4(saturate(vec3(material.color)), saturate(material.color.a)) == material.color &&
+              saturate(material.emissive) == material.emissive &&
+              saturate(material.alpha_cutoff) == material.alpha_cutoff,
+          "a colour is out of range", material.name);
+}
+
+void check_animation(const Scene& scene, const Animation& animation) {
+  check_text(animation.name);
+  require(!animation.channels.empty(), "an animation is empty", animation.name);
+  for (const Channel& channel : animation.channels) {
+    const auto& times = channel.times;
+    require(channel.node < scene.nodes.size(), "an animation names a missing node", animation.name);
+    require(!times.empty() && times.size() == channel.values.size() && all_finite(times) && times.front() >= 0 &&
+                std::ranges::adjacent_find(times, std::greater_equal()) == times.end(),
+            "an animation's times do not rise", animation.name);
+    const bool turns = channel.path == ChannelPath::rotation;
+    require(std::ranges::all_of(channel.values, [turns](vec4 v) { return turns ? is_unit(v) : is_finite(v); }),
+            "an animation key is not finite", animation.name);
+  }
+}
+
+void check_attachments(const Scene& scene) {
+  const std::size_t nodes = scene.nodes.size();
+  for (const Light& light : scene.lights) {
+    const bool cones_fit = light.inner_cone >= 0 && light.outer_cone <= glm::half_pi<float>() &&
+                           (light.outer_cone == 0 || light.inner_cone < light.outer_cone);
+    require(light.node < nodes && saturate(light.color) == light.color && light.intensity >= 0 &&
+                is_finite(light.intensity) && cones_fit,
+            "a light is out of range");
+  }
+  for (const Body& body : scene.bodies) {
+    const vec4 measures(body.size, body.mass);
+    require(body.node < nodes && is_finite(measures) && glm::all(glm::greaterThan(measures, vec4(0))),
+            "a body is out of range");
+  }
+  for (const Joint& joint : scene.joints) {
+    check_text(joint.name);
+    require(joint.node1 < nodes && joint.node2 < nodes && is_finite(joint.anchor) && is_unit(joint.axis) &&
+                is_finite(vec2(joint.low_limit.value_or(0), joint.high_limit.value_or(0))),
+            "a joint is out of range", joint.name);
+  }
+}
+
+void check_course(const Course& course) {
+  const std::size_t count = course.sections.size();
+  require(course.finish < count, "the course has no finish");
+  require(std::ranges::all_of(course.grid, is_valid_pose), "a start position is not finite");
+  for (const Section& section : course.sections) {
+    check_text(section.name);
+    check_text(section.tag);
+    require(!section.line.empty() && std::ranges::all_of(section.line, is_valid_pose),
+            "a centre line is empty or not finite", section.name);
+    require(is_unit(section.normal) && std::ranges::all_of(section.gate, all_finite<Triangle>), "a gate is not finite",
+            section.name);
+    require(std::ranges::all_of(section.next, [count](Index next) { return next < count; }),
+            "a section leads to a missing one", section.name);
+  }
+}
+
+}  // namespace
+
+void validate(const Scene& scene) {
+  check_text(scene.id, scene.attributes);
+  require(scene.unit > 0 && is_finite(scene.unit) && glm::length(scene.to_source * glm::dvec4(1)) < limits::kCoordinate,
+          "the scale is out of range");
+  for (const Material& material : scene.materials) check_material(material);
+  for (const Mesh& mesh : scene.meshes) check_mesh(scene, mesh);
+  check_nodes(scene);
+  check_attachments(scene);
+  for (const Animation& animation : scene.animations) check_animation(scene, animation);
+  for (const Camera& camera : scene.cameras) {
+    require(camera.node < scene.nodes.size() && camera.vertical_fov > 0 && camera.vertical_fov < glm::pi<float>() &&
+                camera.near_plane > 0 && is_finite(vec2(camera.near_plane, camera.far_plane)) &&
+                (camera.far_plane == 0 || camera.far_plane > camera.near_plane),
+            "a camera is out of range");
+  }
+  for (const Marker& marker : scene.markers) {
+    check_text(marker.name, marker.attributes);
+    check_text(marker.kind);
+    require(is_valid_pose(marker.pose), "a marker is not finite", marker.name);
+  }
+  if (scene.course) check_course(*scene.course);
+  if (const auto& fog = scene.fog) {
+    require(is_finite(fog->color) && is_finite(vec3(fog->start, fog->end, fog->density)), "the fog is not finite");
+  }
+  if (const auto& map = scene.minimap) require(is_finite(vec3(map->centre, map->scale)), "the minimap is not finite");
+  if (const auto& kart = scene.kart) {
+    check_text({}, kart->parameters);
+    require(is_finite(vec2(kart->half_width, kart->half_length)), "the kart's size is not finite");
+  }
+}
+
+}  // namespace paddock

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "paddock/scene/scene.h"
+
+namespace paddock {
+
+enum class Tag : std::uint8_t { none, ground, wall, ceiling };
+
+constexpr std::array<std::string_view, 4> kTagNames{"none", "ground", "wall", "ceiling"};
+constexpr std::array<std::string_view, 5> kRoleNames{"none", "gate", "trigger", "marker", "template"};
+inline std::string_view name_of(Tag tag) { return kTagNames.at(static_cast<std::size_t>(tag)); }
+inline std::string_view name_of(Role role) { return kRoleNames.at(static_cast<std::size_t>(role)); }
+
+constexpr std::string_view kScenery = "scenery";
+constexpr std::string_view kUnclassified = "unclassified";
+/// A rules file may declare more.
+constexpr std::array<std::string_view, 17> kBuiltInClasses{"road",  "dirt",  "sand",    "grass",  "snow",       "ice",
+                                                           "stone", "wood",  "metal",   "water",  "slow",       "boost",
+                                                           "jump",  "reset", "barrier", kScenery, kUnclassified};
+
+/// Why a property has its value.
+struct Reason {
+  std::string rule;    ///< Empty where no rule spoke, and the source or the default holds.
+  bool guess = false;  ///< From a name, not from a fact in the file.
+  bool operator==(const Reason&) const = default;
+};
+
+/// What a face is.
+struct Verdict {
+  bool drawn = true;
+  Tag tag = Tag::none;
+  bool zero_area = false;  ///< Solid, but with no area and so no tag: counted, and left out of collision.
+  Role role = Role::none;
+  std::string material_class;
+  std::string marker_kind;
+  Reason why_drawn, why_solid, why_class, why_role;
+
+  /// The one reason to show where there is room for only one.
+  const Reason& deciding() const {
+    for (const Reason* reason : {&why_role, &why_class, &why_drawn}) {
+      if (!reason->rule.empty()) return *reason;
+    }
+    return why_solid;
+  }
+  /// Water that things pass through, as opposed to solid ground that only sounds wet.
+  bool is_water_sheet() const {
+    return material_class == "water" && tag == Tag::none && !zero_area && role == Role::none;
+  }
+  bool operator==(const Verdict&) const = default;
+};
+
+/// Faces of one primitive, under one node, that share a verdict.
+struct FaceGroup {
+  Index node = 0;
+  Index primitive = 0;
+  Verdict verdict;
+  std::vector<Index> faces;
+};
+
+/// Lies beside a Scene. Every face of every node is in exactly one group, and groups are ordered by node and primitive.
+struct Classification {
+  std::string rule_set;
+  std::vector<FaceGroup> groups;
+};
+
+/// What every exporter takes.
+struct ClassifiedScene {
+  Scene scene;
+  Classification classification;
+};
+
+inline const Primitive& primitive_of(const Scene& scene, const FaceGroup& group) {
+  return scene.meshes[scene.nodes[group.node].mesh].primitives[group.primitive];
+}
+
+inline const Material& material_of(const Scene& scene, const FaceGroup& group) {
+  return scene.materials[primitive_of(scene, group).material];
+}
+
+}  // namespace paddock

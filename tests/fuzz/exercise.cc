@@ -1,0 +1,115 @@
+#include "fuzz/exercise.h"
+
+#include "paddock.hpp"
+#include "paddock/audit/audit.h"
+#include "paddock/classify/census.h"
+#include "paddock/gltf/gltf.h"
+#include "paddock/pack/pack_writer.h"
+#include "paddock/pipeline/entries.h"
+
+namespace paddock::fuzz {
+namespace {
+
+class MemoryFiles final : public Archive {
+ public:
+  explicit MemoryFiles(std::span<const NamedBytes> files) : Archive("memory"), files_(files) {
+    for (const NamedBytes& file : files) add_entry(Entry::at(file.path, file.bytes.size()));
+  }
+
+  Bytes read(std::size_t index) const override { return files_[index].bytes; }
+
+ private:
+  std::span<const NamedBytes> files_;
+};
+
+struct MemoryInput {
+  explicit MemoryInput(std::span<const NamedBytes> files) { root.add_all(std::make_shared<MemoryFiles>(files)); }
+
+  ClassifiedScene load(const SceneRef& ref, ImageNeed need) {
+    ImageStore images(need);
+    return session.load(ref, images);
+  }
+
+  Folder root{"memory"};
+  Observer observer;
+  Session session{{.folders = {&root}, .nested = true}, observer};
+};
+
+void decode(const File& file, const FileTree& tree) {
+  const ReadOptions& options = tree.options();
+  file.fingerprint();
+  file.archive->pixels(file.index);
+  const SourcePtr source = file.open();
+  const Format* format = tree.registry().detect(file.name(), *source);
+  if (format && format->describe) format->describe(*source, options);
+  if (format && format->convert) format->convert(*source, options);
+}
+
+void play_scene(const pdk::Pack& pack, const pdk::Scene& scene) {
+  pdk_race race;
+  pdk_race_begin(scene, 0, &race);
+  for (Index g = 0; const pdk_group* group = pdk_group_at(scene, g); ++g) {
+    pdk_geometry geometry;
+    pdk_get_geometry(scene, group->primitive, &geometry);
+    const pdk_vec3 point = geometry.positions[geometry.indices[3 * pdk_group_faces(scene, g)[group->faces.count - 1]]];
+    std::array<pdk_hit, 4> hits;
+    for (const float size : {1.0F, 1000.0F}) {
+      const pdk_box box{point, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {size, size, size}};
+      pdk_box_contacts(scene, &box, nullptr, hits.data(), hits.size());
+    }
+    scene.ground_height(point);
+    scene.cast_segment({0, 9, 0}, point);
+    pdk_water_depth(scene, point);
+    pdk_triggers_at(scene, point, nullptr, 0);
+    pdk_race_move(scene, &race, {0, 1, 0}, point);
+    pdk_respawn_pose(scene, &race);
+    const std::uint32_t image = pdk_material_at(scene, pdk_primitive_at(scene, group->primitive)->material)->image;
+    if (image != PDK_NONE && g == 0) pack.image(image);
+  }
+}
+
+}  // namespace
+
+bool run_pipeline(std::span<const NamedBytes> files) {
+  MemoryInput in(files);
+  FileTree& tree = in.session.tree();
+  // Not Session::run, which would turn an exception of any kind into a failure.
+  Problems& problems = tree.problems();
+  const Archive* last_verified = nullptr;
+  for (const ListedFile& entry : find_entries(in.session, {}, {})) {
+    const Archive* archive = entry.file->archive.get();
+    if (std::exchange(last_verified, archive) != archive) problems.attempt([&] { archive->verify(); });
+    problems.attempt([&] { decode(*entry.file, tree); });
+  }
+  for (const SceneRef& ref : in.session.find_scenes()) {
+    problems.attempt([&] {
+      const ClassifiedScene scene = in.load(ref, ImageNeed::files);
+      take_census(scene);
+      audit(scene);
+      make_glb(scene, CollisionForm::visible);
+      const std::string verdict = play_pack(make_pack(std::array{in.load(ref, ImageNeed::pixels)}));
+      if (verdict != "valid") throw std::logic_error("the runtime refuses a pack of our own: " + verdict);
+    });
+  }
+  return tree.registry().detect(files[0].path, *memory_source(files[0].path, files[0].bytes)) &&
+         in.session.failures().empty();
+}
+
+std::vector<ClassifiedScene> load_scenes(std::span<const NamedBytes> files) {
+  MemoryInput in(files);
+  std::vector<ClassifiedScene> scenes;
+  for (const SceneRef& ref : in.session.find_scenes()) scenes.push_back(in.load(ref, ImageNeed::pixels));
+  return scenes;
+}
+
+std::string play_pack(ByteView bytes) {
+  try {
+    const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
+    for (Index scene = 0; scene < pdk_scene_count(pack); ++scene) play_scene(pack, pack.scene(scene));
+    return "valid";
+  } catch (const pdk::Error& error) {
+    return error.what();
+  }
+}
+
+}  // namespace paddock::fuzz
