@@ -456,7 +456,8 @@ typedef struct pdk_race {
   uint32_t lap;      /* 0 on the grid, then from 1. */
   int32_t crossings; /* Of the start line: forwards less backwards. */
   uint32_t finished, wrong_way;
-  uint32_t reserved[9];
+  uint32_t open; /* No gate leads back to the start, so there is one lap, which ends with the course. */
+  uint32_t reserved[8];
 } pdk_race;
 
 enum { PDK_PASSED_GATE = 1, PDK_WENT_BACK = 2, PDK_BEGAN_LAP = 4, PDK_FINISHED = 8 };

@@ -201,6 +201,14 @@ static int compare_items(const void* first, const void* second) {
   return (a->triangle > b->triangle) - (a->triangle < b->triangle);
 }
 
+/* Whether the blocks of the tree and of the counted cells fit in a table. With one cell they do, as far as any can. */
+static int blocks_fit(const builder* b) {
+  const uint32_t cell_count = b->grid.columns * b->grid.rows;
+  uint64_t blocks = b->leaf_count;
+  for (uint32_t cell = 0; cell < cell_count; ++cell) blocks += (b->cell_ends[cell] + 3) / 4;
+  return cell_count == 1 || blocks * sizeof(pdk_block) <= PDK_LARGEST_SECTION;
+}
+
 /* The cells are sized from the scene, since units differ a hundredfold between games: a few to a triangle, and fewer
  * if large triangles would be filed too often. */
 static int make_grid(builder* b) {
@@ -218,7 +226,7 @@ static int make_grid(builder* b) {
     b->cell_ends = calloc((size_t)b->grid.columns * b->grid.rows, sizeof *b->cell_ends);
     if (!b->cell_ends) return 0;
     side *= 1.25f;
-  } while (!file_items(b));
+  } while (!file_items(b) || !blocks_fit(b));
 
   uint32_t total = 0;
   for (uint32_t cell = 0; cell < b->grid.columns * b->grid.rows; ++cell) {

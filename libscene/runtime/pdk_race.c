@@ -53,16 +53,24 @@ static uint32_t passed_after(const pdk_scene* scene, uint32_t before, uint32_t e
   return PDK_NONE;
 }
 
-static uint32_t go_forwards(const pdk_scene* scene, pdk_race* race, uint32_t gate) {
+static int is_behind_open_start(const pdk_race* race) { return race->open && race->crossings == 0; }
+
+static int ends_race(const pdk_scene* scene, const pdk_race* race) {
   const uint32_t finish = pdk_get_course(scene)->finish;
+  if (race->open) return (finish != 0 && race->gate == finish) || pdk_gate_at(scene, race->gate)->next.count == 0;
+  return finish == 0 ? race->crossings > (int64_t)race->laps
+                     : race->gate == finish && race->crossings >= (int64_t)race->laps;
+}
+
+static uint32_t go_forwards(const pdk_scene* scene, pdk_race* race, uint32_t gate) {
   /* A course may open with a branch, and then has several start lines. */
-  const int is_start = leads_to(scene, race->gate, 0);
+  const int is_start = leads_to(scene, race->gate, 0) || is_behind_open_start(race);
   uint32_t events = PDK_PASSED_GATE;
   race->previous = race->gate;
   race->gate = gate;
   if (is_start && race->crossings < INT32_MAX) ++race->crossings;
   if (race->finished) return events;
-  if (finish == 0 ? race->crossings > (int64_t)race->laps : gate == finish && race->crossings >= (int64_t)race->laps) {
+  if (ends_race(scene, race)) {
     race->finished = 1;
     events |= PDK_FINISHED;
   } else if (race->crossings > (int64_t)race->lap) {
@@ -73,6 +81,7 @@ static uint32_t go_forwards(const pdk_scene* scene, pdk_race* race, uint32_t gat
 }
 
 static uint32_t go_backwards(const pdk_scene* scene, pdk_race* race) {
+  if (race->open && race->gate == 0) race->crossings = 0;
   race->gate = leads_to(scene, race->previous, race->gate) ? race->previous : gate_before(scene, race->gate);
   race->previous = gate_before(scene, race->gate);
   if (leads_to(scene, race->gate, 0) && race->crossings > INT32_MIN) --race->crossings;
@@ -104,6 +113,8 @@ int pdk_race_begin(const pdk_scene* scene, uint32_t laps, pdk_race* race) {
   race->laps = laps > 0 ? laps : course->laps > 0 ? course->laps : 1;
   race->gate = gate_before(scene, 0);
   race->previous = gate_before(scene, race->gate);
+  race->open = !leads_to(scene, race->gate, 0);
+  if (race->open) race->laps = 1;
   return 1;
 }
 
@@ -113,10 +124,13 @@ uint32_t pdk_race_move(const pdk_scene* scene, pdk_race* race, pdk_vec3 from, pd
   uint32_t events = 0;
   /* One step may pass several gates, but only in one sense. */
   for (uint32_t passed = 0; passed < gate_count; ++passed) {
-    const uint32_t next = events & PDK_WENT_BACK ? PDK_NONE : passed_after(scene, race->gate, PDK_NONE, from, to);
+    uint32_t next = events & PDK_WENT_BACK ? PDK_NONE : passed_after(scene, race->gate, PDK_NONE, from, to);
+    if (is_behind_open_start(race) && crossing(scene, 0, from, to) > 0) next = 0;
+
     if (next != PDK_NONE) {
       events |= go_forwards(scene, race, next);
-    } else if (!(events & PDK_PASSED_GATE) && crossing(scene, race->gate, from, to) < 0) {
+    } else if (!(events & PDK_PASSED_GATE) && !is_behind_open_start(race) &&
+               crossing(scene, race->gate, from, to) < 0) {
       events |= go_backwards(scene, race);
     } else {
       break;
@@ -144,6 +158,7 @@ const pdk_pose* pdk_grid_slot(const pdk_scene* scene, uint32_t slot) {
 
 const pdk_pose* pdk_respawn_pose(const pdk_scene* scene, const pdk_race* race) {
   const pdk_gate* gate = pdk_get_course(scene) ? pdk_gate_at(scene, race->gate) : NULL;
-  if (race->lap == 0 && pdk_grid_slot(scene, 0) && leads_to(scene, race->gate, 0)) return pdk_grid_slot(scene, 0);
+  if (race->lap == 0 && pdk_grid_slot(scene, 0) && (race->open || leads_to(scene, race->gate, 0)))
+    return pdk_grid_slot(scene, 0);
   return gate ? pdk_pose_at(scene, gate->line.first) : NULL;
 }

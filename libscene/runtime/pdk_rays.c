@@ -105,7 +105,11 @@ static ALWAYS_INLINE void test_edges(const pdk_scene* scene, const pdk_block* bl
 
 static ALWAYS_INLINE int finish(const pdk_scene* scene, const ray* r, pdk_f4 origin, pdk_f4 direction, pdk_hit* hit) {
   if (r->triangle == PDK_NONE) return 0;
-  if (hit) pdk_describe_hit(scene, r->triangle, f4_add(origin, f4_mul(direction, f4_all(r->nearest))), r->nearest, hit);
+  const pdk_f4 point = f4_add(origin, f4_mul(direction, f4_all(r->nearest)));
+  /* An infinite origin or direction passes the tests by way of NaNs. */
+  const float sum = f4_first(point) + f4_first(spread_axis(point, 1)) + f4_first(spread_axis(point, 2));
+  if (!(pdk_abs(sum) <= PDK_HUGE)) return 0;
+  if (hit) pdk_describe_hit(scene, r->triangle, point, r->nearest, hit);
   return 1;
 }
 

@@ -33,6 +33,7 @@ void add_benchmark(const std::string& name, int rounds, Function function, Argum
 
 void register_collision_benchmarks();
 void register_frame_benchmarks();
+void register_growth_benchmarks();
 void register_pipeline_benchmarks();
 
 }  // namespace paddock::bench

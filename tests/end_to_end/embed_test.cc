@@ -118,5 +118,33 @@ target_link_libraries(game PRIVATE paddock::runtime)
   EXPECT_EQ(run({dir / "build/game", kTestData / "golden/pack-v1.pdk"}).status, 0);
 }
 
+TEST(Embed, IncbinTakesABackslashInThePath) {
+  REQUIRE_RELEASE_BUILD();
+  const TempDir dir;
+  const fs::path folder = dir / "a\\n b";
+  ASSERT_EQ(paddock({"embed", kTestData / "golden/pack-v1.pdk", "-o", folder, "--name", "t"}).status, 0);
+  expect_succeeds({"cc", "-c", folder / "t.c", "-o", dir / "t.o"});
+  EXPECT_GT(fs::file_size(dir / "t.o"), fs::file_size(kTestData / "golden/pack-v1.pdk"));
+}
+
+TEST(Example, EmbedsIntoAnOddlyNamedTargetOfAnotherDirectoryUnderOldPolicies) {
+  REQUIRE_RELEASE_BUILD();
+  const TempDir dir;
+  expect_succeeds({"cmake", "--install", kBinaryDir, "--prefix", dir / "prefix"});
+  dir.put("game/main.c", "#include \"pack_3dgame_pack.h\"\nint main(void) { return pack_3dgame_pack_size() == 0; }");
+  dir.put("game/CMakeLists.txt", "add_executable(3dgame main.c)");
+  dir.put("CMakeLists.txt", fmt::format(R"(cmake_minimum_required(VERSION 3.16)
+project(game C)
+find_package(paddock REQUIRED)
+add_subdirectory(game)
+paddock_embed(3dgame "{}")
+)",
+                                        (kTestData / "omt/made-track.omt").string()));
+  expect_succeeds({"cmake", "-G", "Ninja", "-S", dir.path(), "-B", dir / "build",
+                   "-DCMAKE_PREFIX_PATH=" + (dir / "prefix").string()});
+  expect_succeeds({"cmake", "--build", dir / "build"});
+  expect_succeeds({dir / "build/game/3dgame"});
+}
+
 }  // namespace
 }  // namespace paddock::test

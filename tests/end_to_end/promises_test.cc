@@ -13,7 +13,7 @@ const fs::path kGolden = kTestData / "golden";
 bool keeps_keys(const Json& now, const Json& released, std::string& lost, const std::string& path = "") {
   if (released.is_object() && now.is_object()) {
     for (const auto& [key, value] : released.items()) {
-      lost = path + "/" + key;
+      lost = fmt::format("{}/{}", path, key);
       if (!now.contains(key) || !keeps_keys(now[key], value, lost, std::string(lost))) return false;
     }
     return true;

@@ -1,3 +1,6 @@
+#include "paddock/base/limits.h"
+#include "paddock/io/hash.h"
+#include "paddock/output/output_file.h"
 #include "paddock/output/output_folder.h"
 #include "paddock/output/whole_file.h"
 #include "support/support.h"
@@ -22,7 +25,7 @@ TEST(PathNamer, NoTwoPathsAreEqualButForCase) {
   std::vector<std::string> given;
   for (const char* path : {"A/x.png", "a/x.png", "A/X.PNG", "A/x.png", "A/x~2.png", "A/x.png/y"})
     given.push_back(namer.claim(split(path, '/')));
-  EXPECT_THAT(given, ElementsAre("A/x.png", "a~2/x.png", "A/X~2.PNG", "A/x~3.png", "A/x~2~2.png", "A/x.png~4/y"));
+  EXPECT_THAT(given, ElementsAre("A/x.png", "A/x~2.png", "A/X~3.PNG", "A/x~4.png", "A/x~2~2.png", "A/x.png~5/y"));
 }
 
 TEST(WholeFile, LeavesNothingUnlessCommitted) {
@@ -38,7 +41,7 @@ TEST(WholeFile, LeavesNothingUnlessCommitted) {
 TEST(OutputFolder, ReplacesOnlyItsOwnFilesUnlessForced) {
   const TempDir dir;
   const auto write = [&](const std::string& path, std::uint8_t value, bool force = false) {
-    OutputFolder folder(dir.path(), "export", force, {dir / "input"});
+    OutputFolder folder(dir.path(), "export", force, {{dir / "input"}});
     std::string problem = error_of([&] { folder.write(path, Bytes{value}); });
     folder.finish({}, {});
     return problem;
@@ -58,7 +61,8 @@ TEST(OutputFolder, ReplacesOnlyItsOwnFilesUnlessForced) {
 TEST(OutputFolder, KnowsTheFilesOfARunThatNeverFinished) {
   const TempDir dir;
   OutputFolder(dir.path(), "export", false).write("a/b", Bytes{1});
-  dir.put(WholeFile::temporary_path(dir / "a/b"), "half");
+  dir.put("a/.paddock-b.0123456789abcdef.part", "half");
+  dir.put("a/.paddock-b.part", "from the first release");
   OutputFolder again(dir.path(), "export", false);
   again.finish({{.id = "b", .outputs = {again.write("a/b", Bytes{2})}}}, {});
   EXPECT_THAT(files_under(dir.path()), ElementsAre(dir / "a/b", dir / "paddock-manifest.json"));
@@ -66,7 +70,7 @@ TEST(OutputFolder, KnowsTheFilesOfARunThatNeverFinished) {
 
 TEST(OutputFolder, NeverWritesIntoAnInputFolderOrBesideAnotherRun) {
   const TempDir dir;
-  OutputFolder folder(dir.path(), "extract", true, {dir.put("Data/a", "x").parent_path()});
+  OutputFolder folder(dir.path(), "extract", true, {{dir.put("Data/a", "x").parent_path()}});
   EXPECT_THAT(error_of([&] { folder.write("Data/new", Bytes{1}); }), HasSubstr("Data is an input"));
   EXPECT_THAT(error_of([&] { OutputFolder(dir.path(), "export", false).root(); }), HasSubstr("another Paddock"));
 }
@@ -81,6 +85,61 @@ TEST(OutputFolder, NeverWritesThroughALink) {
   folder.write("file", Bytes{1});
   EXPECT_THAT(files_under(outside.path()), ElementsAre(outside / "target"));
   EXPECT_EQ(read_text(outside / "target"), "kept");
+}
+
+TEST(WholeFile, TwoWritersOfOneNameEachPublishTheirOwnBytes) {
+  const TempDir dir;
+  WholeFile first(dir / "a");
+  WholeFile second(dir / "a");
+  first.write(text_bytes("first"));
+  second.write(text_bytes("2nd"));
+  first.commit();
+  EXPECT_EQ(read_text(dir / "a"), "first");
+  second.commit();
+  EXPECT_EQ(read_text(dir / "a"), "2nd");
+}
+
+TEST(OutputFile, RefusesASecondRunAndClearsUpAfterAKilledOne) {
+  const TempDir dir;
+  const FileKind anything{"anything", [](ByteView /*head*/) { return true; }};
+  dir.put(".paddock-a.0123456789abcdef.part", "half");
+  OutputFile first(dir / "a", anything, Force::off, {});
+  EXPECT_THAT(error_of([&] { OutputFile(dir / "a", anything, Force::on, {}).commit(); }), HasSubstr("another Paddock"));
+  first.commit();
+  EXPECT_THAT(files_under(dir.path()), ElementsAre(dir / "a"));
+}
+
+TEST(OutputFolder, ARefusedFileLeavesItsWholeGroupAsItWas) {
+  const TempDir dir;
+  OutputFolder first(dir.path(), "export", false);
+  first.finish(
+      {{.id = "a",
+        .outputs = first.write_together(std::array{NamedBytes{"a", {1}}, NamedBytes{"b", {1}}, NamedBytes{"c", {1}}})}},
+      {});
+  dir.put("b", "edited");
+  const auto before = hashes_under(dir.path());
+  OutputFolder again(dir.path(), "export", false);
+  EXPECT_THAT(error_of([&] {
+                again.write_together(std::array{NamedBytes{"a", {2}}, NamedBytes{"b", {2}}, NamedBytes{"c", {2}}});
+              }),
+              HasSubstr("has changed"));
+  auto after = hashes_under(dir.path());
+  after.erase(".paddock-journal");
+  EXPECT_EQ(after, before);
+}
+
+TEST(OutputFolder, GoesByContentWhateverTheDateOrSize) {
+  const TempDir dir;
+  OutputFolder folder(dir.path(), "export", false);
+  const OutputRecord record = folder.write("a", Bytes{1});
+  folder.finish({{.id = "a", .outputs = {record}}}, {});
+  fs::last_write_time(dir.put("a", Bytes{2}), fs::file_time_type::clock::now() - std::chrono::hours(9));
+  const OutputFolder again(dir.path(), "export", false);
+  EXPECT_FALSE(again.is_intact(record));
+
+  const Bytes zeros(limits::kDecodedBytes + 1);
+  fs::resize_file(dir.put("big", ""), zeros.size());
+  EXPECT_TRUE(again.is_intact({"big", zeros.size(), hex_of(fast_hash(zeros))}));
 }
 
 }  // namespace

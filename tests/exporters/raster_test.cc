@@ -1,3 +1,5 @@
+#include <set>
+
 #include "paddock/render/rasteriser.h"
 #include "support/support.h"
 
@@ -54,6 +56,21 @@ TEST(Rasteriser, AFarTextureIsAveraged) {
   const Texture texture = stripes();
   Painter(canvas).draw(wall(1, ~0U, 77), kLens, {.texture = &texture});
   EXPECT_THAT(canvas.colors, ::testing::Each(0xFF7F007F));
+}
+
+TEST(Raster, APileOfFacesLooksTheSameThoughOnlyItsTopIsPainted) {
+  std::vector<raster::Vertex> pile;
+  for (std::uint32_t i = 0; i < 200; ++i) {
+    const auto height = static_cast<float>(i * 37 % 200) / 200;
+    for (const vec2 corner : {vec2(-1, -1), vec2(3, -1), vec2(-1, 3)})
+      pile.push_back({vec3(corner + height / 2, height), {}, 0xFF000000 | i});
+  }
+  raster::Canvas plain(67, 40);
+  raster::Canvas thinned(67, 40);
+  raster::Painter(plain).draw(pile, glm::mat4(1), {});
+  raster::Painter(thinned).draw_all(std::array{raster::Piece{pile}}, glm::mat4(1));
+  EXPECT_EQ(thinned.colors, plain.colors);
+  EXPECT_GT(std::set(plain.colors.begin(), plain.colors.end()).size(), 10U);
 }
 
 }  // namespace

@@ -108,12 +108,10 @@ Seeds image_seeds() {
   Seeds seeds{encode_png(pixels), encode_jpeg(pixels, 80), encode_tga(pixels)};
   for (const DdsFormat format : {DdsFormat::dxt1, DdsFormat::dxt3, DdsFormat::dxt5, DdsFormat::plain})
     seeds.push_back(encode_dds(pixels, format));
-  using namespace std::string_view_literals;
-  seeds.push_back(to_bytes("GIF89a\1\0\1\0\x80\0\0\0\0\0\xFF\xFF\xFF,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"sv));
-  ByteWriter bmp;
-  bmp.text("BM");
-  for (const std::uint32_t word : {58, 0, 54, 40, 1, 1, 0x180001, 0, 4, 0, 0, 0, 0, 0x336699}) bmp.u32(word);
-  seeds.push_back(bmp.take());
+  for (const char* folder :
+       {"bmp-offset-and-headers", "bmp-os2-palette", "bmp-rle-refused", "dds-grey-misread", "dds-old-formats-refused",
+        "gif-full-table-and-background", "jpeg-cmyk-refused", "tga-header-fields-ignored"})
+    seeds = with_made_files(std::string("ordinary/textures/") + folder, "bmp dds gif jpg tga", std::move(seeds));
   return seeds;
 }
 
@@ -228,6 +226,7 @@ const std::vector<Target>& targets() {
       {"cfl", as_file("a.cfl"), [] { return with_made_files("cfl", "cfl bin", {cfl::write(archive_entries())}); }},
       {"ragdoll", as_file("a.jm"), [] { return with_made_files("cfl", "jm"); }},
       {"image", as_file("a.tga"), image_seeds},
+      {"pcx", as_file("a.pcx"), [] { return with_made_files("ordinary/textures/unread-format-said-missing", "pcx"); }},
       {"rules", run_rules, rules_seeds},
       {"route", run_route, route_seeds},
       {"manifest", [](ByteView bytes) { return parse_manifest(bytes).has_value(); }, manifest_seeds},

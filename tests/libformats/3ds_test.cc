@@ -5,6 +5,7 @@
 #include "paddock/import/input.h"
 #include "paddock/io/encoding.h"
 #include "support/exported.h"
+#include "support/models.h"
 
 namespace paddock::test {
 namespace {
@@ -39,7 +40,7 @@ void expect_textures(const fs::path& model, const Json& expected) {
   FileTree tree(built_in_registry());
   const Locator locate = tds::locate_textures(*tree.open(model).file, tree.options());
   for (const auto& [name, file] : expected.items()) {
-    const File* found = locate("texture", name);
+    const File* found = locate("texture", name).file;
     EXPECT_EQ(found ? Json(found->name()) : Json(), file) << name;
   }
 }
@@ -143,8 +144,10 @@ TEST(Tds, AFileCutShortFailsOrWarns) {
   const Bytes bytes = read_file(kTestData / "3ds/pivot-rotation.3ds");
   for (std::size_t size = 30; size < bytes.size(); ++size) {
     bool warned = false;
-    const std::string problem =
-        error_of([&] { warned = !tds::read(to_bytes(ByteView(bytes).first(size)), "f").warnings.empty(); });
+    const std::string problem = error_of([&] {
+      const tds::Document document = tds::read(to_bytes(ByteView(bytes).first(size)), "f");
+      warned = document.loss || !document.warnings.empty();
+    });
     EXPECT_TRUE(warned || problem != "no error") << size;
   }
 }
@@ -174,6 +177,38 @@ TEST(ForeignFiles, GetOneLineAloneAndArePassedOverInAFolder) {
   EXPECT_THAT(split(trim(folder.err), '\n'),
               ElementsAre(HasSubstr("empty.3ds: the file is empty; passed over"), HasSubstr("game.3ds")));
   EXPECT_FALSE(fs::exists(dir / "none"));
+}
+
+TEST(Tds, LostDataIsAFailureAndAHarmlessWrongLengthIsNot) {
+  const Bytes whole = model_using({"a.png", "b.png", "c.png"});
+  const auto is_lost = [](const Bytes& bytes) {
+    bool lost = true;
+    error_of([&] { lost = tds::read(bytes, "f").loss.has_value(); });
+    return lost;
+  };
+  const std::size_t first_object = as_text(whole).find("m0") - 6;
+  const std::size_t last_faces = as_text(whole).rfind("\x20\x41");
+  for (std::size_t size = first_object; size <= last_faces; ++size) {
+    Bytes bytes = to_bytes(ByteView(whole).first(size));
+    EXPECT_TRUE(is_lost(bytes)) << "cut at " << size;
+    bytes.resize(whole.size());
+    EXPECT_TRUE(is_lost(bytes)) << "zeros from " << size;
+  }
+  Bytes swallowing = whole;
+  swallowing[first_object + 2] = 0xFF;
+  EXPECT_TRUE(is_lost(swallowing));
+
+  Bytes harmless = whole;
+  harmless[4] = 1;
+  EXPECT_FALSE(is_lost(harmless));
+  harmless = whole;
+  harmless.resize(whole.size() + 512);
+  EXPECT_FALSE(is_lost(harmless));
+
+  const TempDir dir;
+  const Outcome outcome = paddock({"export", dir.put("cut.3ds", ByteView(whole).first(last_faces)), "-o", dir / "out"});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out, HasSubstr("2 faces drawn"));
 }
 
 }  // namespace

@@ -2,9 +2,12 @@
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho/rho_cipher.h"
+#include "paddock/formats/rho/rho_layout.h"
 #include "paddock/formats/rho5/rho5.h"
 #include "paddock/formats/rho5/rho5_cipher.h"
 #include "paddock/import/input.h"
+#include "paddock/io/byte_writer.h"
+#include "paddock/io/encoding.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -163,7 +166,7 @@ TEST(MountTable, TheRealOneGivesItsMounts) {
   }
 }
 
-TEST(MountTable, AFolderOfRhoAndRho5IsOneTreeInWhichLaterPacksWin) {
+TEST(MountTable, AFolderOfRhoAndRho5IsOneTreeInWhichEarlierPacksWin) {
   const TempDir dir;
   const XmlElement boss{"RhoFolder", "", {{"name", "boss"}, {"fileName", "sound_fx_boss.rho"}}};
   const XmlElement sound{"PackFolder", "", {{"name", "sound"}}, {{"PackFolder", "", {{"name", "fx"}}, {boss}}}};
@@ -180,7 +183,60 @@ TEST(MountTable, AFolderOfRhoAndRho5IsOneTreeInWhichLaterPacksWin) {
   for (const ListedFile& entry : tree.list(tree.open(dir.path()), false)) {
     if (entry.path.size() > 1) seen.push_back(fmt::format("{} {}", join(entry.path, "/"), entry.file->read().at(0)));
   }
-  EXPECT_THAT(seen, ElementsAre("sound_/fx/boss/a.txt 1", "sound_/fx/boss/b.txt 3", "theme_/ice/c.txt 1"));
+  EXPECT_THAT(seen, ElementsAre("sound_/fx/boss/a.txt 1", "sound_/fx/boss/b.txt 2", "theme_/ice/c.txt 1"));
+}
+
+/// A RHO 1.1 as modders' packers write it, laid out here from the format's page.
+Bytes modded_archive(std::uint32_t mode, std::uint32_t flags, std::uint32_t file_key, const std::vector<Bytes>& parts) {
+  const std::uint32_t key = rho::archive_key("mod");
+  ByteWriter directory;
+  for (const std::uint32_t word :
+       {0U, 1U, std::uint32_t{'a'}, 0U, mode, 50U, static_cast<std::uint32_t>(parts.size() * parts[0].size())})
+    directory.u32(word);
+  std::vector<rho::BlockWords> table;
+  ByteWriter data;
+  const auto add_block = [&](std::uint32_t id, Bytes bytes, std::uint32_t block_flags, std::uint32_t block_key) {
+    const auto size = static_cast<std::uint32_t>(bytes.size());
+    table.push_back({id, static_cast<std::uint32_t>(2 + data.size() / 256), size, size, block_flags, adler0(bytes)});
+    if (block_flags & 4) rho::apply_pad(bytes, block_key);
+    if (block_flags & 8) rho::apply_second_pad(bytes, block_key);
+    data.bytes(bytes);
+    data.pad_to(256);
+  };
+  add_block(rho::kRootId, directory.take(), 5, rho::directory_key(key));
+  for (std::uint32_t i = 0; i < parts.size(); ++i) add_block(50 + i, parts[i], flags, file_key);
+
+  rho::Header header{
+      0, 0x10001, static_cast<std::uint32_t>(table.size()), 0xBAADF00D, 0, 0, adler0(data.view()), rho::kMarker};
+  header[0] = adler0(raw_bytes(header).subspan(4));
+  rho::chain_encrypt(header, key);
+  ByteWriter out;
+  out.bytes(to_utf16le(rho::kSignatures[1]));
+  out.pad_to(128);
+  out.bytes(raw_bytes(header));
+  for (std::uint32_t i = 0; i < table.size(); ++i) {
+    rho::chain_encrypt(table[i], (0xBAADF00D ^ key) + i);
+    out.bytes(raw_bytes(table[i]));
+  }
+  out.pad_to(256);
+  out.bytes(data.view());
+  return out.take();
+}
+
+TEST(Rho, ModdersArchivesAreReadEvenWhenRenamed) {
+  const std::uint32_t own_key = rho::file_key(rho::archive_key("mod"), rho::name_hash("a"), 0);
+  const std::vector<Bytes> parts(4, Bytes(200, 7));
+  for (const Bytes& file :
+       {modded_archive(1, 4, 0, parts), modded_archive(1, 5, own_key, parts), modded_archive(3, 13, own_key, parts)}) {
+    const ArchivePtr archive = rho::open(memory_source("f", file), "renamed.rho");
+    EXPECT_EQ(archive->read(0), Bytes(800, 7));
+    archive->verify();
+  }
+  Bytes pad(128);
+  rho::apply_second_pad(pad, 1);
+  const auto words = Cursor({}, pad).array<std::uint32_t>(32, "the pad");
+  EXPECT_EQ(words[15], 0x3746CA8EU + 15 * 0x27BB27ACU);
+  EXPECT_EQ(words[16], words[15] * 0x29CF2A4DU);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ void expect_cfl_archives_under(const fs::path& folder, std::size_t at_least) {
     const fs::path path = figures.parent_path() / figures.stem().stem();
     SCOPED_TRACE(path);
     const Json expected = read_json(figures);
-    const auto open = [&] { return cfl::open(disk_source(path, "f"), "ISO-8859-1"); };
+    const auto open = [&] { return cfl::open(disk_source(path, "f"), kLatin1CodePage); };
     if (expected.contains("error")) {
       EXPECT_THAT(error_of(open), HasSubstr("f+0x"));
       continue;
@@ -90,7 +90,7 @@ TEST(Cfl, EveryTruncationBeforeTheTrailerFails) {
   Bytes bytes = read_file(kTestData / "cfl/hello.cfl");
   bytes.resize(bytes.size() - 8);
   expect_every_truncation_fails(
-      bytes, [](ByteView part) { cfl::open(memory_source("f", to_bytes(part)), "CP1252")->read(0); });
+      bytes, [](ByteView part) { cfl::open(memory_source("f", to_bytes(part)), kWesternCodePage)->read(0); });
 }
 
 TEST(Cfl, AnUnknownFilterIsRefusedByNameWhileTheRestIsExtracted) {

@@ -1,17 +1,18 @@
 #include "demo/modelling.h"
+#include "paddock/api.h"
 #include "paddock/classify/classify.h"
 #include "paddock/formats/bml/bml.h"
 #include "paddock/formats/rho/rho.h"
+#include "paddock/formats/rho5/rho5.h"
 #include "paddock/images/codecs.h"
 #include "paddock/import/discover.h"
+#include "support/models.h"
 #include "support/support.h"
 
 namespace paddock::test {
 namespace {
 
-NamedBytes texture(const std::string& path, std::uint8_t red) {
-  return {path, encode_png(Pixels(1, 1, {red, 0, 0, 255}))};
-}
+NamedBytes texture(const std::string& path, std::uint8_t red) { return {path, marked_png(red)}; }
 
 /// Each texture's one texel says which archive it came from.
 void put_game(const TempDir& dir) {
@@ -38,6 +39,8 @@ void put_game(const TempDir& dir) {
                            {"track@zz.bml", bml::write({"trackList", "", {}, {listing}})}});
 }
 
+Bytes load_entry(const fs::path& archive, const std::string& path) { return api::Input(archive).read(path); }
+
 std::vector<std::string> ids_in(const std::vector<fs::path>& paths, const std::vector<std::string>& only = {}) {
   FileTree tree(built_in_registry());
   std::vector<Input> inputs;
@@ -53,10 +56,7 @@ TEST(KartriderGame, TexturesFollowTheGamesSearchOrderFromAFolderOrOneArchive) {
   put_game(dir);
   for (const fs::path& input : {dir.path(), dir / "track_tomb_R01.rho"}) {
     const ClassifiedScene result = load(input, "tracks/tomb_R01");
-    std::vector<int> sources;
-    for (const Material& material : result.scene.materials)
-      sources.push_back(material.texture_missing ? 0 : material.image->pixels.at(0, 0)[0]);
-    EXPECT_THAT(sources, ElementsAre(1, 2, 3, 4, 5, 2, 2, 4, 2, 0));
+    EXPECT_THAT(marks_of(result.scene), ElementsAre(1, 2, 3, 4, 5, 2, 2, 4, 2, 0));
     EXPECT_THAT(missing_textures(result), ElementsAre("absent"));
   }
 }
@@ -71,12 +71,8 @@ TEST(KartriderGame, APartialCopyOfTheTreeInTexturesOverridesWithoutHiding) {
                            "theme_/forest/texture/common.png"}) {
     mine.put(fs::path("art") / path, texture("", 7).bytes);
   }
-  FileTree tree(built_in_registry());
-  const ReadOptions options{.texture_folders = {tree.open(mine / "art").contents}};
-  const Scene scene = load(mine / "track_tomb_R01.rho", {}, ImageNeed::pixels, options).scene;
-  std::vector<int> sources;
-  for (const Material& material : scene.materials) sources.push_back(material.image->pixels.at(0, 0)[0]);
-  EXPECT_THAT(sources, ElementsAre(7, 7, 3, 4, 5, 2, 2, 4, 2, 7));
+  const Scene scene = load(mine / "track_tomb_R01.rho", {}, ImageNeed::pixels, {}, {mine / "art"}).scene;
+  EXPECT_THAT(marks_of(scene), ElementsAre(7, 7, 3, 4, 5, 2, 2, 4, 2, 7));
 }
 
 TEST(KartriderGame, VariantsAndRenamedArchivesAreFoundAndCanBeChosen) {
@@ -104,9 +100,15 @@ TEST(KartriderGame, TheDemoHasACourseWithABranchAndItsReverse) {
   EXPECT_THAT(scene.fog.value().color * 255.0F, IsNear(vec3(206, 228, 246), 0.01));
 
   const Course back = load(game, "tracks/meadow_R01.reverse", ImageNeed::none).scene.course.value();
-  EXPECT_THAT(back.sections[0].normal, IsNear(-course.sections[0].normal, 1e-5));
+  // The first stretch stays the first, and is entered from its other end.
+  EXPECT_EQ(back.sections[0].gate, course.sections[1].gate);
+  EXPECT_EQ(back.sections[1].gate, course.sections[0].gate);
+  EXPECT_THAT(back.sections[0].normal, IsNear(-course.sections[1].normal, 1e-5));
+  EXPECT_THAT(back.grid[0].forward, IsNear(-course.sections[0].line.back().forward, 1e-5));
+  EXPECT_EQ(std::ranges::count_if(back.sections, [](const Section& section) { return section.next.size() == 2; }), 1);
   EXPECT_NEAR(main_line_length(back), main_line_length(course), 0.01);
-  for (const Section& section : back.sections) {
+  for (const Index gate : main_line(back)) {
+    const Section& section = back.sections[gate];
     EXPECT_EQ(section.line.back().position, back.sections[section.next.at(0)].line.front().position);
   }
 }
@@ -138,6 +140,81 @@ TEST(Discovery, IdsThatClashTakeTheirFoldersThenANumber) {
   put_game(dir);
   fs::copy(dir / "track_tomb_R01.rho", dir / "b");
   EXPECT_THAT(ids_in({dir.path()}, {"b/tracks/*"}), ElementsAre("b/tracks/tomb_R01"));
+}
+
+TEST(KartriderGame, AReversedSceneTakesItsOwnRowOfTheCatalogueAndAdvertisementsComeLast) {
+  const TempDir dir;
+  put_game(dir);
+  const Bytes model = load_entry(dir / "track_tomb_R01.rho", "track.1s");
+  const Bytes track = read_file(kTestData / "kartrider/collision_rules.1s");
+  const auto put = [&](const std::string& name, const std::vector<NamedBytes>& files) {
+    dir.put(name, rho::write(name, 1, files));
+  };
+  put("track_tomb_R01.rho",
+      {{"track.1s", model}, {"track_xmas_rvs.1s", model}, {"track0.1s", track}, {"track_rvs.1s", track}});
+  const XmlElement rows{"trackList",
+                        "",
+                        {},
+                        {{"track", "", {{"id", "tomb_R01"}, {"laps", "3"}, {"folder", "tomb_I01"}}},
+                         {"track_rvs", "", {{"refId", "tomb_R01"}, {"laps", "1"}, {"texTheme", "ice"}}}}};
+  put("track_common.rho", {{"track@zz.bml", bml::write(rows)}});
+  put("track_tomb_I01.rho", {texture("own.png", 6)});
+  put("zeta_cn_ppl.rho", {texture("ingame/week1/last.png", 8), texture("ingame/week1/common.png", 8)});
+
+  EXPECT_THAT(marks_of(load(dir.path(), "tracks/tomb_R01").scene), ElementsAre(6, 2, 4, 4, 8, 2, 2, 4, 2, 0));
+  EXPECT_EQ(marks_of(load(dir.path(), "tracks/tomb_R01.xmas.rvs").scene).at(2), 3);
+  const Course forwards = load(dir.path(), "tracks/tomb_R01.0").scene.course.value();
+  const Course backwards = load(dir.path(), "tracks/tomb_R01.reverse").scene.course.value();
+  EXPECT_EQ(forwards.laps, 3);
+  EXPECT_EQ(backwards.laps, 1);
+  EXPECT_EQ(backwards.sections[0].line.front().position, forwards.sections[0].line.back().position);
+  EXPECT_THAT(ids_in({dir.path()}, {"*.xmas*"}), ElementsAre("tracks/tomb_R01.xmas.rvs"));
+}
+
+TEST(KartriderGame, TheEarlierPackWinsAndItsTrackFolderNeedsNoUnderscore) {
+  const TempDir dir;
+  put_game(dir);
+  for (const auto& [name, mark] : {std::pair("DataPack4_00002.rho5", 7), std::pair("DataPack4_00004.rho5", 9)})
+    dir.put(name, rho5::write(name, "KR", std::array{texture("track/tomb_R01/OWN.png", mark)}));
+  EXPECT_EQ(marks_of(load(dir.path(), "tracks/tomb_R01").scene).at(0), 7);
+  EXPECT_THAT(paddock({"ls", dir.path()}).err, HasSubstr("DataPack4_00002.rho5 has the same path"));
+}
+
+TEST(KartriderGame, ASkinIsTheOneThatIsNamedAndTheUserCanReplaceItAndTheMinimap) {
+  const TempDir dir;
+  const fs::path game = dir.put_demo_game();
+  const Bytes kart = load_entry(game / "Data", "kart_/comet/model.1s");
+  dir.put("loose/kart_/k/model.1s", kart);
+  dir.put("loose/kart_/k/param@cn.eml", R"(<BodyParam t1ImageName="gold"/>)");
+  dir.put("loose/kart_/k/param.xml", R"(<BodyParam t1ImageName="1"/>)");
+  dir.put("loose/kart_/k/1.png", marked_png(1));
+  dir.put("loose/kart_/k/gold.png", marked_png(2));
+  EXPECT_EQ(marks_of(load(dir / "loose").scene).at(0), 2);
+
+  dir.put("art/comet/1.png", marked_png(3));
+  dir.put("art/track_/meadow_R01/xt_minimap.png", marked_png(4));
+  const auto with_art = [&](const std::string& id) {
+    return load(game, id, ImageNeed::pixels, {}, {dir / "art"}).scene;
+  };
+  EXPECT_EQ(marks_of(with_art("karts/comet")).at(0), 3);
+  EXPECT_EQ(with_art("tracks/meadow_R01").minimap.value().image->pixels.at(0, 0)[0], 4);
+}
+
+TEST(KartriderGame, ARepaintThatLosesOrIsDamagedOrUnusedIsReported) {
+  const TempDir dir;
+  const TempDir mine;
+  put_game(dir);
+  mine.put("themed.dds", encode_dds(Pixels(1, 1, {7, 0, 0, 255}), DdsFormat::plain));
+  mine.put("themed.png", marked_png(8));
+  mine.put("own.png", ByteView(marked_png(8)).first(40));
+  mine.put("tehmed.png", marked_png(8));
+  const std::vector<int> marks = marks_of(load(dir.path(), {}, ImageNeed::pixels, {}, {mine.path()}).scene);
+  EXPECT_THAT(std::span(marks).first(2), ElementsAre(1, 7));
+  const Outcome outcome = paddock({"census", dir.path(), "--textures", mine.path()});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err,
+              ::testing::AllOf(HasSubstr("themed.png is not used, because the game prefers the themed.dds"),
+                               HasSubstr("damaged PNG"), HasSubstr("no scene used"), HasSubstr("tehmed.png")));
 }
 
 }  // namespace

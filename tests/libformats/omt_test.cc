@@ -3,6 +3,7 @@
 #include "paddock/formats/omt/canvas.h"
 #include "paddock/formats/omt/database.h"
 #include "paddock/formats/omt/omt_writer.h"
+#include "paddock/formats/omt/shape.h"
 #include "paddock/images/codecs.h"
 #include "paddock/images/image_file.h"
 #include "paddock/io/byte_writer.h"
@@ -32,7 +33,7 @@ std::string triangles_sha256(const omt::Shape& shape) {
 void expect_database(const fs::path& path) {
   SCOPED_TRACE(path);
   const Json expected = read_json(fs::path(path).replace_extension(".json"));
-  const omt::Database database(disk_source(path, path), "ISO-8859-1");
+  const omt::Database database(disk_source(path, path), kLatin1CodePage);
   ASSERT_EQ(database.chunks().size(), expected["chunks"].size());
   for (std::size_t i = 0; i < database.chunks().size(); ++i) {
     EXPECT_EQ(database.chunks()[i].name, expected["chunks"][i]["name"]);
@@ -110,10 +111,15 @@ TEST(Omt, EveryCanvasDepthIsRead) {
 TEST(Omt, EveryTruncationFails) {
   const Bytes tiny = read_file(kTestData / "omt/made-tiny.omt");
   expect_every_truncation_fails(
-      tiny, [](ByteView part) { omt::Database(memory_source("f", to_bytes(part)), "CP1252").read(0); });
-  const omt::Database database(memory_source("f", tiny), "CP1252");
+      tiny, [](ByteView part) { omt::Database(memory_source("f", to_bytes(part)), kWesternCodePage).read(0); });
+  const omt::Database database(memory_source("f", tiny), kWesternCodePage);
   expect_every_truncation_fails(database.read(0), [](ByteView part) { omt::read_canvas(part, "f"); });
-  expect_every_truncation_fails(database.read(2), [](ByteView part) { omt::read_shape(part, "f"); });
+  // Only a cut just before one of the trailing lists leaves a valid shape.
+  const Bytes shape = database.read(2);
+  std::size_t readable = 0;
+  for (std::size_t size = 0; size < shape.size(); ++size)
+    readable += error_of([&] { omt::read_shape(to_bytes(ByteView(shape).first(size)), "f"); }) == "no error" ? 1 : 0;
+  EXPECT_LE(readable, 5U);
 }
 
 TEST(Mechanix, TheCensusOfTheSampleTrackIsThePublishedOne) {
@@ -230,6 +236,17 @@ TEST(Neutron, ShapeNamesAndMaterialIdsDecide) {
   EXPECT_TRUE(!groups[1].verdict.drawn && groups[1].verdict.tag == Tag::wall);
   EXPECT_EQ(groups[2].verdict.material_class, "hazard");
   EXPECT_EQ(groups[3].verdict.material_class, "unclassified");
+}
+
+TEST(Omt, AnOverlongRowIsClipped) { EXPECT_EQ(paddock({"check", kOrdinaryFiles / "overrun.omt"}).status, 0); }
+
+TEST(Omt, AShapeMayLackItsTrailingLists) {
+  Bytes bytes = to_bytes("3DSP");
+  bytes.resize(4 + 4 + 32 + 4 + 12 + 4);
+  bytes[4 + 4 + 32 + 3] = 1;
+  EXPECT_EQ(omt::read_shape(bytes, "f").vertices.size(), 1U);
+  bytes.resize(bytes.size() + 2);
+  EXPECT_THAT(error_of([&] { omt::read_shape(bytes, "f"); }), HasSubstr("collision spheres"));
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "paddock/formats/bml/bml.h"
 #include "paddock/io/compression.h"
+#include "paddock/io/disk.h"
 #include "paddock/io/encoding.h"
+#include "paddock/io/route_file.h"
 #include "paddock/io/xml.h"
 #include "support/support.h"
 
@@ -30,7 +32,7 @@ TEST(Inflate, RefusesAWrongOrImpossibleSizeBeforeAllocating) {
 }
 
 TEST(TextXml, ReadsAlikeHoweverItWasSaved) {
-  const std::string text = "\r\n <!-- x --><?xml version='1.0' encoding='latin1'?>\r\n<a\r\n n = '도로'/>\r\n";
+  const std::string text = "\r\n <!-- x --><?xml version='1.0' encoding='utf-8'?>\r\n<a\r\n n = '도로'/>\r\n";
   const XmlElement expected{"a", "", {{"n", "도로"}}};
   Bytes big_endian = to_utf16le("\uFEFF" + text);
   for (std::size_t i = 0; i < big_endian.size(); i += 2) std::swap(big_endian[i], big_endian[i + 1]);
@@ -64,6 +66,27 @@ TEST(Bml, ReadsBytesSpeltByHand) {
   EXPECT_EQ(bml::read(bytes, "f"), expected);
   EXPECT_EQ(bml::write(expected), bytes);
   expect_every_truncation_fails(bytes, [](ByteView part) { bml::read(part, "f"); });
+}
+
+TEST(Xml, IsDecodedByItsDeclaration) {
+  EXPECT_THAT(decode_xml(read_file(kOrdinaryFiles / "text/gb2312.xml"), kKoreanCodePage), HasSubstr("跑跑卡丁车"));
+  EXPECT_EQ(parse(text_bytes("<?xml version='1.0' encoding='windows-1252'?><a b='\xC3\xBC'/>")).attribute("b"), "Ã¼");
+  EXPECT_EQ(parse(text_bytes("<?xml version='1.0' encoding='UTF-16'?><a b='ü'/>")).attribute("b"), "ü");
+}
+
+TEST(CodePages, TheLastLetterIsNotHeldBack) { EXPECT_EQ(decode_name("xe", {"windows-1258", true}), "xe"); }
+
+TEST(RouteRows, ABrokenOneIsRefusedByItsLineAndATitleIsNot) {
+  const std::string points = "1,0,2\n3,0,4\n5,0,6\n";
+  const auto problem = [](const std::string& text) { return error_of([&] { read_route(text_bytes(text), "r.csv"); }); };
+  for (const char* row :
+       {"#N/A,#N/A,#N/A", "#REF!,0,#REF!", "#WERT!,#WERT!,#WERT!", "36,0,-18,5", "NaN,NaN,NaN", "#N/A"}) {
+    EXPECT_THAT(problem(fmt::format("x,y,z\n{}{}\n{}", points, row, points)), HasSubstr("r.csv: line 5")) << row;
+    EXPECT_THAT(problem(fmt::format("{}\n{}", row, points)), HasSubstr("r.csv: line 1")) << row;
+  }
+  for (const char* top : {"Level 1 route\n", "Level 1 route,,\nX (m),Y (m),Z (m)\n", "# lap 2, by me, 2026\n"})
+    EXPECT_EQ(read_route(text_bytes(top + points), "r.csv").size(), 3U) << top;
+  EXPECT_EQ(read_route(text_bytes(points + "x,y,z\n" + points), "r.csv").size(), 6U);
 }
 
 }  // namespace

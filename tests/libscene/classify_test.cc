@@ -148,7 +148,7 @@ TEST(Census, AlignsKoreanKeepsTextAsTextAndEndsWithTheUnclassified) {
   EXPECT_THAT(lines[2], HasSubstr("\\x1b"));
   EXPECT_EQ(column(3, "ground"), column(0, "Collision"));
   EXPECT_THAT(lines[lines.size() - 4], HasSubstr("Unclassified: 2 faces (50.0% of collision)"));
-  EXPECT_THAT(census_csv(scenes, false), HasSubstr("\n\"'=cmd,\"\"\x1b\",,unclassified,wall,"));
+  EXPECT_THAT(census_csv(scenes, false), HasSubstr("\n\"'=cmd,\"\"\\x1b\",,unclassified,wall,"));
 }
 
 }  // namespace

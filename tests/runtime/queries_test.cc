@@ -329,5 +329,26 @@ TEST_F(Race, APointToPointCourseEndsAtItsFinish) {
   EXPECT_EQ(pass(2), PDK_PASSED_GATE | PDK_FINISHED);
 }
 
+TEST_F(Race, AnOpenCourseEndsAtItsLastGate) {
+  course.sections[2].next.clear();
+  course.sections.resize(3);
+  packed = Packed(track);
+  pdk_race_begin(packed.scene, 0, &race);
+  EXPECT_EQ(pass(0), PDK_PASSED_GATE | PDK_BEGAN_LAP);
+  EXPECT_EQ(pass(0, -1), PDK_WENT_BACK);
+  EXPECT_EQ(pass(0), PDK_PASSED_GATE);
+  EXPECT_EQ(pass(1), PDK_PASSED_GATE);
+  EXPECT_EQ(pass(2), PDK_PASSED_GATE | PDK_FINISHED);
+}
+
+TEST_F(Race, AnInfiniteRayHitsNothing) {
+  const float infinity = std::numeric_limits<float>::infinity();
+  const pdk_vec3 above = to_pdk(course.grid[0].position + kUp);
+  pdk_hit hit;
+  ASSERT_TRUE(pdk_cast_ray(packed.scene, above, {0, -1, 0}, infinity, nullptr, &hit));
+  for (const pdk_vec3 way : {pdk_vec3{0, -infinity, 0}, pdk_vec3{infinity, -1, 0}, pdk_vec3{1, -infinity, 1}})
+    EXPECT_FALSE(pdk_cast_ray(packed.scene, above, way, 1, nullptr, &hit));
+}
+
 }  // namespace
 }  // namespace paddock::test

@@ -121,9 +121,10 @@ void expect_every_truncation_fails(const Bytes& bytes, const std::function<void(
   }
 }
 
-ClassifiedScene load(const fs::path& input, const std::string& id, ImageNeed images, const ReadOptions& options) {
+ClassifiedScene load(const fs::path& input, const std::string& id, ImageNeed images, const ReadOptions& options,
+                     const std::vector<std::string>& textures) {
   Observer observer;
-  Session session({.paths = {input}, .read = options}, observer);
+  Session session({.paths = {input}, .read = options, .textures = textures}, observer);
   if (session.inputs().empty()) throw Error(session.failures().at(0));
   const std::vector<SceneRef> scenes = session.find_scenes();
   const auto ref = std::ranges::find_if(scenes, [&](const SceneRef& scene) { return id.empty() || scene.id == id; });

@@ -29,6 +29,8 @@ const fs::path kSourceDir = PADDOCK_SOURCE_DIR;
 const fs::path kBinaryDir = PADDOCK_BINARY_DIR;
 const fs::path kTestData = kSourceDir / "tests/data";
 
+const fs::path kOrdinaryFiles = kTestData / "ordinary";
+
 constexpr bool kIsSanitized = std::string_view(PADDOCK_C_FLAGS).find("sanitize") != std::string_view::npos;
 
 /// From PADDOCK_SAMPLES, or else ../shared/samples.
@@ -88,7 +90,7 @@ void expect_every_truncation_fails(const Bytes& bytes, const std::function<void(
 
 /// Reads and classifies one scene as the commands do.
 ClassifiedScene load(const fs::path& input, const std::string& id = {}, ImageNeed images = ImageNeed::pixels,
-                     const ReadOptions& options = {});
+                     const ReadOptions& options = {}, const std::vector<std::string>& textures = {});
 
 Pixels read_picture_file(const fs::path& path);
 /// Of all the texels, from 0 to 1.

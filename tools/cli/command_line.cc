@@ -44,6 +44,33 @@ Rgba parse_colour(std::string_view text) {
           255};
 }
 
+/// CLI11 takes "[2004] Kart [KR]" for a list, and a few other words for its own marks. A zero at the end, which no real
+/// argument can have, gets them past it.
+void guard(std::string& argument) {
+  if ((argument.starts_with('[') && argument.ends_with(']')) || argument == "{}" || argument == "%%" ||
+      argument == "++")
+    argument += '\0';
+}
+
+std::string without_guard(std::string value) {
+  std::erase(value, '\0');
+  return value;
+}
+
+/// Every reading command takes the same flags, so that a script can pass them to all.
+std::vector<std::string> flags_without_effect(const std::string& command, const Options& options) {
+  if (command == "ls" || command == "extract") {
+    std::vector<std::string> flags{"--rules", "--scale", "--textures", "--region", "--paint", "--placement", "--route"};
+    if (options.scenes) flags.emplace_back("--nested");
+    return flags;
+  }
+  if (command == "census") return {"--paint", "--route"};
+  if (command == "info" || command == "check") return {"--paint"};
+  if (options.packing.form.collision_only) return {"--paint", "--max-texture"};
+  if (options.exporting.split) return {"--route"};
+  return {};
+}
+
 /// Defines the commands and their flags.
 class Parser {
  public:
@@ -121,6 +148,12 @@ class Parser {
         command("demo", "Write a small original game in the real formats, and run the pipeline on it", run_demo);
     writing(demo, "DIR", "The folder to write to (default: paddock-demo)")->required(false);
     running(demo);
+
+    for (CLI::App* added : app_.get_subcommands({})) {
+      for (CLI::Option* option : added->get_options()) {
+        if (option->get_expected_min() > 0) option->transform(without_guard);
+      }
+    }
   }
 
   bool is_command(const std::string& word) const { return std::ranges::find(names_, word) != names_.end(); }
@@ -141,6 +174,7 @@ class Parser {
     }
     try {
       std::ranges::reverse(arguments);
+      std::ranges::for_each(arguments, guard);
       app_.parse(arguments);
     } catch (const CLI::Success& request) {
       return app_.exit(request);
@@ -150,6 +184,12 @@ class Parser {
           fmt::format("{}; see `paddock {}--help`", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " "));
     }
     set_verbosity(options_.print.quiet, options_.print.verbose);
+    const CLI::App& chosen = *app_.get_subcommands().front();
+    for (const std::string& flag : flags_without_effect(chosen.get_name(), options_)) {
+      if (chosen.count(flag) > 0)
+        console().on_message(MessageLevel::warning,
+                             fmt::format("{} has no effect on this `{}`", flag, chosen.get_name()));
+    }
     const ExitStatus status = run_(options_);
     flush_output();
     return status;

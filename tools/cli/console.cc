@@ -148,7 +148,7 @@ class ConsoleObserver final : public Observer {
 void print(std::string_view text) {
   const std::lock_guard lock(terminal().mutex);
   terminal().show_progress("");
-  write_text(stdout, text);
+  write_text(stdout, printable_lines(text));
 }
 
 void flush_output() {

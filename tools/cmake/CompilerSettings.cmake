@@ -12,7 +12,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 set(sanitizers "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all")
 set(CMAKE_C_FLAGS_SANITIZE "-O1 -g1 ${sanitizers}")
-set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers}")
+# Optimising instrumented code takes longer than running it.
+set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers}")
 
 set(CMAKE_C_FLAGS_FUZZ "-O1 -g1 -fsanitize=fuzzer-no-link ${sanitizers}")
 set(CMAKE_CXX_FLAGS_FUZZ "${CMAKE_C_FLAGS_FUZZ} -D_GLIBCXX_ASSERTIONS")

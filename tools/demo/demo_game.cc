@@ -56,8 +56,10 @@ std::vector<NamedBytes> common_files() {
 
 std::vector<NamedBytes> track_files() {
   const Circuit circuit;
-  return {{"track.1s", write_track(circuit, false)},
-          {"track_rvs.1s", write_track(circuit, true)},
+  // The game turns a course round by itself, going by the file's name.
+  const Bytes track = write_track(circuit);
+  return {{"track.1s", track},
+          {"track_rvs.1s", track},
           {"skydome.1s", write_sky()},
           {"sky.png", encode_png(sky_texture())},
           {"xt_minimap.png", encode_png(draw_minimap(circuit))}};

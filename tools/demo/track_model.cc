@@ -107,7 +107,7 @@ one_s::TrackObject& road_object(Model& model, const std::string& name, const Roa
   return object;
 }
 
-void add_course(Model& model, const Circuit& circuit, bool reversed, one_s::TrackContainer& track) {
+void add_course(Model& model, const Circuit& circuit, one_s::TrackContainer& track) {
   one_s::TrackObject& main = road_object(model, "main", circuit.main_road());
   main.cyclic = true;
   main.elements.pop_back();
@@ -125,10 +125,9 @@ void add_course(Model& model, const Circuit& circuit, bool reversed, one_s::Trac
   const auto course = [](std::vector<XmlElement> parts) { return XmlElement{"course", "", {}, std::move(parts)}; };
   const XmlElement branch{
       "branch", "", {}, {course({road("main", "long way", "join")}), course({road("shortcut", "trail", "")})}};
-  XmlElement backwards = road("main", "start", "first");
-  backwards.attributes.emplace_back("reverse", "true");
+  const XmlElement camera{"camera", "", {{"far", "1400"}}};
   const XmlElement fog{
-      "fog", "", {{"mode", "3"}, {"r", "206"}, {"g", "228"}, {"b", "246"}, {"start", "260"}, {"end", "1400"}}};
+      "fog", "", {{"mode", "3"}, {"r", "206"}, {"g", "228"}, {"b", "246"}, {"start", "0.2"}, {"end", "1"}}};
 
   auto& settings = model.document().add_object<one_s::TrackObject>(one_s::Class::TrackObject);
   settings.name = "track";
@@ -136,8 +135,7 @@ void add_course(Model& model, const Circuit& circuit, bool reversed, one_s::Trac
       XmlElement{"property",
                  "",
                  {},
-                 {fog, reversed ? course({backwards})
-                                : course({road("main", "start", "fork"), branch, road("main", "home", "home")})}});
+                 {camera, fog, course({road("main", "start", "fork"), branch, road("main", "home", "home")})}});
   track.objects.insert(track.objects.end(), {&settings, &main, &shortcut});
 }
 
@@ -162,14 +160,14 @@ void add_track_objects(Model& model, const Circuit& circuit, one_s::TrackContain
 
 }  // namespace
 
-Bytes write_track(const Circuit& circuit, bool reversed) {
+Bytes write_track(const Circuit& circuit) {
   Model model;
   model.root().name = "meadow";
   auto& track = model.document().add_object<one_s::TrackContainer>(one_s::Class::TrackContainer);
   track.scene = &model.root();
   add_roads(model, circuit);
   add_scenery(model, circuit);
-  add_course(model, circuit, reversed, track);
+  add_course(model, circuit, track);
   add_track_objects(model, circuit, track);
   return one_s::write(track);
 }

@@ -7,7 +7,7 @@
 namespace paddock::demo {
 
 /// The circuit as a `track.1s`.
-Bytes write_track(const Circuit& circuit, bool reversed);
+Bytes write_track(const Circuit& circuit);
 Pixels draw_minimap(const Circuit& circuit);
 
 }  // namespace paddock::demo

@@ -9,7 +9,7 @@
 #include "paddock/base/error.h"
 #include "paddock/base/text.h"
 #include "paddock/images/codecs.h"
-#include "paddock/output/whole_file.h"
+#include "paddock/output/output_file.h"
 #include "system/process.h"
 
 namespace paddock::drive {
@@ -88,13 +88,6 @@ std::optional<pdk::Scene> default_kart(const pdk::Pack& pack) {
   return std::nullopt;
 }
 
-void check_screenshot_path(const fs::path& path) {
-  if (fs::exists(path) && !(fs::is_regular_file(path) && is_png(read_file(path)))) {
-    throw Error(path_text(path) + " exists and is not a PNG, so it is not replaced");
-  }
-  make_folders(path.parent_path());
-}
-
 void print_result(const Game& game, bool json) {
   const std::vector<double>& times = game.lap_times();
   const bool finished = game.race().finished != 0;
@@ -136,16 +129,21 @@ int run(const Options& options) {
   const std::optional<pdk::Scene> kart = options.kart.empty() ? default_kart(pack) : named_scene(pack, options.kart);
   const pdk_kart* size = kart ? pdk_get_kart(*kart) : nullptr;
   Game game(track, options.laps, size ? vec2(size->half_width, size->half_length) : kDefaultHalfSize);
-  if (!options.screenshot.empty()) check_screenshot_path(to_path(options.screenshot));
+  std::optional<OutputFile> screenshot;
+  if (!options.screenshot.empty())
+    screenshot.emplace(to_path(options.screenshot), FileKind{"a PNG", is_png}, Force::not_offered,
+                       Sources{{to_path(options.pack)}});
 
   const bool is_stuck = options.headless && !run_headless(game, options);
-  if (!options.headless || !options.screenshot.empty()) {
+  if (!options.headless || screenshot) {
     Display display(pack, track.scene(), kart ? static_cast<const pdk_scene*>(*kart) : nullptr);
     display.from_above = options.from_above;
     display.shows_classes = display.shows_classes || options.classes;
     if (!options.headless) play(game, display, options.autopilot);
-    if (!options.screenshot.empty())
-      write_whole_file(to_path(options.screenshot), encode_png(pixels_of(display.draw(game))));
+    if (screenshot) {
+      screenshot->write(encode_png(pixels_of(display.draw(game))));
+      screenshot->commit();
+    }
   }
   print_result(game, options.json);
   return is_stuck ? 1 : 0;
@@ -164,7 +162,9 @@ int main(int argc, char** argv) {
       std::ranges::reverse(arguments);
       app.parse(arguments);
     } catch (const CLI::ParseError& error) {
-      return app.exit(error) == 0 ? 0 : 2;
+      if (error.get_exit_code() == 0) return app.exit(error);
+      paddock::write_text(stderr, "error: " + paddock::printable(error.what()) + "; see `paddock-drive --help`\n");
+      return 2;
     }
     return paddock::drive::run(options);
   } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "paddock/census/census_output.h"
 #include "paddock/text/table.h"
@@ -97,8 +98,11 @@ std::string census_table(std::span<const SceneCensus> scenes, bool by_scene) {
   const Census census = summed(scenes);
   const auto faces = faces_by_scene(census, by_scene ? scenes : scenes.first(0));
   std::vector<Table::Column> columns{{"Class"}, {"Material"}, {"Id", true}, {"Collision"}, {"Drawn"}, {"Role"}};
+  const auto last_part = [](const SceneCensus& scene) { return scene.id.substr(scene.id.rfind('/') + 1); };
+  std::map<std::string, int> uses;
+  for (const SceneCensus& scene : scenes) ++uses[last_part(scene)];
   for (std::size_t s = 0; by_scene && s < scenes.size(); ++s)
-    columns.push_back({scenes[s].id.substr(scenes[s].id.rfind('/') + 1), true});
+    columns.push_back({uses[last_part(scenes[s])] > 1 ? scenes[s].id : last_part(scenes[s]), true});
   columns.insert(columns.end(),
                  {{"Faces", true}, {"Area", true}, {"Texture"}, {"Opacity", true}, {"Surface"}, {"Rule"}});
 

@@ -13,8 +13,8 @@ constexpr int kManifestVersion = 1;
 ManifestItem item_from(const Json& json) {
   ManifestItem item{json.at("command"), json.at("id"), json.value("settings", "")};
   for (const Json& source : json.at("sources")) {
-    item.sources.push_back(
-        {source.value("kind", ""), source.value("name", ""), source.value("path", ""), source.value("xxh3", "")});
+    item.sources.push_back({source.value("kind", ""), source.value("name", ""), source.value("path", ""),
+                            source.value("xxh3", ""), source.value("doubts", "")});
   }
   for (const Json& output : json.at("outputs")) {
     OutputRecord record{output.at("path"), output.at("size"), output.at("xxh3"), output.value("renamed_from", "")};
@@ -37,6 +37,7 @@ Json item_json(const ManifestItem& item) {
     set_unless_empty(added, "name", source.name);
     set_unless_empty(added, "path", source.path);
     set_unless_empty(added, "xxh3", source.hash);
+    set_unless_empty(added, "doubts", source.doubts);
   }
   for (const OutputRecord& output : item.outputs) {
     Json& added =
@@ -73,7 +74,7 @@ std::optional<Manifest> parse_manifest(ByteView bytes) {
 
 std::optional<Manifest> read_manifest(const fs::path& path) {
   try {
-    return parse_manifest(read_file(path));
+    return parse_manifest(disk_source(path, path_text(path))->read_without_limit());
   } catch (const Error&) {
     return std::nullopt;
   }

@@ -21,6 +21,7 @@ struct SourceRecord {
   std::string name;
   std::string path;  ///< Empty if it was not found.
   std::string hash;
+  std::string doubts;  ///< The warnings that the search for it gave.
 };
 
 /// One scene or entry, and what became of it.

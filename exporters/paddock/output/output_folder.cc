@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "paddock/base/error.h"
-#include "paddock/base/limits.h"
 #include "paddock/base/text.h"
 #include "paddock/io/hash.h"
 #include "paddock/output/whole_file.h"
@@ -11,18 +10,20 @@
 namespace paddock {
 namespace {
 
-std::string hash_of_file(const fs::path& path) {
-  return fs::file_size(path) > limits::kDecodedBytes ? "" : hex_of(fast_hash(read_file(path)));
-}
+std::string hash_of_file(const fs::path& path) { return hex_of(fast_hash(*disk_source(path, path_text(path)))); }
 
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path root, std::string command, bool force, std::vector<fs::path> inputs)
-    : root_(std::move(root)), command_(std::move(command)), force_(force), inputs_(std::move(inputs)), journal_(root_) {
+OutputFolder::OutputFolder(fs::path root, std::string command, bool force, Sources sources)
+    : root_(std::move(root)),
+      command_(std::move(command)),
+      force_(force),
+      sources_(std::move(sources)),
+      journal_(root_) {
   // An output folder inside an input is the user's choice, and is not read back.
-  lies_in_an_input_ = std::ranges::any_of(inputs_, [&](const fs::path& input) { return lies_within(root_, input); });
-  std::erase_if(inputs_,
-                [&](const fs::path& input) { return lies_within(root_, input) || !lies_within(input, root_); });
+  for (const fs::path& input : sources_.given) {
+    if (lies_within(input, root_) && !lies_within(root_, input)) inputs_inside_.push_back(input);
+  }
   for (const OutputRecord& record : journal_.left_behind()) {
     own_hashes_.emplace(record.path, record.hash);
     unlisted_[record.path] = record;
@@ -31,12 +32,13 @@ OutputFolder::OutputFolder(fs::path root, std::string command, bool force, std::
   const fs::path manifest_path = root_ / kManifestName;
   if (fs::exists(fs::symlink_status(manifest_path))) {
     std::optional<Manifest> manifest = read_manifest(manifest_path);
+    sources_.check_may_replace(manifest_path, manifest.has_value());
     if (!manifest && !force_) {
       throw Error(fmt::format("{} is not a manifest that this Paddock can read; --force replaces it",
                               path_text(manifest_path)));
     }
     if (!manifest) manifest.emplace();
-    manifest_time_ = fs::last_write_time(manifest_path);
+
     for (ManifestItem& item : manifest->items) {
       for (const OutputRecord& output : item.outputs) own_hashes_.emplace(output.path, output.hash);
       earlier_[{item.command, item.id}] = std::move(item);
@@ -53,9 +55,7 @@ bool OutputFolder::is_intact(const OutputRecord& record) const {
   const fs::path path = root_ / to_path(record.path);
   std::error_code error;
   if (!fs::is_regular_file(fs::symlink_status(path, error)) || fs::file_size(path, error) != record.size) return false;
-  // A file older than the manifest is the one that the manifest describes. That spares hashing gigabytes.
-  const bool untouched = fs::last_write_time(path, error) < manifest_time_ && !unlisted_.contains(record.path);
-  return untouched || hash_of_file(path) == record.hash;
+  return hash_of_file(path) == record.hash;
 }
 
 void OutputFolder::prepare_folders(const std::string& path) {
@@ -76,40 +76,63 @@ bool OutputFolder::check_may_replace(const std::string& path, const std::string&
   const fs::file_status status = fs::symlink_status(target, error);
   if (!fs::exists(status)) return true;
   const auto [first, last] = own_hashes_.equal_range(path);
-  // There, a file that Paddock never wrote may be part of the game.
-  const bool may_be_input = lies_in_an_input_ && first == last;
-  if (force_ && !may_be_input) return true;
+  if (fs::is_directory(status)) throw Error(path_text(target) + " is a folder, so it is not replaced");
   const std::string hash = fs::is_regular_file(status) ? hash_of_file(target) : "";
   if (hash == new_hash) return false;
-  if (may_be_input)
-    throw Error(path_text(target) + " lies in an input and was not written by Paddock; choose another folder for -o");
-  if (std::any_of(first, last, [&](const auto& own) { return own.second == hash; })) return true;
+  sources_.check_may_replace(target, /*is_own=*/first != last);
+  if (force_ || std::any_of(first, last, [&](const auto& own) { return own.second == hash; })) return true;
   throw Error(
       fmt::format("{} {}; --force replaces it", path_text(target),
                   first == last ? "exists and was not written by Paddock" : "has changed since Paddock wrote it"));
 }
 
-OutputRecord OutputFolder::write(const std::string& path, ByteView bytes) {
+OutputRecord OutputFolder::Group::add(const std::string& path, ByteView bytes) {
   OutputRecord record{path, bytes.size(), hex_of(fast_hash(bytes))};
-  const fs::path target = root_ / to_path(path);
-  for (const fs::path& input : inputs_) {
+  const fs::path target = folder_.root_ / to_path(path);
+  for (const fs::path& input : folder_.inputs_inside_) {
     if (lies_within(target, input))
       throw Error(fmt::format("{} is an input, so nothing is written there", path_text(input)));
   }
   {
-    const std::lock_guard lock(mutex_);
-    prepare_folders(path);
-    journal_.add(record);
+    const std::lock_guard lock(folder_.mutex_);
+    folder_.prepare_folders(path);
+    folder_.journal_.add(record);
   }
-  if (check_may_replace(path, record.hash)) write_whole_file(target, bytes);
-  const std::lock_guard lock(mutex_);
-  written_[path] = record;
+  if (folder_.check_may_replace(path, record.hash)) {
+    WholeFile& file = waiting_.emplace_front(target);
+    file.write(bytes);
+    file.finish();
+  }
+  return records_.emplace_back(std::move(record));
+}
+
+std::vector<OutputRecord> OutputFolder::Group::add_all(std::span<const NamedBytes> files, const std::string& folder) {
+  std::vector<OutputRecord> outputs;
+  outputs.reserve(files.size());
+  for (const NamedBytes& file : files) outputs.push_back(add(folder + file.path, file.bytes));
+  return outputs;
+}
+
+void OutputFolder::Group::publish() {
+  {
+    // First, so that whatever gets its name is known as Paddock's own even if a later rename fails.
+    const std::lock_guard lock(folder_.mutex_);
+    for (const OutputRecord& record : records_) folder_.written_[record.path] = record;
+  }
+  for (WholeFile& file : waiting_) file.publish();
+}
+
+OutputRecord OutputFolder::write(const std::string& path, ByteView bytes) {
+  Group group(*this);
+  OutputRecord record = group.add(path, bytes);
+  group.publish();
   return record;
 }
 
 std::vector<OutputRecord> OutputFolder::write_together(std::span<const NamedBytes> files, const std::string& folder) {
-  std::vector<OutputRecord> outputs(files.size());
-  for (std::size_t i = files.size(); i-- > 0;) outputs[i] = write(folder + files[i].path, files[i].bytes);
+  Group group(*this);
+  std::vector<OutputRecord> outputs = group.add_all(files, folder);
+  group.publish();
   return outputs;
 }
 
@@ -133,11 +156,7 @@ void OutputFolder::finish(std::vector<ManifestItem> items, std::vector<std::stri
     const auto superseded = [&](const OutputRecord& output) {
       return listed.contains(output.path) || !fs::exists(root_ / to_path(output.path));
     };
-    // A changed file must not come to look untouched by being older than the new manifest.
-    if (std::erase_if(item.outputs, superseded) > 0 ||
-        !std::ranges::all_of(item.outputs, [&](const auto& o) { return is_intact(o); })) {
-      item.settings.clear();
-    }
+    if (std::erase_if(item.outputs, superseded) > 0) item.settings.clear();
     if (item.command == leftovers.command || (item.command == command_ && redone.contains(item.id))) {
       leftovers.outputs.insert(leftovers.outputs.end(), item.outputs.begin(), item.outputs.end());
     } else if (!item.outputs.empty()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <mutex>
 #include <set>
@@ -8,6 +9,8 @@
 #include "paddock/base/bytes.h"
 #include "paddock/output/journal.h"
 #include "paddock/output/safe_names.h"
+#include "paddock/output/sources.h"
+#include "paddock/output/whole_file.h"
 
 namespace paddock {
 
@@ -15,16 +18,32 @@ namespace paddock {
 /// link, and keeps the manifest. write(), is_intact() and earlier() may be called from any thread.
 class OutputFolder {
  public:
-  /// `inputs` are files and folders that stay as they are even with `force`. Throws Error if the folder cannot be
-  /// written to.
-  OutputFolder(fs::path root, std::string command, bool force, std::vector<fs::path> inputs = {});
+  /// Files that belong together. None of them replaces anything until all are on the disk, and may be replaced.
+  class Group {
+   public:
+    explicit Group(OutputFolder& folder) : folder_(folder) {}
+
+    OutputRecord add(const std::string& path, ByteView bytes);
+    /// `folder` goes in front of each path.
+    std::vector<OutputRecord> add_all(std::span<const NamedBytes> files, const std::string& folder = {});
+    /// The last added goes first, so a file should be added before those that it refers to.
+    void publish();
+
+   private:
+    OutputFolder& folder_;
+    std::list<WholeFile> waiting_;
+    std::vector<OutputRecord> records_;
+  };
+
+  /// Throws Error if the folder cannot be written to.
+  OutputFolder(fs::path root, std::string command, bool force, Sources sources = {});
 
   const fs::path& root() const { return root_; }
   /// Knows the names that the folder itself needs.
   PathNamer& namer() { return namer_; }
 
   OutputRecord write(const std::string& path, ByteView bytes);
-  /// The first file refers to the others, so it reaches the disk last. `folder` goes in front of each path.
+  /// As one Group.
   std::vector<OutputRecord> write_together(std::span<const NamedBytes> files, const std::string& folder = {});
 
   /// This command's item of that id in the folder's manifest, or null.
@@ -43,13 +62,12 @@ class OutputFolder {
   fs::path root_;
   std::string command_;
   bool force_;
-  std::vector<fs::path> inputs_;
-  bool lies_in_an_input_ = false;
+  Sources sources_;
+  std::vector<fs::path> inputs_inside_;  ///< Nothing is added to these either.
   PathNamer namer_;
   std::map<std::pair<std::string, std::string>, ManifestItem> earlier_;
   std::multimap<std::string, std::string> own_hashes_;
   std::map<std::string, OutputRecord> unlisted_;  ///< Written by a run that was killed before its manifest.
-  fs::file_time_type manifest_time_ = fs::file_time_type::min();
 
   std::mutex mutex_;
   std::set<std::string> prepared_;

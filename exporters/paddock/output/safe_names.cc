@@ -62,7 +62,7 @@ std::string PathNamer::claim_part(const std::string& parent, const std::string& 
 std::string PathNamer::claim(std::span<const std::string> wanted) {
   std::string parent;
   for (const std::string& name : wanted.first(wanted.size() - 1)) {
-    const auto [known, is_new] = folders_.try_emplace({parent, name});
+    const auto [known, is_new] = folders_.try_emplace({parent, fold_case(name)});
     if (is_new) known->second = claim_part(parent, name, true) + "/";
     parent = known->second;
   }

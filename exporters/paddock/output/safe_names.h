@@ -11,8 +11,9 @@ namespace paddock {
 /// One part of a path, changed as little as makes it a plain name on Linux, macOS and Windows.
 std::string safe_name(std::string_view name);
 
-/// Gives out relative paths that are safe, and differ from each other even where letter case is ignored. The same
-/// requests in the same order get the same answers.
+/// Gives out relative paths that are safe, and differ from each other even where letter case is ignored. Folders whose
+/// names differ only in case become one, as they do on Windows. The same requests in the same order get the same
+/// answers.
 class PathNamer {
  public:
   /// With `/` between the parts.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <string>
+
 #include "paddock/base/bytes.h"
 #include "paddock/io/disk.h"
 
@@ -11,16 +14,21 @@ class WholeFile {
   explicit WholeFile(fs::path path);
   WholeFile(const WholeFile&) = delete;
   WholeFile& operator=(const WholeFile&) = delete;
-  /// Removes what has been written, unless it was committed.
+  /// Removes what has been written, unless it was published.
   ~WholeFile();
 
   void write(ByteView bytes);
   /// For a header that is known last.
   void overwrite_start(ByteView bytes);
+  /// Puts the bytes on the disk, still under a temporary name that no other run has.
+  void finish();
+  /// Gives a finished file its name.
+  void publish();
   void commit();
 
-  /// Where the bytes wait. A run that is killed leaves this behind, and the next one replaces it.
-  static fs::path temporary_path(const fs::path& path);
+  /// Removes what killed runs left of the files in `folder` that are called `names`. Returns false if a live run is
+  /// still writing one of them.
+  static bool remove_abandoned(const fs::path& folder, const std::set<std::string>& names);
 
  private:
   [[noreturn]] void fail(std::error_code cause) const;
@@ -28,7 +36,7 @@ class WholeFile {
   fs::path path_;
   fs::path temporary_;
   FileHandle file_;
-  bool committed_ = false;
+  bool published_ = false;
 };
 
 void write_whole_file(const fs::path& path, ByteView bytes);

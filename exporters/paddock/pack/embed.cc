@@ -31,10 +31,10 @@ size_t {name}_size(void);
 )";
 
 constexpr std::string_view kIncbin =
-    R"(/* The pack lies beside this file. Define this where __FILE__ does not lead to it, as under -ffile-prefix-map. */
-#ifndef {name}_PATH
-#define {name}_PATH __FILE__ ".bin"
-#endif
+    R"c(/* The pack lies beside this file. Define {name}_PATH where __FILE__ does not lead to it, as under -ffile-prefix-map.
+ * The assembler gets the path as it is spelt in C, so that a backslash in it stays one. */
+#define PADDOCK_SPELT(text) #text
+#define PADDOCK_SPELLING_OF(text) PADDOCK_SPELT(text)
 
 #if defined(__APPLE__)
 __asm__(".pushsection __TEXT,__const\n.private_extern paddock_embedded_{name}\n"
@@ -46,7 +46,12 @@ __asm__(".pushsection .rodata\n.hidden paddock_embedded_{name}\n"
         ".globl paddock_embedded_{name}\n"
         ".balign 64\n"
         "paddock_embedded_{name}:\n"
-        ".incbin \"" {name}_PATH "\"\n"
+        #ifdef {name}_PATH
+        ".incbin " PADDOCK_SPELLING_OF({name}_PATH) "\n"
+#else
+        ".irp source," PADDOCK_SPELLING_OF(__FILE__) "\n.incbin \"\\source\\().bin\"\n.endr\n"
+#endif
+
 #ifdef _WIN32
         ".text\n");
 #else
@@ -56,7 +61,7 @@ __asm__(".pushsection .rodata\n.hidden paddock_embedded_{name}\n"
 extern const unsigned char {name}_bytes[] __asm__("paddock_embedded_{name}");
 
 const void* {name}_data(void) {{ return {name}_bytes; }}
-)";
+)c";
 
 constexpr std::string_view kArrayStart = R"(#ifdef __GNUC__
 __attribute__((aligned(64)))

@@ -235,8 +235,9 @@ class TableWriter {
   std::map<std::string, std::uint32_t> verdicts_;
 };
 
-/// The runtime's own code does it, so that a plain and a compressed pack load to the same bits.
-void add_derived_tables(SceneTables& result, const std::string& id) {
+/// The runtime's own code does it, so that a plain and a compressed pack load to the same bits, and so that what it
+/// would refuse to load is refused now.
+void verify_and_derive(SceneTables& result, const std::string& id, bool with_derived) {
   pdk_scene scene{};
   const std::unique_ptr<pdk_scene, decltype(&pdk_free_tables)> owner(&scene, pdk_free_tables);
   for (int table = 0; table < PDK_TABLE_COUNT; ++table) {
@@ -245,9 +246,11 @@ void add_derived_tables(SceneTables& result, const std::string& id) {
                            static_cast<std::uint32_t>(result.tables[table].size() / stride), stride};
   }
   pdk_error error;
-  if (!pdk_derive_geometry(&scene, &error) || !pdk_build_index(&scene, &error))
+  if (const int table = pdk_verify_tables(&scene, static_cast<std::uint32_t>(result.images.size())); table >= 0)
+    throw Error(fmt::format("{}: its table {} is past a limit of the runtime", id, pdk_table_kinds[table].type));
+  if (!pdk_derive_geometry(&scene, &error) || (with_derived && !pdk_build_index(&scene, &error)))
     throw Error(fmt::format("{}: {}", id, error.message));
-  for (int table = 0; table < PDK_TABLE_COUNT; ++table) {
+  for (int table = 0; with_derived && table < PDK_TABLE_COUNT; ++table) {
     const pdk_array& made = scene.tables[table];
     if (made.owned) result.tables[table] = to_bytes(ByteView(made.bytes, std::size_t{made.count} * made.stride));
   }
@@ -257,7 +260,7 @@ void add_derived_tables(SceneTables& result, const std::string& id) {
 
 SceneTables make_tables(const ClassifiedScene& classified, bool with_derived) {
   SceneTables result = TableWriter(classified).write();
-  if (with_derived) add_derived_tables(result, classified.scene.id);
+  verify_and_derive(result, classified.scene.id, with_derived);
   return result;
 }
 

@@ -60,6 +60,8 @@ class EntryChecker {
       if (!format && has_lost_its_header(file, *source)) throw Error(file.label(), why_unread(*source));
       if (!format) return count(inventory_.not_decoded, extension_of(file.name()));
       const Facts facts = format->describe ? format->describe(*source, session_.tree().options()) : Facts();
+      if (std::ranges::count(facts, "not_read", &Facts::value_type::first) > 0)
+        return count(inventory_.not_decoded, extension_of(file.name()));
       count(inventory_.decoded, with_version(format->name, facts));
     } catch (const Error&) {
       const std::string hash = sha256_hex(*source);
@@ -90,7 +92,7 @@ CheckResult check_inputs(InputOptions input, Observer& observer) {
   if (input.only.empty()) EntryChecker(session, inventory).check();
 
   // Every image has been decoded as an entry. Without that pass, the scenes decode their own.
-  ImageStore images(input.only.empty() ? ImageNeed::none : ImageNeed::pixels);
+  ImageStore images(input.only.empty() ? ImageNeed::none : ImageNeed::pixels, /*longest_side=*/1);
   std::vector<AuditedScene> scenes(refs.size());
   session.for_each("Auditing", refs, [&](std::size_t i) {
     const LoadedScene loaded = session.load(refs[i], images);

@@ -26,9 +26,7 @@ void verify(const Bytes& bytes, const std::string& path) {
 Bytes read_pack(const std::string& path) {
   const SourcePtr source = disk_source(to_path(path), path);
   pack::PackFile{source}.verify_checksums();
-  Bytes bytes;
-  bytes.reserve(source->size());
-  source->stream(0, source->size(), [&](ByteView part) { bytes.insert(bytes.end(), part.begin(), part.end()); });
+  Bytes bytes = source->read_without_limit();
   verify(bytes, path);
   return bytes;
 }
@@ -48,16 +46,13 @@ FolderResult embed_packs(std::span<const std::string> packs, const OutputOptions
         options.symbol.empty() ? symbol_for(stem_of(path_text(to_path(path).filename()))) : options.symbol;
     std::string symbol = base;
     for (int number = 2; !taken.insert(fold_case(symbol)).second; ++number) symbol = fmt::format("{}_{}", base, number);
-    std::vector<NamedBytes> files;
     try {
-      files = make_embedding(read_pack(path), symbol, options.form);
+      const std::vector<NamedBytes> files = make_embedding(read_pack(path), symbol, options.form);
+      if (!folder) folder.emplace(to_path(output.path), "embed", output.force, Sources{inputs});
+      result.items.push_back({.id = symbol, .sources = {{.path = path}}, .outputs = folder->write_together(files)});
     } catch (const Error& error) {
       observer.on_failure(result.failures.emplace_back(error));
-      continue;
     }
-    if (!folder) folder.emplace(to_path(output.path), "embed", output.force, inputs);
-
-    result.items.push_back({.id = symbol, .sources = {{.path = path}}, .outputs = folder->write_together(files)});
   }
   if (!folder) return result;
   folder->finish(result.items, messages_of(result.failures));

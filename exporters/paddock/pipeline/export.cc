@@ -13,8 +13,10 @@ namespace {
 /// Hashes each source file once, however many scenes share it.
 class Fingerprints {
  public:
-  SourceRecord record(const std::string& kind, const std::string& name, const File* file) {
-    if (!file) return {kind, name};
+  SourceRecord record(const std::string& kind, const std::string& name, const Found& found) {
+    const File* file = found.file;
+    const std::string doubts = join(found.warnings, "; ");
+    if (!file) return {.kind = kind, .name = name, .doubts = doubts};
     std::unique_lock lock(mutex_);
     if (!hashes_.contains(file)) {
       lock.unlock();
@@ -22,7 +24,7 @@ class Fingerprints {
       lock.lock();
       hashes_[file] = hash;
     }
-    return {kind, name, file->label(), hashes_[file]};
+    return {kind, name, file->label(), hashes_[file], doubts};
   }
 
  private:
@@ -76,9 +78,11 @@ class Exporter {
     ManifestItem item = *earlier;
     const Locator locate = ref.format->locate ? ref.format->locate(*ref.file, session_.tree().options()) : nullptr;
     for (SourceRecord& source : item.sources) {
-      const File* file = source.kind.empty() ? ref.file : locate ? locate(source.kind, source.name) : nullptr;
-      const SourceRecord now = fingerprints_.record(source.kind, source.name, file);
-      if (now.hash != source.hash || last_parts(now.path) != last_parts(source.path)) return std::nullopt;
+      const Found found = source.kind.empty() ? Found{ref.file} : locate ? locate(source.kind, source.name) : Found{};
+      const SourceRecord now = fingerprints_.record(source.kind, source.name, found);
+      if (now.hash != source.hash || last_parts(now.path) != last_parts(source.path) || now.doubts != source.doubts ||
+          !found.failures.empty())
+        return std::nullopt;
       source = now;
     }
     if (!std::ranges::all_of(item.outputs, [&](const OutputRecord& output) { return folder_.is_intact(output); }))
@@ -90,11 +94,11 @@ class Exporter {
     const LoadedScene loaded = session_.load(ref, images_);
     ManifestItem item{.id = ref.id,
                       .settings = loaded.is_whole ? settings(ref) : "",
-                      .sources = {fingerprints_.record("", "", ref.file)},
+                      .sources = {fingerprints_.record("", "", {ref.file})},
                       .warnings = loaded.warnings,
                       .summary = summary_of(loaded)};
     for (const Companion& companion : loaded.companions) {
-      item.sources.push_back(fingerprints_.record(companion.kind, companion.name, companion.file));
+      item.sources.push_back(fingerprints_.record(companion.kind, companion.name, companion));
     }
     if (const ManifestItem* earlier = folder_.earlier(ref.id); earlier && !earlier->sources.empty()) {
       const SourceRecord& was = earlier->sources.front();
@@ -103,7 +107,9 @@ class Exporter {
             fmt::format("{}: replaces the export of {}; give both inputs at once to keep both", ref.id, was.path));
       }
     }
-    item.outputs = options_.split ? write_objects(loaded, path, item.summary) : write_files(loaded, path);
+    OutputFolder::Group group(folder_);
+    item.outputs = options_.split ? write_objects(loaded, path, group, item.summary) : write_files(loaded, path, group);
+    group.publish();
     if (path != ref.id + extension()) item.outputs.front().renamed_from = ref.id + extension();
     return item;
   }
@@ -115,7 +121,7 @@ class Exporter {
   std::string file_extension() const { return options_.separate_files ? ".gltf" : ".glb"; }
 
   std::vector<OutputRecord> write_objects(const ClassifiedScene& whole, const std::string& folder,
-                                          std::string& summary) {
+                                          OutputFolder::Group& group, std::string& summary) {
     const SceneSplitter splitter(whole);
     if (splitter.objects().empty()) throw Error(whole.scene.id + ": it has no object with faces to split off");
     PathNamer namer;
@@ -124,7 +130,7 @@ class Exporter {
       const std::string& name = whole.scene.nodes[object].name;
       const std::string wanted = (name.empty() ? "object" : name) + file_extension();
       const std::string given = namer.claim(std::array{wanted});
-      std::vector<OutputRecord> files = write_files(splitter.part(object), fmt::format("{}/{}", folder, given));
+      std::vector<OutputRecord> files = write_files(splitter.part(object), fmt::format("{}/{}", folder, given), group);
       if (given != wanted) files.front().renamed_from = wanted;
       outputs.insert(outputs.end(), files.begin(), files.end());
     }
@@ -144,11 +150,12 @@ class Exporter {
     return hex_of(fast_hash(text_bytes(text), session_.settings_hash()));
   }
 
-  std::vector<OutputRecord> write_files(const ClassifiedScene& classified, const std::string& path) {
-    if (!options_.separate_files) return {folder_.write(path, make_glb(classified, options_.collision))};
+  std::vector<OutputRecord> write_files(const ClassifiedScene& classified, const std::string& path,
+                                        OutputFolder::Group& group) const {
+    if (!options_.separate_files) return {group.add(path, make_glb(classified, options_.collision))};
     const std::size_t name = path.rfind('/') + 1;
-    return folder_.write_together(
-        make_gltf_files(classified, options_.collision, std::string(stem_of(path.substr(name)))), path.substr(0, name));
+    return group.add_all(make_gltf_files(classified, options_.collision, std::string(stem_of(path.substr(name)))),
+                         path.substr(0, name));
   }
 
   Session& session_;
@@ -165,7 +172,7 @@ FolderResult export_scenes(const InputOptions& input, const OutputOptions& outpu
   Session session(input, observer, output.path);
   const std::vector<SceneRef> scenes = session.require_scenes();
   if (scenes.empty()) return {session.finish(0)};
-  OutputFolder folder(to_path(output.path), "export", output.force, session.input_paths());
+  OutputFolder folder(to_path(output.path), "export", output.force, session.sources());
   Exporter exporter(session, folder, options);
   std::vector<std::string> paths;
   paths.reserve(scenes.size());
@@ -178,6 +185,7 @@ FolderResult export_scenes(const InputOptions& input, const OutputOptions& outpu
     if (!output.force) items[i] = exporter.up_to_date(scenes[i], paths[i]);
     if (items[i]) {
       for (const std::string& warning : items[i]->warnings) session.warn(fmt::format("{}: {}", scenes[i].id, warning));
+      session.count_unchanged_scene();
       ++unchanged;
     } else {
       items[i] = exporter.write(scenes[i], paths[i]);

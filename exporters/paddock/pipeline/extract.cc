@@ -3,6 +3,7 @@
 #include <map>
 
 #include "paddock/images/codecs.h"
+#include "paddock/images/image_file.h"
 #include "paddock/output/output_folder.h"
 #include "paddock/pipeline/entries.h"
 
@@ -46,6 +47,9 @@ std::optional<Converted> try_to_convert(Session& session, const File& file, cons
   const Format* format = session.tree().registry().detect(file.name(), *source);
   try {
     return format && format->convert ? format->convert(*source, session.tree().options()) : std::nullopt;
+  } catch (const UnknownImage& unknown) {
+    session.warn(fmt::format("{}; written unconverted", unknown.what()));
+    return std::nullopt;
   } catch (const Error& error) {
     session.fail(Error(error.file(), error.offset(), error.cause() + "; written unconverted"));
     return std::nullopt;
@@ -59,7 +63,7 @@ FolderResult extract_entries(const InputOptions& input, const OutputOptions& out
   Session session(input, observer, output.path);
   const std::vector<ListedFile> entries = find_entries(session, input.only, "--only");
   if (entries.empty() && !session.failures().empty()) return {session.finish(0)};
-  OutputFolder folder(to_path(output.path), "extract", output.force, session.input_paths());
+  OutputFolder folder(to_path(output.path), "extract", output.force, session.sources());
   std::vector<std::string> paths;
   paths.reserve(entries.size());
   for (const ListedFile& entry : entries) paths.push_back(folder.namer().claim(entry.path));

@@ -3,29 +3,13 @@
 #include <algorithm>
 
 #include "paddock/formats/pack/pack_file.h"
-#include "paddock/output/whole_file.h"
+#include "paddock/output/output_file.h"
 #include "paddock/pipeline/entries.h"
 
 namespace paddock {
 namespace {
 
-void check_may_replace(const Session& session, const fs::path& path, bool force) {
-  const std::string name = path_text(path);
-  if (!path.has_filename() || fs::is_directory(path))
-    throw UsageError(name + " is a folder; -o takes the name of the pack, such as game.pdk");
-  if (!fs::exists(fs::symlink_status(path))) return;
-  std::error_code error;
-  for (const fs::path& input : session.input_paths()) {
-    if (fs::equivalent(input, path, error)) throw Error(name + " is an input, so it is not replaced");
-  }
-  const auto is_pack = [&] {
-    const SourcePtr source = disk_source(path, name);
-    return pack::kFormat.detect({name, source->read_up_to(0, 8), *source});
-  };
-  if (!force && (!fs::is_regular_file(fs::symlink_status(path)) || !is_pack())) {
-    throw Error(name + " exists and is not a pack; --force replaces it");
-  }
-}
+constexpr FileKind kPackKind{"a pack", pack::is_pack};
 
 /// Pictures become pixels and sounds lose their padding. All else stays as it is.
 PackWriter::Prepared prepare_entry(Session& session, const PackWriter& writer, const ListedFile& entry) {
@@ -84,17 +68,17 @@ class InOrder {
 
 PackResult write_pack(const InputOptions& input, const OutputOptions& output, const PackRunOptions& options,
                       Observer& observer) {
-  Session session(input, observer, output.path);
-  ImageStore images(options.form.collision_only ? ImageNeed::none : ImageNeed::pixels);
+  const fs::path path = to_path(output.path);
+  if (!path.has_filename() || fs::is_directory(path))
+    throw UsageError(output.path + " is a folder; -o takes the name of the pack, such as game.pdk");
+  // Only an earlier pack is kept from the search. Anything else there may be a part of the game.
+  Session session(input, observer, kPackKind.describes(path) ? output.path : "");
+  ImageStore images(options.form.collision_only ? ImageNeed::none : ImageNeed::pixels, options.form.max_texture);
   const std::vector<SceneRef> scenes = options.add.empty() ? session.require_scenes() : session.find_scenes();
   const std::vector<ListedFile> entries =
       options.add.empty() ? std::vector<ListedFile>() : find_entries(session, options.add, "--add");
   if (scenes.empty() && entries.empty()) return {session.finish(0)};
-  const fs::path path = to_path(output.path);
-  check_may_replace(session, path, output.force);
-  make_folders(path.parent_path());
-
-  WholeFile file(path);
+  OutputFile file(path, kPackKind, output.force ? Force::on : Force::off, session.sources());
   PackWriter writer(options.form, [&](ByteView bytes) { file.write(bytes); });
   InOrder in_order(writer);
   const auto name_of = [&](std::size_t i) {

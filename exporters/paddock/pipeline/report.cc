@@ -8,10 +8,12 @@ namespace paddock {
 
 FolderResult write_report(const InputOptions& input, const OutputOptions& output, Observer& observer) {
   Session session(input, observer, output.path);
-  ImageStore images(ImageNeed::pixels);
+  // No picture of a report could show more.
+  constexpr std::uint32_t kLongestSide = 1024;
+  ImageStore images(ImageNeed::pixels, kLongestSide);
   const std::vector<SceneRef> scenes = session.require_scenes();
   if (scenes.empty()) return {session.finish(0)};
-  OutputFolder folder(to_path(output.path), "report", output.force, session.input_paths());
+  OutputFolder folder(to_path(output.path), "report", output.force, session.sources());
   std::vector<std::string> pages;
   pages.reserve(scenes.size());
   for (const SceneRef& scene : scenes) pages.push_back(folder.namer().claim(report::page_path(scene.id)));

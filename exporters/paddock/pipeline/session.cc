@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "paddock/classify/classify.h"
+#include "paddock/import/user_textures.h"
 #include "paddock/io/route_file.h"
 #include "paddock/passes/route.h"
 #include "paddock/registry/built_in.h"
@@ -15,7 +16,12 @@ namespace {
 std::vector<std::string> warnings_of(const ClassifiedScene& classified, bool hint_at_rules) {
   const Scene& scene = classified.scene;
   Warnings warnings = scene.warnings;
-  const std::vector<std::string> missing = missing_textures(classified);
+  std::vector<std::string> missing = missing_textures(classified);
+  for (const Material& material : scene.materials) {
+    if (material.texture_unreadable && std::erase(missing, material.texture) > 0)
+      warnings.add("textures that cannot be read are shown as a placeholder", material.texture);
+  }
+
   for (const std::string& name : missing) {
     warnings.add(fmt::format("{} not found, shown as a placeholder", count_of(missing.size(), "texture")), name);
   }
@@ -57,19 +63,23 @@ void Session::open_inputs() {
   take_tree_problems();
 }
 
-std::vector<fs::path> Session::input_paths() const {
+Sources Session::sources() const {
   std::vector<fs::path> paths;
   for (const std::string& path : options_.paths) paths.push_back(to_path(path));
+  for (const std::string& path : options_.textures) paths.push_back(to_path(path));
   if (rules_.is_file()) paths.push_back(to_path(options_.rules));
   if (!route_.empty()) paths.push_back(to_path(options_.route));
-  return paths;
+  return {std::move(paths), [this](const fs::path& path) { return tree_.has_used(path); }};
 }
 
 std::uint64_t Session::settings_hash() const {
+  // Raise it when the same input comes to be read differently, so that earlier exports are made again.
+  constexpr int kRevision = 2;
   const ReadOptions& read = options_.read;
-  return fast_hash(text_bytes(fmt::format("{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, static_cast<int>(read.placement),
-                                          as_text(raw_bytes(route_)), rules_.identity(), options_.scale.value_or(0),
-                                          read.encoding, read.region, as_text(read.paint))));
+  return fast_hash(
+      text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision, static_cast<int>(read.placement),
+                             as_text(raw_bytes(route_)), rules_.identity(), options_.scale.value_or(0), read.encoding,
+                             read.region, as_text(read.paint))));
 }
 
 std::vector<SceneRef> Session::find_scenes() {
@@ -174,6 +184,12 @@ RunResult Session::finish(std::size_t done) {
     for (const std::string& rule : rules_.idle_rules())
       idle.add("rules that decided nothing (the census shows the names to match)", rule);
     for (const std::string& line : warning_lines(idle)) warn(options_.rules + ": " + line);
+  }
+  if (scenes_found_ > 0 && scenes_loaded_ + scenes_unchanged_ >= scenes_found_) {
+    Warnings unused;
+    for (const File* file : tree_.options().user_textures->unused())
+      unused.add("--textures: no scene used these, so check their names against `paddock census`", file->label());
+    for (const std::string& line : warning_lines(unused)) warn(line);
   }
   return result;
 }

@@ -4,6 +4,7 @@
 
 #include "paddock/import/discover.h"
 #include "paddock/import/importer.h"
+#include "paddock/output/sources.h"
 #include "paddock/pipeline/batch.h"
 #include "paddock/pipeline/user_rules.h"
 
@@ -26,8 +27,7 @@ class Session {
   Observer& observer() { return observer_; }
   FileTree& tree() { return tree_; }
   const std::vector<Input>& inputs() const { return inputs_; }
-  /// The files and folders that the options name.
-  std::vector<fs::path> input_paths() const;
+  Sources sources() const;
   /// Changes whenever an option or rule that shapes a scene does.
   std::uint64_t settings_hash() const;
 
@@ -39,6 +39,9 @@ class Session {
   LoadedScene load(const SceneRef& ref, ImageStore& images);
   /// As above, without images.
   LoadedScene load(const SceneRef& ref) { return load(ref, no_images_); }
+
+  /// For a scene whose files were all found again, but that did not need loading.
+  void count_unchanged_scene() { ++scenes_unchanged_; }
 
   /// As Batch::run.
   void run(std::string_view activity, std::size_t count, const std::function<std::string(std::size_t)>& name_of,
@@ -69,6 +72,7 @@ class Session {
   ImageStore no_images_{ImageNeed::none};
   std::size_t scenes_found_ = 0;
   std::atomic<std::size_t> scenes_loaded_ = 0;
+  std::atomic<std::size_t> scenes_unchanged_ = 0;
 };
 
 }  // namespace paddock

@@ -67,10 +67,26 @@ struct Gradient {
   vec4 at(float x, float y) const { return origin + by_x * x + by_y * y; }
 };
 
+/// How many faces have yet to be painted over each whole run of a canvas.
+struct Layers {
+  static constexpr std::uint32_t kPainted = 16;
+
+  explicit Layers(const Canvas& canvas)
+      : across(canvas.width / kRun + 1), left(static_cast<std::size_t>(across) * canvas.height) {}
+
+  std::uint32_t* row(int y) { return &left[static_cast<std::size_t>(y) * across]; }
+
+  int across;
+  std::vector<std::uint32_t> left;
+  bool counting = true;
+  std::uint64_t total = 0;
+};
+
 /// One triangle that lies wholly beyond the near plane.
 class Scan {
  public:
-  Scan(Canvas& canvas, const Style& style) : canvas_(canvas), style_(style) {}
+  Scan(Canvas& canvas, const Style& style, Layers* layers = nullptr)
+      : canvas_(canvas), style_(style), layers_(layers) {}
 
   void fill(const Painter& painter, const std::array<const Corner*, 3>& corners, float depth_scale) {
     std::array<glm::dvec2, 3> p{};
@@ -108,11 +124,30 @@ class Scan {
       const int one = first_pixel(crossing(p[0], p[2]), canvas_.width);
       const int other = first_pixel(y + 0.5 < p[1].y ? crossing(p[0], p[1]) : crossing(p[1], p[2]), canvas_.width);
       const int end = std::max(one, other);
-      for (int x = std::min(one, other); x < end; x += kRun) fill_run(x, y, std::min(kRun, end - x));
+      if (layers_) {
+        fill_nearest_layers(std::min(one, other), end, y);
+      } else {
+        for (int x = std::min(one, other); x < end; x += kRun) fill_run(x, y, std::min(kRun, end - x));
+      }
     }
   }
 
  private:
+  void fill_nearest_layers(int from, int to, int y) {
+    const int first = (from + kRun - 1) / kRun, end = to / kRun;
+    std::uint32_t* left = layers_->row(y);
+    if (layers_->counting) {
+      for (int run = first; run < end; ++run) ++left[run];
+      layers_->total += std::max(end - first, 0);
+      return;
+    }
+    if (from < std::min(first * kRun, to)) fill_run(from, y, std::min(first * kRun, to) - from);
+    for (int run = first; run < end; ++run) {
+      if (left[run]-- <= Layers::kPainted) fill_run(run * kRun, y, kRun);
+    }
+    if (first <= end && end * kRun < to) fill_run(end * kRun, y, to - end * kRun);
+  }
+
   const Texture::Level& level_at(vec2 uv, float w) const {
     const vec2 size(style_.texture->level(0).width, style_.texture->level(0).height);
     const vec2 by_x = (vec2(place_.by_x) - uv * place_.by_x.z) * w * size;
@@ -167,6 +202,7 @@ class Scan {
 
   Canvas& canvas_;
   const Style& style_;
+  Layers* layers_;
   Gradient place_{};  ///< u, v, 1 and z, each over w.
   Gradient color_{};
   Color tint_ = 0;
@@ -178,6 +214,33 @@ bool is_outside(const std::array<vec4, 3>& clips) {
   return all([](vec4 c) { return c.z > c.w; }) || all([](vec4 c) { return c.x > c.w; }) ||
          all([](vec4 c) { return c.x < -c.w; }) || all([](vec4 c) { return c.y > c.w; }) ||
          all([](vec4 c) { return c.y < -c.w; });
+}
+
+void clip_and_fill(const Painter& painter, Scan scan, std::span<const Vertex> triangles, const glm::mat4& to_clip,
+                   float depth_scale) {
+  for (std::size_t first = 0; first + 2 < triangles.size(); first += 3) {
+    std::array<vec4, 3> clips{};
+    for (int i = 0; i < 3; ++i) clips[i] = to_clip * vec4(triangles[first + i].position, 1);
+    if (is_outside(clips)) continue;
+
+    const auto corner = [&](int i) {
+      return Corner{clips[i], triangles[first + i].uv, channels_of(triangles[first + i].color)};
+    };
+    std::array<Corner, 4> kept{};
+    int count = 0;
+    for (int i = 0; i < 3; ++i) {
+      const int next = (i + 1) % 3;
+      const float margin = clips[i].w - clips[i].z, next_margin = clips[next].w - clips[next].z;
+      if (margin >= 0) kept[count++] = corner(i);
+      if ((margin >= 0) == (next_margin >= 0)) continue;
+      // Always from the visible end, so that the faces on both sides of an edge cut it at the same point.
+      const Corner in = corner(margin >= 0 ? i : next), out = corner(margin >= 0 ? next : i);
+      const float t = std::max(margin, next_margin) / std::abs(margin - next_margin);
+      kept[count++] = {in.clip + (out.clip - in.clip) * t, in.uv + (out.uv - in.uv) * t,
+                       in.color + (out.color - in.color) * t};
+    }
+    for (int i = 2; i < count; ++i) scan.fill(painter, {kept.data(), &kept[i - 1], &kept[i]}, depth_scale);
+  }
 }
 
 }  // namespace
@@ -207,30 +270,34 @@ void Painter::clear_depths() {
 }
 
 void Painter::draw(std::span<const Vertex> triangles, const glm::mat4& to_clip, const Style& style, float depth_scale) {
-  Scan scan(canvas_, style);
-  for (std::size_t first = 0; first + 2 < triangles.size(); first += 3) {
-    std::array<vec4, 3> clips{};
-    for (int i = 0; i < 3; ++i) clips[i] = to_clip * vec4(triangles[first + i].position, 1);
-    if (is_outside(clips)) continue;
+  clip_and_fill(*this, Scan(canvas_, style), triangles, to_clip, depth_scale);
+}
 
-    const auto corner = [&](int i) {
-      return Corner{clips[i], triangles[first + i].uv, channels_of(triangles[first + i].color)};
-    };
-    std::array<Corner, 4> kept{};
-    int count = 0;
-    for (int i = 0; i < 3; ++i) {
-      const int next = (i + 1) % 3;
-      const float margin = clips[i].w - clips[i].z, next_margin = clips[next].w - clips[next].z;
-      if (margin >= 0) kept[count++] = corner(i);
-      if ((margin >= 0) == (next_margin >= 0)) continue;
-      // Always from the visible end, so that the faces on both sides of an edge cut it at the same point.
-      const Corner in = corner(margin >= 0 ? i : next), out = corner(margin >= 0 ? next : i);
-      const float t = std::max(margin, next_margin) / std::abs(margin - next_margin);
-      kept[count++] = {in.clip + (out.clip - in.clip) * t, in.uv + (out.uv - in.uv) * t,
-                       in.color + (out.color - in.color) * t};
-    }
-    for (int i = 2; i < count; ++i) scan.fill(*this, {kept.data(), &kept[i - 1], &kept[i]}, depth_scale);
+void Painter::draw_all(std::span<const Piece> pieces, const glm::mat4& to_clip) {
+  Layers layers(canvas_);
+  for (const Piece& piece : pieces)
+    clip_and_fill(*this, Scan(canvas_, piece.style, &layers), piece.triangles, to_clip, 1);
+  if (layers.total <= layers.left.size() * Layers::kPainted) {
+    for (const Piece& piece : pieces) draw(piece.triangles, to_clip, piece.style);
+    return;
   }
+  struct Sorted {
+    float depth;
+    std::span<const Vertex> face;
+    const Style* style;
+  };
+  std::vector<Sorted> faces;
+  for (const Piece& piece : pieces) {
+    for (std::size_t first = 0; first + 2 < piece.triangles.size(); first += 3) {
+      const std::span<const Vertex> face = piece.triangles.subspan(first, 3);
+      const vec4 middle = to_clip * vec4((face[0].position + face[1].position + face[2].position) / 3.0F, 1);
+      faces.push_back({bounded(middle.z / middle.w, 0, 1), face, &piece.style});
+    }
+  }
+  std::ranges::stable_sort(faces, {}, &Sorted::depth);
+  layers.counting = false;
+  for (const Sorted& sorted : faces)
+    clip_and_fill(*this, Scan(canvas_, *sorted.style, &layers), sorted.face, to_clip, 1);
 }
 
 void Painter::line(vec2 from, vec2 to, int thickness, Color color) {

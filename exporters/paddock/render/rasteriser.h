@@ -39,6 +39,11 @@ struct Style {
   bool double_sided = false;  ///< Otherwise only counter-clockwise faces are drawn.
 };
 
+struct Piece {
+  std::span<const Vertex> triangles;
+  Style style;
+};
+
 /// Draws on one of `shares` interleaved sets of a canvas's rows, so that threads need no lock.
 class Painter {
  public:
@@ -49,6 +54,9 @@ class Painter {
   void clear_depths();
   /// Three vertices to a triangle. A small `depth_scale` puts a sky behind everything.
   void draw(std::span<const Vertex> triangles, const glm::mat4& to_clip, const Style& style, float depth_scale = 1);
+  /// As draw(), for a still picture of a scene that may be anything. If faces lie dozens deep over the whole canvas,
+  /// they are sorted and only the nearest layers are painted, so that the time stays in bounds.
+  void draw_all(std::span<const Piece> pieces, const glm::mat4& to_clip);
   /// These take pixels, and ignore depth. A line must lie on the canvas; a rectangle is blended by its alpha.
   void line(glm::vec2 from, glm::vec2 to, int thickness, Color color);
   void rectangle(glm::ivec2 from, glm::ivec2 to, Color color);

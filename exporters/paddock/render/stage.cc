@@ -119,7 +119,7 @@ void Stage::add(std::vector<raster::Vertex> vertices, const raster::Style& style
   batches_.push_back({std::move(vertices), style, bounds});
 }
 
-void Stage::draw(raster::Painter& painter, const View& view, bool blended) const {
+std::vector<raster::Piece> Stage::pieces(const View& view, bool blended) const {
   // Opaque batches go from near to far, so that hidden pixels are not textured. Blended ones go the other way.
   std::vector<std::pair<float, const Batch*>> seen;
   for (const Batch& batch : batches_) {
@@ -128,8 +128,19 @@ void Stage::draw(raster::Painter& painter, const View& view, bool blended) const
     if (!std::isnan(distance)) seen.emplace_back(blended ? -distance : distance, &batch);
   }
   std::ranges::sort(seen);
-  for (const auto& [distance, batch] : seen)
-    painter.draw(batch->vertices, view.to_clip, batch->style, view.depth_scale);
+  std::vector<raster::Piece> result;
+  result.reserve(seen.size());
+  for (const auto& [distance, batch] : seen) result.push_back({batch->vertices, batch->style});
+  return result;
+}
+
+void Stage::draw(raster::Painter& painter, const View& view, bool blended) const {
+  for (const raster::Piece& piece : pieces(view, blended))
+    painter.draw(piece.triangles, view.to_clip, piece.style, view.depth_scale);
+}
+
+void Stage::draw_still(raster::Painter& painter, const View& view) const {
+  for (const bool blended : {false, true}) painter.draw_all(pieces(view, blended), view.to_clip);
 }
 
 }  // namespace paddock

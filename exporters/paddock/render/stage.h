@@ -40,6 +40,9 @@ class Stage {
   /// After everything opaque.
   void draw_blended(raster::Painter& painter, const View& view) const { draw(painter, view, true); }
 
+  /// Both, by Painter::draw_all.
+  void draw_still(raster::Painter& painter, const View& view) const;
+
  private:
   struct Batch {
     std::vector<raster::Vertex> vertices;
@@ -49,6 +52,7 @@ class Stage {
 
   raster::Style style_of(const pdk::Pack& pack, const pdk_material& material);
   void add(std::vector<raster::Vertex> vertices, const raster::Style& style);
+  std::vector<raster::Piece> pieces(const View& view, bool blended) const;
   void draw(raster::Painter& painter, const View& view, bool blended) const;
 
   std::map<std::uint32_t, raster::Texture> textures_;

@@ -65,8 +65,7 @@ Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene) {
   const bool is_deep = stage->bounds().size().z > stage->bounds().size().x;
   const vec3 backwards = !is_level ? vec3(0.7F, 0.5F, 1) : is_deep ? vec3(1, 0.8F, 0.2F) : vec3(0.2F, 0.8F, 1);
   const View view = view_of(points_to_frame(scene, *stage), backwards, 16.0F / 9);
-  stage->draw_opaque(painter, view);
-  stage->draw_blended(painter, view);
+  stage->draw_still(painter, view);
   return shrink(pixels_of(canvas), 1280);
 }
 
@@ -80,6 +79,7 @@ Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class) {
                             glm::translate(looking_down, -frame.bounds.centre() - height * kUp);
   for (const std::uint32_t layer : std::array<std::uint32_t, 3>{PDK_CEILING, PDK_GROUND | PDK_WATER, PDK_WALL}) {
     painter.clear_depths();
+    std::vector<raster::Vertex> vertices;
     for (std::uint32_t i = 0; i < pdk_count(scene, PDK_TRIANGLES); ++i) {
       const pdk_triangle& face = *pdk_triangle_at(scene, i);
       const pdk_verdict& verdict = *pdk_verdict_at(scene, face.verdict);
@@ -87,17 +87,17 @@ Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class) {
       const raster::Color color =
           packed(legend_color(by_class ? pdk_class_name(scene, verdict.material_class) : tag_name(verdict.tag)));
       const Triangle corners = from_pdk(face.corners);
-      std::array<raster::Vertex, 3> vertices;
+
       for (int corner = 0; corner < 3; ++corner) {
         // Higher is brighter, so that a bridge stands out from the road beneath it.
-        vertices[corner] = {
-            corners[corner], {}, shaded(color, 0.72F + 0.28F * (corners[corner].y - frame.bounds.min.y) / height)};
+        vertices.push_back(
+            {corners[corner], {}, shaded(color, 0.72F + 0.28F * (corners[corner].y - frame.bounds.min.y) / height)});
         if (layer == PDK_WALL)
           painter.line(frame.pixel_of(corners[corner]) * float{kOversample},
                        frame.pixel_of(corners[(corner + 1) % 3]) * float{kOversample}, 3, color);
       }
-      painter.draw(vertices, to_clip, {.double_sided = true});
     }
+    painter.draw_all(std::array{raster::Piece{vertices, {.double_sided = true}}}, to_clip);
   }
   return shrink(pixels_of(canvas), kMapSize);
 }

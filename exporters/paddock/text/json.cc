@@ -24,6 +24,10 @@ Json json_of(const Facts& facts) {
   return object;
 }
 
-std::string json_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string json_text(const Json& json) {
+  const std::string text = json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  // JSON lets some controls stand as they are, on which a terminal would act.
+  return printable_lines(text) == text ? text : json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
 
 }  // namespace paddock

@@ -8,6 +8,7 @@ namespace paddock {
 namespace {
 
 std::string csv_cell(std::string text, bool numeric) {
+  text = printable_lines(text);
   if (!numeric && !text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos)
     text.insert(0, 1, '\'');
   if (text.find_first_of("\",;\r\n") == std::string::npos && trim(text) == text) return text;

@@ -18,6 +18,8 @@ Bytes encode_png(const Pixels& pixels);
 
 bool is_jpeg(ByteView head);
 Pixels decode_jpeg(ByteView bytes, std::string_view file);
+/// Whether every viewer of glTF can be expected to read this JPEG, which must have decoded.
+bool is_plain_jpeg(ByteView bytes);
 Bytes encode_jpeg(const Pixels& pixels, int quality);
 
 enum class DdsFormat : std::uint8_t { dxt1, dxt3, dxt5, plain };
@@ -27,11 +29,17 @@ Pixels decode_dds(ByteView bytes, std::string_view file);
 Bytes encode_dds(const Pixels& pixels, DdsFormat format);
 
 bool is_bmp(ByteView head);
+Pixels decode_bmp(ByteView bytes, std::string_view file);
+
 bool is_gif(ByteView head);
-/// TGA has no signature, so this tests whether the header is plausible. Try it last.
+/// The first frame.
+Pixels decode_gif(ByteView bytes, std::string_view file);
+
+// These two have next to no signature, so the tests are of whether the header is plausible. Try them last.
+bool is_pcx(ByteView head);
+Pixels decode_pcx(ByteView bytes, std::string_view file);
 bool is_tga(ByteView head);
-/// BMP, GIF or TGA.
-Pixels decode_simple_image(ByteView bytes, std::string_view file);
+Pixels decode_tga(ByteView bytes, std::string_view file);
 Bytes encode_tga(const Pixels& pixels);
 
 }  // namespace paddock

@@ -1,57 +1,181 @@
 #include <squish.h>
+#include <glm/gtc/packing.hpp>
+#include <map>
+#include <optional>
 
 #include "paddock/base/text.h"
 #include "paddock/images/codecs.h"
-#include "paddock/io/byte_writer.h"
+#include "paddock/images/dds_layout.h"
+#include "paddock/images/image_file.h"
+#include "paddock/images/texels.h"
 #include "paddock/io/cursor.h"
 
 namespace paddock {
 namespace {
 
-constexpr std::uint32_t kHasAlpha = 0x1;
-constexpr std::uint32_t kCompressed = 0x4;
-constexpr std::uint32_t kPlainRgb = 0x40;
-constexpr std::uint32_t kLuminance = 0x20000;
+using Block = std::array<Rgba, 16>;
 
-constexpr std::array<std::string_view, 3> kFourCcs{"DXT1", "DXT3", "DXT5"};
-constexpr std::array<int, 3> kSquishFormats{squish::kDxt1, squish::kDxt3, squish::kDxt5};
+struct DdsSize {
+  std::uint32_t width = 0, height = 0;
+};
 
-Pixels read_blocks(Cursor& in, std::uint32_t width, std::uint32_t height, int format) {
-  const std::size_t block_bytes = format == squish::kDxt1 ? 8 : 16;
-  const std::uint8_t* block = in.bytes(block_bytes * ((width + 3) / 4) * ((height + 3) / 4), "the image").data();
-  Pixels pixels(width, height);
-  for (std::uint32_t y = 0; y < height; y += 4) {
-    for (std::uint32_t x = 0; x < width; x += 4, block += block_bytes) {
-      std::array<Rgba, 16> texels;
-      squish::Decompress(reinterpret_cast<squish::u8*>(texels.data()), block, format);
-      for (std::uint32_t row = 0; row < std::min(4U, height - y); ++row) {
-        std::copy_n(&texels[row * 4], std::min(4U, width - x), &pixels.at(x, y + row));
-      }
-    }
-  }
+/// A format without compression, as the header's flags and masks would give it.
+struct DdsLayout {
+  std::uint32_t flags = 0, bits = 0;
+  ChannelMasks masks{};
+};
+
+/// Some programs write Direct3D's own number for a format in place of its masks.
+std::optional<DdsLayout> layout_numbered(std::uint32_t number) {
+  constexpr std::uint32_t kRgb = dds::kPlainRgb | dds::kHasAlpha;
+  constexpr std::uint32_t kGrey = dds::kLuminance | dds::kHasAlpha;
+  static const std::map<std::uint32_t, DdsLayout> kLayouts{{20, {kRgb, 24, {0xFF0000, 0xFF00, 0xFF}}},
+                                                           {21, {kRgb, 32, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}}},
+                                                           {22, {kRgb, 32, {0xFF0000, 0xFF00, 0xFF}}},
+                                                           {23, {kRgb, 16, {0xF800, 0x7E0, 0x1F}}},
+                                                           {24, {kRgb, 16, {0x7C00, 0x3E0, 0x1F}}},
+                                                           {25, {kRgb, 16, {0x7C00, 0x3E0, 0x1F, 0x8000}}},
+                                                           {26, {kRgb, 16, {0xF00, 0xF0, 0xF, 0xF000}}},
+                                                           {27, {kRgb, 8, {0xE0, 0x1C, 0x3}}},
+                                                           {28, {dds::kOnlyAlpha, 8, {0, 0, 0, 0xFF}}},
+                                                           {29, {kRgb, 16, {0xE0, 0x1C, 0x3, 0xFF00}}},
+                                                           {30, {kRgb, 16, {0xF00, 0xF0, 0xF}}},
+                                                           {31, {kRgb, 32, {0x3FF, 0xFFC00, 0x3FF00000, 0xC0000000}}},
+                                                           {32, {kRgb, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}}},
+                                                           {33, {kRgb, 32, {0xFF, 0xFF00, 0xFF0000}}},
+                                                           {34, {kRgb, 32, {0xFFFF, 0xFFFF0000}}},
+                                                           {35, {kRgb, 32, {0x3FF00000, 0xFFC00, 0x3FF, 0xC0000000}}},
+                                                           {40, {dds::kPalette, 16}},
+                                                           {41, {dds::kPalette, 8}},
+                                                           {50, {kGrey, 8, {0xFF}}},
+                                                           {51, {kGrey, 16, {0xFF, 0, 0, 0xFF00}}},
+                                                           {52, {kGrey, 8, {0xF, 0, 0, 0xF0}}},
+                                                           {81, {kGrey, 16, {0xFFFF}}}};
+  const auto found = kLayouts.find(number);
+  return found == kLayouts.end() ? std::nullopt : std::optional(found->second);
+}
+
+template <class Decode>
+Pixels read_dds_texels(Cursor& in, DdsSize size, std::size_t texel_bytes, const Decode& decode) {
+  const ByteView stored = in.bytes(texel_bytes * size.width * size.height, "the image");
+  Pixels pixels(size.width, size.height);
+  for (std::size_t i = 0; i < pixels.texels.size(); ++i)
+    pixels.texels[i] = decode(stored.subspan(i * texel_bytes, texel_bytes));
   return pixels;
 }
 
-/// The bits under `mask`, widened to eight by repeating them.
-std::uint8_t channel(std::uint32_t texel, std::uint32_t mask) {
-  if (mask == 0) return 0;
-  const int shift = std::countr_zero(mask);
-  const int bits = std::bit_width(mask >> shift);
-  std::uint32_t value = ((texel & mask) >> shift) << (32 - bits);
-  for (int filled = bits; filled < 8; filled *= 2) value |= value >> filled;
-  return static_cast<std::uint8_t>(value >> 24);
+Pixels read_dds_palette(Cursor& in, DdsSize size, const DdsLayout& layout) {
+  const std::vector<Rgba> palette = in.array<Rgba>(256, "the palette");
+  Pixels pixels = read_dds_texels(in, size, layout.bits / 8, [&](ByteView stored) {
+    Rgba texel = palette[stored[0]];
+    if (stored.size() > 1) texel[3] = stored[1];
+    return texel;
+  });
+  make_opaque_if_all_clear(pixels);
+  return pixels;
 }
 
-Pixels read_plain(Cursor& in, std::uint32_t width, std::uint32_t height, std::size_t texel_bytes,
-                  const std::vector<std::uint32_t>& masks) {
-  const std::uint8_t* next = in.bytes(texel_bytes * width * height, "the image").data();
-  Pixels pixels(width, height);
-  for (Rgba& out : pixels.texels) {
-    std::uint32_t texel = 0;
-    std::memcpy(&texel, next, texel_bytes);
-    next += texel_bytes;
-    out = {channel(texel, masks[0]), channel(texel, masks[1]), channel(texel, masks[2]),
-           masks[3] ? channel(texel, masks[3]) : std::uint8_t{255}};
+Pixels read_dds_layout(Cursor& in, DdsSize size, DdsLayout layout) {
+  constexpr std::uint32_t kKnown = dds::kOnlyAlpha | dds::kPalette | dds::kPlainRgb | dds::kLuminance | dds::kSigned;
+  if ((layout.flags & kKnown) == 0 || !is_one_of(layout.bits, {8, 16, 24, 32}))
+    throw UnknownImage(in.file(), fmt::format("a DDS with format flags {:#x} and {} bits", layout.flags, layout.bits));
+  if (layout.flags & dds::kPalette) return read_dds_palette(in, size, layout);
+  // Some programs give a grey picture the depth that it would have in colour.
+  if ((layout.flags & dds::kLuminance) != 0 && layout.bits > 16 &&
+      in.remaining() / size.width / size.height < layout.bits / 8)
+    layout.bits -= 16;
+  ChannelMasks& masks = layout.masks;
+  const std::uint32_t all_bits = ~0U >> (32 - layout.bits);
+  for (std::uint32_t& mask : masks) mask &= all_bits;
+  if ((layout.flags & (dds::kHasAlpha | dds::kOnlyAlpha)) == 0) masks[3] = 0;
+  const bool only_alpha = (layout.flags & kKnown) == dds::kOnlyAlpha;
+  if (only_alpha) masks = {0, 0, 0, masks[3] != 0 ? masks[3] : all_bits};
+  // Grey is also saved as a lone red channel, and with masks that were meant for a wider texel.
+  if ((layout.flags & dds::kLuminance) != 0 || (!only_alpha && masks[1] == 0 && masks[2] == 0)) {
+    if (layout.bits == 16 && (layout.flags & dds::kHasAlpha) != 0 && masks[3] == 0 && masks[0] <= 0xFF)
+      masks[3] = 0xFF00;
+    if (masks[0] == 0) masks[0] = all_bits & ~masks[3];
+    masks[1] = masks[2] = masks[0];
+  }
+  return read_dds_texels(in, size, layout.bits / 8, [&](ByteView stored) {
+    Rgba texel = masked_texel(stored, masks);
+    for (std::size_t c = 0; c < 3 && (layout.flags & dds::kSigned) != 0; ++c) texel[c] ^= 0x80;
+    return texel;
+  });
+}
+
+/// Direct3D's formats with 16 or 32 bits a channel: number 36 has whole numbers, and 111 to 116 have floats.
+Pixels read_dds_wide(Cursor& in, DdsSize size, std::uint32_t number) {
+  const bool is_float = number != 36;
+  const std::size_t channel_bytes = number >= 114 ? 4 : 2;
+  const std::size_t channels = is_float ? 1U << (number - 111) % 3 : 4;
+  return read_dds_texels(in, size, channels * channel_bytes, [&](ByteView stored) {
+    Cursor values({}, stored);
+    Rgba texel = kOpaqueBlack;
+    for (std::size_t c = 0; c < channels; ++c) {
+      const float value = channel_bytes == 4 ? values.f32("a channel")
+                          : is_float         ? glm::unpackHalf1x16(values.u16("a channel"))
+                                             : glm::unpackUnorm1x16(values.u16("a channel"));
+      texel[c] = static_cast<std::uint8_t>(std::lround(saturate(value) * 255));
+    }
+    return channels == 1 ? Rgba{texel[0], texel[0], texel[0], 255} : texel;
+  });
+}
+
+Block decompressed(ByteView stored, int format) {
+  Block texels;
+  squish::Decompress(reinterpret_cast<squish::u8*>(texels.data()), stored.data(), format);
+  return texels;
+}
+
+Block without_premultiplied_alpha(Block texels) {
+  for (Rgba& texel : texels) {
+    for (std::size_t c = 0; c < 3 && texel[3] > 0; ++c)
+      texel[c] = std::min(255, (texel[c] * 255 + texel[3] / 2) / texel[3]);
+  }
+  return texels;
+}
+
+/// ATI's formats hold grey, or red and green, each coded like the alpha of DXT5.
+Block decompressed_channels(ByteView stored) {
+  Block texels;
+  texels.fill(kOpaqueBlack);
+  for (std::size_t c = 0; c < stored.size() / 8; ++c) {
+    std::array<std::uint8_t, 16> as_dxt5{};
+    std::ranges::copy(stored.subspan(8 * c, 8), as_dxt5.begin());
+    const Block decoded = decompressed(as_dxt5, squish::kDxt5);
+    for (std::size_t i = 0; i < texels.size(); ++i)
+      std::fill_n(&texels[i][c], stored.size() == 8 ? 3 : 1, decoded[i][3]);
+  }
+  return texels;
+}
+
+struct BlockFormat {
+  std::string_view name;
+  std::size_t bytes;
+  Block (*decode)(ByteView);
+};
+
+constexpr std::array<BlockFormat, 9> kBlockFormats{
+    {{"DXT1", 8, [](ByteView block) { return decompressed(block, squish::kDxt1); }},
+     {"DXT2", 16, [](ByteView block) { return without_premultiplied_alpha(decompressed(block, squish::kDxt3)); }},
+     {"DXT3", 16, [](ByteView block) { return decompressed(block, squish::kDxt3); }},
+     {"DXT4", 16, [](ByteView block) { return without_premultiplied_alpha(decompressed(block, squish::kDxt5)); }},
+     {"DXT5", 16, [](ByteView block) { return decompressed(block, squish::kDxt5); }},
+     {"ATI1", 8, decompressed_channels},
+     {"BC4U", 8, decompressed_channels},
+     {"ATI2", 16, decompressed_channels},
+     {"BC5U", 16, decompressed_channels}}};
+
+Pixels read_dds_blocks(Cursor& in, DdsSize size, const BlockFormat& format) {
+  Cursor blocks = in.take(format.bytes * ((size.width + 3) / 4) * ((size.height + 3) / 4), "the image");
+  Pixels pixels(size.width, size.height);
+  for (std::uint32_t y = 0; y < size.height; y += 4) {
+    for (std::uint32_t x = 0; x < size.width; x += 4) {
+      const Block texels = format.decode(blocks.bytes(format.bytes, "a block"));
+      for (std::size_t row = 0; row < std::min(4U, size.height - y); ++row)
+        std::copy_n(&texels[row * 4], std::min(4U, size.width - x), &pixels.at(x, y + row));
+    }
   }
   return pixels;
 }
@@ -65,67 +189,25 @@ Pixels decode_dds(ByteView bytes, std::string_view file) {
   in.expect("DDS ", "a DDS image");
   Cursor header = in.take(124, "the header");
   header.skip(8, "size and flags");
-  const std::uint32_t height = header.u32("height");
-  const std::uint32_t width = header.u32("width");
-  check_image_size(width, height, file);
+  DdsSize size;
+  size.height = header.u32("height");
+  size.width = header.u32("width");
+  check_image_size(size.width, size.height, file);
   header.skip(60, "pitch, levels and reserved words");
-  const Cursor format = header;
   const std::uint32_t flags = header.u32("format flags");
-  const std::string_view four_cc = as_text(header.bytes(4, "compression"));
+  const std::string_view name = as_text(header.rest().first(4));
+  const std::uint32_t number = header.u32("the format's name");
   const std::uint32_t bits = header.u32("bits per texel");
-  auto masks = header.array<std::uint32_t>(4, "masks");
+  if ((flags & dds::kNamedFormat) == 0)
+    return read_dds_layout(in, size, {flags, bits, header.array<ChannelMasks>(1, "masks")[0]});
 
-  if (flags & kCompressed) {
-    const auto* const known = std::ranges::find(kFourCcs, four_cc);
-    if (known == kFourCcs.end()) {
-      format.fail(fmt::format("DDS compression \"{}\" is not supported; DXT1, DXT3 and DXT5 are", printable(four_cc)));
-    }
-    return read_blocks(in, width, height, kSquishFormats.at(known - kFourCcs.begin()));
-  }
-  if (!(flags & (kPlainRgb | kLuminance)) || bits == 0 || bits > 32 || bits % 8 != 0) {
-    format.fail(fmt::format("a DDS with format flags {:#x} and {} bits is not supported", flags, bits));
-  }
-  if (flags & kLuminance) masks[1] = masks[2] = masks[0];
-  if (!(flags & kHasAlpha)) masks[3] = 0;
-  return read_plain(in, width, height, bits / 8, masks);
-}
-
-Bytes encode_dds(const Pixels& pixels, DdsFormat format) {
-  constexpr std::uint32_t kRequiredFields = 0x1007;
-  constexpr std::uint32_t kTextureCap = 0x1000;
-  const bool plain = format == DdsFormat::plain;
-  ByteWriter out;
-  out.text("DDS ");
-  for (const std::uint32_t word : {124U, kRequiredFields, pixels.height, pixels.width}) out.u32(word);
-  out.zeros(56);
-  out.u32(32);
-  if (plain) {
-    for (const std::uint32_t word : {kPlainRgb | kHasAlpha, 0U, 32U, 0xFFU, 0xFF00U, 0xFF0000U, 0xFF000000U})
-      out.u32(word);
-  } else {
-    out.u32(kCompressed);
-    out.text(kFourCcs.at(static_cast<std::size_t>(format)));
-    out.zeros(20);
-  }
-  out.u32(kTextureCap);
-  out.zeros(16);
-  if (plain) {
-    out.bytes(raw_bytes(pixels.texels));
-    return out.take();
-  }
-  const int flags = kSquishFormats.at(static_cast<std::size_t>(format)) | squish::kColourRangeFit;
-  for (std::uint32_t y = 0; y < pixels.height; y += 4) {
-    for (std::uint32_t x = 0; x < pixels.width; x += 4) {
-      std::array<Rgba, 16> texels;
-      for (std::uint32_t i = 0; i < texels.size(); ++i) {
-        texels[i] = pixels.at(std::min(x + i % 4, pixels.width - 1), std::min(y + i / 4, pixels.height - 1));
-      }
-      std::array<std::uint8_t, 16> block{};
-      squish::Compress(raw_bytes(texels).data(), block.data(), flags);
-      out.bytes(ByteView(block).first(format == DdsFormat::dxt1 ? 8 : 16));
-    }
-  }
-  return out.take();
+  if (const auto* const format = std::ranges::find(kBlockFormats, name, &BlockFormat::name);
+      format != kBlockFormats.end())
+    return read_dds_blocks(in, size, *format);
+  if (const std::optional<DdsLayout> layout = layout_numbered(number)) return read_dds_layout(in, size, *layout);
+  if (number == 36 || (number >= 111 && number <= 116)) return read_dds_wide(in, size, number);
+  throw UnknownImage(file, number < 256 ? fmt::format("DDS format {}", number)
+                                        : fmt::format("DDS compression \"{}\"", printable(name)));
 }
 
 }  // namespace paddock

@@ -16,12 +16,13 @@ struct Codec {
   Pixels (*decode)(ByteView, std::string_view);
 };
 
-constexpr std::array<Codec, 6> kCodecs{{{"PNG", is_png, decode_png},
+constexpr std::array<Codec, 7> kCodecs{{{"PNG", is_png, decode_png},
                                         {"JPEG", is_jpeg, decode_jpeg},
                                         {"DDS", is_dds, decode_dds},
-                                        {"BMP", is_bmp, decode_simple_image},
-                                        {"GIF", is_gif, decode_simple_image},
-                                        {"TGA", is_tga, decode_simple_image}}};
+                                        {"BMP", is_bmp, decode_bmp},
+                                        {"GIF", is_gif, decode_gif},
+                                        {"PCX", is_pcx, decode_pcx},
+                                        {"TGA", is_tga, decode_tga}}};
 
 const Codec* codec_for(ByteView head) {
   const auto* const found = std::ranges::find_if(kCodecs, [&](const Codec& codec) { return codec.detect(head); });
@@ -88,7 +89,7 @@ Facts image_facts(std::string_view kind, const Pixels& pixels) {
           {"alpha", kAlphaNames.at(static_cast<std::size_t>(alpha_of(pixels)))}};
 }
 
-bool is_named_as_image(std::string_view name) { return has_extension_among(name, "bmp dds gif jpeg jpg png tga"); }
+bool is_named_as_image(std::string_view name) { return has_extension_among(name, "bmp dds gif jpeg jpg pcx png tga"); }
 
 Pixels shrink(const Pixels& pixels, std::uint32_t longest_side) {
   const std::size_t longest = std::max(pixels.width, pixels.height);

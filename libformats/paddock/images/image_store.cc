@@ -9,7 +9,7 @@ namespace paddock {
 
 Picture read_picture(Bytes bytes, std::string_view file) {
   Picture picture{decode_image(bytes, file)};
-  if (is_png(bytes) || is_jpeg(bytes)) picture.original = std::move(bytes);
+  if (is_png(bytes) || (is_jpeg(bytes) && is_plain_jpeg(bytes))) picture.original = std::move(bytes);
   return picture;
 }
 
@@ -61,7 +61,7 @@ ImageResult ImageStore::make(const ImageJob& job) const {
     image->name = job.name;
     image->alpha = alpha_of(picture.pixels);
     if (need_ == ImageNeed::pixels) {
-      image->pixels = std::move(picture.pixels);
+      image->pixels = longest_side_ > 0 ? shrink(picture.pixels, longest_side_) : std::move(picture.pixels);
     } else {
       image->file = picture.original.empty() ? encode_png(picture.pixels) : std::move(picture.original);
       image->is_jpeg = is_jpeg(image->file);

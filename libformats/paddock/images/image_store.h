@@ -41,7 +41,9 @@ struct ImageResult {
 /// have gone unused for longest; scenes come theme by theme, so those are not asked for again.
 class ImageStore {
  public:
-  explicit ImageStore(ImageNeed need, std::size_t budget = std::size_t{128} << 20) : need_(need), budget_(budget) {}
+  /// With a `longest_side`, pixels are shrunk to it as soon as they are made.
+  explicit ImageStore(ImageNeed need, std::uint32_t longest_side = 0, std::size_t budget = std::size_t{128} << 20)
+      : need_(need), longest_side_(longest_side), budget_(budget) {}
 
   ImageNeed need() const { return need_; }
   /// One result for each job. Works through those that no other thread has begun before it waits for any.
@@ -61,6 +63,7 @@ class ImageStore {
   void forget_oldest();
 
   ImageNeed need_;
+  std::uint32_t longest_side_;
   std::size_t budget_;
   std::mutex mutex_;
   std::map<std::string, Slot> slots_;

@@ -1,17 +1,61 @@
+#include <algorithm>
 #include <csetjmp>
 #include <cstdio>
 #include <cstdlib>
 
 // jpeglib.h needs <cstdio> first.
-#include <jerror.h>
 #include <jpeglib.h>
+// This one needs jpeglib.h first.
+#include <jerror.h>
 
 #include "paddock/images/codecs.h"
+#include "paddock/images/image_file.h"
 #include "paddock/io/cursor.h"
 
 // As in png.cc, the functions that call setjmp hold no object with a destructor.
 namespace paddock {
 namespace {
+
+/// Hands libjpeg-turbo small pieces, because with a large one it takes a fast path that does not notice bad codes.
+struct JpegFeed : jpeg_source_mgr {
+  explicit JpegFeed(ByteView bytes) : jpeg_source_mgr(), rest(bytes) {
+    init_source = term_source = [](j_decompress_ptr /*codec*/) {};
+    fill_input_buffer = next_piece;
+    skip_input_data = skip;
+    resync_to_restart = jpeg_resync_to_restart;
+  }
+
+  static boolean next_piece(j_decompress_ptr codec) {
+    constexpr std::size_t kPieceBytes = 500;
+    static constexpr std::array<std::uint8_t, 2> kEndMarker{0xFF, JPEG_EOI};
+    auto& feed = *static_cast<JpegFeed*>(codec->src);
+    feed.ran_out = feed.rest.empty();
+    const ByteView piece = feed.ran_out ? kEndMarker : feed.rest.first(std::min(kPieceBytes, feed.rest.size()));
+    if (!feed.ran_out) feed.rest = feed.rest.subspan(piece.size());
+    feed.next_input_byte = piece.data();
+    feed.bytes_in_buffer = piece.size();
+    return TRUE;
+  }
+
+  static void skip(j_decompress_ptr codec, long size) {
+    auto& feed = *static_cast<JpegFeed*>(codec->src);
+    const auto wanted = static_cast<std::size_t>(std::max(size, 0L));
+    const std::size_t held = std::min(wanted, feed.bytes_in_buffer);
+    feed.next_input_byte += held;
+    feed.bytes_in_buffer -= held;
+    feed.rest = feed.rest.subspan(std::min(wanted - held, feed.rest.size()));
+  }
+
+  ByteView rest;
+  bool ran_out = false;
+};
+
+/// Some encoders drop the last byte before the end marker.
+bool lacks_only_its_last_bits(j_common_ptr common) {
+  const auto& codec = *reinterpret_cast<j_decompress_ptr>(common);
+  return codec.unread_marker == JPEG_EOI && codec.input_iMCU_row + 1 == codec.total_iMCU_rows &&
+         !static_cast<const JpegFeed*>(codec.src)->ran_out;
+}
 
 template <class Codec>
 struct JpegSession {
@@ -33,9 +77,12 @@ struct JpegSession {
     self.errors.format_message(common, self.problem.data());
     std::longjmp(self.escape, 1);
   }
-  /// libjpeg only warns of missing data, and paints it grey.
+  /// libjpeg only warns of missing or garbled data, and paints it grey. Its other warnings lose nothing.
   static void on_message(j_common_ptr common, int /*level*/) {
-    if (common->err->msg_code == JWRN_JPEG_EOF || common->err->msg_code == JWRN_HIT_MARKER) on_error(common);
+    const int code = common->err->msg_code;
+    if ((code == JWRN_HIT_MARKER && !lacks_only_its_last_bits(common)) || code == JWRN_HUFF_BAD_CODE ||
+        code == JWRN_ARITH_BAD_CODE || code == JWRN_MUST_RESYNC)
+      on_error(common);
   }
 
   Codec codec{};
@@ -46,23 +93,44 @@ struct JpegSession {
   unsigned long output_size = 0;
 };
 
-bool read_header(JpegSession<jpeg_decompress_struct>& session, ByteView bytes) {
+using JpegReading = JpegSession<jpeg_decompress_struct>;
+
+bool read_header(JpegReading& session, JpegFeed& feed) {
   if (setjmp(session.escape)) return false;
   jpeg_create_decompress(&session.codec);
-  jpeg_mem_src(&session.codec, bytes.data(), bytes.size());
+  session.codec.src = &feed;
   jpeg_read_header(&session.codec, TRUE);
   return true;
 }
 
-bool read_rows(JpegSession<jpeg_decompress_struct>& session, Pixels& pixels) {
+bool has_inks(const JpegReading& session) { return session.codec.num_components == 4; }
+
+bool read_rows(JpegReading& session, Pixels& pixels) {
   if (setjmp(session.escape)) return false;
-  session.codec.out_color_space = JCS_EXT_RGBA;
+  session.codec.out_color_space = has_inks(session) ? JCS_CMYK : JCS_EXT_RGBA;
   jpeg_start_decompress(&session.codec);
   for (std::uint32_t y = 0; y < pixels.height; ++y) {
     JSAMPROW row = pixels.at(0, y).data();
     jpeg_read_scanlines(&session.codec, &row, 1);
   }
   return true;
+}
+
+/// A progressive file that is cut between two scans decodes without complaint, but blurred.
+bool lacks_scans(const jpeg_decompress_struct& codec) {
+  for (int c = 0; codec.coef_bits && c < codec.num_components; ++c) {
+    if (std::ranges::any_of(codec.coef_bits[c], [](int unknown_bits) { return unknown_bits != 0; })) return true;
+  }
+  return false;
+}
+
+/// Adobe's programs store how much of each ink is absent.
+void inks_to_colours(Pixels& pixels, bool inverted) {
+  for (Rgba& texel : pixels.texels) {
+    const auto absent = [&](std::size_t ink) { return inverted ? texel[ink] : 255 - texel[ink]; };
+    for (std::size_t c = 0; c < 3; ++c) texel[c] = (absent(c) * absent(3) + 127) / 255;
+    texel[3] = 255;
+  }
 }
 
 bool write_rows(JpegSession<jpeg_compress_struct>& session, const Pixels& pixels, int quality) {
@@ -89,14 +157,28 @@ bool write_rows(JpegSession<jpeg_compress_struct>& session, const Pixels& pixels
 bool is_jpeg(ByteView head) { return starts_with(head, "\xFF\xD8\xFF"); }
 
 Pixels decode_jpeg(ByteView bytes, std::string_view file) {
-  JpegSession<jpeg_decompress_struct> session;
-  if (read_header(session, bytes)) {
+  JpegFeed feed(bytes);
+  JpegReading session;
+  if (read_header(session, feed)) {
     check_image_size(session.codec.image_width, session.codec.image_height, file);
     Pixels pixels(session.codec.image_width, session.codec.image_height);
-    if (read_rows(session, pixels)) return pixels;
+    if (read_rows(session, pixels) && !(feed.ran_out && lacks_scans(session.codec))) {
+      if (has_inks(session)) inks_to_colours(pixels, session.codec.saw_Adobe_marker != 0);
+      return pixels;
+    }
   }
-  const std::size_t unread = session.codec.src ? std::min(session.codec.src->bytes_in_buffer, bytes.size()) : 0;
-  throw FormatError(file, bytes.size() - unread, fmt::format("damaged JPEG: {}", session.problem.data()));
+  if (feed.ran_out) throw FormatError(file, bytes.size(), "damaged JPEG: the file is cut short");
+  if (session.errors.msg_code == JERR_BAD_PRECISION || session.errors.msg_code == JERR_SOF_UNSUPPORTED)
+    throw UnknownImage(file, "a JPEG that is lossless or has more than 8 bits a channel");
+  throw FormatError(file, bytes.size() - feed.rest.size() - feed.bytes_in_buffer,
+                    fmt::format("damaged JPEG: {}", session.problem.data()));
+}
+
+bool is_plain_jpeg(ByteView bytes) {
+  JpegFeed feed(bytes);
+  JpegReading session;
+  if (!read_header(session, feed) || has_inks(session) || session.codec.arith_code != 0) return false;
+  return as_text(bytes.last(feed.rest.size() + feed.bytes_in_buffer)).rfind("\xFF\xD9") != std::string_view::npos;
 }
 
 Bytes encode_jpeg(const Pixels& pixels, int quality) {

@@ -8,11 +8,43 @@
 namespace paddock {
 namespace {
 
-using Wanted = std::function<bool(const std::string&)>;
+/// Which scenes a search may need. An id may yet gain folders at its front, so it is tried against every tail of a
+/// glob.
+class Wanted {
+ public:
+  /// With no globs, all.
+  explicit Wanted(std::span<const std::string> globs = {}) {
+    for (const std::string& glob : globs) {
+      for (std::size_t at = 0; at != std::string::npos; at = glob.find('/', at + 1)) {
+        const std::string tail = glob.substr(at == 0 ? 0 : at + 1);
+        tails_.emplace_back(tail);
+        for (std::size_t size = 1; size <= tail.size(); ++size) starts_.emplace_back(tail.substr(0, size));
+      }
+    }
+  }
+
+  bool has(const std::string& id) const { return any_matches(tails_, id) || has_numbered(id); }
+  bool has_with_any_ending(const std::string& start) const { return any_matches(starts_, start); }
+
+ private:
+  static bool any_matches(const std::vector<Glob>& globs, std::string_view id) {
+    return globs.empty() || std::ranges::any_of(globs, [&](const Glob& glob) {
+             return glob.matches(id) || glob.matches(id.substr(id.rfind('/') + 1));
+           });
+  }
+  /// The second of two equal ids will end in "-2".
+  bool has_numbered(const std::string& id) const { return any_matches(starts_, id + "-"); }
+
+  std::vector<Glob> tails_;
+  std::vector<Glob> starts_;
+};
 
 class Finder {
  public:
-  Finder(FileTree& tree, const Wanted& wanted) : tree_(tree), search_{wanted, tree.options(), tree.problems()} {}
+  Finder(FileTree& tree, const Wanted& wanted)
+      : tree_(tree),
+        search_{std::bind_front(&Wanted::has, &wanted), std::bind_front(&Wanted::has_with_any_ending, &wanted),
+                tree.options(), tree.problems()} {}
 
   void search_input(const Input& input) {
     input_place_ = input.place;
@@ -191,31 +223,16 @@ std::string no_match_message(std::string_view flag, const std::string& glob, std
 }
 
 std::vector<SceneRef> find_scenes(FileTree& tree, std::span<const Input> inputs, std::span<const std::string> only) {
-  const auto everything = [](const std::string& /*id*/) { return true; };
+  const Wanted everything;
   if (only.empty()) {
     // A run over a whole folder reads every index, so that a damaged archive is named even if no scene needs it.
     for (const Input& input : inputs) {
-      if (input.contents) folders_below(*input.contents, limits::kNesting);
+      if (input.contents) all_folders_below(*input.contents);
     }
     return search(tree, inputs, everything);
   }
 
-  // An id may yet gain folders at its front, so a candidate is tried against every tail of each glob.
-  std::vector<Glob> tails;
-  for (const std::string& glob : only) {
-    for (std::size_t at = 0; at != std::string::npos; at = glob.find('/', at + 1)) {
-      tails.emplace_back(glob.substr(at == 0 ? 0 : at + 1));
-    }
-  }
-  std::vector<SceneRef> scenes = search(tree, inputs, [&](const std::string& id) {
-    // A game may ask of the start of several ids, such as a track's variants.
-    const std::string last_part = fold_case(id.substr(id.rfind('/') + 1));
-    const auto names_it = [&](const std::string& glob) { return fold_case(glob).find(last_part) != std::string::npos; };
-    return std::ranges::any_of(only, names_it) || std::ranges::any_of(tails, [&](const Glob& tail) {
-             return matches_id(tail, id, false) || matches_id(tail, id, true);
-           });
-  });
-
+  std::vector<SceneRef> scenes = search(tree, inputs, Wanted(only));
   std::set<std::string> chosen;
   for (const std::string& text : only) {
     const Glob glob(text);

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "paddock/import/user_textures.h"
+#include "paddock/io/encoding.h"
 #include "paddock/scene/scene.h"
 #include "paddock/tree/folder.h"
 
@@ -22,9 +24,12 @@ struct ReadOptions {
   std::string region;    ///< KartRider's "kr", "cn" or "tw"; empty to take whichever is there.
   Rgba paint{0xD8, 0x32, 0x28, 0xFF};
   Placement placement = Placement::keyframer;
-  std::vector<const Folder*> texture_folders;
+  std::shared_ptr<UserTextures> user_textures = std::make_shared<UserTextures>();
 
-  std::string_view code_page(std::string_view usual) const { return encoding.empty() ? usual : encoding; }
+  /// For what a game's files hold.
+  CodePage code_page(const CodePage& usual) const { return encoding.empty() ? usual : CodePage{encoding, true}; }
+  /// For names on the disk and the user's own files, which are UTF-8 unless they cannot be.
+  CodePage fallback_code_page(const CodePage& usual) const { return {code_page(usual).name}; }
 };
 
 /// What a format is recognised from.
@@ -34,9 +39,9 @@ struct Probe {
   const Source& source;
 };
 
-/// Finds the files that a scene needs besides its own, or gives null. `kind` is the format's own word, such as
+/// Finds the files that a scene needs besides its own. `kind` is the format's own word, such as
 /// "texture". Asking again later tells whether an export is still up to date, without reading the scene.
-using Locator = std::function<const File*(std::string_view kind, std::string_view name)>;
+using Locator = std::function<Found(std::string_view kind, std::string_view name)>;
 
 /// One of the scenes in a file.
 struct ScenePart {

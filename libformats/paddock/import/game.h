@@ -26,6 +26,8 @@ struct SceneRef {
 struct SceneSearch {
   /// Whether a scene of this id may be wanted. Asking first saves opening archives.
   std::function<bool(const std::string& id)> wanted;
+  /// The same for all the ids that begin like this one.
+  std::function<bool(const std::string& start)> wanted_with_any_ending;
   const ReadOptions& options;
   Problems& problems;
   std::vector<SceneRef> found;
@@ -39,6 +41,7 @@ struct MountNotes {
   Problems& now;     ///< What fails at once.
   Problems& later;   ///< What fails when it is first looked into.
   Problems& absent;  ///< The archives that the game's own list has, and the folder has not.
+  Problems& hidden;  ///< Entries that lose to another of the same path.
 };
 
 /// Where a game keeps things, and what they mean. Any member may be null.

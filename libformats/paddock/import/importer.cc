@@ -20,8 +20,11 @@ Importer::Importer(const SceneRef& ref, const ReadOptions& options, ImageStore& 
 const File* Importer::find(const std::string& kind, const std::string& name) {
   const auto [place, is_new] = found_.try_emplace({kind, name});
   if (is_new) {
-    place->second = locator_(kind, name);
-    result_.companions.push_back({kind, name, place->second});
+    const Found& found = result_.companions.emplace_back(Companion{locator_(kind, name), kind, name});
+    for (const std::string& warning : found.warnings) warnings().add(warning);
+    for (const Error& failure : found.failures) report_loss(failure);
+    if (found.file) found.file->archive->note_use(found.file->index);
+    place->second = found.file;
   }
   return place->second;
 }
@@ -66,6 +69,7 @@ ImportedScene Importer::finish() {
   for (const Texture& texture : textures_) {
     Material& material = scene().materials[texture.material];
     material.texture_missing = texture.job == kNoIndex || loaded[texture.job].failure;
+    material.texture_unreadable = material.texture_missing && texture.job != kNoIndex;
     if (!wants_images) continue;
     material.image = material.texture_missing ? images_.placeholder() : loaded[texture.job].image;
     if (texture.alpha_from_image && material.alpha_mode == AlphaMode::opaque &&

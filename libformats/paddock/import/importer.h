@@ -13,17 +13,17 @@
 namespace paddock {
 
 /// A file that a scene asked for besides its own.
-struct Companion {
+struct Companion : Found {
   std::string kind;
   std::string name;
-  const File* file = nullptr;  ///< Null if there was none.
 };
 
 struct ImportedScene {
   Scene scene;
   std::optional<Classification> classification;  ///< Where the file holds one.
   std::vector<Companion> companions;
-  std::vector<Error> failures;  ///< Companions that were damaged. The scene does without them.
+  std::vector<Error>
+      failures;  ///< Companions, or parts of its own file, that were damaged. The scene does without them.
 };
 
 /// What a format's `import` works with: the file, the Scene to fill, and the way to everything else.
@@ -41,6 +41,8 @@ class Importer {
 
   /// Asks the format's Locator, and records the answer.
   const File* find(const std::string& kind, const std::string& name = {});
+  /// For damage that has cost the scene a part of itself.
+  void report_loss(Error error) { result_.failures.push_back(std::move(error)); }
   /// Runs `action` on a companion. If that is damaged, the failure is recorded and the import goes on.
   void read_companion(const std::function<void()>& action);
 

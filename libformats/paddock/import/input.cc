@@ -9,25 +9,6 @@
 namespace paddock {
 namespace {
 
-/// Files of the disk, presented like any other archive.
-class DiskFiles final : public Archive {
- public:
-  explicit DiskFiles(std::string_view code_page) : Archive({}), code_page_(code_page) {}
-
-  void add(const fs::path& path, std::uint64_t size) {
-    add_entry({{decode_name(path_text(path.filename()), code_page_)}, size});
-    paths_.push_back(path);
-  }
-
-  std::string label(std::size_t index) const override { return decode_name(path_text(paths_[index]), code_page_); }
-  SourcePtr open(std::size_t index) const override { return disk_source(paths_[index], label(index)); }
-  Bytes read(std::size_t index) const override { return open(index)->read_all(); }
-
- private:
-  std::string code_page_;
-  std::vector<fs::path> paths_;
-};
-
 /// Whether following the link at `link` would come back to it.
 bool leads_in_a_circle(const fs::path& link) {
   std::error_code error;
@@ -106,6 +87,12 @@ class Lister {
 
 }  // namespace
 
+FileTree::FileTree(const Registry& registry, ReadOptions options, fs::path hidden)
+    : registry_(registry), options_(std::move(options)), hidden_(std::move(hidden)) {
+  // Copied options would share them with another tree.
+  options_.user_textures = std::make_shared<UserTextures>();
+}
+
 Folder& FileTree::new_root(std::string name, const Folder* parent) {
   const std::lock_guard lock(mutex_);
   return roots_.emplace_back(std::move(name), parent);
@@ -133,8 +120,8 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
   if (error) problems.add(Error(repair_utf8(path_text(path)), "cannot list the folder: " + error.message()));
   std::ranges::sort(entries);
 
-  const std::string_view code_page = options_.code_page(kKoreanCodePage);
-  const auto files = std::make_shared<DiskFiles>(code_page);
+  const CodePage code_page = options_.fallback_code_page(kKoreanCodePage);
+  const auto files = std::make_shared<DiskFiles>(code_page, used_);
   for (const fs::directory_entry& entry : entries) {
     const fs::path child = path == "." ? entry.path().filename() : entry.path();
     if (child.filename() == hidden_.filename() && fs::equivalent(child, hidden_, error)) continue;
@@ -145,6 +132,7 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
         continue;
       Folder& subfolder = folder.subfolder(decode_name(path_text(child.filename()), code_page));
       subfolder.mark_on_disk();
+      if (entry.is_symlink(error) && !claim_linked_folder(child)) subfolder.mark_as_repeat();
       subfolder.fill_later([this, child](Folder& self) { fill_from_disk(self, child); });
     } else if (registry_.is_named_as_source(path_text(child.filename())) && !entry.exists(error)) {
       problems.add(Error(repair_utf8(path_text(child)), "it is a link to a file that is not there"));
@@ -152,14 +140,29 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
   }
 
   std::set<std::size_t> mounted;
-  Problems absent_nearby;
-  const MountNotes notes{.now = problems, .later = problems_, .absent = is_input ? absent_archives_ : absent_nearby};
+  Problems unreported;
+  const MountNotes notes{.now = problems,
+                         .later = problems_,
+                         .absent = is_input ? absent_archives_ : unreported,
+                         .hidden = is_input ? skipped_ : unreported};
   for (const Game* game : registry_.games) {
     if (game->mount) mounted.merge(game->mount(folder, files, notes));
   }
   for (std::size_t i = 0; i < files->entries().size(); ++i) {
     if (!mounted.contains(i)) folder.add(files, i);
   }
+}
+
+/// Returns false if the folder that `link` leads to is in the tree already.
+bool FileTree::claim_linked_folder(const fs::path& link) {
+  std::error_code error;
+  const fs::path target = fs::canonical(link, error);
+  const std::lock_guard lock(links_mutex_);
+  for (fs::path above = target; above.has_relative_path(); above = above.parent_path()) {
+    if (real_folders_.contains(above)) return false;
+  }
+  real_folders_.insert(target);
+  return true;
 }
 
 Input FileTree::open(const std::string& path) {
@@ -170,6 +173,7 @@ Input FileTree::open(const std::string& path) {
   if (error) throw Error(input.path, error.message());
   if (fs::is_directory(status)) {
     input_folders_.push_back(disk_path);
+    real_folders_.insert(fs::canonical(disk_path, error));
     input.place = folder_names(disk_path);
     input.contents = input.game_root = surroundings(disk_path);
   } else if (fs::is_regular_file(status)) {
@@ -181,7 +185,7 @@ Input FileTree::open(const std::string& path) {
 }
 
 void FileTree::open_file_input(Input& input, const fs::path& path) {
-  const auto files = std::make_shared<DiskFiles>(options_.code_page(kKoreanCodePage));
+  const auto files = std::make_shared<DiskFiles>(options_.fallback_code_page(kKoreanCodePage), used_);
   files->add(path, fs::file_size(path));
   const File& file = loose_files_.emplace_back(File{surroundings(parent_of(path)), files});
   const SourcePtr source = file.open();
@@ -213,7 +217,7 @@ void FileTree::skip(const std::string& label, std::string_view reason) { skipped
 void FileTree::add_texture_folder(const std::string& path) {
   const Input input = open(path);
   if (!input.contents) throw Error(input.path, "--textures takes a folder or an archive");
-  options_.texture_folders.push_back(input.contents);
+  options_.user_textures->add(*input.contents);
 }
 
 const Folder& FileTree::open_archive(const File& file, const Format& format) {

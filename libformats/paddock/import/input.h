@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "paddock/import/disk_files.h"
 #include "paddock/import/nesting.h"
 #include "paddock/import/registry.h"
 #include "paddock/io/disk.h"
@@ -36,8 +37,7 @@ struct ListedFile {
 class FileTree {
  public:
   /// `hidden` is a folder or file that is never looked at: the run's own output.
-  explicit FileTree(const Registry& registry, ReadOptions options = {}, fs::path hidden = {})
-      : registry_(registry), options_(std::move(options)), hidden_(std::move(hidden)) {}
+  explicit FileTree(const Registry& registry, ReadOptions options = {}, fs::path hidden = {});
 
   /// Throws Error if the path is missing, unreadable, damaged, or in no known format.
   Input open(const std::string& path);
@@ -55,6 +55,9 @@ class FileTree {
   void skip(const File& file);
   void skip(const std::string& label, std::string_view reason);
 
+  /// Whether this run has opened the file at `path`, or found it for a scene.
+  bool has_used(const fs::path& path) const { return used_.contains(path); }
+
   const Registry& registry() const { return registry_; }
   const ReadOptions& options() const { return options_; }
   const Problems& skipped() const { return skipped_; }
@@ -68,6 +71,7 @@ class FileTree {
   Folder& new_root(std::string name, const Folder* parent);
   const Folder* surroundings(const fs::path& folder);
   void fill_from_disk(Folder& folder, const fs::path& path);
+  bool claim_linked_folder(const fs::path& link);
   void open_file_input(Input& input, const fs::path& path);
 
   const Registry& registry_;
@@ -78,6 +82,9 @@ class FileTree {
   Problems skipped_;
   Problems absent_archives_;
   std::vector<fs::path> input_folders_;
+  mutable UsedFiles used_;
+  std::mutex links_mutex_;
+  std::set<fs::path> real_folders_;  ///< The inputs, and where links have led.
   mutable std::recursive_mutex mutex_;
   std::deque<Folder> roots_;
   std::deque<File> loose_files_;

@@ -5,10 +5,19 @@
 
 namespace paddock {
 
-/// Whether the system knows `code_page`: by its iconv name, or on Windows by its number or a common name.
+/// Windows's number for a code page, or 0 if the name is not a common one. The games ran on Windows, so a name means on
+/// every system what it means there: Shift_JIS is 932, in which 0x5C is a backslash.
+unsigned code_page_number(std::string_view name);
+
+/// Whether the system has `code_page`. Where there is iconv, its other names are known too.
 bool is_known_encoding(std::string_view code_page);
 
 /// To UTF-8. A byte that does not fit the code page is read as Latin-1.
 std::string from_code_page(std::string bytes, std::string_view code_page);
+
+constexpr unsigned kUtf8CodePage = 65001;
+/// Plus the number of the part.
+constexpr unsigned kIso8859CodePages = 28590;
+constexpr unsigned kKoi8CodePage = 20866;
 
 }  // namespace paddock

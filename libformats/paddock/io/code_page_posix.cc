@@ -13,8 +13,17 @@ namespace {
 
 using Converter = std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)>;
 
+std::string iconv_name(std::string_view code_page) {
+  const unsigned number = code_page_number(code_page);
+  if (number == 0) return std::string(code_page);
+  if (number == kUtf8CodePage) return "UTF-8";
+  if (number == kKoi8CodePage) return "KOI8-R";
+  const unsigned part = number - kIso8859CodePages;
+  return part <= 16 ? "ISO-8859-" + std::to_string(part) : "CP" + std::to_string(number);
+}
+
 Converter open_converter(std::string_view code_page) {
-  iconv_t handle = iconv_open("UTF-8", std::string(code_page).c_str());
+  iconv_t handle = iconv_open("UTF-8", iconv_name(code_page).c_str());
   return {reinterpret_cast<std::intptr_t>(handle) == -1 ? nullptr : handle, iconv_close};
 }
 
@@ -23,6 +32,7 @@ Converter open_converter(std::string_view code_page) {
 bool is_known_encoding(std::string_view code_page) { return open_converter(code_page) != nullptr; }
 
 std::string from_code_page(std::string bytes, std::string_view code_page) {
+  constexpr std::size_t kRoomToFlush = 16;
   const Converter converter = open_converter(code_page);
   std::string result;
   char* next = bytes.data();
@@ -32,8 +42,13 @@ std::string from_code_page(std::string bytes, std::string_view code_page) {
     if (!stuck) {
       std::array<char, 1024> buffer{};
       char* out = buffer.data();
-      std::size_t room = buffer.size();
+      std::size_t room = buffer.size() - kRoomToFlush;
       stuck = iconv(converter.get(), &next, &left, &out, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
+      // A converter may hold a letter back, in case an accent follows.
+      if (stuck || left == 0) {
+        room += kRoomToFlush;
+        iconv(converter.get(), nullptr, nullptr, &out, &room);
+      }
       result.append(buffer.data(), out);
     }
     if (stuck && left > 0) {

@@ -45,17 +45,18 @@ bool looks_korean(std::string_view bytes) {
   return true;
 }
 
-std::string decode_name(std::string_view bytes, std::string_view code_page) {
-  return is_utf8(bytes) ? std::string(bytes) : repair_utf8(from_code_page(std::string(bytes), code_page));
+std::string decode_name(std::string_view bytes, const CodePage& code_page) {
+  if (!code_page.is_stated && is_utf8(bytes)) return std::string(bytes);
+  return repair_utf8(from_code_page(std::string(bytes), code_page.name));
 }
 
-std::string decode_text(ByteView bytes, std::string_view code_page) {
+std::string decode_text(ByteView bytes, const CodePage& code_page) {
   using namespace std::string_view_literals;
   const std::string_view raw = as_text(bytes);
   if (raw.starts_with("\xFF\xFE\0\0"sv)) return from_utf32le(bytes.subspan(4));
   if (raw.starts_with("\xFF\xFE")) return from_utf16(bytes.subspan(2), false);
   if (raw.starts_with("\xFE\xFF")) return from_utf16(bytes.subspan(2), true);
-  if (raw.starts_with("\xEF\xBB\xBF")) return decode_name(raw.substr(3), code_page);
+  if (raw.starts_with("\xEF\xBB\xBF")) return decode_name(raw.substr(3), {code_page.name});
   if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) return from_utf16(bytes, bytes[0] == 0);
   return decode_name(raw, code_page);
 }

@@ -17,6 +17,13 @@ std::uint64_t fast_hash(ByteView bytes, std::uint64_t seed) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
+std::uint64_t fast_hash(const Source& source) {
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+  if (XXH3_64bits_reset(state.get()) != XXH_OK) throw std::bad_alloc();
+  source.stream(0, source.size(), [&](ByteView part) { XXH3_64bits_update(state.get(), part.data(), part.size()); });
+  return XXH3_64bits_digest(state.get());
+}
+
 std::string hex_of(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 std::uint32_t adler0(ByteView bytes, std::uint32_t running) {

@@ -15,6 +15,8 @@ std::uint32_t adler0(ByteView bytes, std::uint32_t running = 0);
 std::array<std::uint8_t, 16> md5(ByteView bytes);
 
 class Source;
+/// Equal to the hash of its bytes, however many they are.
+std::uint64_t fast_hash(const Source& source);
 std::string sha256_hex(const Source& source);
 std::string sha256_hex(ByteView bytes);
 

@@ -34,6 +34,12 @@ Bytes Source::read(std::uint64_t offset, std::uint64_t size, std::string_view wh
   return bytes;
 }
 
+Bytes Source::read_without_limit() const {
+  Bytes bytes(size_);
+  if (size_ > 0) fill(0, bytes);
+  return bytes;
+}
+
 Bytes Source::read_up_to(std::uint64_t offset, std::uint64_t size) const {
   return offset < size_ ? read(offset, std::min(size, size_ - offset), "a part") : Bytes();
 }

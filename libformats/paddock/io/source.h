@@ -21,6 +21,8 @@ class Source {
   /// Throws FormatError, naming `what`, if the part is not inside the source or is past the limit on size.
   Bytes read(std::uint64_t offset, std::uint64_t size, std::string_view what) const;
   Bytes read_all() const { return read(0, size_, "the file"); }
+  /// For a file of Paddock's own, which may be as large as the job that made it.
+  Bytes read_without_limit() const;
   /// As much of the part as there is.
   Bytes read_up_to(std::uint64_t offset, std::uint64_t size) const;
   /// Hands over a part of any size, a piece at a time.

@@ -7,6 +7,7 @@
 
 #include "paddock/base/error.h"
 #include "paddock/base/limits.h"
+#include "paddock/io/code_page.h"
 #include "paddock/io/encoding.h"
 
 namespace paddock {
@@ -39,6 +40,17 @@ void blank_declarations(std::string& text) {
     if (end == std::string::npos) return;
     for (; start < end + 2; ++start) text[start] = text[start] == '\n' ? '\n' : ' ';
   }
+}
+
+/// Empty if there is none.
+std::string declared_encoding(std::string_view text) {
+  const std::size_t start = text.find("<?xml");
+  if (start == std::string_view::npos) return {};
+  const std::string declaration(text.substr(start, text.find("?>", start) - start));
+  tinyxml2::XMLDocument document;
+  document.Parse(("<" + declaration.substr(2) + "/>").c_str());
+  const char* name = document.RootElement() ? document.RootElement()->Attribute("encoding") : nullptr;
+  return name ? name : "";
 }
 
 std::string_view explain(tinyxml2::XMLError error) {
@@ -141,8 +153,18 @@ std::vector<const XmlElement*> XmlElement::find_all(std::string_view wanted) con
   return found;
 }
 
-XmlElement parse_xml(ByteView bytes, std::string_view file, std::string_view code_page) {
-  std::string text = decode_text(bytes, code_page);
+std::string decode_xml(ByteView bytes, const CodePage& code_page) {
+  const std::string declared = declared_encoding(as_text(bytes));
+  // A declaration that could be read as bytes is not in UTF-16, whatever it says.
+  const bool is_usable =
+      !declared.empty() && is_known_encoding(declared) && from_code_page("<?xml ", declared) == "<?xml ";
+  if (!is_usable) return decode_text(bytes, code_page);
+  return decode_text(bytes,
+                     code_page_number(declared) == kUtf8CodePage ? CodePage{code_page.name} : CodePage{declared, true});
+}
+
+XmlElement parse_xml(ByteView bytes, std::string_view file, const CodePage& code_page) {
+  std::string text = decode_xml(bytes, code_page);
   if (static_cast<std::size_t>(std::ranges::count(text, '<')) > limits::kXmlElements) {
     throw Error(file, fmt::format("more than the limit of {} XML tags", limits::kXmlElements));
   }

@@ -6,6 +6,7 @@
 
 #include "paddock/base/attributes.h"
 #include "paddock/base/bytes.h"
+#include "paddock/io/encoding.h"
 
 namespace paddock {
 
@@ -25,9 +26,11 @@ struct XmlElement {
   bool operator==(const XmlElement&) const = default;
 };
 
-/// Reads text in any encoding that decode_text() knows, whatever its declaration says. Several top-level elements come
-/// back as the children of one with no name. Throws Error with the line.
-XmlElement parse_xml(ByteView bytes, std::string_view file, std::string_view code_page);
+/// XML as UTF-8, going by its byte-order mark, then by its declaration, then by `code_page`.
+std::string decode_xml(ByteView bytes, const CodePage& code_page);
+
+/// Several top-level elements come back as the children of one with no name. Throws Error with the line.
+XmlElement parse_xml(ByteView bytes, std::string_view file, const CodePage& code_page);
 
 /// Well-formed UTF-8 XML. A name that XML would refuse, or a repeated attribute, has the offending part spelt
 /// `_xHHHH_`.

@@ -9,13 +9,17 @@ namespace {
 
 bool detect_image(const Probe& probe) {
   const std::string_view kind = image_kind(probe.head);
-  // Other data can pass for a TGA header, so that one needs the name too.
-  return kind == "TGA" ? extension_of(probe.name) == "tga" : !kind.empty();
+  // Other data can pass for the header of a TGA or a PCX, so those need the name too.
+  return kind == "TGA" || kind == "PCX" ? same_ignoring_case(extension_of(probe.name), kind) : !kind.empty();
 }
 
 Facts describe_image(const Source& source, const ReadOptions& /*options*/) {
   const Bytes bytes = source.read_all();
-  return image_facts(image_kind(bytes), decode_image(bytes, source.name()));
+  try {
+    return image_facts(image_kind(bytes), decode_image(bytes, source.name()));
+  } catch (const UnknownImage& unknown) {
+    return {{"encoding", std::string(image_kind(bytes))}, {"not_read", unknown.cause()}};
+  }
 }
 
 std::optional<Converted> convert_image(const Source& source, const ReadOptions& /*options*/) {

@@ -37,6 +37,8 @@ class Archive {
   virtual std::uint64_t fingerprint(std::size_t index) const { return fast_hash(read(index)); }
   /// The picture that an entry holds as bare pixels, which only the archive can know the shape of.
   virtual std::optional<Pixels> pixels(std::size_t /*index*/) const { return std::nullopt; }
+  /// Says that a scene depends on an entry, though the run may never read it.
+  virtual void note_use(std::size_t /*index*/) const {}
   virtual Facts facts() const { return {}; }
   /// Checks whatever reading every entry would not. Throws Error.
   virtual void verify() const {}

@@ -37,14 +37,15 @@ void Folder::finish() {
   std::ranges::reverse(files_);
   std::ranges::stable_sort(
       files_, [](const File& a, const File& b) { return std::tie(a.name(), a.layer) < std::tie(b.name(), b.layer); });
-  std::vector<File> visible;
-  visible.reserve(files_.size());
-  for (File& file : files_) {
-    while (!visible.empty() && visible.back().layer < file.layer && visible.back().name() == file.name())
-      visible.pop_back();
-    visible.push_back(std::move(file));
+  if (std::ranges::any_of(files_, [](const File& file) { return file.layer > 0; })) {
+    std::unordered_map<std::string, int> top_layer;
+    for (const File& file : files_) {
+      int& top = top_layer[fold_case(file.name())];
+      top = std::max(top, file.layer);
+    }
+    std::erase_if(files_, [&](const File& file) { return file.layer < top_layer[fold_case(file.name())]; });
   }
-  files_ = std::move(visible);
+  for (const auto& [name, folder] : folders_) folders_by_folded_name_.emplace(fold_case(name), folder.get());
   for (const File& file : files_) by_folded_name_.emplace(fold_case(file.name()), &file);
 }
 
@@ -54,6 +55,12 @@ const std::vector<File>& Folder::files() const {
 }
 
 std::vector<const Folder*> Folder::folders() const {
+  std::vector<const Folder*> result = folders_and_links();
+  std::erase_if(result, [](const Folder* folder) { return folder->is_repeat_; });
+  return result;
+}
+
+std::vector<const Folder*> Folder::folders_and_links() const {
   fill();
   std::vector<const Folder*> result;
   result.reserve(folders_.size());
@@ -73,10 +80,13 @@ const File* Folder::find_file(std::string_view name) const {
 const Folder* Folder::find_folder(std::string_view name) const {
   fill();
   if (const auto exact = folders_.find(name); exact != folders_.end()) return exact->second.get();
-  for (const auto& [known, folder] : folders_) {
-    if (same_ignoring_case(known, name)) return folder.get();
-  }
-  return nullptr;
+  const auto folded = folders_by_folded_name_.find(fold_case(name));
+  return folded == folders_by_folded_name_.end() ? nullptr : folded->second;
+}
+
+Folder::CacheSlot& Folder::cache_slot(const std::string& key) const {
+  const std::lock_guard lock(cache_mutex_);
+  return cache_[key];
 }
 
 Folder& Folder::subfolder(const std::string& name) {
@@ -93,8 +103,11 @@ Folder& Folder::subfolder(std::span<const std::string> path) {
 
 void Folder::add(const ArchivePtr& archive, std::size_t index, int layer) {
   const auto& path = archive->entries()[index].path;
-  Folder& folder = subfolder(std::span(path).first(path.size() - 1));
-  folder.files_.push_back({&folder, archive, index, layer});
+  subfolder(std::span(path).first(path.size() - 1)).add_here(archive, index, layer);
+}
+
+void Folder::add_here(const ArchivePtr& archive, std::size_t index, int layer) {
+  files_.push_back({this, archive, index, layer});
 }
 
 void Folder::add_all(const ArchivePtr& archive, int layer) {
@@ -107,8 +120,16 @@ std::vector<const Folder*> folders_below(const Folder& folder, std::size_t depth
   for (std::size_t level = 0; level < depth && level_start < found.size(); ++level) {
     const std::size_t level_end = found.size();
     for (; level_start < level_end; ++level_start) {
-      for (const Folder* child : found[level_start]->folders()) found.push_back(child);
+      for (const Folder* child : found[level_start]->folders_and_links()) found.push_back(child);
     }
+  }
+  return found;
+}
+
+std::vector<const Folder*> all_folders_below(const Folder& folder) {
+  std::vector<const Folder*> found{&folder};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (const Folder* child : found[next]->folders()) found.push_back(child);
   }
   return found;
 }

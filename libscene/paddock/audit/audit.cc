@@ -131,7 +131,8 @@ class Audit {
         optional_place_ = middle(group.faces[0]);
       } else {
         add("missing_texture", Severity::warning, middle(group.faces[0]),
-            fmt::format(R"(the texture "{}" was not found)", material.texture));
+            fmt::format(R"(the texture "{}" {})", material.texture,
+                        material.texture_unreadable ? "cannot be read" : "was not found"));
       }
     }
     if (group.verdict.tag != Tag::ceiling) return;

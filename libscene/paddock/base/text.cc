@@ -188,6 +188,17 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string printable_lines(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t size = std::min(text.find_first_of("\n\t"), text.size());
+    result += printable(text.substr(0, size));
+    if (size < text.size()) result += text[size];
+    text.remove_prefix(std::min(size + 1, text.size()));
+  }
+  return result;
+}
+
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   for (const char32_t code : code_points(text)) width += utf8proc_charwidth(static_cast<utf8proc_int32_t>(code));

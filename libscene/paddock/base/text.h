@@ -37,6 +37,8 @@ std::vector<std::string> nearest_words(std::string_view word, std::span<const st
 
 /// Makes control characters visible, so that text from a game cannot command a terminal.
 std::string printable(std::string_view text);
+/// The same for each line of a text, with its tabs kept.
+std::string printable_lines(std::string_view text);
 /// Terminal columns; Korean letters take two.
 std::size_t display_width(std::string_view text);
 

@@ -15,8 +15,11 @@ ClassifiedScene collision_only(const ClassifiedScene& whole) {
   if (scene.minimap) scene.minimap->image = nullptr;
   for (Material& material : scene.materials) {
     material.image = nullptr;
-    material.texture_missing = false;
+    material.texture_missing = material.texture_unreadable = false;
   }
+  // The faces that they were made from are dropped, so other rules could not make them again.
+  for (Marker& marker : scene.markers) marker.from_rules = false;
+  if (scene.course) scene.course->from_rules = false;
   for (Node& node : scene.nodes) node.mesh = kNoIndex;
 
   for (const FaceGroup& group : whole.classification.groups) {

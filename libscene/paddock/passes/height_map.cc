@@ -1,5 +1,8 @@
 #include "paddock/passes/height_map.h"
 
+#include <algorithm>
+#include <span>
+
 namespace paddock {
 namespace {
 
@@ -17,44 +20,52 @@ std::optional<double> height_at(const Triangle& triangle, vec3 point) {
 
 }  // namespace
 
-HeightMap::HeightMap(std::vector<Triangle> triangles)
-    : triangles_(std::move(triangles)), bounds_(bounds_of(triangles_)) {
-  side_ = 1 + static_cast<int>(std::sqrt(static_cast<double>(triangles_.size())) / 4);
-  while (!file_triangles()) side_ = (side_ + 1) / 2;
+HeightMap::HeightMap(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
+  if (!empty()) add_box(0, static_cast<Index>(triangles_.size()));
 }
 
-/// Fails if large triangles would fill too many cells.
-bool HeightMap::file_triangles() {
-  std::size_t room = 16 * triangles_.size();
-  cells_.assign(static_cast<std::size_t>(side_) * side_, {});
-  for (Index i = 0; i < triangles_.size(); ++i) {
-    const Bounds box = bounds_of({&triangles_[i], 1});
-    const glm::ivec2 low = cell_of(box.min);
-    const glm::ivec2 high = cell_of(box.max);
-    for (int z = low.y; z <= high.y; ++z) {
-      for (int x = low.x; x <= high.x; ++x) {
-        if (room-- == 0) return false;
-        cells_[z * side_ + x].push_back(i);
-      }
-    }
+/// Halving by count keeps the tree shallow however far or large one triangle is, and splitting by height too keeps
+/// stacked floors apart.
+Index HeightMap::add_box(Index first, Index count) {
+  constexpr Index kLeafSize = 8;
+  const std::span<Triangle> part = std::span(triangles_).subspan(first, count);
+  const auto index = static_cast<Index>(boxes_.size());
+  boxes_.push_back({bounds_of(part), first, count});
+  if (count <= kLeafSize) return index;
+  const auto place_of = [](const Triangle& triangle) { return triangle[0] + triangle[1] + triangle[2]; };
+  Bounds places;
+  for (const Triangle& triangle : part) places.add(place_of(triangle));
+  const vec3 size = places.size();
+  const int axis = size.y > std::max(size.x, size.z) ? 1 : size.x > size.z ? 0 : 2;
+  std::ranges::nth_element(part, part.begin() + count / 2, {},
+                           [&](const Triangle& triangle) { return place_of(triangle)[axis]; });
+  add_box(first, count / 2);
+  const Index second = add_box(first + count / 2, count - count / 2);
+  boxes_[index].second = second;
+  return index;
+}
+
+void HeightMap::search(Index index, Query& query) const {
+  const Box& box = boxes_[index];
+  const vec3 low = box.bounds.min, high = box.bounds.max, point = query.point;
+  if (point.x < low.x || point.x > high.x || point.z < low.z || point.z > high.z) return;
+  if (low.y > query.top || high.y < query.bottom || (query.best && high.y <= *query.best)) return;
+  if (box.second != 0) {
+    const bool second_is_higher = boxes_[box.second].bounds.max.y > boxes_[index + 1].bounds.max.y;
+    search(second_is_higher ? box.second : index + 1, query);
+    return search(second_is_higher ? index + 1 : box.second, query);
   }
-  return true;
-}
-
-glm::ivec2 HeightMap::cell_of(vec3 point) const {
-  const vec3 share = saturate((point - bounds_.min) / bounds_.size()) * static_cast<float>(side_);
-  return glm::min(glm::ivec2(share.x, share.z), side_ - 1);
+  for (const Triangle& triangle : std::span(triangles_).subspan(box.first, box.count)) {
+    const std::optional<double> height = height_at(triangle, point);
+    if (!height || *height > query.top || *height < query.bottom) continue;
+    if (!query.best || *height > *query.best) query.best = static_cast<float>(*height);
+  }
 }
 
 std::optional<float> HeightMap::highest(vec3 point, float above, float below) const {
-  std::optional<float> best;
-  const glm::ivec2 cell = cell_of(point);
-  for (const Index index : cells_[cell.y * side_ + cell.x]) {
-    const std::optional<double> height = height_at(triangles_[index], point);
-    if (!height || *height > point.y + above || *height < point.y - below) continue;
-    if (!best || *height > *best) best = static_cast<float>(*height);
-  }
-  return best;
+  Query query{point, point.y + above, point.y - below};
+  if (!empty()) search(0, query);
+  return query.best;
 }
 
 }  // namespace paddock

@@ -17,13 +17,22 @@ class HeightMap {
   std::optional<float> highest(vec3 point, float above, float below) const;
 
  private:
-  glm::ivec2 cell_of(vec3 point) const;
-  bool file_triangles();
+  /// A node of a tree of boxes. Its triangles are halved between the next node and `second`, unless that is 0.
+  struct Box {
+    Bounds bounds;
+    Index first = 0, count = 0, second = 0;
+  };
+  struct Query {
+    vec3 point;
+    double top = 0, bottom = 0;
+    std::optional<float> best;
+  };
+
+  Index add_box(Index first, Index count);
+  void search(Index index, Query& query) const;
 
   std::vector<Triangle> triangles_;
-  Bounds bounds_;
-  int side_ = 1;
-  std::vector<std::vector<Index>> cells_;
+  std::vector<Box> boxes_;
 };
 
 }  // namespace paddock

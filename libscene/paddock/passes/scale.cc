@@ -1,5 +1,10 @@
 #include "paddock/passes/scale.h"
 
+#include <fmt/format.h>
+
+#include "paddock/base/limits.h"
+#include "paddock/base/text.h"
+
 namespace paddock {
 namespace {
 
@@ -11,6 +16,20 @@ void scale_course(Course& course, float factor) {
     for (Pose& pose : section.line) pose.position *= factor;
   }
   for (Pose& pose : course.grid) pose.position *= factor;
+}
+
+void scale_marker(Marker& marker, float factor) {
+  marker.pose.position *= factor;
+  for (auto& [name, value] : marker.attributes) {
+    if (name != "corner0" && name != "corner1" && name != "corner2") continue;
+    std::vector<std::string> parts = split(value, ' ');
+    for (std::string& part : parts) {
+      const std::optional<double> number = parse_number(part);
+      if (number && std::abs(*number) <= limits::kCoordinate)
+        part = fmt::format("{}", static_cast<float>(*number) * factor);
+    }
+    value = join(parts, " ");
+  }
 }
 
 void scale_animation(Animation& animation, float factor) {
@@ -40,7 +59,7 @@ void scale_scene(Scene& scene, float factor) {
   }
   for (Body& body : scene.bodies) body.size *= factor;
   for (Joint& joint : scene.joints) joint.anchor *= factor;
-  for (Marker& marker : scene.markers) marker.pose.position *= factor;
+  for (Marker& marker : scene.markers) scale_marker(marker, factor);
   if (scene.course) scale_course(*scene.course, factor);
   if (scene.fog) {
     scene.fog->start *= factor;

@@ -34,9 +34,10 @@ struct Material {
 
   std::string texture;  ///< As the game names it; empty for none.
   std::optional<std::int32_t> texture_id;
-  bool texture_missing = false;   ///< Then `image` is a placeholder.
-  bool texture_optional = false;  ///< The game's own files may lack it, as they do for advertising.
-  ImagePtr image;                 ///< Null without a texture, and in a run that needs no pictures.
+  bool texture_missing = false;     ///< Then `image` is a placeholder.
+  bool texture_unreadable = false;  ///< It is missing though a file was found for it.
+  bool texture_optional = false;    ///< The game's own files may lack it, as they do for advertising.
+  ImagePtr image;                   ///< Null without a texture, and in a run that needs no pictures.
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
   bool nearest = false;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "paddock/error.h"
 #include "paddock/import/format.h"
 
 /// The structures of a 3DS file, with Z up and names as stored. See docs/formats/3ds.md.
@@ -99,6 +100,7 @@ struct Document {
   std::vector<StoredLight> lights;
   std::vector<StoredNode> nodes;
   Warnings warnings;
+  std::optional<Error> loss;  ///< The first sign that the file once held more than could be read.
 };
 
 Document read(ByteView bytes, std::string_view file);

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <set>
+
 #include "paddock/formats/3ds/3ds.h"
 #include "paddock/formats/3ds/chunk_ids.h"
 #include "paddock/io/cursor.h"
@@ -18,44 +21,96 @@ std::vector<T> read_list(Cursor& in, std::string_view what) {
   return in.array<T>(in.u16(what), what);
 }
 
+bool is_all_zero(ByteView bytes) { return as_text(bytes).find_first_not_of('\0') == std::string_view::npos; }
+
 class Reader {
  public:
-  Document read(Cursor in) {
-    const Cursor start = in;
+  explicit Reader(Cursor whole) : whole_(whole), end_(whole.remaining()) {}
+
+  Document read() {
+    Cursor in = whole_;
     const std::uint16_t root = in.u16("the root's id");
-    if (root != kRoot && root != kProjectRoot && root != kLibraryRoot && root != kEditor) start.fail("not a 3DS file");
+    if (root != kRoot && root != kProjectRoot && root != kLibraryRoot && root != kEditor) whole_.fail("not a 3DS file");
     // Real writers get the root's length wrong, so the file's end counts instead.
     stated_end_ = in.u32("the root's length");
-    if (stated_end_ > in.offset() + in.remaining()) {
-      document_.warnings.add(fmt::format("the file is {} bytes shorter than it says, so parts may be missing",
-                                         stated_end_ - in.offset() - in.remaining()));
-    }
     for_each_chunk(in, [&](std::uint16_t id, Cursor body) {
       if (id == kEditor) for_each_chunk(body, [&](std::uint16_t inner, Cursor data) { editor_item(inner, data); });
       if (id == kKeyframer) for_each_chunk(body, [&](std::uint16_t inner, Cursor data) { node(inner, data); });
       editor_item(id, body);
     });
+    if (!document_.loss) look_for_unread_meshes();
+    if (!document_.loss && stated_end_ > end_)
+      document_.warnings.add(fmt::format(
+          "the file is {} bytes shorter than it says, though each of its chunks is whole", stated_end_ - end_));
     return std::move(document_);
   }
 
  private:
+  void lose(std::uint64_t offset, std::string_view cause) {
+    if (!document_.loss)
+      document_.loss = FormatError(whole_.file(), offset, fmt::format("{}, so a part of the model is lost", cause));
+  }
+  void lose_end() { lose(end_, fmt::format("the file is cut short by {} bytes", stated_end_ - end_)); }
+
   template <class Visit>
   void for_each_chunk(Cursor in, const Visit& visit) {
+    // A few zeros are a writer's padding.
+    constexpr std::uint64_t kFewestLostBytes = 32;
+    const std::uint64_t end = in.offset() + in.remaining();
+    const bool may_be_cut = end == end_ && stated_end_ > end_;
     while (in.remaining() >= kHeaderBytes) {
       const std::uint64_t offset = in.offset();
-      const bool is_padding = offset == stated_end_;
       const std::uint16_t id = in.u16("a chunk's id");
       const std::uint32_t length = in.u32("a chunk's length");
-      if (length < kHeaderBytes || length - kHeaderBytes > in.remaining()) {
-        if (is_padding) return;
-        if (id != 0 || length != 0) {
-          document_.warnings.add("a chunk's length is wrong or the file is cut short, so parts may be missing",
-                                 fmt::format("{:#06x} at {:#x}", id, offset));
+      const bool is_too_long = offset + length > end;
+      // One length that passes the file's end may be a slip. Two that agree are not.
+      const bool is_cut = may_be_cut && offset + length > end + kHeaderBytes && offset + length <= stated_end_;
+      if (is_cut) lose_end();
+      if (length < kHeaderBytes || is_too_long) {
+        if (offset == stated_end_) {
+          padding_ = offset;
+          return;
+        }
+        if (length == 0 && (id == 0 || is_all_zero(in.rest()))) {
+          if (offset + kFewestLostBytes <= std::min(end, stated_end_))
+            lose(offset, "there are zeros where a chunk should be");
+        } else if (!is_cut) {
+          document_.warnings.add("a chunk's length is wrong", fmt::format("{:#06x} at {:#x}", id, offset));
         }
         if (length < kHeaderBytes) return;
       }
-      visit(id, in.take(std::min<std::size_t>(length - kHeaderBytes, in.remaining()), "a chunk"));
+      try {
+        visit(id, in.take(std::min<std::size_t>(length - kHeaderBytes, in.remaining()), "a chunk"));
+      } catch (const FormatError&) {
+        if (!may_be_cut || !is_too_long) throw;
+        lose_end();
+      }
     }
+    if (may_be_cut && !in.at_end()) lose_end();
+  }
+
+  /// A wrong length can carry the reader past whole objects. A point list gives itself away, as its length must agree
+  /// with its count.
+  void look_for_unread_meshes() {
+    const std::string_view bytes = as_text(whole_.rest()).substr(0, padding_);
+    constexpr std::string_view kPointsId = "\x10\x41";
+    for (std::size_t at = bytes.find(kPointsId); at != std::string_view::npos && at + 8 <= bytes.size();
+         at = bytes.find(kPointsId, at + 1)) {
+      Cursor header({}, whole_.rest().subspan(at + 2));
+      const std::uint32_t length = header.u32("length");
+      const std::uint32_t count = header.u16("count");
+      if (count > 0 && length == 8 + count * sizeof(vec3) && at + length <= bytes.size() &&
+          !point_lists_.contains(at + kHeaderBytes))
+        return lose(at, "a wrong length hides a mesh");
+    }
+  }
+
+  /// No writer repeats face 0, 0, 0, or lists one face again and again.
+  void check_for_zeroed_end(const Cursor& after, ByteView list) {
+    constexpr std::size_t kTelling = sizeof(StoredFace);
+    if (list.size() > kTelling && is_all_zero(list.last(kTelling)) &&
+        is_all_zero(whole_.rest().subspan(after.offset())))
+      lose(after.offset(), "the file ends in zeros");
   }
 
   /// Small chunks make large structures, so their number is bounded.
@@ -170,15 +225,19 @@ class Reader {
     // These belong inside the face list, but are accepted beside it.
     const auto face_data = [&](std::uint16_t id, Cursor body) {
       if (id == kSmoothing) result.smoothing = body.array<std::uint32_t>(body.remaining() / 4, "smoothing groups");
-      if (id == kFaceMaterial)
-        add(result.faces_by_material, body) = {read_name(body), read_list<std::uint16_t>(body, "a material's faces")};
+      if (id != kFaceMaterial) return;
+      const auto& [name, faces] =
+          add(result.faces_by_material, body) = {read_name(body), read_list<std::uint16_t>(body, "a material's faces")};
+      check_for_zeroed_end(body, raw_bytes(faces));
     };
     for_each_chunk(in, [&](std::uint16_t id, Cursor body) {
+      if (id == kPoints) point_lists_.insert(body.offset());
       if (id == kPoints) result.points = read_list<vec3>(body, "the point list");
       if (id == kUvs) result.uvs = read_list<vec2>(body, "texture coordinates");
       if (id == kMatrix) result.matrix = body.array<glm::mat4x3>(1, "the local matrix").front();
       if (id != kFaces) return face_data(id, body);
       result.faces = read_list<StoredFace>(body, "the face list");
+      check_for_zeroed_end(body, raw_bytes(result.faces));
       for_each_chunk(body, face_data);
     });
   }
@@ -254,6 +313,10 @@ class Reader {
     });
   }
 
+  Cursor whole_;
+  std::uint64_t end_;
+  std::uint64_t padding_ = end_;
+  std::set<std::uint64_t> point_lists_;
   Document document_;
   std::uint64_t stated_end_ = 0;
   std::size_t name_bytes_ = 0;
@@ -261,6 +324,6 @@ class Reader {
 
 }  // namespace
 
-Document read(ByteView bytes, std::string_view file) { return Reader().read(Cursor(file, bytes)); }
+Document read(ByteView bytes, std::string_view file) { return Reader(Cursor(file, bytes)).read(); }
 
 }  // namespace paddock::tds

@@ -282,6 +282,7 @@ void import(Importer& importer) {
   }
   importer.scene().rule_set = kModelRules;
   importer.scene().to_source = to_z_up_matrix();
+  if (document.loss) importer.report_loss(*document.loss);
   importer.warnings() = std::move(document.warnings);
   SceneBuilder(std::move(document), importer).build();
 }

@@ -15,55 +15,6 @@ constexpr std::uint16_t kNoTilingFlag = 0x10;
 constexpr std::uint16_t kGreyFromAlphaFlag = 0x40;
 constexpr std::uint16_t kIgnoreAlphaFlag = 0x100;
 
-class TextureFinder {
- public:
-  TextureFinder(const File& model, const ReadOptions& options) : model_(model), options_(options) {}
-
-  const File* find(std::string_view stored) {
-    constexpr std::size_t kLongestName = 12;
-    constexpr std::size_t kLongestStem = 8;
-    list_images();
-    const std::string name = fold_case(stored.substr(stored.find_last_of("/\\") + 1));
-    const std::string_view stem = stem_of(name);
-    const std::string_view ending = std::string_view(name).substr(stem.size());
-    const std::array<std::function<bool(const std::string&)>, 4> ways{
-        [&](const std::string& file) { return file == name; },
-        [&](const std::string& file) { return name.size() >= kLongestName && file.starts_with(name); },
-        [&](const std::string& file) { return stem_of(file) == stem; },
-        [&](const std::string& file) {
-          return stem.size() == kLongestStem && file.starts_with(stem) && file.ends_with(ending);
-        }};
-    for (const auto& images : images_) {
-      for (const auto& matches : ways) {
-        const auto found = std::ranges::find_if(images, matches, &Candidate::first);
-        if (found != images.end()) return found->second;
-      }
-    }
-    return nullptr;
-  }
-
- private:
-  using Candidate = std::pair<std::string, const File*>;
-
-  void list_images() {
-    constexpr std::array<std::string_view, 7> kExtensions{"png", "jpg", "jpeg", "tga", "bmp", "dds", "gif"};
-    if (!images_.empty()) return;
-    for (const auto& folders : {user_texture_folders(options_), folders_near(model_)}) {
-      auto& images = images_.emplace_back();
-      for (const Folder* folder : folders) {
-        for (const File& file : folder->files()) {
-          if (std::ranges::count(kExtensions, extension_of(file.name())) > 0)
-            images.emplace_back(fold_case(file.name()), &file);
-        }
-      }
-    }
-  }
-
-  const File& model_;
-  const ReadOptions& options_;
-  std::vector<std::vector<Candidate>> images_;  ///< The user's, then those near the model.
-};
-
 /// Applies what the diffuse map's settings do to its colours.
 void shade(Pixels& pixels, const Map& map, vec3 diffuse) {
   for (Rgba& texel : pixels.texels) {
@@ -75,7 +26,8 @@ void shade(Pixels& pixels, const Map& map, vec3 diffuse) {
 }
 
 /// The result is as large as the larger of the two.
-Pixels with_opacity(const Pixels& colors, const Pixels& mask, const Map& map) {
+Pixels with_opacity(const Pixels& colors, const Pixels& mask, const StoredMaterial& stored) {
+  const Map& map = stored.opacity_map;
   const Pixels& larger = mask.texels.size() > colors.texels.size() ? mask : colors;
   Pixels result(larger.width, larger.height);
   for (std::size_t y = 0; y < result.height; ++y) {
@@ -87,7 +39,8 @@ Pixels with_opacity(const Pixels& colors, const Pixels& mask, const Map& map) {
       const int grey = map.flags & kGreyFromAlphaFlag ? m[3] : (m[0] + m[1] + m[2]) / 3;
       const auto opacity = static_cast<float>(map.flags & kInvertFlag ? 255 - grey : grey);
       result.at(x, y) = sample(colors);
-      result.at(x, y)[3] = static_cast<std::uint8_t>(std::lround(glm::mix(255.0F, opacity, map.strength)));
+      result.at(x, y)[3] =
+          static_cast<std::uint8_t>(std::lround(glm::mix(255 * (1 - stored.transparency), opacity, map.strength)));
     }
   }
   return result;
@@ -98,14 +51,14 @@ ImageJob combined_job(const StoredMaterial& stored, const File* colors, const Fi
   const bool shaded = colors && (map.strength < 1 || (map.flags & kInvertFlag));
   ImageJob job = Importer::image_job(colors ? *colors : *mask);
   if (!shaded && !mask) return job;
-  job.key += fmt::format("|{} {} {} {} {} {}|{} {} {}", colors != nullptr, map.strength, map.flags, stored.diffuse.r,
+  job.key += fmt::format("|{} {} {} {} {} {}|{} {} {} {}", colors != nullptr, map.strength, map.flags, stored.diffuse.r,
                          stored.diffuse.g, stored.diffuse.b, mask ? Importer::image_job(*mask).key : "",
-                         stored.opacity_map.strength, stored.opacity_map.flags);
+                         stored.opacity_map.strength, stored.opacity_map.flags, stored.transparency);
   job.make = [stored, colors, mask, shaded] {
     const auto pixels_of = [](const File& file) { return decode_image(file.read(), file.label()); };
     Pixels pixels = colors ? pixels_of(*colors) : Pixels(1, 1, {255, 255, 255, 255});
     if (shaded) shade(pixels, stored.diffuse_map, stored.diffuse);
-    return Picture{mask ? with_opacity(pixels, pixels_of(*mask), stored.opacity_map) : std::move(pixels)};
+    return Picture{mask ? with_opacity(pixels, pixels_of(*mask), stored) : std::move(pixels)};
   };
   return job;
 }
@@ -113,8 +66,8 @@ ImageJob combined_job(const StoredMaterial& stored, const File* colors, const Fi
 }  // namespace
 
 Locator locate_textures(const File& model, const ReadOptions& options) {
-  return [finder = std::make_shared<TextureFinder>(model, options)](std::string_view /*kind*/, std::string_view name) {
-    return finder->find(name);
+  return [&model, &options](std::string_view /*kind*/, std::string_view name) {
+    return find_texture_by_path(model, name, options);
   };
 }
 
@@ -184,6 +137,11 @@ void Materials::add_textures(Index index, const StoredMaterial& stored) {
 
   Material& material = importer_.scene().materials[index];
   material.texture = name_text(map.file, importer_);
+  if (mask) {
+    // A map at full strength replaces the material's own opacity, and a weaker one is mixed with it.
+    material.color.a = 1;
+    if (stored.transparency > 0 && opacity.strength == 1 && !stored.additive) material.alpha_mode = AlphaMode::opaque;
+  }
   if (colors && fold_case(material.texture).find(fold_case(stem_of(colors->name()))) == std::string::npos) {
     importer_.warnings().add("texture names were cut short, so these files are a guess",
                              fmt::format("{} for {}", colors->name(), material.texture));

@@ -47,7 +47,7 @@ Facts xml_facts(const XmlElement& root) { return {{"root", root.name}, {"childre
 /// Only the encoding changes, so that comments and layout survive.
 std::optional<Converted> convert_text_xml(const Source& source, const ReadOptions& options) {
   const Bytes bytes = source.read_all();
-  std::string text = decode_text(bytes, options.code_page(kKoreanCodePage));
+  std::string text = decode_xml(bytes, options.code_page(kKoreanCodePage));
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   const std::size_t end = text.find("?>");
   if (start != std::string::npos && end != std::string::npos && text.compare(start, 6, "<?xml ") == 0) {
@@ -60,7 +60,10 @@ std::optional<Converted> convert_text_xml(const Source& source, const ReadOption
 
 std::string read_string(Cursor& in, std::string_view what) {
   const std::size_t units = in.count(2, what);
-  return from_utf16le(in.bytes(2 * units, what));
+  std::string text = from_utf16le(in.bytes(2 * units, what));
+  // The game's own strings end there.
+  text.resize(std::min(text.find('\0'), text.size()));
+  return text;
 }
 
 void write_string(ByteWriter& out, std::string_view text) {

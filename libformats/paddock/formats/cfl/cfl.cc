@@ -122,7 +122,7 @@ std::vector<Directory> find_archives(const Source& source) {
 
 class CflArchive final : public Archive {
  public:
-  CflArchive(SourcePtr source, std::string_view code_page) : Archive(source->name()), source_(std::move(source)) {
+  CflArchive(SourcePtr source, const CodePage& code_page) : Archive(source->name()), source_(std::move(source)) {
     const std::vector<Directory> directories = find_archives(*source_);
     if (directories.empty()) throw FormatError(name(), 0, "no whole CFL3 archive is in the file");
     if (directories.size() == 1 && directories[0].damage) throw Error(*directories[0].damage);
@@ -179,7 +179,7 @@ void write_block(ByteWriter& out, ByteView bytes) {
 
 }  // namespace
 
-ArchivePtr open(const SourcePtr& source, std::string_view code_page) {
+ArchivePtr open(const SourcePtr& source, const CodePage& code_page) {
   return std::make_shared<CflArchive>(source, code_page);
 }
 
@@ -208,7 +208,7 @@ const Format kFormat{
     .detect = detect,
     .shared_extensions = "cfl",
     .open = [](const SourcePtr& source, const std::string&,
-               const ReadOptions& options) { return open(source, options.code_page("ISO-8859-1")); },
+               const ReadOptions& options) { return open(source, options.code_page(kLatin1CodePage)); },
 };
 
 }  // namespace paddock::cfl

@@ -77,10 +77,12 @@ void unpack_row(Cursor& in, std::size_t unit, Bytes& row) {
         unit == 1 ? static_cast<std::int8_t>(header[0]) : static_cast<std::int16_t>(header[0] | header[1] << 8);
     if (n == -128) continue;
     const std::size_t count = 1 + std::abs(n);
-    if (count > units - done) packed.fail("a run overflows its row");
+
     const ByteView data = packed.bytes(n >= 0 ? count * unit : unit, "a run");
-    for (std::size_t copied = 0; copied < count * unit; copied += data.size())
-      std::ranges::copy(data, &row[done * unit + copied]);
+    // A run that passes the end of the row is clipped.
+    const std::size_t kept = std::min(count, units - done) * unit;
+    for (std::size_t copied = 0; copied < kept; copied += data.size())
+      std::copy_n(data.begin(), std::min(data.size(), kept), &row[done * unit + copied]);
     done += count;
   }
   in.skip(packed.offset() - in.offset(), "a row");

@@ -10,7 +10,7 @@ namespace {
 constexpr std::array<std::string_view, 3> kSignatures{"0MFS", "0MF2", "0MF3"};
 constexpr std::int32_t kNameTableId = -1111;
 
-std::string read_tag(Cursor& in) { return decode_name(as_text(in.bytes(4, "a type")), "ISO-8859-1"); }
+std::string read_tag(Cursor& in) { return decode_name(as_text(in.bytes(4, "a type")), kLatin1CodePage); }
 
 std::vector<std::string> entry_path(const Chunk& chunk) {
   const std::string name = chunk.name.empty() ? std::to_string(chunk.id) : chunk.name;
@@ -44,7 +44,7 @@ std::optional<std::size_t> find_signature(ByteView head) {
   return std::nullopt;
 }
 
-Database::Database(SourcePtr source, std::string_view code_page)
+Database::Database(SourcePtr source, const CodePage& code_page)
     : Archive(source->name()), source_(std::move(source)), code_page_(code_page) {
   const Bytes head = source_->read_up_to(0, 20);
   const std::optional<std::size_t> base = find_signature(head);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "paddock/io/cursor.h"
+#include "paddock/io/encoding.h"
 #include "paddock/tree/archive.h"
 
 /// The OMT container, and the basic types of its chunks. See docs/formats/omt.md.
@@ -39,7 +40,7 @@ std::optional<std::size_t> find_signature(ByteView head);
 /// Entry `i` is chunk `i`, under a name like "canvases/road.canv".
 class Database final : public Archive {
  public:
-  Database(SourcePtr source, std::string_view code_page);
+  Database(SourcePtr source, const CodePage& code_page);
 
   const std::vector<Chunk>& chunks() const { return chunks_; }
   /// The chunks of a type that have content, by id. Of two with one id, the later.
@@ -54,7 +55,7 @@ class Database final : public Archive {
   Bytes read_chunk(const Chunk& chunk, std::string_view label) const;
 
   SourcePtr source_;
-  std::string code_page_;
+  CodePage code_page_;
   std::uint64_t header_end_ = 0;
   int version_ = 0;
   std::vector<Chunk> chunks_;

@@ -175,7 +175,7 @@ class SceneBuilder {
 }  // namespace
 
 std::shared_ptr<const Database> open_database(const SourcePtr& source, const ReadOptions& options) {
-  return std::make_shared<Database>(source, options.code_page("ISO-8859-1"));
+  return std::make_shared<Database>(source, options.code_page(kLatin1CodePage));
 }
 
 void import_shapes(Importer& importer, std::shared_ptr<const Database> database) {

@@ -113,12 +113,13 @@ Shape read_shape(ByteView bytes, std::string_view label) {
     shape.polygons.push_back(shape.version < 3 ? read_old_polygon(in, shape.version)
                                                : read_new_polygon(in, shape.version));
   }
-  in.skip(16 * in.count(16, "collision spheres"), "collision spheres");
-  shape.normals = read_vectors(in, "normals");
-  if (shape.version >= 3) shape.colors.resize(in.count(16, "colours"));
+  // A shape may end before any of these.
+  if (!in.at_end()) in.skip(16 * in.count(16, "collision spheres"), "collision spheres");
+  if (!in.at_end()) shape.normals = read_vectors(in, "normals");
+  if (!in.at_end() && shape.version >= 3) shape.colors.resize(in.count(16, "colours"));
   for (vec4& color : shape.colors) color = vec4{in.f32x3("a colour"), in.f32("alpha")};
-  if (shape.version >= 4) in.skip(2, "flags");
-  if (shape.version == 5) shape.has_extra_passes = in.count(4, "sets of passes") > 0;
+  if (!in.at_end() && shape.version >= 4) in.skip(2, "flags");
+  if (!in.at_end() && shape.version == 5) shape.has_extra_passes = in.count(4, "sets of passes") > 0;
   return shape;
 }
 

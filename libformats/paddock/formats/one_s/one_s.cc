@@ -10,13 +10,13 @@ namespace paddock::one_s {
 namespace {
 
 // clang-format off
-constexpr std::array<std::string_view, static_cast<std::size_t>(Class::CharSequence) + 1> kNames{
+constexpr std::array<std::string_view, static_cast<std::size_t>(Class::PetSequence) + 1> kNames{
   "Relement", "ReTriList", "ReTriStrip", "ReToonRigid", "ReToonSkinned", "ReBillboard", "ReCamera", "ReKart",
-  "ReCharacter", "AlphaProperty", "BackFaceProperty", "FogProperty", "MtlProperty", "TexProperty", "ToonProperty",
+  "ReCharacter", "RePet2", "AlphaProperty", "BackFaceProperty", "FogProperty", "MtlProperty", "TexProperty", "ToonProperty",
   "WireProperty", "ZBufProperty", "PRSTontroller", "VisTontroller", "FloatTontroller", "IntTontroller",
   "ColorTontroller", "MorphTontroller", "PathTontroller", "TrackObject", "ToDummy", "ToItemCube", "ToLucci",
   "ToMovableObject", "ToBlackPlane", "ToMinimap", "ToMesh", "ToEventMesh", "ToRoad", "TrackContainer",
-  "TontrollerGroup", "KartSequence", "CharSequence",
+  "TontrollerGroup", "KartSequence", "CharSequence", "PetSequence",
 };
 // clang-format on
 

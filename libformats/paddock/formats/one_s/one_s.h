@@ -18,15 +18,15 @@ namespace paddock::one_s {
 // The game's own class names, in groups that share a base.
 // clang-format off
 enum class Class : std::uint8_t {
-  Relement, ReTriList, ReTriStrip, ReToonRigid, ReToonSkinned, ReBillboard, ReCamera, ReKart, ReCharacter,
+  Relement, ReTriList, ReTriStrip, ReToonRigid, ReToonSkinned, ReBillboard, ReCamera, ReKart, ReCharacter, RePet2,
   AlphaProperty, BackFaceProperty, FogProperty, MtlProperty, TexProperty, ToonProperty, WireProperty, ZBufProperty,
   PRSTontroller, VisTontroller, FloatTontroller, IntTontroller, ColorTontroller, MorphTontroller, PathTontroller,
   TrackObject, ToDummy, ToItemCube, ToLucci, ToMovableObject, ToBlackPlane, ToMinimap, ToMesh, ToEventMesh, ToRoad,
-  TrackContainer, TontrollerGroup, KartSequence, CharSequence,
+  TrackContainer, TontrollerGroup, KartSequence, CharSequence, PetSequence,
 };
 // clang-format on
 
-inline bool is_node(Class type) { return type <= Class::ReCharacter; }
+inline bool is_node(Class type) { return type <= Class::RePet2; }
 inline bool is_controller(Class type) { return type >= Class::PRSTontroller && type <= Class::PathTontroller; }
 inline bool is_track_object(Class type) { return type >= Class::TrackObject && type <= Class::ToRoad; }
 std::string_view name_of(Class type);
@@ -69,6 +69,10 @@ struct KeyList {
 
 enum Cycle : std::uint32_t { kLoop = 0, kBackAndForth = 1, kHold = 2 };
 
+struct TimeRange {
+  std::uint32_t first = 0, last = 0;
+};
+
 struct Controller : Object {
   std::uint32_t cycle = kLoop;
   float speed = 1;
@@ -79,6 +83,7 @@ struct Controller : Object {
   const KeyList* position = nullptr;
   const KeyList* rotation = nullptr;
   const KeyList* scale = nullptr;
+  std::array<TimeRange, 3> ranges{};  ///< Over which each of those three cycles.
 };
 
 struct AlphaProperty : Object {

@@ -106,11 +106,7 @@ class Reader {
 
   // Primitives.
 
-  std::string string(std::string_view what) {
-    std::string text = bml::read_string(in_, what);
-    text.resize(std::min(text.find('\0'), text.size()));
-    return text;
-  }
+  std::string string(std::string_view what) { return bml::read_string(in_, what); }
 
   Rgba color() {
     const ByteView bgra = in_.bytes(4, "a colour");
@@ -316,7 +312,7 @@ class Reader {
         if (present()) controller.position = keys(KeyKind::vector);
         if (present()) controller.rotation = keys(KeyKind::rotation);
         if (present()) controller.scale = keys(KeyKind::vector);
-        in_.skip(24, "first and last times");
+        for (TimeRange& range : controller.ranges) range = {in_.u32("a first time"), in_.u32("a last time")};
         break;
       case Class::PathTontroller:
         if (present()) keys(KeyKind::vector);
@@ -399,9 +395,11 @@ class Reader {
 
   void sequence(Class type) {
     in_.skip(12, "a sequence's times");
-    for (int i = 0; i < (type == Class::KartSequence ? 110 : 25); ++i)
-      object<Object>(is_controller, "part of a sequence");
-    if (type == Class::CharSequence) list<std::uint32_t>("a sequence's numbers");
+    const std::size_t parts = type == Class::PetSequence    ? in_.count(4, "a sequence's parts") + 1
+                              : type == Class::KartSequence ? 110
+                                                            : 25;
+    for (std::size_t i = 0; i < parts; ++i) object<Object>(is_controller, "part of a sequence");
+    if (type != Class::KartSequence) list<std::uint32_t>("a sequence's numbers");
   }
 
   // Tracks.

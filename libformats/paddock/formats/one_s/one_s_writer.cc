@@ -170,7 +170,10 @@ class Writer {
     for (const KeyList* channel : {item.position, item.rotation, item.scale}) {
       if (present(channel) && field(channel)) keys(*channel);
     }
-    words({item.start, item.stop, item.start, item.stop, item.start, item.stop});
+    for (const TimeRange& range : item.ranges) {
+      const bool has_own = range.last > range.first;
+      words({has_own ? range.first : item.start, has_own ? range.last : item.stop});
+    }
   }
 
   void keys(const KeyList& list) {

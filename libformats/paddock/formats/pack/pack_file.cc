@@ -104,6 +104,8 @@ std::vector<ScenePart> scenes_in(const File& file, const ReadOptions& /*options*
 
 }  // namespace
 
+bool is_pack(ByteView head) { return starts_with(head, PDK_MAGIC); }
+
 PackFile::PackFile(SourcePtr source)
     : source_(std::move(source)), pack_(naming(name(), [&] {
         return pdk::Pack::open_reader(read_source, const_cast<Source*>(source_.get()), source_->size());
@@ -145,9 +147,15 @@ Bytes PackFile::blob(std::uint32_t index) const {
   return {buffer->bytes, buffer->bytes + buffer->size};
 }
 
+std::shared_ptr<const PackFile> shared_pack(const File& file) {
+  // A pack inside an archive would stay in memory whole.
+  if (!file.folder->on_disk()) return std::make_shared<PackFile>(file.open());
+  return file.folder->cached("pack " + file.label(), [&] { return PackFile(file.open()); });
+}
+
 const Format kFormat{
     .name = "pack",
-    .detect = [](const Probe& probe) { return starts_with(probe.head, PDK_MAGIC); },
+    .detect = [](const Probe& probe) { return is_pack(probe.head); },
     .own_extensions = "pdk",
     .open = [](const SourcePtr& source, const std::string&, const ReadOptions&) -> ArchivePtr {
       return std::make_shared<PackArchive>(source);

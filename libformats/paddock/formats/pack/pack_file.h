@@ -10,6 +10,8 @@ namespace paddock::pack {
 
 extern const Format kFormat;
 
+bool is_pack(ByteView head);
+
 /// An open pack that reads from `source` as it is asked.
 class PackFile {
  public:
@@ -29,6 +31,9 @@ class PackFile {
   SourcePtr source_;
   pdk::Pack pack_;
 };
+
+/// Opens the directory once for all of a pack's scenes.
+std::shared_ptr<const PackFile> shared_pack(const File& file);
 
 /// Fills the importer's scene and classification from the scene whose index is its part.
 void import_scene(Importer& importer);

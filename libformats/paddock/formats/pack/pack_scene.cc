@@ -25,7 +25,7 @@ class SceneReader {
   explicit SceneReader(Importer& importer)
       : importer_(importer),
         scene_(importer.scene()),
-        file_(std::make_shared<PackFile>(importer.file().open())),
+        file_(shared_pack(importer.file())),
         from_(file_->scene(std::stoul(importer.part()))) {}
 
   void read() {

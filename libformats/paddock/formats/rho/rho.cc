@@ -48,7 +48,9 @@ std::optional<std::uint32_t> recover_key(const Header& raw, int minor) {
       std::array<std::uint32_t, kKeyCheckWord11 + 1> start{};
       std::copy_n(raw.begin(), start.size(), start.begin());
       chain_decrypt(start, key);
-      if (start[kKeyCheckWord11] == key + kKeyCheck && decrypt_header(raw, minor, key)) return key;
+      // Modders' packers leave the check at 0.
+      const std::uint32_t check = start[kKeyCheckWord11];
+      if ((check == key + kKeyCheck || check == 0) && decrypt_header(raw, minor, key)) return key;
     }
   }
   return std::nullopt;
@@ -76,7 +78,7 @@ class RhoArchive final : public Archive {
     const std::string entry = label(index);
     Bytes bytes;
     for (const Block* block : blocks_of(index)) {
-      Bytes part = decode(*block, files_[index].key, entry);
+      Bytes part = decode(*block, files_[index].keys, entry);
       if (bytes.empty()) {
         bytes = std::move(part);
       } else {
@@ -87,7 +89,7 @@ class RhoArchive final : public Archive {
   }
 
   std::uint64_t fingerprint(std::size_t index) const override {
-    std::uint64_t hash = files_[index].key;
+    std::uint64_t hash = files_[index].keys[0];
     for (const Block* block : blocks_of(index))
       hash = fast_hash(stored_bytes(*block, label(index)), hash + block->flags);
     return hash;
@@ -102,24 +104,33 @@ class RhoArchive final : public Archive {
 
   void verify() const override {
     if (minor_ == 0) return;
-    std::uint32_t hash = 0;
-    std::uint64_t total = 0;
-    for (const Block& block : blocks_) {
-      total += block.stored_size;
-      if (total > source_->size()) throw FormatError(name(), kTableOffset, "blocks overlap or lie past the file's end");
-      source_->stream(block.start * kUnit, block.stored_size, [&](ByteView part) { hash = adler0(part, hash); });
-    }
-    if (hash == header_[kDataHashWord11]) return;
+    const std::uint32_t hash = data_hash(/*with_padding=*/false);
+    // Modders' packers hash the padding too.
+    if (hash == header_[kDataHashWord11] || data_hash(/*with_padding=*/true) == header_[kDataHashWord11]) return;
     throw FormatError(
         name(), kHeaderOffset,
         fmt::format("the data hashes to {:#010x}, but the header says {:#010x}", hash, header_[kDataHashWord11]));
   }
 
  private:
+  /// The key that the storage mode calls for, and one to try if the checksum refutes it.
+  using Keys = std::array<std::uint32_t, 2>;
   struct StoredFile {
     std::uint32_t block_id;
-    std::uint32_t key;
+    Keys keys;
   };
+
+  std::uint32_t data_hash(bool with_padding) const {
+    std::uint32_t hash = 0;
+    std::uint64_t total = 0;
+    for (const Block& block : blocks_) {
+      total += block.stored_size;
+      if (total > source_->size()) throw FormatError(name(), kTableOffset, "blocks overlap or lie past the file's end");
+      source_->stream(block.start * kUnit, block.stored_size, [&](ByteView part) { hash = adler0(part, hash); });
+      if (with_padding) hash = adler0(Bytes((kUnit - block.stored_size % kUnit) % kUnit), hash);
+    }
+    return hash;
+  }
 
   void read_header(std::string_view file_name) {
     const Bytes head = source_->read_up_to(0, kTableOffset);
@@ -175,7 +186,7 @@ class RhoArchive final : public Archive {
     const Block& block = find_block(id, label);
     directory_bytes_ += block.size;
     check_decoded_size(Cursor(label, {}), directory_bytes_);
-    const Bytes bytes = decode(block, directory_key(key_), label);
+    const Bytes bytes = decode(block, {directory_key(key_), 0}, label);
     Cursor in(label, bytes);
 
     for (std::size_t left = in.count(6, "subdirectory count"); left > 0; --left) {
@@ -186,8 +197,9 @@ class RhoArchive final : public Archive {
     for (std::size_t left = in.count(18, "file count"); left > 0; --left) {
       const ByteView stem = read_name(in);
       const std::uint32_t extension = in.u32("extension");
-      in.skip(4, "storage mode");
-      files_.push_back({in.u32("block id"), file_key(key_, adler0(stem), extension)});
+      const std::uint32_t key = file_key(key_, adler0(stem), extension);
+      const Keys keys = in.u32("storage mode") < kFirstKeyedMode ? Keys{0, key} : Keys{key, 0};
+      files_.push_back({in.u32("block id"), keys});
       Entry entry{path, in.u32("file size")};
       std::string& file_name = entry.path.emplace_back(from_utf16le(stem));
       if (extension != 0) file_name += '.';
@@ -202,14 +214,16 @@ class RhoArchive final : public Archive {
     return blocks_[found->second];
   }
 
-  /// One block, or two where the first is shorter than the file.
+  /// A file goes on through the following ids until it has its size.
   std::vector<const Block*> blocks_of(std::size_t index) const {
     const std::uint64_t size = entries()[index].size;
     const std::uint32_t id = files_[index].block_id;
     if (size == 0) return {};
     std::vector<const Block*> blocks{&find_block(id, label(index))};
     std::uint64_t total = blocks[0]->size;
-    if (total < size) total += blocks.emplace_back(&find_block(id + 1, label(index)))->size;
+    check_decoded_size(Cursor(label(index), {}), size);
+    while (total < size && blocks.back()->size > 0)
+      total += blocks.emplace_back(&find_block(id + static_cast<std::uint32_t>(blocks.size()), label(index)))->size;
     if (total == size) return blocks;
     throw FormatError(label(index), blocks[0]->start * kUnit,
                       fmt::format("its blocks hold {} bytes, not {}", total, size));
@@ -220,10 +234,10 @@ class RhoArchive final : public Archive {
   }
 
   /// Offsets in its errors count from the start of the archive.
-  Bytes decode(const Block& block, std::uint32_t key, std::string_view label) const {
+  Bytes decode(const Block& block, const Keys& keys, std::string_view label) const {
     if (block.size == 0) return {};
     const Cursor start(label, {}, block.start * kUnit);
-    if (block.flags > (kChecksummed | kCompressed | kEncrypted)) {
+    if (block.flags > (kChecksummed | kCompressed | kEncrypted | kEncryptedAgain)) {
       start.fail(fmt::format("block flags {:#x} are not supported", block.flags));
     }
     Bytes bytes = stored_bytes(block, label);
@@ -233,9 +247,16 @@ class RhoArchive final : public Archive {
     }
     if (bytes.size() != block.size)
       start.fail(fmt::format("the block stores {} bytes, not {}", bytes.size(), block.size));
-    if (block.flags & kEncrypted) apply_pad(bytes, key);
-    if ((block.flags & kChecksummed) && adler0(bytes) != block.checksum) start.fail("the block's checksum is wrong");
-    return bytes;
+    const auto apply_pads = [&](std::uint32_t key) {
+      if (block.flags & kEncrypted) apply_pad(bytes, key);
+      if (block.flags & kEncryptedAgain) apply_second_pad(bytes, key);
+    };
+    for (const std::uint32_t key : keys) {
+      apply_pads(key);
+      if ((block.flags & kChecksummed) == 0 || adler0(bytes) == block.checksum) return bytes;
+      apply_pads(key);
+    }
+    start.fail("the block's checksum is wrong");
   }
 
   SourcePtr source_;

@@ -27,6 +27,14 @@ void apply_pad(std::span<std::uint8_t> bytes, std::uint32_t key) {
   for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] ^= pad[i];
 }
 
+void apply_second_pad(std::span<std::uint8_t> bytes, std::uint32_t key) {
+  std::array<std::uint32_t, 32> words{key ^ 0x3746CA8F};
+  for (std::size_t i = 1; i < words.size(); ++i)
+    words[i] = i < 16 ? words[i - 1] + 0x27BB27AC : words[i - 1] * 0x29CF2A4D;
+  const auto pad = std::bit_cast<std::array<std::uint8_t, 128>>(words);
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] ^= pad[i % pad.size()];
+}
+
 std::uint32_t chain_vector(std::uint32_t key) {
   return kChainTable[key & 0xFF] ^ kChainTable[256 + (key >> 8 & 0xFF)] ^ kChainTable[512 + (key >> 16 & 0xFF)] ^
          kChainTable[768 + (key >> 24)];

@@ -17,6 +17,9 @@ constexpr std::uint32_t kPadConstant = 0x8473FBC1;
 /// Encrypts or decrypts.
 void apply_pad(std::span<std::uint8_t> bytes, std::uint32_t key);
 
+/// The cipher of block flag 8.
+void apply_second_pad(std::span<std::uint8_t> bytes, std::uint32_t key);
+
 /// V(key) of the chain cipher.
 std::uint32_t chain_vector(std::uint32_t key);
 void chain_decrypt(std::span<std::uint32_t> words, std::uint32_t key);

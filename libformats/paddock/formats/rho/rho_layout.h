@@ -32,6 +32,9 @@ enum HeaderWord : std::size_t {
 constexpr std::uint32_t kChecksummed = 1;
 constexpr std::uint32_t kCompressed = 2;
 constexpr std::uint32_t kEncrypted = 4;
+constexpr std::uint32_t kEncryptedAgain = 8;
+/// The storage modes below this one use the key 0.
+constexpr std::uint32_t kFirstKeyedMode = 3;
 
 struct Block {
   std::uint32_t id, start, stored_size, size, flags, checksum;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "paddock/formats/bml/bml.h"
+#include "paddock/games/kartrider/catalogue.h"
 #include "paddock/games/kartrider/data_folder.h"
 #include "paddock/import/texture_search.h"
 
@@ -10,33 +10,24 @@ namespace paddock::kartrider {
 namespace {
 
 // The game's four, then those that only a user's replacements may have.
-constexpr std::array<std::string_view, 6> kTextureExtensions{".dds", ".png", ".jpg", ".tga", ".jpeg", ".bmp"};
-
-/// A browser or file manager adds " (1)" or " - Copy" to a second copy.
-std::string without_copy_mark(const std::string& name) { return name.substr(0, name.find(' ')); }
+constexpr std::array<std::string_view, 8> kTextureExtensions{".dds",  ".png", ".jpg", ".tga",
+                                                             ".jpeg", ".bmp", ".gif", ".pcx"};
 
 using Folders = std::vector<const Folder*>;
 
-/// The catalogue's entry for a track. The demo keys it by `folder`; late clients by `id`, with `folder` for remakes.
-const XmlElement* find_listing(const XmlElement& catalogue, std::string_view code) {
-  const auto tracks = catalogue.find_all("track");
-  for (const std::string_view key : {"id", "folder", "name"}) {
-    for (const XmlElement* track : tracks) {
-      if (same_ignoring_case(trim(track->attribute(key)), code)) return track;
-    }
+/// The files of that name in the order in which they count. An exact spelling beats any other, whatever the extensions.
+std::vector<const File*> textures_in(const Folder& folder, const std::string& name) {
+  std::vector<const File*> files;
+  for (const std::string_view extension : kTextureExtensions) {
+    if (const File* file = folder.find_file(name + std::string(extension))) files.push_back(file);
   }
-  return nullptr;
+  std::ranges::stable_partition(files, [&](const File* file) { return stem_of(file->name()) == name; });
+  return files;
 }
 
-/// An exact spelling beats any other, whatever their extensions.
-const File* find_texture_in(const Folder& folder, const std::string& name) {
-  const File* other_case = nullptr;
-  for (const std::string_view extension : kTextureExtensions) {
-    const File* file = folder.find_file(name + std::string(extension));
-    if (file && stem_of(file->name()) == name) return file;
-    if (!other_case) other_case = file;
-  }
-  return other_case;
+void add_folders(Folders& folders, const Folder* top, std::size_t depth) {
+  if (!top) return;
+  for (const Folder* folder : folders_below(*top, depth)) folders.push_back(folder);
 }
 
 class Companions {
@@ -45,7 +36,7 @@ class Companions {
       : model_(model), options_(options), code_(track_code(model)) {
     // The game's root is at most this far up: past the track's folder, its group, and an archive given alone.
     constexpr int kMostSteps = 4;
-    roots_ = options.texture_folders;
+    roots_ = options.user_textures->folders();
     const Folder* above = model.folder;
     for (int step = 0; above && step < kMostSteps; ++step, above = above->parent()) {
       if (!find_group(*above, "theme") && !above->find_folder("theme_" + theme())) continue;
@@ -54,13 +45,13 @@ class Companions {
     }
   }
 
-  const File* find(std::string_view kind, std::string_view name) {
+  Found find(std::string_view kind, std::string_view name) {
     if (kind == "texture") return texture(std::string(name));
-    if (kind == "minimap") return find_texture_in(*model_.folder, "xt_minimap");
-    if (kind == "skin") return find_texture_in(*model_.folder, "1");
-    if (kind == "catalogue") return catalogue();
-    if (kind == "parameters") return parameters();
-    return texture_table();
+    if (kind == "minimap") return own_picture("track", "xt_minimap");
+    if (kind == "skin") return own_picture("kart", name.empty() ? "1" : std::string(name));
+    if (kind == "catalogue") return {catalogue()};
+    if (kind == "parameters") return {parameters()};
+    return {texture_table()};
   }
 
  private:
@@ -71,7 +62,7 @@ class Companions {
     const Folder* group = find_group(root, group_name);
     if (!group) return root.find_folder(std::string(group_name) + "_" + name);
     if (const Folder* exact = group->find_folder(name)) return exact;
-    const Folders all = group->folders();
+    const Folders all = group->folders_and_links();
     const auto copy = std::ranges::find_if(
         all, [&](const Folder* folder) { return same_ignoring_case(without_copy_mark(folder->name()), name); });
     return copy == all.end() ? nullptr : *copy;
@@ -94,11 +85,12 @@ class Companions {
   }
 
   const File* parameters() const {
-    std::vector<std::string> stems{"parameter", "param"};
+    std::vector<std::string> stems{"parameter"};
     for (const std::string& region : regions())
-      stems.insert(options_.region.empty() ? stems.end() : stems.begin(), "param@" + region);
+      stems.insert(stems.end() - (options_.region.empty() ? 0 : 1), "param@" + region);
+    stems.emplace_back("param");
     for (const std::string& stem : stems) {
-      for (const char* extension : {".xml", ".bml", ".kml"}) {
+      for (const char* extension : {".xml", ".bml", ".eml", ".kml"}) {
         if (const File* file = model_.folder->find_file(stem + extension)) return file;
       }
     }
@@ -106,77 +98,122 @@ class Companions {
   }
 
   const File* texture_table() {
-    for (const Folder* folder : texture_folders()) {
-      for (const File& file : folder->files()) {
-        if (const std::string extension = extension_of(file.name()); extension == "ktex" || extension == "ktxz")
-          return &file;
+    const auto is_table = [](const File& file) { return has_extension_among(file.name(), "ktex ktxz"); };
+    list_folders();
+    for (const Folders* folders : {&user_folders_, &game_folders_}) {
+      for (const Folder* folder : *folders) {
+        const File* table = *folder->cached("texture table", [&] {
+          const auto found = std::ranges::find_if(folder->files(), is_table);
+          return found == folder->files().end() ? nullptr : &*found;
+        });
+        if (table) return table;
       }
     }
     return nullptr;
   }
 
-  /// The track's own theme, then those that the catalogue adds.
-  std::vector<std::string> themes() const {
-    std::vector<std::string> names{theme()};
+  Listing listing() const {
     try {
       const File* file = catalogue();
-      const XmlElement list = file ? bml::read_text_or_binary(*file, options_) : XmlElement{};
-      if (const XmlElement* listing = find_listing(list, code_)) {
-        for (const std::string& name : split(listing->attribute("texTheme"), '|')) names.emplace_back(trim(name));
-      }
+      return file ? find_listing(*file, model_, options_) : Listing();
     } catch (const Error&) {
       // read_laps() reports a damaged catalogue.
-      return {theme()};
+      return {};
     }
-    return names;
   }
 
-  void add_folders(const Folder* top, std::size_t depth) {
-    if (!top) return;
-    for (const Folder* folder : folders_below(*top, depth)) texture_folders_.push_back(folder);
+  void add_shared_folders(Folders& folders, const Folder& root) const {
+    const Listing listed = listing();
+    if (!listed.folder.empty()) add_folders(folders, member(root, "track", listed.folder), 2);
+    std::vector<std::string> themes{theme()};
+    themes.insert(themes.end(), listed.themes.begin(), listed.themes.end());
+    themes.emplace_back("common");
+    for (const std::string& name : themes) {
+      if (const Folder* folder = member(root, "theme", name)) add_folders(folders, folder->find_folder("texture"), 2);
+    }
+    add_folders(folders, member(root, "track", "common"), 2);
+    for (const std::string& region : regions()) add_folders(folders, advertisements(root, region), 2);
   }
 
-  void add_shared_folders(const Folder& root) {
-    std::vector<std::string> names = themes();
-    names.emplace_back("common");
-    for (const std::string& name : names) {
-      if (const Folder* folder = member(root, "theme", name)) add_folders(folder->find_folder("texture"), 2);
-    }
-    add_folders(member(root, "track", "common"), 2);
+  /// Without `aaa.pk`, zeta_cn_ppl.rho is taken for a folder cn_ppl.
+  static const Folder* advertisements(const Folder& root, const std::string& region) {
+    const Folder* folder = member(root, "zeta", region);
+    folder = folder ? folder->find_folder("ppl") : nullptr;
+    if (!folder) folder = member(root, "zeta", region + "_ppl");
+    return folder ? folder->find_folder("ingame") : member(root, "zeta", region + "_ppl_ingame");
   }
 
   /// One name means different images in different themes, so a copy of the game's tree is searched in the game's order.
   void add_user_folder(const Folder& folder) {
-    texture_folders_.push_back(&folder);
-    for (const Folder* child : folder.folders()) {
-      const bool is_part_of_game = child->name().ends_with('_') || (folder.on_disk() && !child->on_disk());
-      if (!is_part_of_game) add_folders(child, limits::kNesting);
+    user_folders_.push_back(&folder);
+    for (const Folder* child : folder.folders_and_links()) {
+      if (child->name().ends_with('_') || (folder.on_disk() && !child->on_disk())) continue;
+      for (const Folder* below : all_folders_below(*child)) user_folders_.push_back(below);
     }
-    add_folders(member(folder, "track", code_), 2);
-    add_shared_folders(folder);
+    add_folders(user_folders_, member(folder, "track", code_), 2);
+    add_shared_folders(user_folders_, folder);
   }
 
-  const Folders& texture_folders() {
-    if (!texture_folders_.empty()) return texture_folders_;
-    for (const Folder* folder : options_.texture_folders) add_user_folder(*folder);
-    for (const Folder* folder : model_.folder->on_disk() ? folders_near(model_) : folders_below(*model_.folder, 2))
-      texture_folders_.push_back(folder);
-    if (game_root_) add_shared_folders(*game_root_);
-    return texture_folders_;
+  void list_folders() {
+    if (!game_folders_.empty()) return;
+    for (const Folder* folder : options_.user_textures->folders()) add_user_folder(*folder);
+    game_folders_ = model_.folder->on_disk() ? folders_near(model_) : folders_below(*model_.folder, 2);
+    if (game_root_) add_shared_folders(game_folders_, *game_root_);
   }
 
-  const File* texture(const std::string& name) {
+  /// Returns whether one of `folders` has it.
+  bool look_in(const Folders& folders, bool are_the_users, const std::string& name, Found& found) const {
+    for (const Folder* folder : folders) {
+      const std::vector<const File*> files = textures_in(*folder, name);
+      for (auto file = files.begin(); file != files.end(); ++file) {
+        if (are_the_users && !options_.user_textures->offer(**file, found)) continue;
+        found.file = *file;
+        // On a disk, the other is most likely a repainted copy.
+        for (const File* loser : std::span(file + 1, files.end())) {
+          if (!folder->on_disk() || stem_of(loser->name()) != stem_of(found.file->name())) continue;
+          found.warnings.push_back(fmt::format("{} is not used, because the game prefers the {} beside it",
+                                               loser->name(), found.file->name()));
+          options_.user_textures->excuse(*loser);
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Found texture(const std::string& name) {
     std::vector<std::string> spellings;
     if (name.ends_with("@zz")) {
       for (const std::string& region : regions()) spellings.push_back(name.substr(0, name.size() - 2) + region);
     }
     spellings.push_back(name);
-    for (const std::string& spelling : spellings) {
-      for (const Folder* folder : texture_folders()) {
-        if (const File* file = find_texture_in(*folder, spelling)) return file;
+    list_folders();
+    Found found;
+    for (const bool are_the_users : {true, false}) {
+      for (const std::string& spelling : spellings) {
+        if (look_in(are_the_users ? user_folders_ : game_folders_, are_the_users, spelling, found)) return found;
       }
     }
-    return nullptr;
+    // No decoder is known for the game's fifth kind of picture, and reading it will say so.
+    for (auto folder = game_folders_.begin(); folder != game_folders_.end() && !found.file; ++folder)
+      found.file = (*folder)->find_file(name + ".kng");
+    return found;
+  }
+
+  /// Every kart or track has one under the same name, so the user's is best kept in a folder that is named like its
+  /// own.
+  Found own_picture(std::string_view group, const std::string& name) const {
+    Folders folders;
+    for (const Folder* user : options_.user_textures->folders()) {
+      for (const Folder* folder : {member(*user, group, code_), user->find_folder(code_),
+                                   member(*user, std::string(group) + "s", code_), user}) {
+        if (folder) folders.push_back(folder);
+      }
+    }
+    Found found;
+    if (!look_in(folders, /*are_the_users=*/true, name, found))
+      look_in({model_.folder}, /*are_the_users=*/false, name, found);
+    return found;
   }
 
   const File& model_;
@@ -184,7 +221,8 @@ class Companions {
   std::string code_;
   const Folder* game_root_ = nullptr;
   Folders roots_;  ///< The user's folders, then that.
-  Folders texture_folders_;
+  Folders user_folders_;
+  Folders game_folders_;
 };
 
 }  // namespace
@@ -195,12 +233,6 @@ Locator locate_companions(const File& model, const ReadOptions& options) {
   };
 }
 
-std::string track_code(const File& model) {
-  std::string code(extension_of(model.name()) == "1s" ? model.folder->name() : stem_of(model.name()));
-  if (fold_case(code).starts_with("track_")) code.erase(0, std::string_view("track_").size());
-  return without_copy_mark(code);
-}
-
 bool is_in_kart_folder(const File& model) {
   const Folder* group = model.folder->parent();
   return group && same_ignoring_case(model.name(), "model.1s") &&
@@ -209,26 +241,6 @@ bool is_in_kart_folder(const File& model) {
 
 bool is_advertising_slot(std::string_view texture) {
   return texture.starts_with("ad_board_") || texture.starts_with("ad_fence_") || texture == "ad_start";
-}
-
-std::optional<int> read_laps(Importer& importer) {
-  constexpr double kMostLaps = 1000;
-  const File* file = importer.find("catalogue");
-  if (!file) return std::nullopt;
-  std::optional<int> laps;
-  importer.read_companion([&] {
-    const XmlElement catalogue = bml::read_text_or_binary(*file, importer.options());
-    const XmlElement* listing = find_listing(catalogue, track_code(importer.file()));
-    if (!listing) return;
-    const double number = parse_number(listing->attribute("laps")).value_or(0);
-    if (number >= 1 && number <= kMostLaps && number == std::floor(number)) {
-      laps = static_cast<int>(number);
-    } else {
-      importer.warnings().add(
-          fmt::format("{}: laps=\"{}\" is not a number of laps", file->label(), listing->attribute("laps")));
-    }
-  });
-  return laps;
 }
 
 }  // namespace paddock::kartrider

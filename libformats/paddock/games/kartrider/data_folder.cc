@@ -27,20 +27,42 @@ std::vector<std::string> guess_mount(std::string_view file_name) {
   return {std::string(stem)};
 }
 
+/// A pack wins over RHO, and an earlier part over a later one.
+void mount_packs(Folder& root, std::span<const ArchivePtr> packs, std::set<std::string> top_folders, Problems& hidden) {
+  for (const ArchivePtr& pack : packs) {
+    for (const Entry& entry : pack->entries()) top_folders.insert(entry.path.front());
+  }
+  std::unordered_map<std::string, const Archive*> winners;
+  for (std::size_t part = 0; part < packs.size(); ++part) {
+    const ArchivePtr& pack = packs[part];
+    for (std::size_t i = 0; i < pack->entries().size(); ++i) {
+      std::vector<std::string> path = pack->entries()[i].path;
+      // Modders write track/ for track_/, and the game takes them for one folder.
+      if (path.size() > 1 && top_folders.contains(path.front() + "_")) path.front() += '_';
+      const Archive* winner = winners.try_emplace(fold_case(join(path, "/")), pack.get()).first->second;
+      if (winner != pack.get()) {
+        hidden.add(
+            Error(pack->label(i), fmt::format("{} has the same path, and the earlier part wins", winner->name())));
+        continue;
+      }
+      root.subfolder(std::span(path).first(path.size() - 1)).add_here(pack, i, /*layer=*/1);
+    }
+  }
+}
+
 /// Returns whether the folder is, or may be, a track's.
 bool find_track(const Folder& folder, SceneSearch& search) {
   const std::string id = "tracks/" + folder.name();
   const std::string sky_id = id + ".sky";
-  const auto wanted = [&](const char* suffix) { return search.wanted(id + suffix); };
-  if (!std::ranges::any_of(std::array{"", ".reverse", ".sky", ".kr", ".cn", ".tw"}, wanted)) return true;
-
+  if (!search.wanted_with_any_ending(id)) return true;
   const std::size_t before = search.found.size();
   const File* sky = folder.find_file("skydome.1s");
   if (sky) search.found.push_back({.id = sky_id, .file = sky, .format = &kOneSFormat, .kind = SceneKind::sky});
   for (const File& file : folder.files()) {
     const std::string name = fold_case(file.name());
-    if (name != "track.1s" && !(name.starts_with("track_") && name.ends_with(".1s"))) continue;
+    if (!name.starts_with("track") || !name.ends_with(".1s")) continue;
     std::string variant(stem_of(name).substr(std::string_view("track").size()));
+    if (!variant.empty() && variant[0] != '_') variant.insert(0, 1, '_');
     if (variant.starts_with("_rvs")) variant.replace(1, 3, "reverse");
     std::ranges::replace(variant, '_', '.');
     search.found.push_back({.id = id + variant,
@@ -80,7 +102,9 @@ std::set<std::size_t> mount_archives(Folder& folder, const ArchivePtr& files, co
     });
   }
 
-  int layer = 0;
+  std::vector<ArchivePtr> packs;
+  std::set<std::string> top_folders;
+
   std::set<std::string> present;
   for (std::size_t i = 0; i < count; ++i) {
     const std::string extension = extension_of(name_of(i));
@@ -89,16 +113,18 @@ std::set<std::size_t> mount_archives(Folder& folder, const ArchivePtr& files, co
       present.insert(folded);
       const auto known = listed.find(folded);
       const std::vector<std::string> path = known == listed.end() ? guess_mount(name_of(i)) : known->second.path;
+      if (!path.empty()) top_folders.insert(path.front());
       folder.subfolder(path).fill_later([files, i, name = name_of(i), &problems = notes.later](Folder& self) {
         problems.attempt([&] { self.add_all(rho::open(files->open(i), name)); });
       });
       used.insert(i);
     } else if (extension == "rho5") {
-      // A pack's paths may lead anywhere, so its table cannot wait. It wins over RHO and over earlier packs.
-      notes.now.attempt([&] { folder.add_all(rho5::open(files->open(i), name_of(i)), ++layer); });
+      // A pack's paths may lead anywhere, so its table cannot wait.
+      notes.now.attempt([&] { packs.push_back(rho5::open(files->open(i), name_of(i))); });
       used.insert(i);
     }
   }
+  mount_packs(folder, packs, std::move(top_folders), notes.hidden);
   for (const auto& [name, known] : listed) {
     if (!present.contains(name)) notes.absent.add(Error(known.file_name, "the game lists it, but it is not there"));
   }
@@ -111,14 +137,14 @@ std::optional<std::vector<std::string>> place_archive(const std::string& file_na
 
 void find_tracks_and_karts(const Folder& root, SceneSearch& search) {
   bool is_game = false;
-  for (const Folder* group : root.folders()) {
+  for (const Folder* group : root.folders_and_links()) {
     const std::string name = fold_case(group->name());
     const bool tracks = name == "track_" || name == "track";
     const bool karts = name == "kart_" || name == "kart" || (name.starts_with("kart") && !group->on_disk());
     if (!tracks && !karts) continue;
     // Other games have folders of these names too, but on the disk and without the underscore.
     const bool surely_ours = !group->on_disk() || name.ends_with('_');
-    for (const Folder* folder : group->folders()) {
+    for (const Folder* folder : group->folders_and_links()) {
       if (!surely_ours && !folder->find_file(tracks ? "track.1s" : "model.1s")) continue;
       if (!(tracks ? find_track(*folder, search) : find_kart(*folder, search))) continue;
       search.claimed_folders.insert(folder);
@@ -129,9 +155,10 @@ void find_tracks_and_karts(const Folder& root, SceneSearch& search) {
   // The rest of a game is characters, menus and sounds: gigabytes that hold no track. They can be given one by one.
   // An archive under an unknown name may be a renamed track, and is still searched.
   for (const Folder* folder : root.folders()) {
-    const bool renamed_track = !folder->on_disk() && !folder->name().ends_with('_') &&
-                               (search.wanted(folder->name()) || search.wanted(folder->name() + "/track")) &&
-                               folder->find_file("track.1s");
+    const bool renamed_track =
+        !folder->on_disk() && !folder->name().ends_with('_') &&
+        (search.wanted_with_any_ending(folder->name()) || search.wanted(folder->name() + "/track")) &&
+        folder->find_file("track.1s");
     if (folder->name().ends_with('_') || (!folder->on_disk() && !renamed_track)) search.claimed_folders.insert(folder);
   }
 }

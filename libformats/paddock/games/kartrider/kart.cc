@@ -68,7 +68,10 @@ void make_kart(Importer& importer) {
       scene.warnings.add("found no Dynamics or BodyParam attributes in", file->name());
   }
 
-  const File* skin = importer.find("skin");
+  const std::string named(trim(attribute_or_empty(scene.kart->parameters, "t1ImageName")));
+  const File* skin = named.empty() ? nullptr : importer.find("skin", named);
+  if (!skin && !named.empty()) scene.warnings.add("the skin that t1ImageName names is not there", named);
+  if (!skin) skin = importer.find("skin");
   for (Index i = 0; i < scene.materials.size(); ++i) {
     Material& material = scene.materials[i];
     if (!material.texture.empty()) continue;

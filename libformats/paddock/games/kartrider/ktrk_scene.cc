@@ -4,6 +4,7 @@
 
 #include "paddock/formats/ktrk/ktex.h"
 #include "paddock/formats/ktrk/ktrk.h"
+#include "paddock/games/kartrider/catalogue.h"
 #include "paddock/games/kartrider/companions.h"
 #include "paddock/games/kartrider/kart.h"
 #include "paddock/games/kartrider/kartrider.h"
@@ -50,7 +51,11 @@ void add_textures(Importer& importer) {
       importer.set_texture(
           i, original ? Importer::image_job(*original) : table.job(code.substr(0, code.find('_')), material.texture),
           /*alpha_from_image=*/true);
-    } else if (const auto skin = is_kart ? table.job("kart", code.substr(code.find('_') + 1)) : std::nullopt) {
+    } else if (is_kart) {
+      const File* original = importer.find("skin");
+      const auto skin = original ? Importer::image_job(*original) : table.job("kart", code.substr(code.find('_') + 1));
+      if (!skin) continue;
+
       material.name = "skin";
       material.texture = skin->name;
       importer.set_texture(i, painted(*skin, importer.options().paint));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "paddock/scene/transform.h"
 
@@ -65,9 +66,21 @@ vec4 to_scene_axes(vec4 value, ChannelPath path) {
   return {path == ChannelPath::scale ? scale_from_z_up(value) : from_z_up(vec3(value)), 0};
 }
 
-/// Nothing if a key is not finite.
-std::optional<Channel> sample(const one_s::KeyList& list, const one_s::Controller& controller, Channel channel,
-                              double start, double stop) {
+/// One of a controller's three channels.
+struct MotionPart {
+  const one_s::KeyList* keys = nullptr;
+  Channel blank;
+  one_s::TimeRange range;
+
+  std::uint64_t duration() const { return range.last - range.first; }
+};
+
+/// One cycle. Nothing if a key is not finite.
+std::optional<Channel> sample(const MotionPart& part, const one_s::Controller& controller) {
+  const one_s::KeyList& list = *part.keys;
+  Channel channel = part.blank;
+  const double start = part.range.first;
+  const double stop = part.range.last;
   const double speed = controller.speed > 1e-6F && is_finite(controller.speed) ? controller.speed : 1;
   const auto add = [&](double elapsed, double time) {
     const auto seconds = static_cast<float>(elapsed / speed / 1000);
@@ -99,46 +112,92 @@ Animation& animation_for(Scene& scene, float seconds, bool loops) {
   return known != scene.animations.end() ? *known : scene.animations.emplace_back(Animation{name, loops});
 }
 
+Channel repeated(const Channel& cycle, std::uint64_t count) {
+  Channel channel = cycle;
+  for (std::uint64_t turn = 1; turn < count; ++turn) {
+    for (std::size_t i = 0; i < cycle.times.size(); ++i) {
+      vec4 value = cycle.values[i];
+      if (cycle.path == ChannelPath::rotation && glm::dot(value, channel.values.back()) < 0) value = -value;
+      if (i == 0 && value == channel.values.back()) continue;
+      // Where a cycle does not end as it began, it jumps back.
+      const float earliest = std::nextafter(channel.times.back(), std::numeric_limits<float>::max());
+      channel.times.push_back(std::max(earliest, cycle.times[i] + static_cast<float>(turn) * cycle.times.back()));
+      channel.values.push_back(value);
+    }
+  }
+  return channel;
+}
+
+/// Those that have keys. A range that is empty gives way to the controller's, and that to the keys' own.
+std::vector<MotionPart> parts_of(const one_s::Controller& controller, MotionTarget target) {
+  std::vector<MotionPart> parts;
+  for (MotionPart part :
+       {MotionPart{controller.position, {target.outer, ChannelPath::translation}, controller.ranges[0]},
+        MotionPart{controller.rotation, {target.outer, ChannelPath::rotation}, controller.ranges[1]},
+        MotionPart{controller.scale, {target.inner, ChannelPath::scale}, controller.ranges[2]}}) {
+    std::vector<double> times;
+    if (part.keys) add_key_times(*part.keys, times);
+    if (times.empty()) continue;
+    const auto [first, last] = std::ranges::minmax(times);
+    if (part.range.last <= part.range.first) part.range = {controller.start, controller.stop};
+    if (part.range.last <= part.range.first || first == last)
+      part.range = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last)};
+    parts.push_back(part);
+  }
+  return parts;
+}
+
+/// The time after which all parts are back at their start together; 0 if that takes too many cycles.
+std::uint64_t common_period(std::span<const MotionPart> parts) {
+  constexpr std::uint64_t kMostCycles = 32;
+  std::uint64_t period = 1;
+  std::uint64_t shortest = std::numeric_limits<std::uint32_t>::max();
+  for (const MotionPart& part : parts) {
+    if (part.duration() == 0) continue;
+    shortest = std::min(shortest, part.duration());
+    if (period / std::gcd(period, part.duration()) > kMostCycles) return 0;
+    period = std::lcm(period, part.duration());
+  }
+  return period / shortest > kMostCycles ? 0 : period;
+}
+
+std::size_t key_count(const one_s::KeyList& list) {
+  std::size_t count = list.keys.size();
+  for (const one_s::KeyList& axis : list.axes) count += key_count(axis);
+  return count;
+}
+
 }  // namespace
 
 std::size_t add_motion(Scene& scene, const one_s::Controller& controller, MotionTarget target, std::string_view name) {
-  const std::array<std::pair<const one_s::KeyList*, Channel>, 3> parts{
-      {{controller.position, {target.outer, ChannelPath::translation}},
-       {controller.rotation, {target.outer, ChannelPath::rotation}},
-       {controller.scale, {target.inner, ChannelPath::scale}}}};
-  std::vector<double> key_times;
-  for (const auto& [list, blank] : parts) {
-    if (list) add_key_times(*list, key_times);
-  }
-  if (key_times.empty()) return 0;
-  const bool has_range = controller.stop > controller.start;
-  const double start = has_range ? controller.start : *std::ranges::min_element(key_times);
-  const double stop = has_range ? controller.stop : *std::ranges::max_element(key_times);
-
+  const std::vector<MotionPart> parts = parts_of(controller, target);
+  const bool loops = controller.cycle != one_s::kHold;
+  const std::uint64_t period = loops ? common_period(parts) : 0;
+  std::size_t keys = 0;
+  float longest = 0;
   std::vector<Channel> channels;
-  for (const auto& [list, blank] : parts) {
-    if (!list || (list->keys.empty() && list->axes.empty())) continue;
-    std::optional<Channel> channel = keys_rise(*list) ? sample(*list, controller, blank, start, stop) : std::nullopt;
-    if (!channel) {
+  for (const MotionPart& part : parts) {
+    keys += key_count(*part.keys);
+    const std::optional<Channel> cycle = keys_rise(*part.keys) ? sample(part, controller) : std::nullopt;
+    if (!cycle) {
       scene.warnings.add("dropped animation whose keys are out of order or not finite", name);
       continue;
     }
-    if (list->type == one_s::kShaped) scene.warnings.add(Omission::unknown_curve, name);
-    channels.push_back(std::move(*channel));
-    if (blank.path == ChannelPath::rotation && target.inner != target.outer) {
+    if (part.keys->type == one_s::kShaped) scene.warnings.add(Omission::unknown_curve, name);
+    channels.push_back(repeated(*cycle, part.duration() > 0 ? period / part.duration() : 1));
+    longest = std::max(longest, channels.back().times.back());
+    if (part.blank.path == ChannelPath::rotation && target.inner != target.outer) {
       // The keys replace the whole basis, so its other two parts must give way.
       channels.push_back({target.outer, ChannelPath::scale, true, {0}, {vec4(1, 1, 1, 0)}});
       channels.push_back({target.outer + 1, ChannelPath::rotation, true, {0}, {vec4(0, 0, 0, 1)}});
     }
   }
-  if (channels.empty()) return key_times.size();
-  if (controller.phase != 0) scene.warnings.add(Omission::animation_phase, name);
+  if (!channels.empty() && controller.phase != 0) scene.warnings.add(Omission::animation_phase, name);
 
-  std::size_t keys = key_times.size();
-  Animation& animation = animation_for(scene, channels.front().times.back(), controller.cycle != one_s::kHold);
   for (Channel& channel : channels) {
     keys += channel.times.size();
-    animation.channels.push_back(std::move(channel));
+    const bool loops_alone = loops && period == 0 && channel.times.back() > 0;
+    animation_for(scene, loops_alone ? channel.times.back() : longest, loops).channels.push_back(std::move(channel));
   }
   return keys;
 }

@@ -26,21 +26,49 @@ Pose to_pose(const one_s::RoadElement::Frame& frame, float sense) {
           normalize_or(from_z_up(frame.up), kUp)};
 }
 
+/// Each stretch is now entered by the gate that it used to lead to. The first stretch stays the first.
+Course turned_round(const Course& course) {
+  const std::vector<Section>& sections = course.sections;
+  const auto count = static_cast<Index>(sections.size());
+  const Index start = sections[0].next.front();
+  const auto place_of = [&](Index gate) { return (start + count - gate) % count; };
+  Course turned{.sections = std::vector<Section>(count)};
+  if (course.finish != 0) turned.finish = place_of(sections[course.finish].next.front());
+  for (Index from = 0; from < count; ++from) {
+    for (const Index to : sections[from].next) {
+      Section& section = turned.sections[place_of(to)];
+      if (section.next.empty()) {
+        section = {sections[to].name,
+                   sections[from].tag,
+                   sections[to].gate,
+                   vec3(0) - sections[to].normal,
+                   {sections[from].line.rbegin(), sections[from].line.rend()}};
+        for (Pose& pose : section.line) pose.forward = vec3(0) - pose.forward;
+      }
+      section.next.push_back(place_of(from));
+    }
+  }
+  return turned;
+}
+
 class CourseBuilder {
  public:
   explicit CourseBuilder(const one_s::TrackContainer& track) : track_(track) {}
 
-  Course build(const XmlElement& xml) {
+  Course build(const XmlElement& xml, bool turn_round) {
     const Stretch whole = walk_course(xml);
     if (whole.first.empty()) throw Error("it names no road");
     link(whole.last, whole.first);
+    if (turn_round) course_ = turned_round(course_);
     lay_grid();
     return std::move(course_);
   }
 
  private:
   void link(const std::vector<Index>& from, const std::vector<Index>& to) {
-    count_points(from.size() * to.size());
+    // Turning the course round gives each of `to` a copy of a line.
+    for (const Index section : from) count_points(to.size() + (to.size() - 1) * course_.sections[section].line.size());
+
     for (const Index section : from) course_.sections[section].next = to;
   }
 
@@ -98,7 +126,7 @@ class CourseBuilder {
     const one_s::TrackObject& road = find_road(xml);
     const std::size_t count = road.elements.size();
     const std::string sense = fold_case(xml.attribute("reverse"));
-    const bool reverse = sense == "1" || sense == "true";
+    const bool reverse = sense == "1" || sense == "true" || sense == "yes";
     const std::size_t step = reverse ? count - 1 : 1;
     const std::size_t start = find_element(road, xml.attribute("start")).value_or(0);
     const bool goes_round = road.cyclic && start != 0 && !find_attribute(xml.attributes, "end");
@@ -152,9 +180,10 @@ class CourseBuilder {
 
 }  // namespace
 
-std::optional<Course> build_course(const one_s::TrackContainer& track, const XmlElement& course, std::string& problem) {
+std::optional<Course> build_course(const one_s::TrackContainer& track, const XmlElement& course, bool turn_round,
+                                   std::string& problem) {
   try {
-    return CourseBuilder(track).build(course);
+    return CourseBuilder(track).build(course, turn_round);
   } catch (const Error& error) {
     problem = error.what();
     return std::nullopt;

@@ -8,8 +8,9 @@
 
 namespace paddock::kartrider {
 
-/// Walks the roads that a `course` element names. Gives nothing if one of them is missing or unusable, and then says
-/// why in `problem`.
-std::optional<Course> build_course(const one_s::TrackContainer& track, const XmlElement& course, std::string& problem);
+/// Walks the roads that a `course` element names, and with `turn_round` makes them a race the other way. Gives nothing
+/// if one of them is missing or unusable, and then says why in `problem`.
+std::optional<Course> build_course(const one_s::TrackContainer& track, const XmlElement& course, bool turn_round,
+                                   std::string& problem);
 
 }  // namespace paddock::kartrider

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "paddock/base/error.h"
+#include "paddock/games/kartrider/catalogue.h"
 #include "paddock/games/kartrider/companions.h"
 #include "paddock/games/kartrider/kart.h"
 #include "paddock/games/kartrider/kartrider.h"
@@ -35,19 +36,23 @@ float number_or(const XmlElement& element, std::string_view name, float fallback
   return std::abs(value) <= limits::kCoordinate ? static_cast<float>(value) : fallback;
 }
 
-Fog read_fog(const XmlElement& xml) {
-  vec3 color(number_or(xml, "r", 1), number_or(xml, "g", 1), number_or(xml, "b", 1));
-  // The range of the components is not published, so either is taken.
-  if (std::max({color.r, color.g, color.b}) > 1) color /= 255;
-  return {saturate(color), static_cast<int>(std::clamp(number_or(xml, "mode", 0), 0.0F, 3.0F)),
-          number_or(xml, "start", 0), number_or(xml, "end", 0), number_or(xml, "density", 0)};
+/// Its distances are fractions of the camera's `far`. Nothing for a mode that means no fog.
+std::optional<Fog> read_fog(const XmlElement& xml, const XmlElement* camera) {
+  constexpr float kUsualFar = 300;
+  const float stated_far = camera ? number_or(*camera, "far", 0) : 0;
+  const float far_plane = stated_far >= 1 ? stated_far : kUsualFar;
+  const float mode = number_or(xml, "mode", 0);
+  if (mode != 1 && mode != 2 && mode != 3) return std::nullopt;
+  const vec3 color(number_or(xml, "r", 255), number_or(xml, "g", 255), number_or(xml, "b", 255));
+  return Fog{saturate(color / 255.0F), static_cast<int>(mode), number_or(xml, "start", 0.5F) * far_plane,
+             number_or(xml, "end", 1) * far_plane, number_or(xml, "density", 1) / far_plane};
 }
 
 SceneKind kind_of(one_s::Class root, const File& file) {
   if (same_ignoring_case(file.name(), "skydome.1s")) return SceneKind::sky;
   if (root == one_s::Class::TrackContainer) return SceneKind::track;
   if (root == one_s::Class::ReKart || is_in_kart_folder(file)) return SceneKind::vehicle;
-  return root == one_s::Class::ReCharacter ? SceneKind::character : SceneKind::model;
+  return root == one_s::Class::ReCharacter || root == one_s::Class::RePet2 ? SceneKind::character : SceneKind::model;
 }
 
 /// What a node hands down to its children.
@@ -60,6 +65,7 @@ struct Inherited {
   bool movable = false;   ///< Part of a movable object, where `road` means nothing.
   bool obstacle = false;  ///< That object is an obstacle.
   bool parent_has_ob = false;
+  bool parent_has_inv = false;  ///< Its meshes stand in for collision, and are not drawn.
 };
 
 class SceneBuilder {
@@ -83,7 +89,7 @@ class SceneBuilder {
     const Index mesh = meshes_.mesh_for(node, from.properties, from.mirrored);
     Node& added = scene_.nodes[target.inner];
     added.mesh = mesh;
-    added.hidden = from.hidden;
+    added.hidden = from.hidden || (from.parent_has_inv && mesh != kNoIndex);
     added.solid = from.movable ? from.obstacle && from.parent_has_ob : node.vertices && road_tag(from.properties);
     added.attributes = flatten(node.xml);
     for (const auto& [name, value] : added.attributes)
@@ -92,6 +98,7 @@ class SceneBuilder {
 
     from.parent = target.inner;
     from.parent_has_ob = node.xml && node.xml->child("ob");
+    from.parent_has_inv = node.xml && node.xml->child("inv");
     ++from.depth;
     for (const one_s::Node* child : node.children) add_tree(*child, from);
   }
@@ -231,16 +238,16 @@ class SceneBuilder {
   /// The course, fog and camera, from the first `track` object whose roads all exist.
   void add_settings(const one_s::TrackContainer& track) {
     constexpr int kMostAttempts = 16;
-    const bool reversed = fold_case(importer_.file().name()).starts_with("track_rvs");
+    const bool reversed = is_reversed(importer_.file());
     const XmlElement* settings = nullptr;
     std::string problem;
     int attempts = 0;
     for (const one_s::TrackObject* object : track.objects) {
       if (object->type != one_s::Class::TrackObject || object->name != "track" || !object->xml) continue;
-      for (const XmlElement* xml :
-           {reversed ? object->xml->child("courseReverse") : nullptr, object->xml->child("course")}) {
-        if (xml && !scene_.course) scene_.course = build_course(track, *xml, problem);
-      }
+      if (const XmlElement* xml = object->xml->child("courseReverse"); xml && reversed)
+        scene_.course = build_course(track, *xml, /*turn_round=*/false, problem);
+      if (const XmlElement* xml = object->xml->child("course"); xml && !scene_.course)
+        scene_.course = build_course(track, *xml, reversed, problem);
       if (!settings || scene_.course) settings = object->xml;
       if (scene_.course || ++attempts == kMostAttempts) break;
     }
@@ -250,7 +257,7 @@ class SceneBuilder {
       scene_.warnings.add("the course is left out, because " + problem);
     }
     if (!settings) return;
-    if (const XmlElement* fog = settings->child("fog")) scene_.fog = read_fog(*fog);
+    if (const XmlElement* fog = settings->child("fog")) scene_.fog = read_fog(*fog, settings->child("camera"));
     scene_.attributes = flatten(settings);
   }
 

@@ -1,0 +1,63 @@
+#include "paddock/games/kartrider/catalogue.h"
+
+#include "paddock/formats/bml/bml.h"
+
+namespace paddock::kartrider {
+namespace {
+
+const XmlElement* find_row(const XmlElement& catalogue, std::string_view tag,
+                           std::initializer_list<std::string_view> keys, std::string_view code) {
+  const auto rows = catalogue.find_all(tag);
+  for (const std::string_view key : keys) {
+    for (const XmlElement* row : rows) {
+      if (same_ignoring_case(trim(row->attribute(key)), code)) return row;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::string without_copy_mark(const std::string& name) { return name.substr(0, name.find(' ')); }
+
+std::string track_code(const File& model) {
+  std::string code(extension_of(model.name()) == "1s" ? model.folder->name() : stem_of(model.name()));
+  if (fold_case(code).starts_with("track_")) code.erase(0, std::string_view("track_").size());
+  return without_copy_mark(code);
+}
+
+bool is_reversed(const File& model) { return fold_case(model.name()).find("_rvs") != std::string::npos; }
+
+Listing find_listing(const File& catalogue, const File& model, const ReadOptions& options) {
+  const auto rows = catalogue.folder->cached("catalogue " + catalogue.label(),
+                                             [&] { return bml::read_text_or_binary(catalogue, options); });
+  const std::string code = track_code(model);
+  Listing listing;
+  // The demo keys a row by `folder`; late clients by `id`, with `folder` for remakes.
+  for (const XmlElement* row : {is_reversed(model) ? find_row(*rows, "track_rvs", {"refId"}, code) : nullptr,
+                                find_row(*rows, "track", {"id", "folder", "name"}, code)}) {
+    if (!row) continue;
+    if (listing.laps.empty()) listing.laps = trim(row->attribute("laps"));
+    if (listing.folder.empty()) listing.folder = trim(row->attribute("folder"));
+    for (const std::string& theme : split(row->attribute("texTheme"), '|')) {
+      if (!trim(theme).empty()) listing.themes.emplace_back(trim(theme));
+    }
+  }
+  return listing;
+}
+
+std::optional<int> read_laps(Importer& importer) {
+  constexpr double kMostLaps = 1000;
+  const File* file = importer.find("catalogue");
+  if (!file) return std::nullopt;
+  std::string text;
+  importer.read_companion([&] { text = find_listing(*file, importer.file(), importer.options()).laps; });
+  const double number = text.empty() ? 0 : parse_number(text).value_or(-1);
+  // Modes that are not lap races have 0.
+  if (number == 0) return std::nullopt;
+  if (number >= 1 && number <= kMostLaps && number == std::floor(number)) return static_cast<int>(number);
+  importer.warnings().add(fmt::format("{}: laps=\"{}\" is not a number of laps", file->label(), text));
+  return std::nullopt;
+}
+
+}  // namespace paddock::kartrider

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "paddock/import/importer.h"
+
+namespace paddock::kartrider {
+
+/// What the game's list of tracks says of one.
+struct Listing {
+  std::string laps;                 ///< As it is written; empty if it is not.
+  std::string folder;               ///< Another track's, which holds textures for this one.
+  std::vector<std::string> themes;  ///< Further sources of textures.
+};
+
+/// The track's code, such as "village_R01", from its folder or from a name like track_village_R01.ktrk.
+std::string track_code(const File& model);
+/// A browser or file manager adds " (1)" or " - Copy" to a second copy.
+std::string without_copy_mark(const std::string& name);
+/// Whether the scene is raced the other way round.
+bool is_reversed(const File& model);
+
+/// Throws Error if the catalogue is damaged.
+Listing find_listing(const File& catalogue, const File& model, const ReadOptions& options);
+std::optional<int> read_laps(Importer& importer);
+
+}  // namespace paddock::kartrider
