@@ -9,6 +9,7 @@ paddock_layer(import paddock/import USES tree images classify)
 paddock_layer(3ds paddock/formats/3ds USES import)
 paddock_layer(bml paddock/formats/bml USES import)
 paddock_layer(cfl paddock/formats/cfl USES import PRIVATE LibLZMA::LibLZMA)
+paddock_layer(gltf_reader paddock/formats/gltf USES import PRIVATE nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF)
 paddock_layer(ktrk paddock/formats/ktrk USES import)
 paddock_layer(omt paddock/formats/omt USES import)
 paddock_layer(one_s paddock/formats/one_s USES bml)
@@ -22,4 +23,5 @@ paddock_layer(mechanix paddock/games/mechanix USES omt)
 
 # Its users see the table, and none of the formats in it.
 paddock_layer(registry paddock/registry USES import
-  PRIVATE paddock_3ds paddock_audio paddock_cfl paddock_dismount paddock_kartrider paddock_mechanix paddock_pack_reader)
+  PRIVATE paddock_3ds paddock_audio paddock_cfl paddock_dismount paddock_gltf_reader paddock_kartrider
+          paddock_mechanix paddock_pack_reader)

@@ -79,6 +79,8 @@ types:
             '"POSN"': vec3
             '"NORM"': vec3
             '"TEXC"': uv
+            '"TEX2"': uv
+            '"FNSH"': finish
             '"COLR"': color
             '"FACE"': face
             '"GFAC"': index
@@ -313,3 +315,18 @@ types:
       - { id: "y", type: vec3 }
       - { id: z, type: vec3 }
       - { id: origin, type: vec3 }
+  finish:
+    seq:
+      - { id: material, type: u4 }
+      - { id: metallic, type: f4 }
+      - { id: roughness, type: f4 }
+      - { id: normal_scale, type: f4 }
+      - { id: occlusion_strength, type: f4 }
+      - { id: emission_strength, type: f4 }
+      - { id: maps, type: map, repeat: expr, repeat-expr: 4, doc: "Metal and roughness, normal, occlusion, emission." }
+  map:
+    seq:
+      - { id: image, type: u4 }
+      - { id: wrap_u, type: u4 }
+      - { id: wrap_v, type: u4 }
+      - { id: uv_set, type: u4, doc: "0 for TEXC, 1 for TEX2." }

@@ -9,7 +9,7 @@ build_packages=(
   libsquish-dev libstb-dev libtinygltf-dev libtinyxml2-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
 )
 packaging_packages=(dpkg-dev file)
-test_packages=(libgtest-dev libgmock-dev make "${packaging_packages[@]}")
+test_packages=(blender python3-numpy libgtest-dev libgmock-dev make "${packaging_packages[@]}")
 # shellcheck disable=SC2034
 bench_packages=(libbenchmark-dev libbullet-dev libembree-dev)
 

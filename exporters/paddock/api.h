@@ -80,7 +80,7 @@ class PADDOCK_API Scene {
   std::shared_ptr<const Data> data_;
 };
 
-enum class CollisionForm : std::uint8_t { omi, visible, godot, none };
+enum class CollisionForm : std::uint8_t { omi, visible, godot, none, editable };
 
 /// As the flags of `paddock export`.
 struct GltfOptions {

@@ -103,9 +103,10 @@ TEST(OutputFile, RefusesASecondRunAndClearsUpAfterAKilledOne) {
   const TempDir dir;
   const FileKind anything{"anything", [](ByteView /*head*/) { return true; }};
   dir.put(".paddock-a.0123456789abcdef.part", "half");
-  OutputFile first(dir / "a", anything, Force::off, {});
+  auto first = std::make_unique<OutputFile>(dir / "a", anything, Force::off, Sources());
   EXPECT_THAT(error_of([&] { OutputFile(dir / "a", anything, Force::on, {}).commit(); }), HasSubstr("another Paddock"));
-  first.commit();
+  first->commit();
+  first.reset();
   EXPECT_THAT(files_under(dir.path()), ElementsAre(dir / "a"));
 }
 

@@ -86,7 +86,7 @@ bool run_pipeline(std::span<const NamedBytes> files) {
       const ClassifiedScene scene = in.load(ref, ImageNeed::files);
       take_census(scene);
       audit(scene);
-      make_glb(scene, CollisionForm::visible);
+      for (const CollisionForm form : {CollisionForm::visible, CollisionForm::editable}) make_glb(scene, form);
       const std::string verdict = play_pack(make_pack(std::array{in.load(ref, ImageNeed::pixels)}));
       if (verdict != "valid") throw std::logic_error("the runtime refuses a pack of our own: " + verdict);
     });
@@ -95,11 +95,23 @@ bool run_pipeline(std::span<const NamedBytes> files) {
          in.session.failures().empty();
 }
 
-std::vector<ClassifiedScene> load_scenes(std::span<const NamedBytes> files) {
+std::vector<ClassifiedScene> load_scenes(std::span<const NamedBytes> files, ImageNeed need) {
   MemoryInput in(files);
   std::vector<ClassifiedScene> scenes;
-  for (const SceneRef& ref : in.session.find_scenes()) scenes.push_back(in.load(ref, ImageNeed::pixels));
+  for (const SceneRef& ref : in.session.find_scenes()) scenes.push_back(in.load(ref, need));
   return scenes;
+}
+
+bool apply_edits(const NamedBytes& original, const NamedBytes& glb) {
+  MemoryInput in({&original, 1});
+  const SceneRef ref = in.session.find_scenes().at(0);
+  ImageStore images(ImageNeed::pixels);
+  Importer importer(ref, in.session.tree().options(), images);
+  return Problems().attempt([&] {
+    const std::vector<ClassifiedScene> edited = load_scenes({&glb, 1});
+    if (edited.empty()) throw Error("it is no scene");
+    ref.format->apply_edits(importer, edited.front());
+  });
 }
 
 std::string play_pack(ByteView bytes) {

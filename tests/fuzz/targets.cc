@@ -16,6 +16,7 @@
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
+#include "paddock/gltf/gltf.h"
 #include "paddock/images/codecs.h"
 #include "paddock/io/byte_writer.h"
 #include "paddock/io/compression.h"
@@ -120,6 +121,21 @@ const ClassifiedScene& level() {
       load_scenes(std::array{NamedBytes{"level.omt", made_file("omt/made-track.omt")}}).at(0);
   return kLevel;
 }
+
+Seeds gltf_seeds() {
+  Seeds seeds;
+  for (const char* path : {"kartrider/collision_rules.1s", "cfl/lamp.jm", "ordinary/kartrider/anim/track.1s"}) {
+    const ClassifiedScene scene =
+        load_scenes(std::array{NamedBytes{"a." + extension_of(path), made_file(path)}}, ImageNeed::files).at(0);
+    for (const CollisionForm form : {CollisionForm::editable, CollisionForm::omi})
+      seeds.push_back(make_glb(scene, form));
+  }
+  return seeds;
+}
+
+NamedBytes track_to_edit() { return {"track.1s", made_file("kartrider/collision_rules.1s")}; }
+ClassifiedScene edited_track() { return load_scenes(std::array{track_to_edit()}, ImageNeed::files).at(0); }
+bool run_track_edit(ByteView bytes) { return apply_edits(track_to_edit(), {"track.glb", to_bytes(bytes)}); }
 
 bool run_rules(ByteView bytes) {
   static const Scene kScene =
@@ -227,6 +243,8 @@ const std::vector<Target>& targets() {
       {"ragdoll", as_file("a.jm"), [] { return with_made_files("cfl", "jm"); }},
       {"image", as_file("a.tga"), image_seeds},
       {"pcx", as_file("a.pcx"), [] { return with_made_files("ordinary/textures/unread-format-said-missing", "pcx"); }},
+      {"gltf", as_file("a.glb"), gltf_seeds},
+      {"track_edit", run_track_edit, [] { return Seeds{make_glb(edited_track(), CollisionForm::editable)}; }},
       {"rules", run_rules, rules_seeds},
       {"route", run_route, route_seeds},
       {"manifest", [](ByteView bytes) { return parse_manifest(bytes).has_value(); }, manifest_seeds},

@@ -79,13 +79,15 @@ TEST(CodePages, TheLastLetterIsNotHeldBack) { EXPECT_EQ(decode_name("xe", {"wind
 TEST(RouteRows, ABrokenOneIsRefusedByItsLineAndATitleIsNot) {
   const std::string points = "1,0,2\n3,0,4\n5,0,6\n";
   const auto problem = [](const std::string& text) { return error_of([&] { read_route(text_bytes(text), "r.csv"); }); };
-  for (const char* row :
-       {"#N/A,#N/A,#N/A", "#REF!,0,#REF!", "#WERT!,#WERT!,#WERT!", "36,0,-18,5", "NaN,NaN,NaN", "#N/A"}) {
+  for (const char* row : {"#N/A,#N/A,#N/A", "#REF!,0,#REF!", "#WERT!,#WERT!,#WERT!", "36,0,-18,5", "NaN,NaN,NaN",
+                          "###,###,###", "N/A,N/A,N/A", "O,O,-18.5", "#N/A"}) {
     EXPECT_THAT(problem(fmt::format("x,y,z\n{}{}\n{}", points, row, points)), HasSubstr("r.csv: line 5")) << row;
     EXPECT_THAT(problem(fmt::format("{}\n{}", row, points)), HasSubstr("r.csv: line 1")) << row;
   }
-  for (const char* top : {"Level 1 route\n", "Level 1 route,,\nX (m),Y (m),Z (m)\n", "# lap 2, by me, 2026\n"})
+  for (const char* top :
+       {"Level 1 route\n", "2024-05-01\n", "Level 1 route,,\nX (m),Y (m),Z (m)\n", "# lap 2, by me, 2026\n"})
     EXPECT_EQ(read_route(text_bytes(top + points), "r.csv").size(), 3U) << top;
+  EXPECT_EQ(read_route(text_bytes("1 0 2,5\n3 0 4\n5,5 0 6\n"), "r.csv").at(0).z, 2.5F);
   EXPECT_EQ(read_route(text_bytes(points + "x,y,z\n" + points), "r.csv").size(), 6U);
 }
 

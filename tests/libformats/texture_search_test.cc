@@ -66,5 +66,20 @@ TEST(TextureSearch, AStatedCodePageHoldsEvenForWhatLooksLikeUtf8) {
   EXPECT_FALSE(japanese.texture_missing);
 }
 
+TEST(TextureSearch, AReplacementKeepsToItsOwnModelAndItsOwnName) {
+  const TempDir dir;
+  for (const std::string car : {"red", "blue"}) {
+    dir.put("in/" + car + "/car.3ds", model_using({"skin.png", "building.png"}));
+    for (const char* name : {"/skin.png", "/building.png"}) dir.put("in/" + car + name, marked_png(1));
+  }
+  dir.put("art/red/skin.png", marked_png(2));
+  dir.put("art/building_roof.png", marked_png(3));
+  const auto marks = [&](const char* id) {
+    return marks_of(load(dir / "in", id, ImageNeed::pixels, {}, {dir / "art"}).scene);
+  };
+  EXPECT_THAT(marks("red/car"), ElementsAre(2, 1));
+  EXPECT_THAT(marks("blue/car"), ElementsAre(1, 1));
+}
+
 }  // namespace
 }  // namespace paddock::test

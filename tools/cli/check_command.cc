@@ -97,7 +97,11 @@ ExitStatus run_check(const Options& options) {
   const CheckResult result = check_inputs(options.input, console());
   print(options.print.json ? json_text(check_json(result)) : check_text(result));
   const ExitStatus status = status_of(result);
-  return options.strict && result.finding_count() > 0 && status == kDone ? kFailed : status;
+  const bool is_strict = !options.strict.empty() && options.strict != "false";
+  return is_strict && result.finding_count(options.strict == "warnings" ? Severity::warning : Severity::info) > 0 &&
+                 status == kDone
+             ? kFailed
+             : status;
 }
 
 }  // namespace paddock

@@ -61,7 +61,7 @@ std::string without_guard(std::string value) {
 std::vector<std::string> flags_without_effect(const std::string& command, const Options& options) {
   if (command == "ls" || command == "extract") {
     std::vector<std::string> flags{"--rules", "--scale", "--textures", "--region", "--paint", "--placement", "--route"};
-    if (options.scenes) flags.emplace_back("--nested");
+    flags.emplace_back(options.scenes ? "--nested" : "--merge");
     return flags;
   }
   if (command == "census") return {"--paint", "--route"};
@@ -101,13 +101,32 @@ class Parser {
     exporting.add_flag("--gltf", options_.exporting.separate_files,
                        "Write .gltf with separate buffers and images, not .glb");
     exporting.add_flag("--split", options_.exporting.split, "Write a file for each top-level object of a scene");
-    choice(exporting, "--collision", options_.exporting.collision, {"omi", "visible", "godot", "none"},
-           "omi (default): physics shapes; visible: coloured meshes, for Blender; godot: -colonly meshes");
+    choice(exporting, "--collision", options_.exporting.collision, {"omi", "visible", "godot", "none", "editable"},
+           "omi (default): physics shapes; visible: coloured meshes; godot: -colonly meshes; editable: for Blender, "
+           "and back");
 
     writing(reading("report", "Write a site with pictures, maps and the census of each scene", run_report), "DIR",
             "The folder to write to");
     reading("check", "Verify every checksum, decode every entry, and audit each track", run_check)
-        .add_flag("--strict", options_.strict, "Fail on any finding, not only on damage");
+        .add_flag("--strict", options_.strict,
+                  "Fail on any finding, not only on damage; with --strict=warnings, on any warning")
+        ->transform(CLI::IsMember({"warnings", "true", "false"}, CLI::ignore_case).description(""))
+        ;
+
+    CLI::App& repack =
+        command("repack", "Put changed files back into a game's archives, as new copies of them", run_repack);
+    repack.add_option("INPUT", options_.input.paths, "A game's folder or an archive")
+        ->required()
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->type_name("");
+    repack.add_option("CHANGES", options_.changes, "A folder laid out as `extract` lays out INPUT")
+        ->required()
+        ->type_name("");
+    writing(repack, "DIR", "The folder to write the changed archives to");
+    repack.add_flag("--json", options_.print.json, "Print JSON");
+    decoding(repack);
+    running(repack);
 
     CLI::App& pack = reading("pack", "Write the scenes as one pack for the runtime", run_pack);
     writing(pack, "FILE.pdk", "The pack to write");
@@ -233,6 +252,17 @@ class Parser {
                  "Say which file each texture came from, and list everything written");
   }
 
+  void decoding(CLI::App& app) {
+    app.add_option("--encoding", options_.input.read.encoding,
+                   "The code page of names and text that are not Unicode, such as CP949")
+        ->check([](const std::string& page) {
+          return is_known_encoding(page) ? "" : "not a code page that this system knows: " + page;
+        })
+        ->type_name("NAME");
+    one_of({"kr", "cn", "tw"}, *app.add_option("--region", options_.input.read.region,
+                                               "KartRider: the region whose localised files to prefer"));
+  }
+
   CLI::App& reading(const std::string& name, const std::string& help, Run function) {
     CLI::App& app = command(name, help, function);
     app.add_option("INPUT", options_.input.paths, "A game's folder, an archive, a loose file or a pack")
@@ -248,22 +278,21 @@ class Parser {
            "Multiply lengths by this, not by the format's default")
         ->type_name("N");
     repeatable(app, "--textures", "DIR", options_.input.textures, "Look for textures here first");
-    app.add_option("--encoding", options_.input.read.encoding,
-                   "The code page of names and text that are not Unicode, such as CP949")
-        ->check([](const std::string& page) {
-          return is_known_encoding(page) ? "" : "not a code page that this system knows: " + page;
-        })
-        ->type_name("NAME");
-    one_of({"kr", "cn", "tw"}, *app.add_option("--region", options_.input.read.region,
-                                               "KartRider: the region whose localised files to prefer"));
+    decoding(app);
     app.add_option_function<std::string>(
            "--paint", [this](const std::string& text) { options_.input.read.paint = parse_colour(text); },
            "The colour of karts (default: d83228)")
         ->type_name("RRGGBB");
     choice(app, "--placement", options_.input.read.placement, {"keyframer", "stored"},
            "3DS: follow the keyframer (default), or take the points as stored");
-    app.add_option("--route", options_.input.route, "Replace a course's centre line with these x,y,z points")
-        ->type_name("FILE.csv");
+    CLI::Option* route = app.add_option("--route", options_.input.route,
+                                        "A centre line of x,y,z points; a scene without gates gets a course along it")
+                             ->type_name("FILE.csv");
+    app.add_flag("--open", options_.input.route_is_open, "That course ends at the last point, and is no circuit")
+        ->needs(route);
+    app.add_option("--merge", options_.input.merge, "Join the chosen scenes into one with this id")
+        ->type_name("ID")
+        ->check([](const std::string& id) { return id.empty() || !is_utf8(id) ? "the id is empty or not UTF-8" : ""; });
     running(app);
     return app;
   }

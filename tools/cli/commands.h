@@ -12,6 +12,7 @@ ExitStatus run_extract(const Options& options);
 ExitStatus run_census(const Options& options);
 ExitStatus run_export(const Options& options);
 ExitStatus run_pack(const Options& options);
+ExitStatus run_repack(const Options& options);
 ExitStatus run_embed(const Options& options);
 ExitStatus run_report(const Options& options);
 ExitStatus run_check(const Options& options);

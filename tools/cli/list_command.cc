@@ -14,6 +14,7 @@ ExitStatus print_scenes(const SceneList& list, bool as_json) {
     json.push_back({{"id", scene.id},
                     {"format", scene.format},
                     {"source", scene.source},
+                    {"entry", scene.entry},
                     {"sky", scene.sky.empty() ? Json() : Json(scene.sky)}});
     table.add({scene.id, scene.format, scene.source});
   }

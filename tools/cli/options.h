@@ -34,7 +34,8 @@ struct Options {
   bool scenes = false;
   bool csv = false;
   bool by_scene = false;
-  bool strict = false;
+  std::string strict;
+  std::string changes;
 };
 
 }  // namespace paddock

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/summaries.h"
+#include "paddock/pipeline/repack.h"
 #include "paddock/pipeline/report.h"
 
 namespace paddock {
@@ -22,6 +23,16 @@ ExitStatus run_report(const Options& options) {
 ExitStatus run_pack(const Options& options) {
   return print_pack_summary(write_pack(options.input, options.output, options.packing, console()), options.output.path,
                             options.print);
+}
+
+ExitStatus run_repack(const Options& options) {
+  const FolderResult result = repack(options.input, options.changes, options.output, console());
+  const ExitStatus status = print_folder_summary(result, "file", options.print);
+  if (result.done > 0)
+    log_note(
+        "to use them, copy them over those of a spare copy of the game. No repacked file has been tried in a game "
+        "itself");
+  return status;
 }
 
 ExitStatus run_embed(const Options& options) {

@@ -15,7 +15,7 @@ endif()
 if(PADDOCK_PIPELINE)
   install(TARGETS paddock EXPORT paddockTargets)
   install(TARGETS paddock-drive)
-  install(DIRECTORY schemas DESTINATION "${data_dir}")
+  install(DIRECTORY schemas tools/blender tools/godot tools/three DESTINATION "${data_dir}" PATTERN __pycache__ EXCLUDE)
 endif()
 install(EXPORT paddockTargets NAMESPACE paddock:: DESTINATION "${package_dir}")
 

@@ -26,7 +26,8 @@ static_assert(same(Collision::none, Tag::none) && same(Collision::ground, Tag::g
 static_assert(same(CollisionForm::omi, paddock::CollisionForm::omi) &&
               same(CollisionForm::visible, paddock::CollisionForm::visible) &&
               same(CollisionForm::godot, paddock::CollisionForm::godot) &&
-              same(CollisionForm::none, paddock::CollisionForm::none));
+              same(CollisionForm::none, paddock::CollisionForm::none) &&
+              same(CollisionForm::editable, paddock::CollisionForm::editable));
 
 paddock::InputOptions pipeline_options(const std::string& path, const InputOptions& options) {
   if (!options.encoding.empty() && !is_known_encoding(options.encoding))

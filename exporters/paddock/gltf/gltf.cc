@@ -4,8 +4,7 @@
 #include <sstream>
 
 #include "paddock/base/error.h"
-#include "paddock/census/scene_json.h"
-#include "paddock/gltf/gltf_builder.h"
+#include "paddock/gltf/gltf_materials.h"
 #include "paddock/io/byte_writer.h"
 #include "paddock/output/safe_names.h"
 #include "paddock/text/uri.h"
@@ -36,15 +35,12 @@ GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
   gltf.model.asset.generator = "Paddock " PADDOCK_VERSION;
   gltf.model.defaultScene = 0;
   gltf.model.scenes.emplace_back().name = scene.id.empty() ? "scene" : scene.id;
-  add_visuals(gltf, classified);
+  MaterialWriter materials(gltf, classified, collision);
+  add_visuals(gltf, materials, classified, collision);
   add_gameplay(gltf, classified, collision);
-
-  Json extras{{"id", scene.id}, {"rules", classified.classification.rule_set}};
-  extras.update(gameplay_json(scene));
-  if (scene.minimap && scene.minimap->image) extras["minimap"]["image"] = gltf.image(scene.minimap->image);
-  gltf.model.scenes[0].extras = to_value(extras);
-  // Some importers refuse a scene with no nodes.
-  if (gltf.model.scenes[0].nodes.empty()) gltf.add_node("empty", kRootOfMainScene, {{"group", "empty"}});
+  add_course(gltf, materials, classified, collision);
+  add_settings(gltf, classified, collision);
+  if (!gltf.shapes.empty()) gltf.model.extensions[gltf.use("OMI_physics_shape")] = to_value({{"shapes", gltf.shapes}});
   return gltf;
 }
 

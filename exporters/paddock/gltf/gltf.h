@@ -8,7 +8,7 @@
 
 namespace paddock {
 
-enum class CollisionForm : std::uint8_t { omi, visible, godot, none };
+enum class CollisionForm : std::uint8_t { omi, visible, godot, none, editable };
 
 /// The scene must have been read with ImageNeed::files.
 Bytes make_glb(const ClassifiedScene& classified, CollisionForm collision);

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "paddock/passes/weld.h"
+#include "paddock/text/palette.h"
+
 namespace paddock {
 namespace {
 
@@ -25,6 +28,24 @@ std::vector<std::array<std::uint16_t, 4>> linear_colors(const std::vector<Rgba>&
     return std::array{kLinear[c[0]], kLinear[c[1]], kLinear[c[2]], static_cast<std::uint16_t>(c[3] * 257)};
   });
   return result;
+}
+
+/// Where the separator is before a suffix that Godot would act on. Godot 3 drops all but ASCII letters, digits, space,
+/// _ and -, and Godot 4 turns some marks into _.
+std::size_t godot_suffix_at(const std::string& name, bool is_godot_3) {
+  constexpr std::array<std::string_view, 16> kSuffixes{
+      "col",   "colonly", "convcol", "convcolonly", "noimp", "navmesh", "rigid", "vehicle",
+      "wheel", "occ",     "occonly", "alpha",       "vcol",  "loop",    "cycle", "light"};
+  std::string suffix;
+  for (std::size_t at = name.size(); at-- > 0;) {
+    const char c = !is_godot_3 && std::string_view(".:/%@\"").find(name[at]) != std::string_view::npos ? '_' : name[at];
+    const bool is_digit = c >= '0' && c <= '9', is_letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+    if (is_godot_3 && !is_digit && !is_letter && c != ' ' && c != '_' && c != '-') continue;
+    if (suffix.empty() && (is_digit || c == '_' || static_cast<unsigned char>(c) <= ' ')) continue;
+    if (!is_letter) return (c == '_' || c == '-') && std::ranges::count(kSuffixes, suffix) > 0 ? at : std::string::npos;
+    suffix.insert(0, 1, static_cast<char>(c | 0x20));
+  }
+  return std::string::npos;
 }
 
 }  // namespace
@@ -50,15 +71,13 @@ tinygltf::Value to_value(const Json& json) {
 }
 
 std::string defused_name(std::string name) {
-  constexpr std::array<std::string_view, 16> kSuffixes{
-      "col",   "colonly", "convcol", "convcolonly", "noimp", "navmesh", "rigid", "vehicle",
-      "wheel", "occ",     "occonly", "alpha",       "vcol",  "loop",    "cycle", "light"};
   std::ranges::replace(name, '$', '#');
-  const std::size_t end = name.find_last_not_of("0123456789_ .") + 1;
-  const std::size_t separator = end == 0 ? std::string::npos : name.find_last_of("-_", end - 1);
-  if (separator == std::string::npos) return name;
-  const std::string suffix = fold_case(std::string_view(name).substr(separator + 1, end - separator - 1));
-  if (std::ranges::find(kSuffixes, suffix) != kSuffixes.end()) name[separator] = ' ';
+  // Each Godot changes a name in its own way before it looks for a suffix.
+  for (const bool is_godot_3 : {true, false}) {
+    for (std::size_t at = godot_suffix_at(name, is_godot_3); at != std::string::npos;
+         at = godot_suffix_at(name, is_godot_3))
+      name[at] = ' ';
+  }
   return name;
 }
 
@@ -89,6 +108,8 @@ tinygltf::Primitive GltfBuilder::add_primitive(const Primitive& primitive, bool 
   } else if (textured) {
     result.attributes["TEXCOORD_0"] = add_floats(std::vector<float>(count * 2), 2, kVertices);
   }
+  if (!primitive.second_uvs.empty())
+    result.attributes["TEXCOORD_1"] = add_floats(floats_of(primitive.second_uvs), 2, kVertices);
   if (!primitive.colors.empty()) {
     result.attributes["COLOR_0"] = add_accessor(raw_bytes(linear_colors(primitive.colors)), kVertices,
                                                 {.component_type = TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT,
@@ -132,6 +153,39 @@ int GltfBuilder::add_node(const std::string& name, int parent, const Json& extra
   (parent >= 0 ? model.nodes[parent].children : model.scenes[parent == kRootOfMainScene ? 0 : 1].nodes)
       .push_back(index);
   return index;
+}
+
+int GltfBuilder::group(const std::string& name) {
+  const auto [known, is_new] = groups_.try_emplace(name);
+  if (is_new) known->second = add_node(name, kRootOfMainScene, {{"group", name}});
+  return known->second;
+}
+
+int GltfBuilder::legend_material(const std::string& name, double opacity, const Json& extras) {
+  const auto [known, is_new] = legend_materials_.try_emplace({name, opacity}, model.materials.size());
+  if (!is_new) return known->second;
+  const Rgba srgb = legend_color(name);
+  const vec3 color = saturate(srgb_to_linear(vec3(srgb[0], srgb[1], srgb[2]) / 255.0F));
+  tinygltf::Material& material = model.materials.emplace_back();
+  material.name = fmt::format("{} (legend)", name);
+  material.pbrMetallicRoughness.baseColorFactor = {tidy(color.r), tidy(color.g), tidy(color.b), opacity};
+  material.pbrMetallicRoughness.metallicFactor = 0;
+  material.alphaMode = opacity < 1 ? "BLEND" : "OPAQUE";
+  material.doubleSided = true;
+  material.extras = to_value(extras);
+  return known->second;
+}
+
+int GltfBuilder::add_bare_mesh(const std::string& name, std::span<const Triangle> triangles, int material) {
+  tinygltf::Primitive primitive = add_primitive(weld(triangles), false);
+  primitive.material = material;
+  return add_mesh(name, {primitive});
+}
+
+void GltfBuilder::attach_shape(int node, const char* purpose, const char* type, const Json& shape, const Json& motion) {
+  model.nodes[node].extensions[use("OMI_physics_body")] =
+      to_value({{purpose, {{"shape", shapes.size()}}}, {"motion", motion}});
+  shapes.push_back({{"type", type}, {type, shape}});
 }
 
 int GltfBuilder::image(const ImagePtr& source) {

@@ -34,6 +34,13 @@ class GltfBuilder {
   int add_mesh(const std::string& name, std::vector<tinygltf::Primitive> primitives);
   /// `name` is used as it is.
   int add_node(const std::string& name, int parent, const Json& extras, const Transform& transform = {});
+  /// The top-level node of that name, which is made on first use.
+  int group(const std::string& name);
+  /// A flat colour from the legend.
+  int legend_material(const std::string& name, double opacity, const Json& extras = {});
+  int add_bare_mesh(const std::string& name, std::span<const Triangle> triangles, int material = -1);
+  /// `purpose` is "collider" or "trigger".
+  void attach_shape(int node, const char* purpose, const char* type, const Json& shape, const Json& motion = {});
   int image(const ImagePtr& source);
   /// Lists the extension as used, and returns its name.
   const char* use(const char* extension);
@@ -43,14 +50,28 @@ class GltfBuilder {
   AccessorTables tables;
   std::vector<ImagePtr> images;
   std::vector<int> main_nodes;  ///< Each Scene node's index in the main scene, or -1.
+  Json shapes = Json::array();
+  Json undrawn = Json::array();  ///< The meshes of the faces that no node shows.
 
  private:
+  std::map<std::string, int> groups_;
+  std::map<std::pair<std::string, double>, int> legend_materials_;
+
   int add_accessor(ByteView bytes, int target, AccessorTables::Accessor accessor);
 };
 
-/// The hierarchy with its drawn faces, materials, cameras and animations, and the second scene.
-void add_visuals(GltfBuilder& gltf, const ClassifiedScene& classified);
-/// Collision, rigid bodies, triggers, the course and markers. It comes after add_visuals().
+class MaterialWriter;
+
+/// The hierarchy with its drawn faces, cameras and animations, and the second scene. In the editable form, it has every
+/// face but those that a gate carries.
+void add_visuals(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form);
+/// Collision, rigid bodies, triggers and markers. It comes after add_visuals().
 void add_gameplay(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form);
+void add_course(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form);
+/// What holds for the whole scene, on the scene and on a node, which more programs keep.
+void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form);
+
+/// The faces that each gate of the course was made from; null for a gate that the game gave as such.
+std::vector<const FaceGroup*> faces_of_gates(const ClassifiedScene& classified);
 
 }  // namespace paddock

@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <set>
 #include <tuple>
 
-#include "paddock/gltf/gltf_builder.h"
+#include "paddock/gltf/gltf_materials.h"
 #include "paddock/passes/repair.h"
 
 namespace paddock {
@@ -14,13 +15,13 @@ bool belongs_in_hidden_scene(const Verdict& verdict) {
          (verdict.role == Role::none && verdict.tag == Tag::none && !verdict.zero_area);
 }
 
-/// Faces of one primitive that go out under one material class.
+/// Faces of one primitive that go out under one glTF material.
 struct Part {
   Index primitive = 0;
-  std::string material_class;
+  int material = 0;
   std::vector<Index> faces;  ///< Empty for all of them.
   bool operator<(const Part& other) const {
-    return std::tie(primitive, material_class, faces) < std::tie(other.primitive, other.material_class, other.faces);
+    return std::tie(primitive, material, faces) < std::tie(other.primitive, other.material, other.faces);
   }
 };
 
@@ -28,11 +29,6 @@ struct NodeContent {
   std::vector<Part> parts;
   bool is_template = false;
 };
-
-int gl_wrap(Wrap wrap) {
-  if (wrap == Wrap::mirror) return TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT;
-  return wrap == Wrap::clamp ? TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE : TINYGLTF_TEXTURE_WRAP_REPEAT;
-}
 
 constexpr const char* kLightsExtension = "KHR_lights_punctual";
 
@@ -45,12 +41,21 @@ void attach_light(GltfNode& node, int light) {
 
 class VisualWriter {
  public:
-  VisualWriter(GltfBuilder& gltf, const ClassifiedScene& classified)
-      : gltf_(gltf), scene_(classified.scene), groups_(classified.classification.groups) {}
+  VisualWriter(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form)
+      : gltf_(gltf),
+        materials_(materials),
+        scene_(classified.scene),
+        groups_(classified.classification.groups),
+        form_(form) {
+    for (const FaceGroup* faces : faces_of_gates(classified)) {
+      if (faces) gate_materials_.insert(material_of(scene_, *faces).name);
+    }
+  }
 
   void write() {
     add_hierarchy(false);
     add_hierarchy(true);
+    if (form_ != CollisionForm::none) add_undrawn_faces();
     gltf_.main_nodes = placed_[0];
     for (const Camera& camera : scene_.cameras) add_camera(camera);
     add_lights();
@@ -58,17 +63,29 @@ class VisualWriter {
   }
 
  private:
-  std::vector<NodeContent> contents(bool hidden) const {
+  enum class Place : std::uint8_t { main_scene, hidden_scene, no_scene, gate };
+
+  Place place_of(const FaceGroup& group) const {
+    if (form_ != CollisionForm::editable)
+      return group.verdict.drawn                      ? Place::main_scene
+             : belongs_in_hidden_scene(group.verdict) ? Place::hidden_scene
+                                                      : Place::no_scene;
+    return group.verdict.role == Role::gate && gate_materials_.contains(material_of(scene_, group).name)
+               ? Place::gate
+               : Place::main_scene;
+  }
+
+  std::vector<NodeContent> contents(Place place) {
     std::vector<NodeContent> by_node(scene_.nodes.size());
     for (const FaceGroup& group : groups_) {
-      if (!(hidden ? belongs_in_hidden_scene(group.verdict) : group.verdict.drawn)) continue;
+      if (place_of(group) != place) continue;
       NodeContent& content = by_node[group.node];
       content.is_template = content.is_template || group.verdict.role == Role::template_;
+      const int material = materials_.material_for(group, /*with_images=*/place != Place::no_scene);
       auto part = std::ranges::find_if(content.parts, [&](const Part& known) {
-        return known.primitive == group.primitive && known.material_class == group.verdict.material_class;
+        return known.primitive == group.primitive && known.material == material;
       });
-      if (part == content.parts.end())
-        part = content.parts.insert(part, {group.primitive, group.verdict.material_class});
+      if (part == content.parts.end()) part = content.parts.insert(part, {group.primitive, material});
       part->faces.insert(part->faces.end(), group.faces.begin(), group.faces.end());
       if (part->faces.size() == primitive_of(scene_, group).faces.size()) part->faces = {};
       std::ranges::sort(part->faces);
@@ -78,7 +95,7 @@ class VisualWriter {
 
   /// The main scene has every node but those whose only content is left out. The hidden one has only what it needs.
   void add_hierarchy(bool hidden) {
-    const std::vector<NodeContent> by_node = contents(hidden);
+    const std::vector<NodeContent> by_node = contents(hidden ? Place::hidden_scene : Place::main_scene);
     std::vector<bool> needed(scene_.nodes.size());
     for (std::size_t i = scene_.nodes.size(); i-- > 0;) {
       const Node& node = scene_.nodes[i];
@@ -92,14 +109,43 @@ class VisualWriter {
       if (!needed[i]) continue;
       const Node& node = scene_.nodes[i];
       const int root = hidden ? kRootOfHiddenScene : kRootOfMainScene;
-      const Json extras{{"role", !hidden                  ? "visual"
-                                 : by_node[i].is_template ? "template"
-                                                          : "hidden"},
-                        {"source_name", node.name},
-                        {"attributes", json_of(node.attributes)}};
-      placed[i] = gltf_.add_node(defused_name(node.name), node.parent == kNoIndex ? root : placed[node.parent], extras,
+      Json extras{{"role", !hidden                  ? "visual"
+                           : by_node[i].is_template ? "template"
+                                                    : "hidden"},
+                  {"source_name", node.name},
+                  {"attributes", json_of(node.attributes)}};
+      if (form_ == CollisionForm::editable) extras["editable"] = true;
+      placed[i] = gltf_.add_node(name_for(node.name), node.parent == kNoIndex ? root : placed[node.parent], extras,
                                  node.transform);
       if (!by_node[i].parts.empty()) gltf_.model.nodes[placed[i]].mesh = mesh_for(node.mesh, by_node[i].parts);
+    }
+  }
+
+  std::string name_for(const std::string& name) const {
+    return form_ == CollisionForm::editable ? neutral_name(name) : defused_name(name);
+  }
+
+  /// Invisible walls and the faces of gates and markers. No viewer shows them, but they make the file whole when
+  /// Paddock reads it.
+  void add_undrawn_faces() {
+    const std::vector<NodeContent> by_node = contents(Place::no_scene);
+    const std::vector<dmat4> world = world_matrices(scene_);
+    for (std::size_t i = 0; i < by_node.size(); ++i) {
+      const Node& node = scene_.nodes[i];
+      std::vector<tinygltf::Primitive> primitives;
+      for (const Part& part : by_node[i].parts) {
+        const Primitive& whole = scene_.meshes[node.mesh].primitives[part.primitive];
+        Primitive bare{.positions = whole.positions, .faces = whole.faces};
+        if (!part.faces.empty()) bare = subset(bare, part.faces);
+        for (vec3& position : bare.positions) position = transform_point(world[i], position);
+        if (mirrors(world[i])) reverse_winding(bare);
+        primitives.push_back(gltf_.add_primitive(bare, false));
+        primitives.back().material = part.material;
+      }
+      if (primitives.empty()) continue;
+      gltf_.undrawn.push_back({{"name", node.name},
+                               {"mesh", gltf_.add_mesh(name_for(node.name), std::move(primitives))},
+                               {"attributes", json_of(node.attributes)}});
     }
   }
 
@@ -110,62 +156,10 @@ class VisualWriter {
     std::vector<tinygltf::Primitive> primitives;
     for (const Part& part : parts) {
       const Primitive& whole = mesh.primitives[part.primitive];
-      const bool textured = scene_.materials[whole.material].image != nullptr;
-      primitives.push_back(part.faces.empty() ? gltf_.add_primitive(whole, textured)
-                                              : gltf_.add_primitive(subset(whole, part.faces), textured));
-      primitives.back().material = material_for(whole.material, part.material_class);
+      primitives.push_back(part.faces.empty() ? materials_.add_primitive(whole, part.material)
+                                              : materials_.add_primitive(subset(whole, part.faces), part.material));
     }
-    return known->second = gltf_.add_mesh(defused_name(mesh.name), std::move(primitives));
-  }
-
-  int material_for(Index index, const std::string& material_class) {
-    const auto [known, is_new] = materials_.try_emplace({index, material_class}, gltf_.model.materials.size());
-    if (!is_new) return known->second;
-    const Material& source = scene_.materials[index];
-    tinygltf::Material material;
-    material.name = source.name.empty() ? "(none)" : defused_name(source.name);
-    auto& pbr = material.pbrMetallicRoughness;
-    pbr.baseColorFactor = {tidy(source.color.r), tidy(source.color.g), tidy(source.color.b), tidy(source.color.a)};
-    pbr.metallicFactor = 0;
-    if (source.image) pbr.baseColorTexture.index = texture_for(source);
-    material.emissiveFactor = {tidy(source.emissive.r), tidy(source.emissive.g), tidy(source.emissive.b)};
-    if (source.emissive != vec3(0)) material.emissiveTexture.index = pbr.baseColorTexture.index;
-    material.alphaMode = std::array{"OPAQUE", "MASK", "BLEND"}.at(static_cast<std::size_t>(source.alpha_mode));
-    if (source.alpha_mode == AlphaMode::mask) material.alphaCutoff = tidy(source.alpha_cutoff);
-    material.doubleSided = source.double_sided;
-    if (source.unlit)
-      material.extensions[gltf_.use("KHR_materials_unlit")] = tinygltf::Value(tinygltf::Value::Object());
-
-    Json extras{{"material_class", material_class},
-                {"source_name", source.name},
-                {"id", json_or_null(source.id)},
-                {"attributes", json_of(source.attributes)}};
-    if (!source.texture.empty()) extras["texture"] = source.texture;
-    if (source.texture_missing) extras["texture_missing"] = true;
-    if (source.additive) extras["additive"] = true;
-    material.extras = to_value(extras);
-    gltf_.model.materials.push_back(std::move(material));
-    return known->second;
-  }
-
-  int texture_for(const Material& material) {
-    tinygltf::Model& model = gltf_.model;
-    const auto [sampler, new_sampler] =
-        samplers_.try_emplace({material.wrap_u, material.wrap_v, material.nearest}, model.samplers.size());
-    if (new_sampler) {
-      tinygltf::Sampler& added = model.samplers.emplace_back();
-      added.magFilter = material.nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST : TINYGLTF_TEXTURE_FILTER_LINEAR;
-      added.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
-      added.wrapS = gl_wrap(material.wrap_u);
-      added.wrapT = gl_wrap(material.wrap_v);
-    }
-    const auto [texture, new_texture] =
-        textures_.try_emplace({gltf_.image(material.image), sampler->second}, model.textures.size());
-    if (new_texture) {
-      tinygltf::Texture& added = model.textures.emplace_back();
-      std::tie(added.source, added.sampler) = texture->first;
-    }
-    return texture->second;
+    return known->second = gltf_.add_mesh(name_for(mesh.name), std::move(primitives));
   }
 
   void add_camera(const Camera& camera) {
@@ -200,7 +194,8 @@ class VisualWriter {
     animation.name = defused_name(source.name);
     animation.extras = to_value({{"loop", source.loops}});
     for (const Channel& channel : source.channels) {
-      if (placed_[0][channel.node] < 0 && placed_[1][channel.node] < 0) continue;
+      // Godot skips the second scene, and logs an error for each channel that leads there.
+      if (placed_[0][channel.node] < 0) continue;
       const int components = channel.path == ChannelPath::rotation ? 4 : 3;
       std::vector<float> values;
       for (const vec4& value : channel.values) values.insert(values.end(), &value.x, &value.x + components);
@@ -210,30 +205,29 @@ class VisualWriter {
       sampler.input = times->second;
       sampler.output = gltf_.add_floats(values, components, 0);
       sampler.interpolation = channel.step ? "STEP" : "LINEAR";
-      for (const std::vector<int>& placed : placed_) {
-        if (placed[channel.node] < 0) continue;
-        tinygltf::AnimationChannel& added = animation.channels.emplace_back();
-        added.sampler = static_cast<int>(animation.samplers.size() - 1);
-        added.target_node = placed[channel.node];
-        added.target_path = std::array{"translation", "rotation", "scale"}.at(static_cast<std::size_t>(channel.path));
-      }
+      tinygltf::AnimationChannel& added = animation.channels.emplace_back();
+      added.sampler = static_cast<int>(animation.samplers.size() - 1);
+      added.target_node = placed_[0][channel.node];
+      added.target_path = std::array{"translation", "rotation", "scale"}.at(static_cast<std::size_t>(channel.path));
     }
     if (!animation.channels.empty()) gltf_.model.animations.push_back(std::move(animation));
   }
 
   GltfBuilder& gltf_;
+  MaterialWriter& materials_;
   const Scene& scene_;
   const std::vector<FaceGroup>& groups_;
+  CollisionForm form_;
+  std::set<std::string> gate_materials_;
   std::array<std::vector<int>, 2> placed_;  ///< Each node's index in the main and the hidden scene, or -1.
   std::map<std::pair<Index, std::vector<Part>>, int> meshes_;
-  std::map<std::pair<Index, std::string>, int> materials_;
-  std::map<std::tuple<Wrap, Wrap, bool>, int> samplers_;
-  std::map<std::pair<int, int>, int> textures_;
   std::map<std::vector<float>, int> times_;
 };
 
 }  // namespace
 
-void add_visuals(GltfBuilder& gltf, const ClassifiedScene& classified) { VisualWriter(gltf, classified).write(); }
+void add_visuals(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form) {
+  VisualWriter(gltf, materials, classified, form).write();
+}
 
 }  // namespace paddock

@@ -11,13 +11,18 @@ bool FileKind::describes(const fs::path& path) const {
 }
 
 OutputFile::OutputFile(fs::path path, FileKind kind, Force force, Sources sources)
-    : path_(std::move(path)), kind_(kind), force_(force), sources_(std::move(sources)), file_(prepared_path()) {}
+    : path_(std::move(path)),
+      kind_(kind),
+      force_(force),
+      sources_(std::move(sources)),
+      lock_(prepared_path()),
+      file_(path_) {
+  WholeFile::remove_abandoned(path_.parent_path(), {path_text(path_.filename())});
+}
 
 fs::path OutputFile::prepared_path() const {
   check_may_replace();
   make_folders(path_.parent_path());
-  if (!WholeFile::remove_abandoned(path_.parent_path(), {path_text(path_.filename())}))
-    throw Error(path_text(path_), "another Paddock is writing this file");
   return path_;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "paddock/output/name_lock.h"
 #include "paddock/output/sources.h"
 #include "paddock/output/whole_file.h"
 
@@ -34,6 +35,7 @@ class OutputFile {
   FileKind kind_;
   Force force_;
   Sources sources_;
+  NameLock lock_;
   WholeFile file_;
 };
 

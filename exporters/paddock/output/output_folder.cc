@@ -51,6 +51,14 @@ const ManifestItem* OutputFolder::earlier(const std::string& id) const {
   return found == earlier_.end() ? nullptr : &found->second;
 }
 
+std::vector<std::string> OutputFolder::earlier_ids() const {
+  std::vector<std::string> ids;
+  for (const auto& [key, item] : earlier_) {
+    if (key.first == command_) ids.push_back(key.second);
+  }
+  return ids;
+}
+
 bool OutputFolder::is_intact(const OutputRecord& record) const {
   const fs::path path = root_ / to_path(record.path);
   std::error_code error;
@@ -86,18 +94,37 @@ bool OutputFolder::check_may_replace(const std::string& path, const std::string&
                   first == last ? "exists and was not written by Paddock" : "has changed since Paddock wrote it"));
 }
 
-OutputRecord OutputFolder::Group::add(const std::string& path, ByteView bytes) {
-  OutputRecord record{path, bytes.size(), hex_of(fast_hash(bytes))};
-  const fs::path target = folder_.root_ / to_path(path);
+/// Returns where the file is to go.
+fs::path OutputFolder::Group::announce(const OutputRecord& record) {
+  fs::path target = folder_.root_ / to_path(record.path);
   for (const fs::path& input : folder_.inputs_inside_) {
     if (lies_within(target, input))
       throw Error(fmt::format("{} is an input, so nothing is written there", path_text(input)));
   }
-  {
-    const std::lock_guard lock(folder_.mutex_);
-    folder_.prepare_folders(path);
-    folder_.journal_.add(record);
-  }
+  const std::lock_guard lock(folder_.mutex_);
+  folder_.prepare_folders(record.path);
+  folder_.journal_.add(record);
+  return target;
+}
+
+OutputRecord OutputFolder::Group::add(const std::string& path, const std::function<void(WholeFile&)>& write,
+                                      const std::function<void(const SourcePtr&)>& verify) {
+  std::list<WholeFile> made;
+  WholeFile& file = made.emplace_back(announce({path, 0, "unknown"}));
+  write(file);
+  file.finish();
+  const SourcePtr written = disk_source(file.temporary(), path_text(folder_.root_ / to_path(path)));
+  verify(written);
+  OutputRecord record{path, written->size(), hex_of(fast_hash(*written))};
+  announce(record);
+  if (folder_.check_may_replace(path, record.hash)) waiting_.splice(waiting_.begin(), made);
+  return records_.emplace_back(std::move(record));
+}
+
+OutputRecord OutputFolder::Group::add(const std::string& path, ByteView bytes) {
+  OutputRecord record{path, bytes.size(), hex_of(fast_hash(bytes))};
+  const fs::path target = announce(record);
+
   if (folder_.check_may_replace(path, record.hash)) {
     WholeFile& file = waiting_.emplace_front(target);
     file.write(bytes);

@@ -24,12 +24,17 @@ class OutputFolder {
     explicit Group(OutputFolder& folder) : folder_(folder) {}
 
     OutputRecord add(const std::string& path, ByteView bytes);
+    /// For a file that is too large to hold. `verify` gets it as it is on the disk. If either throws, it is not added.
+    OutputRecord add(const std::string& path, const std::function<void(WholeFile&)>& write,
+                     const std::function<void(const SourcePtr&)>& verify);
     /// `folder` goes in front of each path.
     std::vector<OutputRecord> add_all(std::span<const NamedBytes> files, const std::string& folder = {});
     /// The last added goes first, so a file should be added before those that it refers to.
     void publish();
 
    private:
+    fs::path announce(const OutputRecord& record);
+
     OutputFolder& folder_;
     std::list<WholeFile> waiting_;
     std::vector<OutputRecord> records_;
@@ -48,6 +53,7 @@ class OutputFolder {
 
   /// This command's item of that id in the folder's manifest, or null.
   const ManifestItem* earlier(const std::string& id) const;
+  std::vector<std::string> earlier_ids() const;
   /// Whether a file still is as recorded.
   bool is_intact(const OutputRecord& record) const;
 

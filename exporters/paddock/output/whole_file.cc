@@ -35,10 +35,10 @@ fs::path temporary_for(const fs::path& path) {
 
 }  // namespace
 
-bool WholeFile::remove_abandoned(const fs::path& folder, const std::set<std::string>& names) {
+void WholeFile::remove_abandoned(const fs::path& folder, const std::set<std::string>& names) {
   std::set<std::string, std::less<>> wanted;
   for (const std::string& name : names) wanted.insert(name_in_temporary(name));
-  bool all_are_gone = true;
+
   std::error_code error;
   for (fs::directory_iterator next(folder / ".", error); !error && next != fs::directory_iterator();
        next.increment(error)) {
@@ -49,14 +49,10 @@ bool WholeFile::remove_abandoned(const fs::path& folder, const std::set<std::str
     if (!wanted.contains(stem_of(middle)) && !wanted.contains(middle)) continue;
     std::error_code ignored;
     FileHandle file = next->is_regular_file(ignored) ? try_open_file(next->path(), "rb") : nullptr;
-    if (file && !try_lock(file.get())) {
-      all_are_gone = false;
-    } else {
-      file.reset();
-      fs::remove(next->path(), ignored);
-    }
+    if (file && !try_lock(file.get())) continue;
+    file.reset();
+    fs::remove(next->path(), ignored);
   }
-  return all_are_gone;
 }
 
 WholeFile::WholeFile(fs::path path)

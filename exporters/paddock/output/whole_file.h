@@ -22,13 +22,14 @@ class WholeFile {
   void overwrite_start(ByteView bytes);
   /// Puts the bytes on the disk, still under a temporary name that no other run has.
   void finish();
+  /// Where a finished file can be read back.
+  const fs::path& temporary() const { return temporary_; }
   /// Gives a finished file its name.
   void publish();
   void commit();
 
-  /// Removes what killed runs left of the files in `folder` that are called `names`. Returns false if a live run is
-  /// still writing one of them.
-  static bool remove_abandoned(const fs::path& folder, const std::set<std::string>& names);
+  /// Removes what killed runs left of the files in `folder` that are called `names`.
+  static void remove_abandoned(const fs::path& folder, const std::set<std::string>& names);
 
  private:
   [[noreturn]] void fail(std::error_code cause) const;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "paddock/pack/sections.h"
+#include "paddock/scene/finish_record.h"
 #include "paddock/scene/verdict.h"
 
 namespace paddock {
@@ -34,7 +35,8 @@ class PackWriter {
     std::string name, sky;
     std::vector<StoredSection> sections;
     std::vector<PreparedImage> images;
-    Bytes materials, minimap;  ///< The tables that wait for the images' indices.
+    Bytes materials, minimap;            ///< The tables that wait for the images' indices.
+    std::vector<FinishRecord> finishes;  ///< So do these.
     bool is_scene = false;
   };
 

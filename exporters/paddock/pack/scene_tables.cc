@@ -18,9 +18,11 @@ class TableWriter {
   explicit TableWriter(const ClassifiedScene& classified) : classified_(classified), scene_(classified.scene) {}
 
   SceneTables write() {
+    Attributes own = scene_.attributes;
+    own.emplace_back(kKindAttribute, kSceneKindNames.at(static_cast<std::size_t>(scene_.kind)));
     add(PDK_INFO,
         pdk_info{text(scene_.id), text(scene_.format), text(scene_.rule_set), text(classified_.classification.rule_set),
-                 text(scene_.sky), attributes(scene_.attributes), scene_.unit, to_pdk(scene_.to_source)});
+                 text(scene_.sky), attributes(own), scene_.unit, to_pdk(scene_.to_source)});
     add_nodes();
     for (const Material& material : scene_.materials) add_material(material);
     add_meshes_and_groups();
@@ -110,6 +112,15 @@ class TableWriter {
                                     {m.color.r, m.color.g, m.color.b, m.color.a},
                                     to_pdk(m.emissive),
                                     m.alpha_cutoff});
+    if (!m.finish) return;
+    const Finish& f = *m.finish;
+    FinishRecord record{count(PDK_MATERIALS) - 1, f.metallic,          f.roughness, f.normal_scale,
+                        f.occlusion_strength,     f.emission_strength, {}};
+    std::ranges::transform(f.maps, record.maps.begin(), [&](const MaterialMap& map) {
+      return FinishRecord::Map{image(map.image), number_of(map.wrap_u), number_of(map.wrap_v),
+                               map.uses_second_uvs ? 1U : 0U};
+    });
+    result_.finishes.push_back(record);
   }
 
   std::uint32_t class_index(const std::string& name) {
@@ -153,6 +164,10 @@ class TableWriter {
             pdk_primitive{p.material, flag_if(p.hidden, PDK_SOURCE_HIDDEN), add_all(PDK_POSITIONS, p.positions),
                           add_all(PDK_FACES, p.faces), add_if_any(PDK_NORMALS, p.normals), add_if_any(PDK_UVS, p.uvs),
                           add_if_any(PDK_COLORS, p.colors)});
+        if (!uses_second_uvs(scene_.materials[p.material])) continue;
+        const std::size_t first = result_.second_uvs.size();
+        result_.second_uvs.insert(result_.second_uvs.end(), p.second_uvs.begin(), p.second_uvs.end());
+        result_.second_uvs.resize(first + p.positions.size());
       }
     }
     // Built-in classes come first, so that their indices are the same in every scene.

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "paddock/scene/finish_record.h"
 #include "paddock/scene/verdict.h"
 #include "pdk_internal.h"
 
@@ -12,6 +13,8 @@ namespace paddock {
 struct SceneTables {
   std::array<Bytes, PDK_TABLE_COUNT> tables;
   std::vector<ImagePtr> images;
+  std::vector<FinishRecord> finishes;
+  std::vector<vec2> second_uvs;
 };
 
 /// The scene must have been read with ImageNeed::pixels or none. `with_derived` adds what the runtime could work out

@@ -78,9 +78,10 @@ class EntryChecker {
 
 }  // namespace
 
-std::size_t CheckResult::finding_count() const {
+std::size_t CheckResult::finding_count(Severity least) const {
   std::size_t count = 0;
-  for (const AuditedScene& scene : scenes) count += scene.findings.size();
+  for (const AuditedScene& scene : scenes)
+    count += std::ranges::count_if(scene.findings, [&](const Finding& finding) { return finding.severity <= least; });
   return count;
 }
 

@@ -33,7 +33,8 @@ struct CheckResult : RunResult {
   Inventory inventory;
   std::vector<AuditedScene> scenes;
 
-  std::size_t finding_count() const;
+  /// Those that are at least as grave as `least`.
+  std::size_t finding_count(Severity least = Severity::info) const;
 };
 
 /// Verifies every checksum, decodes every entry at any depth, and audits each scene. If only some scenes are chosen, it

@@ -71,8 +71,8 @@ class Exporter {
   /// The scene's item from the last run, if nothing that went into it has changed and its files are still there.
   std::optional<ManifestItem> up_to_date(const SceneRef& ref, const std::string& path) {
     const ManifestItem* earlier = folder_.earlier(ref.id);
-    if (!earlier || earlier->settings != settings(ref) || earlier->sources.empty() || earlier->outputs.empty() ||
-        !earlier->outputs.front().path.starts_with(path)) {
+    if (!earlier || !ref.parts.empty() || earlier->settings != settings(ref) || earlier->sources.empty() ||
+        earlier->outputs.empty() || !earlier->outputs.front().path.starts_with(path)) {
       return std::nullopt;
     }
     ManifestItem item = *earlier;
@@ -93,7 +93,7 @@ class Exporter {
   ManifestItem write(const SceneRef& ref, const std::string& path) {
     const LoadedScene loaded = session_.load(ref, images_);
     ManifestItem item{.id = ref.id,
-                      .settings = loaded.is_whole ? settings(ref) : "",
+                      .settings = loaded.is_whole && ref.parts.empty() ? settings(ref) : "",
                       .sources = {fingerprints_.record("", "", {ref.file})},
                       .warnings = loaded.warnings,
                       .summary = summary_of(loaded)};

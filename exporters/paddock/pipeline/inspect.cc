@@ -1,10 +1,21 @@
 #include "paddock/pipeline/inspect.h"
 
+#include <algorithm>
+
 #include "paddock/census/scene_json.h"
 #include "paddock/pipeline/entries.h"
 
 namespace paddock {
 namespace {
+
+std::string path_within_input(const Session& session, const File& file) {
+  std::string path = file.name();
+  for (const Folder* folder = file.folder; folder; folder = folder->parent()) {
+    if (std::ranges::count(session.inputs(), folder, &Input::contents) > 0) return path;
+    path.insert(0, folder->name() + "/");
+  }
+  return file.name();
+}
 
 Json input_json(Session& session, const Input& input) {
   Json json{{"path", input.path}, {"format", input.format ? input.format->name : "folder"}};
@@ -40,7 +51,8 @@ SceneList list_scenes(const InputOptions& input, Observer& observer) {
   Session session(input, observer);
   std::vector<SceneList::Item> scenes;
   for (const SceneRef& scene : session.find_scenes())
-    scenes.push_back({scene.id, std::string(scene.format->name), scene.file->label(), scene.sky});
+    scenes.push_back({scene.id, std::string(scene.format->name), scene.file->label(), scene.sky,
+                      path_within_input(session, *scene.file)});
   return {session.finish(scenes.size()), std::move(scenes)};
 }
 

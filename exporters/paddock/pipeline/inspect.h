@@ -21,7 +21,8 @@ EntryList list_entries(const InputOptions& input, Observer& observer);
 struct SceneList : RunResult {
   struct Item {
     std::string id, format, source;
-    std::string sky;  ///< The id of its sky, if any.
+    std::string sky;    ///< The id of its sky, if any.
+    std::string entry;  ///< Its file's path within the input, as `extract` has it.
   };
   std::vector<Item> scenes;
 };

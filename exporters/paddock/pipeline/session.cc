@@ -6,8 +6,13 @@
 #include "paddock/classify/classify.h"
 #include "paddock/import/user_textures.h"
 #include "paddock/io/route_file.h"
+#include "paddock/passes/course_from_route.h"
+#include "paddock/passes/merge.h"
 #include "paddock/passes/route.h"
+#include "paddock/passes/start_grid.h"
 #include "paddock/registry/built_in.h"
+#include "paddock/scene/validate.h"
+#include "paddock/scene/world_faces.h"
 #include "paddock/text/warning_lines.h"
 
 namespace paddock {
@@ -26,11 +31,28 @@ std::vector<std::string> warnings_of(const ClassifiedScene& classified, bool hin
     warnings.add(fmt::format("{} not found, shown as a placeholder", count_of(missing.size(), "texture")), name);
   }
   const auto is_solid = [](const FaceGroup& group) { return group.verdict.tag != Tag::none; };
-  const bool may_be_a_level = scene.kind == SceneKind::model && scene.rule_set == kModelRules && !scene.meshes.empty();
+  const bool may_be_a_level = scene.kind == SceneKind::model &&
+                              (scene.rule_set == kModelRules || game_of(scene) == "gltf") && !scene.meshes.empty();
   if (hint_at_rules && may_be_a_level && std::ranges::none_of(classified.classification.groups, is_solid)) {
     warnings.add("nothing is solid, as it is read as a model; if it is a level, add --rules level");
   }
   return warning_lines(warnings);
+}
+
+/// A track's sky stays a scene of its own.
+std::vector<SceneRef> as_one_scene(std::vector<SceneRef> scenes, const std::string& id) {
+  std::set<std::string> skies;
+  for (const SceneRef& scene : scenes) skies.insert(scene.sky);
+  SceneRef whole{.id = id};
+  std::vector<SceneRef> result;
+  for (SceneRef& scene : scenes)
+    (skies.contains(scene.id) && scene.id != id ? result : whole.parts).push_back(std::move(scene));
+  if (whole.parts.empty()) return result;
+  whole.file = whole.parts.front().file;
+  whole.format = whole.parts.front().format;
+  result.push_back(std::move(whole));
+  std::ranges::sort(result, {}, &SceneRef::id);
+  return result;
 }
 
 }  // namespace
@@ -77,9 +99,9 @@ std::uint64_t Session::settings_hash() const {
   constexpr int kRevision = 2;
   const ReadOptions& read = options_.read;
   return fast_hash(
-      text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision, static_cast<int>(read.placement),
-                             as_text(raw_bytes(route_)), rules_.identity(), options_.scale.value_or(0), read.encoding,
-                             read.region, as_text(read.paint))));
+      text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision, options_.route_is_open,
+                             static_cast<int>(read.placement), as_text(raw_bytes(route_)), rules_.identity(),
+                             options_.scale.value_or(0), read.encoding, read.region, as_text(read.paint))));
 }
 
 std::vector<SceneRef> Session::find_scenes() {
@@ -88,7 +110,10 @@ std::vector<SceneRef> Session::find_scenes() {
   try {
     std::vector<SceneRef> scenes = paddock::find_scenes(tree_, inputs_, options_.only);
     take_tree_problems();
+    if (!options_.merge.empty()) scenes = as_one_scene(std::move(scenes), options_.merge);
     scenes_found_ = scenes.size();
+    has_one_level_ =
+        std::ranges::count_if(scenes, [](const SceneRef& scene) { return scene.kind != SceneKind::sky; }) == 1;
     return scenes;
   } catch (const Error&) {
     // A damaged archive may be why nothing matched.
@@ -112,22 +137,64 @@ std::vector<SceneRef> Session::require_scenes() {
   return scenes;
 }
 
-void Session::apply_route(Scene& scene) const {
-  if (!scene.course) {
-    if (scene.kind != SceneKind::sky) scene.warnings.add("it has no gates, so --route is not used");
-    return;
+void Session::apply_route(ClassifiedScene& classified) const {
+  Scene& scene = classified.scene;
+  if (scene.kind == SceneKind::sky) return;
+  // Nobody gives a route for a prop.
+  if (!scene.course && has_one_level_ && !rules_.is_given() && triangles_with_tag(classified, Tag::ground).empty()) {
+    observer_.on_message(MessageLevel::note, scene.id + ": it has a route, so it is read with --rules level");
+    classified.classification = classify(scene, builtin_rules("level"));
   }
   try {
-    replace_route(*scene.course, route_);
+    if (scene.course) return replace_route(*scene.course, route_);
+    const HeightMap ground(triangles_with_tag(classified, Tag::ground));
+    if (ground.empty()) return scene.warnings.add("it has neither gates nor ground, so --route is not used");
+    scene.course = course_along(route_, options_.route_is_open, &ground);
+    scene.kind = SceneKind::track;
+    settle_start_grid(classified);
   } catch (const Error& error) {
     throw Error(options_.route, fmt::format("{}: {}", scene.id, error.what()));
   }
 }
 
+ImportedScene Session::import_merged(const SceneRef& ref, ImageStore& images) {
+  ImportedScene whole;
+  std::vector<ClassifiedScene> parts;
+  for (const SceneRef& part : ref.parts) {
+    try {
+      ImportedScene imported = import_scene(part, tree_, images, options_.scale);
+      whole.companions.insert(whole.companions.end(), imported.companions.begin(), imported.companions.end());
+      whole.failures.insert(whole.failures.end(), imported.failures.begin(), imported.failures.end());
+      parts.push_back(classified_by_default(std::move(imported)));
+    } catch (const Error& error) {
+      if (parts.empty() && &part == &ref.parts.back()) throw;
+      whole.failures.push_back(error);
+    }
+  }
+  // Each part keeps what its own rules say, unless the user's are to judge them together.
+  const auto has_other_rules = [&](const ClassifiedScene& part) {
+    return part.scene.rule_set != parts[0].scene.rule_set;
+  };
+  if (rules_.is_file() && std::ranges::any_of(parts, has_other_rules)) {
+    for (ClassifiedScene& part : parts) part = rules_.classify({std::move(part.scene)});
+    whole.is_final = true;
+  }
+  ClassifiedScene joined = merged(std::move(parts), ref.id);
+  try {
+    validate(joined.scene);
+  } catch (const Error& error) {
+    throw Error(ref.id, error.what());
+  }
+  whole.scene = std::move(joined.scene);
+  whole.classification = std::move(joined.classification);
+  return whole;
+}
+
 LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
-  ImportedScene imported = import_scene(ref, tree_, images, options_.scale);
+  ImportedScene imported =
+      ref.parts.empty() ? import_scene(ref, tree_, images, options_.scale) : import_merged(ref, images);
   for (const Error& failure : imported.failures) fail(failure);
-  const bool comes_classified = imported.classification && !rules_.is_given();
+  const bool comes_classified = imported.classification && !rules_.is_given() && ref.parts.empty();
   const bool is_whole = imported.failures.empty();
   std::vector<Companion> companions = std::move(imported.companions);
   LoadedScene loaded{rules_.classify(std::move(imported)), std::move(companions), {}, is_whole};
@@ -136,7 +203,7 @@ LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
     observer_.on_message(MessageLevel::detail, fmt::format("{}: {} {} is {}", ref.id, companion.kind, companion.name,
                                                            companion.file->label()));
   }
-  if (!route_.empty()) apply_route(loaded.scene);
+  if (!route_.empty()) apply_route(loaded);
   if (loaded.scene.course && loaded.scene.course->route_guessed) {
     observer_.on_message(
         MessageLevel::note,

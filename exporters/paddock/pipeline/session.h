@@ -58,7 +58,8 @@ class Session {
 
  private:
   void open_inputs();
-  void apply_route(Scene& scene) const;
+  void apply_route(ClassifiedScene& classified) const;
+  ImportedScene import_merged(const SceneRef& ref, ImageStore& images);
   void take_tree_problems();
 
   InputOptions options_;
@@ -71,6 +72,7 @@ class Session {
   std::vector<Input> inputs_;
   ImageStore no_images_{ImageNeed::none};
   std::size_t scenes_found_ = 0;
+  bool has_one_level_ = false;
   std::atomic<std::size_t> scenes_loaded_ = 0;
   std::atomic<std::size_t> scenes_unchanged_ = 0;
 };

@@ -31,7 +31,7 @@ std::string UserRules::identity() const { return fmt::format("{}|{}", rules_ ? r
 ClassifiedScene UserRules::classify(ImportedScene imported) {
   // Where only rules say what is solid, those chosen for a game's levels would make its skies solid too.
   const bool keeps_its_rules = imported.scene.kind == SceneKind::sky && imported.scene.rule_set == kModelRules;
-  if (!rules_ || keeps_its_rules) return classified_by_default(std::move(imported));
+  if (!rules_ || keeps_its_rules || imported.is_final) return classified_by_default(std::move(imported));
   if (!is_file_) return classified(std::move(imported.scene), *rules_);
 
   const RuleSet rules = with_base(*rules_, imported.scene.rule_set);

@@ -14,7 +14,9 @@ Json json_of(const Bounds& bounds) {
 
 Json json_of(const Attributes& attributes) {
   Json object = Json::object();
-  for (const auto& [name, value] : attributes) object.emplace(name, value);
+  for (const auto& [name, value] : attributes) {
+    if (!name.starts_with(kOwnAttributePrefix)) object.emplace(name, value);
+  }
   return object;
 }
 

@@ -1,6 +1,7 @@
 #include "paddock/images/codecs.h"
 #include "paddock/images/image_file.h"
 #include "paddock/images/texels.h"
+#include "paddock/io/byte_writer.h"
 #include "paddock/io/cursor.h"
 
 namespace paddock {
@@ -126,6 +127,24 @@ Pixels read_bmp_runs(Cursor& in, const BmpHeader& header, const Palette& palette
 bool is_bmp(ByteView head) {
   return head.size() >= 18 && starts_with(head, "BM") && is_one_of(head[14], {12, 16, 40, 52, 56, 64, 108, 124}) &&
          head[15] == 0;
+}
+
+Bytes encode_bmp(const Pixels& pixels) {
+  constexpr std::uint32_t kHeadersBytes = 54;
+  const std::size_t texel_bytes = alpha_of(pixels) == ImageAlpha::opaque ? 3 : 4;
+  ByteWriter rows;
+  for (std::size_t y = pixels.height; y-- > 0; rows.pad_to(4)) {
+    for (const Rgba& texel : std::span(&pixels.at(0, y), pixels.width))
+      rows.bytes(ByteView(Rgba{texel[2], texel[1], texel[0], texel[3]}).first(texel_bytes));
+  }
+  ByteWriter out;
+  out.text("BM");
+  for (const std::size_t word :
+       std::initializer_list<std::size_t>{kHeadersBytes + rows.size(), 0, kHeadersBytes, 40, pixels.width,
+                                          pixels.height, 1 | texel_bytes << 19, 0, rows.size(), 0, 0, 0, 0})
+    out.u32(word);
+  out.bytes(rows.view());
+  return out.take();
 }
 
 Pixels decode_bmp(ByteView bytes, std::string_view file) {

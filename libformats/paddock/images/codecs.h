@@ -27,9 +27,13 @@ bool is_dds(ByteView head);
 /// The largest level.
 Pixels decode_dds(ByteView bytes, std::string_view file);
 Bytes encode_dds(const Pixels& pixels, DdsFormat format);
+/// In the format of `model`, with mipmaps if that has them. One that cannot be written gives way to 32 bits a texel.
+Bytes encode_dds_like(ByteView model, const Pixels& pixels);
 
 bool is_bmp(ByteView head);
 Pixels decode_bmp(ByteView bytes, std::string_view file);
+
+Bytes encode_bmp(const Pixels& pixels);
 
 bool is_gif(ByteView head);
 /// The first frame.
@@ -41,5 +45,7 @@ Pixels decode_pcx(ByteView bytes, std::string_view file);
 bool is_tga(ByteView head);
 Pixels decode_tga(ByteView bytes, std::string_view file);
 Bytes encode_tga(const Pixels& pixels);
+/// With the depth, order of rows and compression of `model`. A palette or grey gives way to true colour.
+Bytes encode_tga_like(ByteView model, const Pixels& pixels);
 
 }  // namespace paddock

@@ -97,7 +97,22 @@ Pixels shrink(const Pixels& pixels, std::uint32_t longest_side) {
   const auto fit = [&](std::size_t side) {
     return static_cast<std::uint32_t>(std::max<std::size_t>(1, side * longest_side / longest));
   };
-  Pixels result(fit(pixels.width), fit(pixels.height));
+  return resized(pixels, fit(pixels.width), fit(pixels.height));
+}
+
+Bytes encode_image_like(ByteView model, const Pixels& pixels, std::string_view file) {
+  constexpr int kJpegQuality = 95;
+  const std::string_view kind = image_kind(model);
+  if (kind == "DDS") return encode_dds_like(model, pixels);
+  if (kind == "TGA") return encode_tga_like(model, pixels);
+  if (kind == "BMP") return encode_bmp(pixels);
+  if (kind == "JPEG") return encode_jpeg(pixels, kJpegQuality);
+  if (kind == "PNG") return encode_png(pixels);
+  throw Error(file, fmt::format("Paddock does not write {0}; save it as {0} under the entry's own name", kind));
+}
+
+Pixels resized(const Pixels& pixels, std::uint32_t width, std::uint32_t height) {
+  Pixels result(width, height);
   for (std::size_t y = 0; y < result.height; ++y) {
     for (std::size_t x = 0; x < result.width; ++x) {
       result.at(x, y) = average(pixels, x * pixels.width / result.width, (x + 1) * pixels.width / result.width,

@@ -30,6 +30,11 @@ ImageAlpha alpha_of(const Pixels& pixels);
 Facts image_facts(std::string_view kind, const Pixels& pixels);
 /// Averages down to fit `longest_side`, keeping the shape. Colours are weighted by alpha.
 Pixels shrink(const Pixels& pixels, std::uint32_t longest_side);
+/// Averages down to a size that is no larger.
+Pixels resized(const Pixels& pixels, std::uint32_t width, std::uint32_t height);
+/// In the format and form of the image file `model`. Throws Error, naming `file`, for a format that Paddock does not
+/// write.
+Bytes encode_image_like(ByteView model, const Pixels& pixels, std::string_view file);
 /// Gives clear texels the colour of their neighbours, so that filtering draws no fringe of the key colour.
 void bleed_colours(Pixels& pixels);
 

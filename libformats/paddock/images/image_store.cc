@@ -33,7 +33,7 @@ ImagePtr ImageStore::placeholder() {
     }
     return Picture{pixels};
   };
-  return start({"", "placeholder", draw}).get().image;
+  return start({"", kPlaceholderName, draw}).get().image;
 }
 
 std::shared_future<ImageResult> ImageStore::start(const ImageJob& job) {

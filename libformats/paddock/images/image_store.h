@@ -17,6 +17,8 @@ namespace paddock {
 /// Which form of its images a run needs.
 enum class ImageNeed : std::uint8_t { none, files, pixels };
 
+constexpr const char* kPlaceholderName = "placeholder";
+
 struct Picture {
   Pixels pixels;
   Bytes original;  ///< The PNG or JPEG that holds exactly these pixels, if there is one.

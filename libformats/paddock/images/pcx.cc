@@ -27,13 +27,18 @@ Palette palette_of_triples(ByteView triples) {
   return palette;
 }
 
-/// `after` is what follows the pixels.
-Palette pcx_palette(ByteView header, unsigned index_bits, ByteView after) {
+/// `rest` is what follows the pixels.
+Palette pcx_palette(ByteView header, unsigned index_bits, Cursor rest) {
+  const ByteView after = rest.rest();
   constexpr std::size_t kLargePalette = 768;
   constexpr std::uint8_t kLargePaletteMark = 12;
   constexpr std::uint8_t kVersionWithoutPalette = 3;
   const bool has_large = after.size() > kLargePalette && after[after.size() - kLargePalette - 1] == kLargePaletteMark;
   if (index_bits == 8 && has_large) return palette_of_triples(after.last(kLargePalette));
+  if (index_bits == 8 && !after.empty() && after[0] == kLargePaletteMark) {
+    rest.skip(1, "the mark");
+    return palette_of_triples(rest.bytes(kLargePalette, "the palette"));
+  }
   Palette palette = palette_of_triples(header.subspan(16, 48));
   if (index_bits == 8 || index_bits == 1) {
     for (unsigned i = 0; i < 1U << index_bits; ++i) {
@@ -79,7 +84,7 @@ Pixels decode_pcx(ByteView bytes, std::string_view file) {
   const std::size_t size = line_bytes * planes * height;
   const Bytes rows = has_runs ? expand_pcx_runs(in, size) : to_bytes(in.bytes(size, "the image"));
   const bool is_mapped = bits * planes <= 8;
-  const Palette palette = is_mapped ? pcx_palette(bytes, bits * planes, in.rest()) : Palette();
+  const Palette palette = is_mapped ? pcx_palette(bytes, bits * planes, in) : Palette();
   Pixels pixels(width, height, kOpaqueBlack);
   for (std::size_t y = 0; y < height; ++y) {
     for (std::size_t x = 0; x < width; ++x) {

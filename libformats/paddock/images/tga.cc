@@ -1,4 +1,5 @@
 #include "paddock/images/codecs.h"
+#include "paddock/images/image_file.h"
 #include "paddock/images/texels.h"
 #include "paddock/io/byte_writer.h"
 #include "paddock/io/cursor.h"
@@ -32,6 +33,36 @@ Bytes expand_tga_runs(Cursor& in, std::size_t texels, std::size_t texel_bytes) {
     for (std::size_t i = 0; i < (repeats ? count : 1); ++i) stored.insert(stored.end(), values.begin(), values.end());
   }
   return stored;
+}
+
+Bytes write_tga(const Pixels& pixels, unsigned bits, unsigned order, bool has_runs) {
+  constexpr std::size_t kLongestRun = 128;
+  ByteWriter out;
+  out.zeros(2);
+  out.u8(kTgaTrueColour | (has_runs ? kTgaRuns : 0));
+  out.zeros(9);
+  out.u16(pixels.width);
+  out.u16(pixels.height);
+  out.u8(bits);
+  out.u8(order | (bits == 32 ? 8 : bits == 16 ? 1 : 0));
+  const auto put = [&](const Rgba& c) {
+    bits <= 16 ? out.u16((c[3] >> 7) << 15 | (c[0] >> 3) << 10 | (c[1] >> 3) << 5 | c[2] >> 3)
+               : out.bytes(ByteView(Rgba{c[2], c[1], c[0], c[3]}).first(bits / 8));
+  };
+  for (std::size_t y = 0; y < pixels.height; ++y) {
+    for (auto row = std::span(&pixels.at(0, order == kTgaTopFirst ? y : pixels.height - 1 - y), pixels.width);
+         !row.empty();) {
+      const bool repeats = has_runs && row.size() > 1 && row[0] == row[1];
+      std::size_t count = 1;
+      while (count < std::min(row.size(), kLongestRun) &&
+             (repeats ? row[count] == row[0] : count + 1 == row.size() || row[count] != row[count + 1]))
+        ++count;
+      if (has_runs) out.u8((count - 1) | (repeats ? 0x80 : 0));
+      std::ranges::for_each(row.first(repeats ? 1 : count), put);
+      row = row.subspan(count);
+    }
+  }
+  return out.take();
 }
 
 }  // namespace
@@ -88,17 +119,13 @@ Pixels decode_tga(ByteView bytes, std::string_view file) {
   return pixels;
 }
 
-Bytes encode_tga(const Pixels& pixels) {
-  ByteWriter out;
-  out.zeros(2);
-  out.u8(kTgaTrueColour);
-  out.zeros(9);
-  out.u16(pixels.width);
-  out.u16(pixels.height);
-  out.u8(32);
-  out.u8(kTgaTopFirst | 8);
-  for (const Rgba& texel : pixels.texels) out.bytes(Rgba{texel[2], texel[1], texel[0], texel[3]});
-  return out.take();
+Bytes encode_tga(const Pixels& pixels) { return write_tga(pixels, 32, kTgaTopFirst, /*has_runs=*/false); }
+
+Bytes encode_tga_like(ByteView model, const Pixels& pixels) {
+  const bool is_true_colour = (model[2] & ~unsigned{kTgaRuns}) == kTgaTrueColour && model[16] > 8;
+  unsigned bits = is_true_colour ? model[16] : 24;
+  if (bits == 24 && alpha_of(pixels) != ImageAlpha::opaque) bits = 32;
+  return write_tga(pixels, bits, model[17] & kTgaTopFirst, (model[2] & kTgaRuns) != 0);
 }
 
 }  // namespace paddock

@@ -66,8 +66,11 @@ class Finder {
  private:
   /// Keeps apart what `search` finds, as it lies in Paddock's own earlier output.
   void set_aside(const std::function<void()>& search, const std::string& name) {
+    if (is_setting_aside_) return search();
     const auto first = std::ssize(search_.found);
-    search();
+    is_setting_aside_ = true;
+    tree_.problems().attempt(search);
+    is_setting_aside_ = false;
     std::vector<std::string> path = path_;
     path.push_back(name);
     own_output_[join(path, "/")].assign(search_.found.begin() + first, search_.found.end());
@@ -77,10 +80,26 @@ class Finder {
   /// A pack or an extracted tree beside its game would otherwise double every scene, and so change every id.
   void add_own_output_except_copies(std::size_t first) {
     std::set<std::string> originals;
-    for (const SceneRef& scene : std::span(search_.found).subspan(first)) originals.insert(scene.id);
+    std::set<std::string, std::less<>> original_names;
+    const auto last_part = [](std::string_view id) { return id.substr(id.rfind('/') + 1); };
+    for (const SceneRef& scene : std::span(search_.found).subspan(first)) {
+      if (!scene.copy_of.empty()) continue;
+      originals.insert(scene.id);
+      original_names.emplace(last_part(scene.id));
+    }
+    // An export has the id that its scene had in that run, with an object's name after it if it was split.
+    const auto is_export = [&](const SceneRef& scene) {
+      const std::string_view whole = std::string_view(scene.copy_of).substr(0, scene.copy_of.rfind('/'));
+      return !scene.copy_of.empty() &&
+             (original_names.contains(last_part(scene.copy_of)) || original_names.contains(last_part(whole)));
+    };
+    const auto is_copy = [&](const SceneRef& scene) { return originals.contains(scene.id) || is_export(scene); };
+    const auto loose = std::stable_partition(search_.found.begin() + static_cast<std::ptrdiff_t>(first),
+                                             search_.found.end(), std::not_fn(is_export));
+    for (const SceneRef& scene : std::span(loose, search_.found.end())) own_output_[scene.file->label()] = {scene};
+    search_.found.erase(loose, search_.found.end());
     for (auto& [path, scenes] : std::exchange(own_output_, {})) {
-      if (std::erase_if(scenes, [&](const SceneRef& scene) { return originals.contains(scene.id); }) > 0)
-        tree_.skip(path, "Paddock's own copy of scenes that the input has too");
+      if (std::erase_if(scenes, is_copy) > 0) tree_.skip(path, "Paddock's own copy of scenes that the input has too");
       search_.found.insert(search_.found.end(), scenes.begin(), scenes.end());
     }
   }
@@ -134,7 +153,7 @@ class Finder {
     for (const ScenePart& scene :
          format.scenes_in ? format.scenes_in(file, tree_.options()) : std::vector<ScenePart>(1)) {
       SceneRef& ref = search_.found.emplace_back(
-          SceneRef{scene.id, scene.sky, &file, &format, scene.part, input_place_, scene.kind});
+          SceneRef{scene.id, scene.sky, &file, &format, scene.part, input_place_, scene.kind, scene.copy_of});
       if (scene.id.empty()) {
         ref.id = join(path, "/");
       } else {
@@ -147,6 +166,7 @@ class Finder {
   SceneSearch search_;
   std::vector<std::string> input_place_;
   std::vector<std::string> path_;
+  bool is_setting_aside_ = false;
   std::map<std::string, std::vector<SceneRef>> own_output_;
 };
 

@@ -16,7 +16,6 @@ std::string_view known_foreign_kind(const Source& source) {
   if (has(0x100, "NCSD") || has(0x100, "NCCH"))
     return "it is a Nintendo 3DS cartridge image, not an Autodesk 3DS model";
   if (has(0, "MZ") || has(1, "ELF")) return "it is a program with no archive inside that Paddock can find";
-  if (has(0, "glTF")) return "it is glTF, which Paddock writes but does not read";
   return {};
 }
 

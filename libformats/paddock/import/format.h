@@ -8,7 +8,7 @@
 
 #include "paddock/import/user_textures.h"
 #include "paddock/io/encoding.h"
-#include "paddock/scene/scene.h"
+#include "paddock/scene/verdict.h"
 #include "paddock/tree/folder.h"
 
 namespace paddock {
@@ -49,6 +49,7 @@ struct ScenePart {
   std::string id;    ///< Empty to name it after the file.
   std::string sky;
   std::optional<SceneKind> kind;
+  std::string copy_of;  ///< The id of the scene that Paddock exported as this one, if it did.
 };
 
 struct Converted {
@@ -76,6 +77,11 @@ struct Format {
   Facts (*describe)(const Source&, const ReadOptions&) = nullptr;
   /// For `extract --convert`. Gives nothing if the file is best left as it is.
   std::optional<Converted> (*convert)(const Source&, const ReadOptions&) = nullptr;
+  /// For `repack`: `edited`, which is in the form that `convert` gives, in the form of `original`. Gives nothing if it
+  /// holds no change.
+  std::optional<Bytes> (*unconvert)(const Source& original, const Source& edited, const ReadOptions&) = nullptr;
+  /// For `repack`: the importer's file with the changes that `edited` has, and after it the pictures to put beside it.
+  std::vector<NamedBytes> (*apply_edits)(Importer& original, const ClassifiedScene& edited) = nullptr;
   /// For an image.
   Pixels (*picture)(const Source&) = nullptr;
   bool is_audio = false;  ///< And then `convert` gives a WAV.

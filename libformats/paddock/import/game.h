@@ -20,6 +20,8 @@ struct SceneRef {
   std::string part;                ///< Which scene of a file that holds several; the format gives it its meaning.
   std::vector<std::string> place;  ///< The folders around what `id` names, outermost first, to tell equal ids apart.
   std::optional<SceneKind> kind;   ///< Where the file's place says more than its content can.
+  std::string copy_of;             ///< As in a ScenePart.
+  std::vector<SceneRef> parts;     ///< The scenes that are merged into this one. `file` is then the first one's.
 };
 
 /// A game's search of one folder.
@@ -55,6 +57,11 @@ struct Game {
   void (*find_scenes)(const Folder&, SceneSearch&) = nullptr;
   /// Acts on the game's own words in a scene of this game, whatever file the scene was read from.
   void (*interpret)(Scene&) = nullptr;
+  /// The file beside the archives in which the game lists them.
+  std::string_view archive_list;
+  /// That list, brought up to date with an archive that has been rewritten. Nothing if it does not have the archive.
+  std::optional<Bytes> (*update_archive_list)(const Source& list, const std::string& name, const Archive& rewritten,
+                                              std::uint64_t size) = nullptr;
 };
 
 }  // namespace paddock

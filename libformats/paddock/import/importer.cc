@@ -13,6 +13,7 @@ Importer::Importer(const SceneRef& ref, const ReadOptions& options, ImageStore& 
     : ref_(ref), options_(options), images_(images) {
   result_.scene.id = ref.id;
   result_.scene.sky = ref.sky;
+  result_.scene.file = ref.file->name();
   result_.scene.format = ref.format->name;
   if (ref.format->locate) locator_ = ref.format->locate(*ref.file, options);
 }
@@ -68,6 +69,10 @@ ImportedScene Importer::finish() {
 
   for (const Texture& texture : textures_) {
     Material& material = scene().materials[texture.material];
+    if (texture.map) {
+      material.finish.value().maps.at(static_cast<std::size_t>(*texture.map)).image = loaded[texture.job].image;
+      continue;
+    }
     material.texture_missing = texture.job == kNoIndex || loaded[texture.job].failure;
     material.texture_unreadable = material.texture_missing && texture.job != kNoIndex;
     if (!wants_images) continue;
@@ -86,7 +91,7 @@ ImportedScene import_scene(const SceneRef& ref, const FileTree& tree, ImageStore
   ref.format->import(importer);
   ImportedScene imported = importer.finish();
   for (const Game* game : tree.registry().games) {
-    if (game->interpret && game->rule_set == imported.scene.rule_set) game->interpret(imported.scene);
+    if (game->interpret && game->rule_set == game_of(imported.scene)) game->interpret(imported.scene);
   }
   // A pack's lengths have been scaled once already, and `scale` replaces that too.
   scale_scene(imported.scene, scale ? *scale / imported.scene.unit : ref.format->default_scale);

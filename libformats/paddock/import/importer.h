@@ -23,7 +23,8 @@ struct ImportedScene {
   std::optional<Classification> classification;  ///< Where the file holds one.
   std::vector<Companion> companions;
   std::vector<Error>
-      failures;  ///< Companions, or parts of its own file, that were damaged. The scene does without them.
+      failures;           ///< Companions, or parts of its own file, that were damaged. The scene does without them.
+  bool is_final = false;  ///< The user's rules have made its classification already.
 };
 
 /// What a format's `import` works with: the file, the Scene to fill, and the way to everything else.
@@ -53,6 +54,10 @@ class Importer {
   void set_texture(Index material, std::optional<ImageJob> job, bool alpha_from_image = false);
   /// Finds the material's `texture` by name, and sets it.
   void find_texture(Index material, bool alpha_from_image = false);
+  /// Likewise for one of the maps of a material that has a Finish. A map that cannot be read is left out.
+  void set_map(Index material, MapKind kind, ImageJob job) {
+    textures_.push_back({material, append(jobs_, std::move(job)), false, kind});
+  }
   void set_minimap_image(ImageJob job) { minimap_job_ = std::move(job); }
 
   /// Loads the images and gives up the result.
@@ -63,6 +68,7 @@ class Importer {
     Index material = 0;
     Index job = kNoIndex;
     bool alpha_from_image = false;
+    std::optional<MapKind> map;
   };
 
   const SceneRef& ref_;

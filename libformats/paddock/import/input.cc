@@ -98,7 +98,7 @@ Folder& FileTree::new_root(std::string name, const Folder* parent) {
   return roots_.emplace_back(std::move(name), parent);
 }
 
-const Folder* FileTree::surroundings(const fs::path& folder) {
+Folder* FileTree::surroundings(const fs::path& folder) {
   const fs::path absolute = fs::absolute(folder / "").lexically_normal();
   if (const auto known = surroundings_.find(absolute); known != surroundings_.end()) return known->second;
   const Folder* parent = absolute.has_relative_path() ? surroundings(parent_of(folder)) : nullptr;
@@ -175,7 +175,9 @@ Input FileTree::open(const std::string& path) {
     input_folders_.push_back(disk_path);
     real_folders_.insert(fs::canonical(disk_path, error));
     input.place = folder_names(disk_path);
-    input.contents = input.game_root = surroundings(disk_path);
+    Folder* folder = surroundings(disk_path);
+    folder->mark_as_input();
+    input.contents = input.game_root = folder;
   } else if (fs::is_regular_file(status)) {
     open_file_input(input, disk_path);
   } else {
@@ -228,6 +230,7 @@ const Folder& FileTree::open_archive(const File& file, const Format& format) {
   nesting_.add(file, *archive);
   Folder& root = new_root(std::string(stem_of(file.name())), file.folder);
   root.add_all(archive);
+  root.mark_as_input();
   opened_[&file] = &root;
   return root;
 }

@@ -69,7 +69,7 @@ class FileTree {
 
  private:
   Folder& new_root(std::string name, const Folder* parent);
-  const Folder* surroundings(const fs::path& folder);
+  Folder* surroundings(const fs::path& folder);
   void fill_from_disk(Folder& folder, const fs::path& path);
   bool claim_linked_folder(const fs::path& link);
   void open_file_input(Input& input, const fs::path& path);
@@ -88,7 +88,7 @@ class FileTree {
   mutable std::recursive_mutex mutex_;
   std::deque<Folder> roots_;
   std::deque<File> loose_files_;
-  std::map<fs::path, const Folder*> surroundings_;
+  std::map<fs::path, Folder*> surroundings_;
   std::map<const File*, const Folder*> opened_;
   Nesting nesting_;
 };

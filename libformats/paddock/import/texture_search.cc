@@ -1,6 +1,7 @@
 #include "paddock/import/texture_search.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "paddock/base/text.h"
 #include "paddock/images/image_file.h"
@@ -105,27 +106,51 @@ class TextureSearch {
   }
 
   Found run(UserTextures& user) {
-    take_ = [&](const File& file) { return user.offer(file, found_); };
-    if (search(area_of(user))) return found_;
-    take_ = [&](const File& file) { return (found_.file = &file) != nullptr; };
     const SearchArea area = area_around(model_);
-    if (search(area)) return found_;
+    const SearchArea users = area_of(user);
+    const auto take_own = [&](const File& file) { return (found_.file = &file) != nullptr; };
+    take_ = take_own;
+    const bool has_own = by_path(area) || by_name(area);
+    const Found own = std::exchange(found_, {});
+
+    take_ = [&](const File& file) {
+      return !(has_own && is_meant_for_a_sibling(file, *own.file)) && user.offer(file, found_);
+    };
+    // A name that is there in full was not cut short.
+    if (by_path(users) || by_name(users) || (has_own ? by_stem(users) : by_guess(users))) return found_;
+    found_.file = own.file;
+    found_.warnings.insert(found_.warnings.end(), own.warnings.begin(), own.warnings.end());
+    take_ = take_own;
+    if (has_own || by_guess(area)) return found_;
     // A file of a kind that is not read is still the one that was meant, and reading it will say so.
     any_kind_ = true;
-    search(area);
+    if (!by_path(area)) by_name(area);
     return found_;
   }
 
  private:
-  bool search(const SearchArea& area) {
+  /// The user's red/skin.png does not replace blue/skin.png, if the game has a folder red beside blue.
+  static bool is_meant_for_a_sibling(const File& replacement, const File& own) {
+    const Folder* theirs = replacement.folder;
+    const Folder* ours = own.folder;
+    for (; theirs && ours && same_ignoring_case(theirs->name(), ours->name()); ours = ours->parent())
+      theirs = theirs->parent();
+    const Folder* sibling = theirs && ours && ours->parent() ? ours->parent()->find_folder(theirs->name()) : nullptr;
+    return sibling && sibling != theirs && theirs->parent() && theirs->parent()->lies_in_an_input();
+  }
+
+  bool by_stem(const SearchArea& area) {
+    const std::string stem(stem_of(folded_));
+    return by_start(area, stem + ".", [&](std::string_view name) { return stem_of(name) == stem; });
+  }
+
+  bool by_guess(const SearchArea& area) {
     constexpr std::size_t kLongestName = 12;
     constexpr std::size_t kLongestStem = 8;
-    if (by_path(area) || by_name(area)) return true;
-    if (any_kind_) return false;
     const std::string stem(stem_of(folded_));
     const std::string ending = folded_.substr(stem.size());
     return (folded_.size() >= kLongestName && by_start(area, folded_, [](std::string_view) { return true; })) ||
-           by_start(area, stem + ".", [&](std::string_view name) { return stem_of(name) == stem; }) ||
+           by_stem(area) ||
            (stem.size() == kLongestStem &&
             by_start(area, stem, [&](std::string_view name) { return name.ends_with(ending); }));
   }

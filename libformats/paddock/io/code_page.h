@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,9 @@ bool is_known_encoding(std::string_view code_page);
 
 /// To UTF-8. A byte that does not fit the code page is read as Latin-1.
 std::string from_code_page(std::string bytes, std::string_view code_page);
+
+/// From UTF-8. Nothing if the code page lacks one of the letters.
+std::optional<std::string> to_code_page(std::string text, std::string_view code_page);
 
 constexpr unsigned kUtf8CodePage = 65001;
 /// Plus the number of the part.

@@ -22,8 +22,8 @@ std::string iconv_name(std::string_view code_page) {
   return part <= 16 ? "ISO-8859-" + std::to_string(part) : "CP" + std::to_string(number);
 }
 
-Converter open_converter(std::string_view code_page) {
-  iconv_t handle = iconv_open("UTF-8", iconv_name(code_page).c_str());
+Converter open_converter(std::string_view from, std::string_view to = "UTF-8") {
+  iconv_t handle = iconv_open(iconv_name(to).c_str(), iconv_name(from).c_str());
   return {reinterpret_cast<std::intptr_t>(handle) == -1 ? nullptr : handle, iconv_close};
 }
 
@@ -57,6 +57,19 @@ std::string from_code_page(std::string bytes, std::string_view code_page) {
     }
   }
   return result;
+}
+
+std::optional<std::string> to_code_page(std::string text, std::string_view code_page) {
+  const Converter converter = open_converter("UTF-8", code_page);
+  std::string bytes(4 * text.size() + 16, '\0');
+  char* next = text.data();
+  char* out = bytes.data();
+  std::size_t left = text.size();
+  std::size_t room = bytes.size();
+  if (!converter || iconv(converter.get(), &next, &left, &out, &room) != 0) return std::nullopt;
+  iconv(converter.get(), nullptr, nullptr, &out, &room);
+  bytes.resize(bytes.size() - room);
+  return bytes;
 }
 
 }  // namespace paddock

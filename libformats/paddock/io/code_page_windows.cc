@@ -26,4 +26,16 @@ std::string from_code_page(std::string bytes, std::string_view code_page) {
   return result;
 }
 
+std::optional<std::string> to_code_page(std::string text, std::string_view code_page) {
+  std::wstring wide(text.size(), L'\0');
+  wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), wide.data(),
+                                  static_cast<int>(wide.size())));
+  BOOL lacks_a_letter = FALSE;
+  text.resize(4 * wide.size());
+  text.resize(WideCharToMultiByte(code_page_number(code_page), WC_NO_BEST_FIT_CHARS, wide.data(),
+                                  static_cast<int>(wide.size()), text.data(), static_cast<int>(text.size()), nullptr,
+                                  &lacks_a_letter));
+  return lacks_a_letter || text.empty() != wide.empty() ? std::nullopt : std::optional(text);
+}
+
 }  // namespace paddock

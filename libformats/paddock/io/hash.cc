@@ -24,6 +24,11 @@ std::uint64_t fast_hash(const Source& source) {
   return XXH3_64bits_digest(state.get());
 }
 
+std::uint64_t fast_hash(const Source& source, std::uint64_t offset, std::uint64_t size, std::uint64_t seed) {
+  source.stream(offset, size, [&](ByteView part) { seed = fast_hash(part, seed); });
+  return seed;
+}
+
 std::string hex_of(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 std::uint32_t adler0(ByteView bytes, std::uint32_t running) {

@@ -17,6 +17,8 @@ std::array<std::uint8_t, 16> md5(ByteView bytes);
 class Source;
 /// Equal to the hash of its bytes, however many they are.
 std::uint64_t fast_hash(const Source& source);
+/// Of a part, a piece at a time.
+std::uint64_t fast_hash(const Source& source, std::uint64_t offset, std::uint64_t size, std::uint64_t seed);
 std::string sha256_hex(const Source& source);
 std::string sha256_hex(ByteView bytes);
 

@@ -12,10 +12,17 @@ namespace {
 using Cells = std::vector<std::string>;
 
 char separator_of(std::string_view line) {
-  for (const char candidate : {'\t', ';', '|', ','}) {
+  for (const char candidate : {'\t', ';', '|'}) {
     if (line.find(candidate) != std::string_view::npos) return candidate;
   }
-  return ' ';
+  // In "36 0 -18,5" the comma is a decimal one.
+  std::vector<std::string> words = split(trim(line), ' ');
+  for (std::string& word : words) std::ranges::replace(word, ',', '.');
+  const auto is_number = [](const std::string& word) {
+    return !word.ends_with('.') && !word.starts_with('.') && parse_number(word);
+  };
+  return line.find(',') == std::string_view::npos || (words.size() == 3 && std::ranges::all_of(words, is_number)) ? ' '
+                                                                                                                  : ',';
 }
 
 Cells cells_of(std::string_view line, char separator) {
@@ -76,8 +83,9 @@ bool starts_like_a_number(const std::string& cell) {
 
 /// What a spreadsheet or a script leaves where a number failed.
 bool is_failed_number(const std::string& cell) {
-  constexpr std::array<std::string_view, 14> kWords{"#n/a",  "#nv",    "#n/d", "#ref!", "#value!", "#div/0!", "#name?",
-                                                    "#num!", "#null!", "nan",  "-nan",  "inf",     "-inf",    "na"};
+  constexpr std::array<std::string_view, 17> kWords{"n/a",   "none",    "null",    "#n/a",   "#nv",   "#n/d",
+                                                    "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!",
+                                                    "nan",   "-nan",    "inf",     "-inf",   "na"};
   return std::ranges::count(kWords, cell) > 0 || cell.starts_with("err:");
 }
 
@@ -85,7 +93,8 @@ bool is_remark(const Cells& cells, char separator) {
   if (!cells[0].starts_with('#') || is_failed_number(cells[0])) return false;
   // Spreadsheets in other languages have words of their own, which end in the same marks.
   const bool may_be_a_value = cells[0].find(' ') == std::string::npos && separator != ' ' && cells.size() >= 3;
-  return !may_be_a_value || !(cells[0].ends_with('!') || cells[0].ends_with('?') || starts_like_a_number(cells.back()));
+  return !may_be_a_value || !(cells[0].ends_with('!') || cells[0].ends_with('?') || starts_like_a_number(cells[1]) ||
+                              cells[1].starts_with('#'));
 }
 
 /// A title may hold a number or two, as in "Level 1 route".
@@ -94,7 +103,9 @@ bool is_title(const Cells& cells, char separator) {
     return starts_like_a_number(cell) || is_failed_number(cell) || cell.starts_with('#');
   };
   const auto values = std::ranges::count_if(cells, is_value);
-  return values < std::min<std::ptrdiff_t>(2, std::ssize(cells)) || (separator == ' ' && !is_value(cells[0]));
+  if (cells.size() == 1) return !is_failed_number(cells[0]) && !parse_number(cells[0]);
+  if (separator != ' ' && cells.size() == 3 && values > 0) return false;
+  return values < 2 || (separator == ' ' && !is_value(cells[0]));
 }
 
 /// The header, and the number of the line after it. Whatever stands above it is a title, unless it is a point.

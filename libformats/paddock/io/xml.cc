@@ -3,11 +3,13 @@
 #include <tinyxml2.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 #include "paddock/base/error.h"
 #include "paddock/base/limits.h"
 #include "paddock/io/code_page.h"
+#include "paddock/io/cursor.h"
 #include "paddock/io/encoding.h"
 
 namespace paddock {
@@ -51,6 +53,27 @@ std::string declared_encoding(std::string_view text) {
   document.Parse(("<" + declaration.substr(2) + "/>").c_str());
   const char* name = document.RootElement() ? document.RootElement()->Attribute("encoding") : nullptr;
   return name ? name : "";
+}
+
+CodePage code_page_of(ByteView bytes, const CodePage& otherwise) {
+  const std::string declared = declared_encoding(as_text(bytes));
+  // A declaration that could be read as bytes is not in UTF-16, whatever it says.
+  if (declared.empty() || !is_known_encoding(declared) || from_code_page("<?xml ", declared) != "<?xml ")
+    return otherwise;
+  return code_page_number(declared) == kUtf8CodePage ? CodePage{otherwise.name} : CodePage{declared, true};
+}
+
+std::string unescaped_codes(std::string_view text) {
+  constexpr std::size_t kEscapeBytes = 7;
+  std::string result;
+  while (!text.empty()) {
+    unsigned code = 0;
+    const bool is_escape = text.size() >= kEscapeBytes && text.starts_with("_x") && text[6] == '_' &&
+                           std::from_chars(&text[2], &text[6], code, 16).ptr == &text[6];
+    is_escape ? append_utf8(result, code) : result.push_back(text[0]);
+    text.remove_prefix(is_escape ? kEscapeBytes : 1);
+  }
+  return result;
 }
 
 std::string_view explain(tinyxml2::XMLError error) {
@@ -154,13 +177,35 @@ std::vector<const XmlElement*> XmlElement::find_all(std::string_view wanted) con
 }
 
 std::string decode_xml(ByteView bytes, const CodePage& code_page) {
-  const std::string declared = declared_encoding(as_text(bytes));
-  // A declaration that could be read as bytes is not in UTF-16, whatever it says.
-  const bool is_usable =
-      !declared.empty() && is_known_encoding(declared) && from_code_page("<?xml ", declared) == "<?xml ";
-  if (!is_usable) return decode_text(bytes, code_page);
-  return decode_text(bytes,
-                     code_page_number(declared) == kUtf8CodePage ? CodePage{code_page.name} : CodePage{declared, true});
+  return decode_text(bytes, code_page_of(bytes, code_page));
+}
+
+Bytes encode_xml_like(ByteView model, std::string_view text, const CodePage& code_page, std::string_view file) {
+  if (starts_with(model, "\xEF\xBB\xBF")) return to_bytes(fmt::format("\uFEFF{}", text));
+  const bool is_marked = starts_with(model, "\xFF\xFE") || starts_with(model, "\xFE\xFF");
+  if (is_marked || (model.size() >= 2 && (model[0] == 0 || model[1] == 0))) {
+    Bytes units = to_utf16le(fmt::format("{}{}", is_marked ? "\uFEFF" : "", text));
+    for (std::size_t i = 0; (model[0] == 0 || model[0] == 0xFE) && i < units.size(); i += 2)
+      std::swap(units[i], units[i + 1]);
+    return units;
+  }
+  const CodePage own = code_page_of(model, code_page);
+  if (!own.is_stated && is_utf8(as_text(model))) return to_bytes(text);
+  const std::optional<std::string> bytes = to_code_page(std::string(text), own.name);
+  if (!bytes)
+    throw Error(file, fmt::format("it has a letter that the game's file cannot hold, as that is in {}", own.name));
+  return to_bytes(*bytes);
+}
+
+XmlElement with_real_names(XmlElement element) {
+  element.name = unescaped_codes(element.name);
+  element.text = unescaped_codes(element.text);
+  for (auto& [name, value] : element.attributes) {
+    name = unescaped_codes(name);
+    value = unescaped_codes(value);
+  }
+  for (XmlElement& child : element.children) child = with_real_names(std::move(child));
+  return element;
 }
 
 XmlElement parse_xml(ByteView bytes, std::string_view file, const CodePage& code_page) {

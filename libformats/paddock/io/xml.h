@@ -29,11 +29,16 @@ struct XmlElement {
 /// XML as UTF-8, going by its byte-order mark, then by its declaration, then by `code_page`.
 std::string decode_xml(ByteView bytes, const CodePage& code_page);
 
+/// The opposite: `text` in the encoding of `model`. Throws Error, naming `file`, for a letter which that lacks.
+Bytes encode_xml_like(ByteView model, std::string_view text, const CodePage& code_page, std::string_view file);
+
 /// Several top-level elements come back as the children of one with no name. Throws Error with the line.
 XmlElement parse_xml(ByteView bytes, std::string_view file, const CodePage& code_page);
 
 /// Well-formed UTF-8 XML. A name that XML would refuse, or a repeated attribute, has the offending part spelt
 /// `_xHHHH_`.
 std::string print_xml(const XmlElement& root);
+/// Undoes that spelling.
+XmlElement with_real_names(XmlElement element);
 
 }  // namespace paddock

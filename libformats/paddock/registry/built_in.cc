@@ -5,6 +5,7 @@
 #include "paddock/formats/3ds/3ds.h"
 #include "paddock/formats/bml/bml.h"
 #include "paddock/formats/cfl/cfl.h"
+#include "paddock/formats/gltf/gltf_scene.h"
 #include "paddock/formats/ktrk/ktex.h"
 #include "paddock/formats/omt/canvas.h"
 #include "paddock/formats/pack/pack_file.h"
@@ -23,6 +24,7 @@ const Registry& built_in_registry() {
   // clang-format off
   static constexpr std::array kFormats{
       &pack::kFormat,
+      &gltf::kFormat,
       &rho::kFormat,
       &rho5::kFormat,
       &kartrider::kOneSFormat,

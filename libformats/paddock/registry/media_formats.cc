@@ -28,6 +28,15 @@ std::optional<Converted> convert_image(const Source& source, const ReadOptions& 
   return Converted{"png", encode_png(decode_image(bytes, source.name()))};
 }
 
+std::optional<Bytes> unconvert_image(const Source& original, const Source& edited, const ReadOptions& /*options*/) {
+  const Bytes before = original.read_all();
+  const Bytes after = edited.read_all();
+  const Pixels pixels = decode_image(after, edited.name());
+  if (image_kind(after) == image_kind(before)) return after;
+  if (pixels == decode_image(before, original.name())) return std::nullopt;
+  return encode_image_like(before, pixels, edited.name());
+}
+
 }  // namespace
 
 const Format kImageFormat{
@@ -36,6 +45,7 @@ const Format kImageFormat{
     .own_extensions = "dds",
     .describe = describe_image,
     .convert = convert_image,
+    .unconvert = unconvert_image,
     .picture = [](const Source& source) { return decode_image(source.read_all(), source.name()); }};
 
 const Format kWavFormat{

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,24 @@ struct Entry {
 
   /// Splits at `/`.
   static Entry at(std::string_view path, std::uint64_t size);
+};
+
+/// New content for an entry, which is asked for only when it is written.
+struct EntryChange {
+  std::optional<std::size_t> index;  ///< Nothing for an entry that is added.
+  Entry entry;
+  std::function<Bytes()> read;
+};
+
+/// The changes that add `files`, which must outlive them.
+std::vector<EntryChange> additions_of(std::span<const NamedBytes> files);
+
+/// Takes a file from its start to its end, and then its first bytes again, for a header that is known last.
+struct ArchiveSink {
+  std::function<void(ByteView)> write;
+  std::function<void(ByteView)> overwrite_start;
+
+  static ArchiveSink into(Bytes& bytes);
 };
 
 /// Anything that holds files. Making one reads its index only. All methods may be called from any thread.
@@ -42,6 +61,10 @@ class Archive {
   virtual Facts facts() const { return {}; }
   /// Checks whatever reading every entry would not. Throws Error.
   virtual void verify() const {}
+
+  /// Writes a copy with `changes`, an entry at a time. The other entries keep their stored bytes. Throws Error, as it
+  /// does for a format that cannot be written.
+  virtual void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const;
 
  protected:
   explicit Archive(std::string name) : name_(std::move(name)) {}

@@ -12,6 +12,23 @@ Entry Entry::at(std::string_view path, std::uint64_t size) { return {split(path,
 
 std::string Archive::label(std::size_t index) const { return name_ + "/" + join(entries_[index].path, "/"); }
 
+std::vector<EntryChange> additions_of(std::span<const NamedBytes> files) {
+  std::vector<EntryChange> changes;
+  changes.reserve(files.size());
+  for (const NamedBytes& file : files)
+    changes.push_back({std::nullopt, Entry::at(file.path, file.bytes.size()), [&file] { return file.bytes; }});
+  return changes;
+}
+
+ArchiveSink ArchiveSink::into(Bytes& bytes) {
+  return {[&bytes](ByteView part) { bytes.insert(bytes.end(), part.begin(), part.end()); },
+          [&bytes](ByteView start) { std::ranges::copy(start, bytes.begin()); }};
+}
+
+void Archive::rewrite(std::span<const EntryChange> /*changes*/, const ArchiveSink& /*sink*/) const {
+  throw Error(name_, "Paddock cannot write this kind of archive; it can write RHO, RHO5 and CFL3");
+}
+
 void Archive::add_entry(Entry entry) {
   for (const std::string& part : entry.path) name_bytes_ += sizeof(std::string) + part.size();
   if (entries_.size() >= limits::kArchiveEntries || name_bytes_ > limits::kDecodedBytes) {

@@ -46,6 +46,9 @@ class Folder {
   /// Whether it is a folder of the disk, not one inside an archive.
   bool on_disk() const { return on_disk_; }
 
+  /// Whether the user has named it or a folder above it.
+  bool lies_in_an_input() const { return is_input_ || (parent_ && parent_->lies_in_an_input()); }
+
   /// Sorted by name. Names may repeat.
   const std::vector<File>& files() const;
   /// Without the links to folders that have another place in the tree, so that a walk meets everything once.
@@ -73,6 +76,7 @@ class Folder {
   void add_all(const ArchivePtr& archive, int layer = 0);
   void fill_later(Filler filler) { fillers_.push_back(std::move(filler)); }
   void mark_on_disk() { on_disk_ = true; }
+  void mark_as_input() { is_input_ = true; }
   void mark_as_repeat() { is_repeat_ = true; }
 
  private:
@@ -88,6 +92,7 @@ class Folder {
   std::string name_;
   const Folder* parent_;
   bool on_disk_ = false;
+  bool is_input_ = false;
   bool is_repeat_ = false;
   std::vector<Filler> fillers_;
   std::vector<File> files_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "paddock/audit/passage.h"
 #include "paddock/passes/height_map.h"
 #include "paddock/scene/world_faces.h"
 
@@ -40,8 +41,9 @@ class Audit {
   std::vector<Finding> run() {
     if (const std::optional<Course>& course = classified_.scene.course) {
       check_start(*course);
+      const Passage passage(classified_, ground_);
       for (Index i = 0; i < course->sections.size(); ++i) {
-        check_gate(*course, i);
+        check_gate(*course, i, passage);
         check_route(course->sections[i], i);
       }
     }
@@ -76,7 +78,7 @@ class Audit {
     }
   }
 
-  void check_gate(const Course& course, Index index) {
+  void check_gate(const Course& course, Index index, const Passage& passage) {
     const Section& section = course.sections[index];
     const vec3 place = place_of(section);
     const auto is_near = [&](vec3 point) { return glm::distance(point, place) <= 1.5F * reach_of(section); };
@@ -88,6 +90,10 @@ class Audit {
     if (section.warps || (course.finish != 0 && index >= course.finish)) return;
     for (const Index next : section.next) {
       const Section& following = course.sections[next];
+      if (const std::optional<vec3> blockage = passage.blockage(section, following)) {
+        add("route_blocked", Severity::warning, *blockage,
+            fmt::format("solid faces leave no way from gate {} to gate {}", index, next));
+      }
       const vec3 step = normalize_or(place_of(following) - place, vec3(0));
       if (glm::dot(step, section.normal) < -0.5F && glm::dot(step, following.normal) < -0.5F) {
         add("gate_out_of_order", Severity::warning, place_of(following),

@@ -199,6 +199,18 @@ std::string printable_lines(std::string_view text) {
   return result;
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string value;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    std::uint8_t code = 0;
+    const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
+                           std::from_chars(&text[i + 1], &text[i + 1] + 2, code, 16).ptr == &text[i + 1] + 2;
+    value += is_escape ? static_cast<char>(code) : text[i];
+    if (is_escape) i += 2;
+  }
+  return repair_utf8(value);
+}
+
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   for (const char32_t code : code_points(text)) width += utf8proc_charwidth(static_cast<utf8proc_int32_t>(code));

@@ -42,6 +42,9 @@ std::string printable_lines(std::string_view text);
 /// Terminal columns; Korean letters take two.
 std::size_t display_width(std::string_view text);
 
+/// Turns each %XX back into its byte.
+std::string percent_decoded(std::string_view text);
+
 std::string_view trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 /// fmt::join, where a string is wanted.

@@ -9,6 +9,11 @@ namespace {
 
 const std::map<std::string_view, std::string_view> kTexts{
     {
+        "gltf",
+#include "gltf.json.inc"
+    },
+
+    {
         "kartrider",
 #include "kartrider.json.inc"
     },

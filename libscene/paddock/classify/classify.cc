@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <set>
 
+#include "paddock/base/file_names.h"
 #include "paddock/classify/roles.h"
 #include "paddock/passes/height_map.h"
 #include "paddock/passes/start_grid.h"
+#include "paddock/scene/statement.h"
 #include "paddock/scene/world_faces.h"
 
 namespace paddock {
 namespace {
-
-constexpr double kDefaultSlopeLimit = 50;
 
 bool any_matches(const Globs& globs, std::string_view folded) {
   return globs.empty() || std::ranges::any_of(globs, [&](const Glob& glob) { return glob.matches_folded(folded); });
@@ -41,7 +41,15 @@ std::vector<const Rule*> rules_for(const Material& material, const RuleSet& set)
   return rules;
 }
 
-bool matches_node(const Conditions& match, const Node& node, const Material& material) {
+/// With or without its extension.
+bool matches_file(const Globs& globs, const Scene& scene, const Node& node) {
+  const std::string* own = find_attribute(node.attributes, kFileAttribute);
+  const std::string name = fold_case(own ? *own : scene.file);
+  return any_matches(globs, name) || any_matches(globs, stem_of(name));
+}
+
+bool matches_node(const Conditions& match, const Scene& scene, const Node& node, const Material& material) {
+  if (!match.file.empty() && !matches_file(match.file, scene, node)) return false;
   if (!match.node.empty() && !any_matches(match.node, fold_case(node.name))) return false;
   return std::ranges::all_of(match.attributes, [&](const auto& condition) {
     const std::string* value = find_attribute(material.attributes, condition.first);
@@ -56,7 +64,8 @@ struct FacePosition {
   bool under_water = false;
 };
 
-Verdict judge(std::span<const Rule* const> rules, const Node& node, const Primitive& primitive, FacePosition position) {
+Verdict judge(std::span<const Rule* const> rules, const Node& node, const Primitive& primitive, const Statement& stated,
+              FacePosition position) {
   const Tag facing = position.facing;
   Verdict verdict;
   Effects decided;
@@ -65,10 +74,11 @@ Verdict judge(std::span<const Rule* const> rules, const Node& node, const Primit
     property = value;
     why = rule.reason;
   };
-  const auto is_solid = [&] { return decided.solidity ? decided.solidity->solid : node.solid; };
+  const auto is_solid = [&] { return decided.solidity ? decided.solidity->solid : stated.solid.value_or(node.solid); };
 
   for (const Rule* rule : rules) {
     const Conditions& match = rule->match;
+    if (rule->reason.guess && !stated.material_class.empty()) continue;
     if (match.solid.value_or(is_solid()) != is_solid()) continue;
     if (match.under_water.value_or(position.under_water) != position.under_water) continue;
     if (!match.facing.empty() && std::ranges::find(match.facing, facing) == match.facing.end()) continue;
@@ -86,24 +96,26 @@ Verdict judge(std::span<const Rule* const> rules, const Node& node, const Primit
     if (!is_solid()) decide(decided.material_class, std::optional<std::string>(kScenery), verdict.why_class, *rule);
   }
 
-  verdict.role = decided.role.value_or(node.role);
-  verdict.drawn = decided.drawn.value_or(!node.hidden && !primitive.hidden && verdict.role == Role::none);
+  verdict.role = decided.role.value_or(stated.role != Role::none ? stated.role : node.role);
+  if (!decided.role) verdict.marker_kind = stated.marker_kind;
+  verdict.drawn =
+      decided.drawn.value_or(stated.drawn.value_or(!node.hidden && !primitive.hidden && verdict.role == Role::none));
   if (is_solid()) {
     verdict.zero_area = facing == Tag::none;
-    if (!verdict.zero_area) verdict.tag = decided.solidity ? decided.solidity->tag.value_or(facing) : facing;
+    const Tag unruled = stated.tag != Tag::none ? stated.tag : facing;
+    if (!verdict.zero_area) verdict.tag = decided.solidity ? decided.solidity->tag.value_or(unruled) : unruled;
   }
-  verdict.material_class = decided.material_class.value_or(std::string(is_solid() ? kUnclassified : kScenery));
+  const std::string_view otherwise = !stated.material_class.empty() ? stated.material_class
+                                     : is_solid()                   ? kUnclassified
+                                                                    : kScenery;
+  verdict.material_class = decided.material_class.value_or(std::string(otherwise));
+  if (verdict.deciding().rule.empty()) verdict.why_class = stated.reason;
   return verdict;
 }
 
 FacePosition position_of(const Triangle& triangle, double flattest_wall, const HeightMap& water) {
-  const dvec3 normal = area_normal(triangle);
-  const double limit = flattest_wall * glm::length(normal);
-  const Tag facing = normal == dvec3(0)  ? Tag::none
-                     : normal.y > limit  ? Tag::ground
-                     : normal.y < -limit ? Tag::ceiling
-                                         : Tag::wall;
-  return {facing, !water.empty() && water.highest(centroid(triangle), limits::kCoordinate, 0)};
+  return {tag_by_slope(triangle, flattest_wall),
+          !water.empty() && water.highest(centroid(triangle), limits::kCoordinate, 0)};
 }
 
 /// Whether a rule can give different verdicts to faces that are not solid to begin with.
@@ -114,13 +126,22 @@ bool depends_on_the_face(const Rule* rule) {
 
 /// `water` is what lies over faces that count as under water.
 Classification classify_faces(const Scene& scene, const RuleSet& rules, const HeightMap& water) {
-  const double flattest_wall = std::cos(glm::radians(rules.slope_limit.value_or(kDefaultSlopeLimit)));
+  const double slope_limit = slope_limit_of(scene, rules.slope_limit);
+  const double flattest_wall = std::cos(glm::radians(slope_limit));
   const WorldFaces world(scene);
   std::vector<std::vector<const Rule*>> by_material;
   by_material.reserve(scene.materials.size());
-  for (const Material& material : scene.materials) by_material.push_back(rules_for(material, rules));
+  std::vector<Statement> statements;
+  statements.reserve(scene.materials.size());
+  for (const Material& material : scene.materials) {
+    by_material.push_back(rules_for(material, rules));
+    statements.push_back(statement_of(material));
+  }
 
-  Classification result{.rule_set = rules.name};
+  // The set for glTF adds nothing to what an edited scene was classified as.
+  const std::string* earlier_rules =
+      rules.name == scene.rule_set ? find_attribute(scene.attributes, kRulesAttribute) : nullptr;
+  Classification result{.rule_set = earlier_rules ? *earlier_rules : rules.name, .slope_limit = slope_limit};
   for (Index n = 0; n < scene.nodes.size(); ++n) {
     const Node& node = scene.nodes[n];
     if (node.mesh == kNoIndex) continue;
@@ -129,10 +150,12 @@ Classification classify_faces(const Scene& scene, const RuleSet& rules, const He
       const Primitive& primitive = primitives[p];
       std::vector<const Rule*> matching = by_material[primitive.material];
       std::erase_if(matching, [&](const Rule* rule) {
-        return !matches_node(rule->match, node, scene.materials[primitive.material]);
+        return !matches_node(rule->match, scene, node, scene.materials[primitive.material]);
       });
       // Most faces are scenery wherever they lie, and need not be measured.
-      const bool measured = node.solid || std::ranges::any_of(matching, depends_on_the_face);
+      const Statement& stated = statements[primitive.material];
+      const bool measured =
+          node.solid || stated.solid.value_or(false) || std::ranges::any_of(matching, depends_on_the_face);
 
       const std::size_t first_group = result.groups.size();
       std::array<Index, 2 * kTagNames.size()> group_of;
@@ -142,7 +165,7 @@ Classification classify_faces(const Scene& scene, const RuleSet& rules, const He
             measured ? position_of(world.triangle(n, primitive, f), flattest_wall, water) : FacePosition{};
         Index& group = group_of[2 * static_cast<std::size_t>(position.facing) + (position.under_water ? 1 : 0)];
         if (group == kNoIndex) {
-          Verdict verdict = judge(matching, node, primitive, position);
+          Verdict verdict = judge(matching, node, primitive, stated, position);
           group = first_group;
           while (group < result.groups.size() && result.groups[group].verdict != verdict) ++group;
           if (group == result.groups.size()) result.groups.push_back({n, p, std::move(verdict)});
@@ -155,6 +178,12 @@ Classification classify_faces(const Scene& scene, const RuleSet& rules, const He
 }
 
 }  // namespace
+
+double slope_limit_of(const Scene& scene, std::optional<double> given) {
+  constexpr double kUsual = 50;
+  return given.value_or(
+      std::clamp(parse_number(attribute_or_empty(scene.attributes, kSlopeAttribute)).value_or(kUsual), 0.0, 90.0));
+}
 
 Classification classify(const Scene& scene, const RuleSet& rules) {
   Classification dry = classify_faces(scene, rules, HeightMap({}));

@@ -22,7 +22,7 @@ struct Range {
 
 /// All that are given must hold.
 struct Conditions {
-  Globs material, texture, node;
+  Globs material, texture, node, file;
   std::vector<Range> material_id, texture_id;
   std::optional<Range> opacity;
   std::vector<std::pair<std::string, Globs>> attributes;

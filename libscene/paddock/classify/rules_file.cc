@@ -162,11 +162,13 @@ std::vector<Range> read_ids(const Value& value) {
 
 Conditions read_conditions(const Value& match) {
   Conditions result;
-  for (const auto& [key, value] : match.members({"material", "texture", "node", "material_id", "texture_id", "opacity",
-                                                 "attributes", "has_material", "solid", "facing", "under_water"})) {
+  for (const auto& [key, value] :
+       match.members({"material", "texture", "node", "file", "material_id", "texture_id", "opacity", "attributes",
+                      "has_material", "solid", "facing", "under_water"})) {
     if (key == "material") result.material = read_globs(value);
     if (key == "texture") result.texture = read_globs(value);
     if (key == "node") result.node = read_globs(value);
+    if (key == "file") result.file = read_globs(value);
     if (key == "material_id") result.material_id = read_ids(value);
     if (key == "texture_id") result.texture_id = read_ids(value);
     if (key == "opacity") result.opacity = read_range(value, {0, 1});

@@ -15,6 +15,7 @@ ClassifiedScene collision_only(const ClassifiedScene& whole) {
   if (scene.minimap) scene.minimap->image = nullptr;
   for (Material& material : scene.materials) {
     material.image = nullptr;
+    material.finish.reset();
     material.texture_missing = material.texture_unreadable = false;
   }
   // The faces that they were made from are dropped, so other rules could not make them again.

@@ -20,6 +20,16 @@ std::optional<double> height_at(const Triangle& triangle, vec3 point) {
 
 }  // namespace
 
+bool pierces(vec3 from, vec3 to, const Triangle& triangle) {
+  const dvec3 normal = area_normal(triangle);
+  if ((glm::dot(normal, dvec3(from - triangle[0])) < 0) == (glm::dot(normal, dvec3(to - triangle[0])) < 0))
+    return false;
+  dvec3 sides(0);
+  for (int i = 0; i < 3; ++i)
+    sides[i] = glm::dot(dvec3(to - from), area_normal({from, triangle[i], triangle[(i + 1) % 3]}));
+  return glm::all(glm::greaterThanEqual(sides, dvec3(0))) || glm::all(glm::lessThanEqual(sides, dvec3(0)));
+}
+
 HeightMap::HeightMap(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
   if (!empty()) add_box(0, static_cast<Index>(triangles_.size()));
 }
@@ -60,6 +70,16 @@ void HeightMap::search(Index index, Query& query) const {
     if (!height || *height > query.top || *height < query.bottom) continue;
     if (!query.best || *height > *query.best) query.best = static_cast<float>(*height);
   }
+}
+
+bool HeightMap::is_pierced(Index index, vec3 from, vec3 to) const {
+  const Box& box = boxes_[index];
+  if (glm::any(glm::greaterThan(glm::min(from, to), box.bounds.max)) ||
+      glm::any(glm::lessThan(glm::max(from, to), box.bounds.min)))
+    return false;
+  if (box.second != 0) return is_pierced(index + 1, from, to) || is_pierced(box.second, from, to);
+  return std::ranges::any_of(std::span(triangles_).subspan(box.first, box.count),
+                             [&](const Triangle& triangle) { return pierces(from, to, triangle); });
 }
 
 std::optional<float> HeightMap::highest(vec3 point, float above, float below) const {

@@ -7,7 +7,10 @@
 
 namespace paddock {
 
-/// Finds the triangles that lie straight over or under a point.
+/// Whether the step from `from` to `to` goes through the triangle, from either side.
+bool pierces(vec3 from, vec3 to, const Triangle& triangle);
+
+/// Finds the triangles that lie straight over or under a point, or in the way of a step.
 class HeightMap {
  public:
   explicit HeightMap(std::vector<Triangle> triangles);
@@ -15,6 +18,8 @@ class HeightMap {
   bool empty() const { return triangles_.empty(); }
   /// The height of the highest one between `above` over the point and `below` under it.
   std::optional<float> highest(vec3 point, float above, float below) const;
+
+  bool is_pierced(vec3 from, vec3 to) const { return !empty() && is_pierced(0, from, to); }
 
  private:
   /// A node of a tree of boxes. Its triangles are halved between the next node and `second`, unless that is 0.
@@ -29,6 +34,7 @@ class HeightMap {
   };
 
   Index add_box(Index first, Index count);
+  bool is_pierced(Index index, vec3 from, vec3 to) const;
   void search(Index index, Query& query) const;
 
   std::vector<Triangle> triangles_;

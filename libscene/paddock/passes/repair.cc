@@ -1,7 +1,9 @@
 #include "paddock/passes/repair.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <tuple>
 
 namespace paddock {
 namespace {
@@ -13,6 +15,14 @@ std::vector<T> gather(const std::vector<T>& values, const std::vector<Index>& pl
   result.reserve(places.size());
   for (const Index place : places) result.push_back(values[place]);
   return result;
+}
+
+/// All but the normals.
+void gather_vertices(const Primitive& primitive, const std::vector<Index>& kept, Primitive& result) {
+  result.positions = gather(primitive.positions, kept);
+  result.uvs = gather(primitive.uvs, kept);
+  result.second_uvs = gather(primitive.second_uvs, kept);
+  result.colors = gather(primitive.colors, kept);
 }
 
 void repair_normals(Primitive& primitive) {
@@ -50,10 +60,12 @@ void repair(Primitive& primitive, std::string_view name, Warnings& warnings) {
     primitive = subset(primitive, all);
   }
 
-  for (vec2& uv : primitive.uvs) {
-    if (is_finite(uv)) continue;
-    uv = vec2(0);
-    warnings.add("zeroed texture coordinates that are not finite", name);
+  for (std::vector<vec2>* set : {&primitive.uvs, &primitive.second_uvs}) {
+    for (vec2& uv : *set) {
+      if (is_finite(uv)) continue;
+      uv = vec2(0);
+      warnings.add("zeroed texture coordinates that are not finite", name);
+    }
   }
   repair_normals(primitive);
 }
@@ -71,10 +83,30 @@ Primitive subset(const Primitive& primitive, std::span<const Index> faces) {
     }
     result.faces.push_back(face);
   }
-  result.positions = gather(primitive.positions, kept);
   result.normals = gather(primitive.normals, kept);
-  result.uvs = gather(primitive.uvs, kept);
-  result.colors = gather(primitive.colors, kept);
+  gather_vertices(primitive, kept, result);
+  return result;
+}
+
+Primitive with_flat_normals(const Primitive& primitive) {
+  Primitive result{.material = primitive.material, .hidden = primitive.hidden};
+  // Faces in one plane still share their vertices.
+  std::map<std::tuple<Index, float, float, float>, Index> places;
+  std::vector<Index> kept;
+  for (Face face : primitive.faces) {
+    const auto& points = primitive.positions;
+    const vec3 normal = normalize_or(area_normal({points[face[0]], points[face[1]], points[face[2]]}), kUp);
+    for (Index& corner : face) {
+      const auto [known, is_new] = places.try_emplace({corner, normal.x, normal.y, normal.z}, kept.size());
+      if (is_new) {
+        kept.push_back(corner);
+        result.normals.push_back(normal);
+      }
+      corner = known->second;
+    }
+    result.faces.push_back(face);
+  }
+  gather_vertices(primitive, kept, result);
   return result;
 }
 

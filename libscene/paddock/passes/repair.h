@@ -14,6 +14,8 @@ void repair(Primitive& primitive, std::string_view name, Warnings& warnings);
 /// The given faces with only the vertices that they use, in order of first use.
 Primitive subset(const Primitive& primitive, std::span<const Index> faces);
 
+Primitive with_flat_normals(const Primitive& primitive);
+
 void reverse_winding(Primitive& primitive);
 
 }  // namespace paddock

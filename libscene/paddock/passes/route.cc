@@ -3,18 +3,10 @@
 #include <algorithm>
 
 #include "paddock/base/error.h"
+#include "paddock/passes/height_map.h"
 
 namespace paddock {
 namespace {
-
-bool pierces(vec3 from, vec3 to, const Triangle& triangle) {
-  const dvec3 normal = area_normal(triangle);
-  if (glm::dot(normal, dvec3(from - triangle[0])) * glm::dot(normal, dvec3(to - triangle[0])) >= 0) return false;
-  dvec3 sides(0);
-  for (int i = 0; i < 3; ++i)
-    sides[i] = glm::dot(dvec3(to - from), area_normal({from, triangle[i], triangle[(i + 1) % 3]}));
-  return glm::all(glm::greaterThanEqual(sides, dvec3(0))) || glm::all(glm::lessThanEqual(sides, dvec3(0)));
-}
 
 /// A tour of points, of which the first few are gates that keep their order.
 class Tour {

@@ -57,6 +57,7 @@ void scale_scene(Scene& scene, float factor) {
     camera.near_plane *= factor;
     camera.far_plane *= factor;
   }
+  for (Light& light : scene.lights) light.intensity = std::min(light.intensity * factor * factor, limits::kCoordinate);
   for (Body& body : scene.bodies) body.size *= factor;
   for (Joint& joint : scene.joints) joint.anchor *= factor;
   for (Marker& marker : scene.markers) scale_marker(marker, factor);

@@ -9,6 +9,14 @@ void settle_start_grid(ClassifiedScene& classified) {
   if (!classified.scene.course) return;
   const HeightMap ground(triangles_with_tag(classified, Tag::ground));
   Course& course = *classified.scene.course;
+  for (Section& section : course.sections) {
+    for (std::size_t i = 0; course.lines_float && i < section.line.size(); ++i) {
+      vec3& point = section.line[i].position;
+      point.y = ground.highest(point, 0, 2 * reach_of(section)).value_or(point.y);
+    }
+  }
+  course.lines_float = false;
+  if (course.grid.empty()) course.grid = grid_behind(course.sections[0]);
   const float unit = classified.scene.unit, reach = reach_of(course.sections[0]);
   const GroundSearch search = course.grid_search
                                   ? GroundSearch{course.grid_search->above * unit, course.grid_search->below * unit}

@@ -4,6 +4,19 @@ namespace paddock {
 
 float reach_of(const Section& section) { return glm::length(bounds_of(section.gate).size()) / 2; }
 
+std::vector<Pose> grid_behind(const Section& start) {
+  constexpr int kRows = 4;
+  const float step = reach_of(start) / 8;
+  const vec3 left = normalize_or(glm::cross(kUp, start.normal), {1, 0, 0});
+  std::vector<Pose> grid;
+  for (int row = 1; row <= kRows; ++row) {
+    for (const float side : {0.0F, row % 2 == 0 ? 1.0F : -1.0F})
+      grid.push_back(
+          {start.line.front().position + step * (side * left - static_cast<float>(row) * start.normal), start.normal});
+  }
+  return grid;
+}
+
 std::vector<Index> main_line(const Course& course) {
   std::vector<Index> order;
   std::vector<bool> seen(course.sections.size());

@@ -41,10 +41,14 @@ struct Course {
   bool from_rules = false;     ///< As for a Marker.
   /// How the game puts the grid on the ground, in the source's units. Without it, the start gate's size decides.
   std::optional<GroundSearch> grid_search;
+  bool lines_float = false;  ///< They run through the middles of the gates, and have yet to be put on the ground.
 };
 
 /// Half a gate's diagonal. Units differ between games, so the course's own size says what is near.
 float reach_of(const Section& section);
+
+/// Two rows of places behind the start, for a course that gives none.
+std::vector<Pose> grid_behind(const Section& start);
 
 /// The sections met from the start when the first way is taken at each branch.
 std::vector<Index> main_line(const Course& course);

@@ -19,6 +19,28 @@ enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 enum class Wrap : std::uint8_t { repeat, mirror, clamp };
 enum class Role : std::uint8_t { none, gate, trigger, marker, template_ };
 
+enum class MapKind : std::uint8_t { metal_and_roughness, normal, occlusion, emission };
+constexpr std::size_t kMapKinds = 4;
+
+struct MaterialMap {
+  ImagePtr image;  ///< Null for none.
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+  bool uses_second_uvs = false;
+  bool operator==(const MaterialMap&) const = default;
+};
+
+/// What a material from a modelling program has beyond a colour and a texture.
+struct Finish {
+  float metallic = 0;
+  float roughness = 1;
+  float normal_scale = 1;
+  float occlusion_strength = 1;
+  float emission_strength = 1;
+  std::array<MaterialMap, kMapKinds> maps;
+  bool operator==(const Finish&) const = default;
+};
+
 struct Material {
   std::string name;
   std::optional<std::int32_t> id;
@@ -42,7 +64,8 @@ struct Material {
   Wrap wrap_v = Wrap::repeat;
   bool nearest = false;
 
-  Attributes attributes;  ///< What the source says of the surface, such as `surface` and `sound`.
+  Attributes attributes;         ///< What the source says of the surface, such as `surface` and `sound`.
+  std::optional<Finish> finish;  ///< Without one it is matt, and its texture colours its emission too.
 
   bool operator==(const Material&) const = default;
 };
@@ -58,6 +81,7 @@ struct Primitive {
   std::vector<vec2> uvs;
   std::vector<Rgba> colors;
   std::vector<Face> faces;
+  std::vector<vec2> second_uvs;
 };
 
 struct Mesh {
@@ -111,8 +135,8 @@ struct Camera {
 /// A spot light shines along its node's -Z.
 struct Light {
   Index node = 0;
-  vec3 color{1};  ///< Linear.
-  float intensity = 1;
+  vec3 color{1};         ///< Linear.
+  float intensity = 1;   ///< Candelas.
   float inner_cone = 0;  ///< Radians from the axis.
   float outer_cone = 0;  ///< 0 for a point light.
 };
@@ -176,6 +200,8 @@ struct Kart {
 
 enum class SceneKind : std::uint8_t { model, track, sky, vehicle, character, ragdoll };
 
+constexpr std::array<std::string_view, 6> kSceneKindNames{"model", "track", "sky", "vehicle", "character", "ragdoll"};
+
 /// The built-in rules for a source that says nothing of what is solid. They make nothing solid.
 constexpr std::string_view kModelRules = "model";
 
@@ -185,6 +211,7 @@ struct Scene {
   std::string format;    ///< What it was read from.
   std::string rule_set;  ///< The built-in rules that suit it.
   std::string sky;       ///< The id of its sky's scene, if any.
+  std::string file;      ///< The name of the file that it came from.
   dmat4 to_source{1};    ///< Back to the game's own axes and units.
   float unit = 1;        ///< The scale that has been applied to the source's lengths.
 
@@ -204,6 +231,12 @@ struct Scene {
   Attributes attributes;
   Warnings warnings;
 };
+
+/// The built-in rules of the game that a scene came from, even by way of glTF.
+inline std::string game_of(const Scene& scene) {
+  const std::string* game = find_attribute(scene.attributes, kGameAttribute);
+  return game ? *game : scene.rule_set;
+}
 
 /// Appends `item` and returns its place.
 template <class T>

@@ -88,6 +88,15 @@ SplitBasis split_basis(const dmat3& basis) {
   return {rotation_and_scale(turned), quat(glm::normalize(glm::quat_cast(glm::transpose(turn))))};
 }
 
+Transform frame_of(const Section& section) {
+  const quat rotation = facing({.forward = section.normal});
+  Bounds box;
+  for (const Triangle& triangle : section.gate) {
+    for (const vec3 corner : triangle) box.add(glm::conjugate(rotation) * corner);
+  }
+  return {box.empty() && !section.line.empty() ? section.line.front().position : rotation * box.centre(), rotation};
+}
+
 quat facing(const Pose& pose) {
   const dvec3 forward = pose.forward;
   const dvec3 left = normalize_or(glm::cross(dvec3(pose.up), forward), any_perpendicular(forward));

@@ -28,6 +28,9 @@ struct SplitBasis {
 };
 SplitBasis split_basis(const dmat3& basis);
 
+/// In the middle of a gate, with +Z the way through it.
+Transform frame_of(const Section& section);
+
 /// The rotation that takes +Z to the pose's forward and +Y towards its up.
 quat facing(const Pose& pose);
 

@@ -37,10 +37,11 @@ void check_mesh(const Scene& scene, const Mesh& mesh) {
     const auto in_range = [count](const Face& face) { return std::max({face[0], face[1], face[2]}) < count; };
     require(primitive.material < scene.materials.size(), "a mesh names a missing material", mesh.name);
     require(!primitive.faces.empty(), "a mesh has a part with no faces", mesh.name);
-    require(fits(primitive.normals) && fits(primitive.uvs) && fits(primitive.colors),
+    require(fits(primitive.normals) && fits(primitive.uvs) && fits(primitive.second_uvs) && fits(primitive.colors),
             "a mesh's vertex arrays differ in length", mesh.name);
     require(std::ranges::all_of(primitive.faces, in_range), "a face names a missing vertex", mesh.name);
-    require(all_finite(primitive.positions) && all_finite(primitive.uvs), "a vertex is not finite", mesh.name);
+    require(all_finite(primitive.positions) && all_finite(primitive.uvs) && all_finite(primitive.second_uvs),
+            "a vertex is not finite", mesh.name);
     require(std::ranges::all_of(primitive.normals, [](vec3 normal) { return is_unit(normal); }),
             "a normal is not of unit length", mesh.name);
   }
@@ -83,6 +84,11 @@ void check_material(const Material& material) {
               saturate(material.emissive) == material.emissive &&
               saturate(material.alpha_cutoff) == material.alpha_cutoff,
           "a colour is out of range", material.name);
+  const Finish finish = material.finish.value_or(Finish());
+  const vec3 shares(finish.metallic, finish.roughness, finish.occlusion_strength);
+  require(saturate(shares) == shares && is_finite(vec2(finish.normal_scale, finish.emission_strength)) &&
+              finish.emission_strength >= 0,
+          "a material's finish is out of range", material.name);
 }
 
 void check_animation(const Scene& scene, const Animation& animation) {

@@ -23,6 +23,13 @@ constexpr std::array<std::string_view, 17> kBuiltInClasses{"road",  "dirt",  "sa
                                                            "stone", "wood",  "metal",   "water",  "slow",       "boost",
                                                            "jump",  "reset", "barrier", kScenery, kUnclassified};
 
+/// The tag that a solid face gets from its slope; none if it has no area. `flattest_wall` is the slope limit's cosine.
+inline Tag tag_by_slope(const Triangle& triangle, double flattest_wall) {
+  const dvec3 normal = area_normal(triangle);
+  const double limit = flattest_wall * glm::length(normal);
+  return normal == dvec3(0) ? Tag::none : normal.y > limit ? Tag::ground : normal.y < -limit ? Tag::ceiling : Tag::wall;
+}
+
 /// Why a property has its value.
 struct Reason {
   std::string rule;    ///< Empty where no rule spoke, and the source or the default holds.
@@ -66,6 +73,7 @@ struct FaceGroup {
 struct Classification {
   std::string rule_set;
   std::vector<FaceGroup> groups;
+  std::optional<double> slope_limit;  ///< Degrees; not known of a pack.
 };
 
 /// What every exporter takes.

@@ -54,9 +54,9 @@ class Reader {
 
   template <class Visit>
   void for_each_chunk(Cursor in, const Visit& visit) {
-    // A few zeros are a writer's padding.
     constexpr std::uint64_t kFewestLostBytes = 32;
     const std::uint64_t end = in.offset() + in.remaining();
+    const bool is_top = in.offset() == kHeaderBytes;
     const bool may_be_cut = end == end_ && stated_end_ > end_;
     while (in.remaining() >= kHeaderBytes) {
       const std::uint64_t offset = in.offset();
@@ -72,7 +72,12 @@ class Reader {
           return;
         }
         if (length == 0 && (id == 0 || is_all_zero(in.rest()))) {
-          if (offset + kFewestLostBytes <= std::min(end, stated_end_))
+          // At the top they may be a writer's padding, unless they are many, counting those that come before.
+          const std::uint64_t stop = std::min(end, stated_end_);
+          const bool are_many =
+              stop >= kFewestLostBytes && is_all_zero(whole_.rest().first(stop).last(kFewestLostBytes));
+          const bool fill_a_chunk = !is_top && is_all_zero(in.rest()) && is_all_zero(whole_.rest().subspan(end));
+          if (offset < stop && (offset + kFewestLostBytes <= stop || are_many || fill_a_chunk))
             lose(offset, "there are zeros where a chunk should be");
         } else if (!is_cut) {
           document_.warnings.add("a chunk's length is wrong", fmt::format("{:#06x} at {:#x}", id, offset));

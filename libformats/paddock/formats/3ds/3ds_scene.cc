@@ -209,6 +209,22 @@ class SceneBuilder {
          2 * std::atan(std::tan(across / 2) * 0.75F), distance > 1e-6F && is_finite(distance) ? distance / 100 : 0.1F});
   }
 
+  /// Its light does not fade, and a Scene's does. It is made as bright as it was at what it shines on.
+  float candelas_of(const StoredLight& light) const {
+    constexpr float kLumensToAWatt = 683;
+    const vec3 way = light.target.value_or(middle_) - light.position;
+    const float squared = is_finite(way) && way != vec3(0) ? glm::dot(way, way) : 1;
+    return std::min(light.multiplier * kLumensToAWatt * glm::pi<float>() * squared, limits::kCoordinate);
+  }
+
+  static vec3 middle_of(const Document& document) {
+    Bounds bounds;
+    for (const StoredMesh& mesh : document.meshes) {
+      for (const vec3 point : mesh.points) bounds.add(point);
+    }
+    return bounds.centre();
+  }
+
   void add_light(const StoredLight& light) {
     const auto half_angle = [](float degrees) { return glm::radians(saturate(degrees / 180) * 89.9F); };
     const float outer = std::max(half_angle(light.falloff), 0.01F);
@@ -217,7 +233,7 @@ class SceneBuilder {
                                  node_named(light.target ? NodeKind::spot : NodeKind::light, light.name),
                                  node_named(NodeKind::spot_target, light.name)}),
          .color = saturate(srgb_to_linear(light.color)),
-         .intensity = !light.off && light.multiplier > 0 && is_finite(light.multiplier) ? light.multiplier : 0,
+         .intensity = !light.off && light.multiplier > 0 && is_finite(light.multiplier) ? candelas_of(light) : 0,
          .inner_cone = light.target ? std::min(half_angle(light.hotspot), outer * 0.999F) : 0,
          .outer_cone = light.target ? outer : 0});
   }
@@ -250,6 +266,7 @@ class SceneBuilder {
   Importer& importer_;
   Scene& scene_;
   Document document_;
+  vec3 middle_ = middle_of(document_);
   Keyframer keyframer_;
   Materials materials_;
   bool stored_placement_;

@@ -56,6 +56,35 @@ std::optional<Converted> convert_text_xml(const Source& source, const ReadOption
   return Converted{extension_of(source.name()), to_bytes(text)};
 }
 
+std::optional<Bytes> unconvert_binary(const Source& original, const Source& edited, const ReadOptions& /*options*/) {
+  const Bytes bytes = edited.read_all();
+  const XmlElement before = read(original.read_all(), original.name());
+  const XmlElement after = looks_like_bml(bytes) ? read(bytes, edited.name())
+                                                 : with_real_names(parse_xml(bytes, edited.name(), kKoreanCodePage));
+  // Text that is only white space does not survive the conversion, and must not count as a change.
+  if (after == before ||
+      after == with_real_names(parse_xml(text_bytes(print_xml(before)), original.name(), kKoreanCodePage)))
+    return std::nullopt;
+  return write(after);
+}
+
+/// The text without its declaration, and the declaration.
+std::pair<std::string, std::string> split_declaration(const std::string& text) {
+  const std::size_t end = text.find("?>");
+  if (end == std::string::npos || !trim(text).starts_with("<?xml ")) return {text, ""};
+  return {text.substr(end + 2), text.substr(0, end + 2)};
+}
+
+std::optional<Bytes> unconvert_text(const Source& original, const Source& edited, const ReadOptions& options) {
+  const Bytes before = original.read_all();
+  const Bytes after = edited.read_all();
+  parse_xml(after, edited.name(), options.fallback_code_page(kKoreanCodePage));
+  const auto [old_body, declaration] = split_declaration(decode_xml(before, options.code_page(kKoreanCodePage)));
+  const std::string body = split_declaration(decode_xml(after, options.fallback_code_page(kKoreanCodePage))).first;
+  if (body == old_body) return std::nullopt;
+  return encode_xml_like(before, declaration + body, options.code_page(kKoreanCodePage), edited.name());
+}
+
 }  // namespace
 
 std::string read_string(Cursor& in, std::string_view what) {
@@ -118,6 +147,7 @@ const Format kFormat{
         [](const Source& source, const ReadOptions&) {
           return std::optional(Converted{"xml", to_bytes(print_xml(read(source.read_all(), source.name())))});
         },
+    .unconvert = unconvert_binary,
 };
 
 const Format kTextXmlFormat{
@@ -131,6 +161,7 @@ const Format kTextXmlFormat{
     .describe = [](const Source& source,
                    const ReadOptions& options) { return xml_facts(read_text_xml(source, options)); },
     .convert = convert_text_xml,
+    .unconvert = unconvert_text,
 };
 
 }  // namespace paddock::bml

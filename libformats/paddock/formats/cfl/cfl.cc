@@ -1,31 +1,13 @@
 #include "paddock/formats/cfl/cfl.h"
 
 #include "paddock/base/limits.h"
+#include "paddock/formats/cfl/cfl_directory.h"
 #include "paddock/formats/cfl/filters.h"
-#include "paddock/io/byte_writer.h"
 #include "paddock/io/compression.h"
 #include "paddock/io/encoding.h"
 
 namespace paddock::cfl {
 namespace {
-
-constexpr std::uint32_t kHeaderBytes = 12;
-
-struct Record {
-  std::string name;
-  std::uint32_t size = 0;
-  std::uint64_t block = 0;  ///< From the start of the file.
-  std::uint32_t flags = 0;
-  std::optional<Error> damage;  ///< Set where it stands in for a whole archive that could not be read.
-};
-
-struct Directory {
-  std::uint64_t base = 0;
-  std::uint64_t end = 0;
-  bool has_hashes = false;
-  std::vector<Record> records;
-  std::optional<Error> damage;  ///< Why it could not be read, if so.
-};
 
 bool has_magic(ByteView bytes) { return starts_with(bytes, "CFL3") || starts_with(bytes, "DFL3"); }
 
@@ -55,7 +37,7 @@ Directory read_directory(const Source& source, std::uint64_t base) {
   Directory directory{.base = base, .has_hashes = in.bytes(4, "the signature")[0] == 'D'};
   const std::uint64_t offset = base + in.u32("the directory's offset");
   if (offset < base + kHeaderBytes) in.fail("the directory lies inside the header");
-  const std::uint32_t flags = word_at(source, offset, "the directory");
+  const std::uint32_t flags = directory.flags = word_at(source, offset, "the directory");
   const Bytes payload = read_payload(source, offset + 4, "the directory");
   directory.end = offset + 8 + payload.size();
 
@@ -153,7 +135,22 @@ class CflArchive final : public Archive {
     return decode_block(Cursor(entry, payload, record.block + 4), record.flags, record.size);
   }
 
+  std::uint64_t fingerprint(std::size_t index) const override {
+    const Record& record = records_[index];
+    if (record.damage) throw Error(*record.damage);
+    return fast_hash(*source_, record.block + 4, word_at(*source_, record.block, "an entry"), record.flags);
+  }
+
   Facts facts() const override { return facts_; }
+
+  void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const override {
+    constexpr std::uint64_t kTrailerBytes = 8;
+    const std::vector<Directory> directories = find_archives(*source_);
+    if (directories.size() > 1 || directories.at(0).end + kTrailerBytes < source_->size())
+      throw Error(name(), "only an archive that ends its file can be repacked, as what follows it may not be moved");
+    if (directories[0].has_hashes) throw Error(name(), "DFL3 cannot be written, as its hashes are not understood");
+    write_archive(source_.get(), directories[0], changes, sink);
+  }
 
  private:
   SourcePtr source_;
@@ -169,38 +166,10 @@ bool detect(const Probe& probe) {
          ((is_program || probe.source.size() <= kLargestSearched) && !find_archives(probe.source).empty());
 }
 
-void write_block(ByteWriter& out, ByteView bytes) {
-  const Bytes stream = deflate_bytes(bytes, Framing::zlib);
-  // As in the original, the size in front pushes the checksum off the end.
-  out.u32(stream.size());
-  out.u32(bytes.size());
-  out.bytes(ByteView(stream).first(stream.size() - 4));
-}
-
 }  // namespace
 
 ArchivePtr open(const SourcePtr& source, const CodePage& code_page) {
   return std::make_shared<CflArchive>(source, code_page);
-}
-
-Bytes write(std::span<const NamedBytes> files) {
-  ByteWriter out;
-  ByteWriter directory;
-  out.text("CFL3");
-  out.zeros(8);
-  for (const NamedBytes& file : files) {
-    for (const std::size_t word : {file.bytes.size(), out.size(), std::size_t{kZlib}}) directory.u32(word);
-    directory.u16(file.path.size());
-    directory.text(file.path);
-    write_block(out, file.bytes);
-  }
-  out.patch_u32(4, out.size());
-  out.patch_u32(8, directory.size());
-  out.u32(kZlib);
-  write_block(out, directory.view());
-  out.u32(out.size() + 8);
-  out.text("3CFL");
-  return out.take();
 }
 
 const Format kFormat{

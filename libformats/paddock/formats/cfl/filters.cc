@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "paddock/io/byte_writer.h"
 #include "paddock/io/compression.h"
 
 namespace paddock::cfl {
@@ -120,6 +121,18 @@ Bytes decode_block(Cursor payload, std::uint32_t flags, std::optional<std::uint3
   if (size && bytes.size() != *size) payload.fail(fmt::format("the block holds {} bytes, not {}", bytes.size(), *size));
   if (preprocessor != 0) undo_delta(bytes, std::size_t{1} << (preprocessor - 1));
   return bytes;
+}
+
+std::uint32_t writable_flags(std::uint32_t flags) { return (flags & 0xFF) == kLzma ? kZlib : flags & 0xFFFF; }
+
+Bytes encode_block(ByteView plain, std::uint32_t flags) {
+  if ((flags & 0xFF) == 0) return to_bytes(plain);
+  const Bytes stream = deflate_bytes(plain, Framing::zlib);
+  // As in the original, the size in front pushes the checksum off the end.
+  ByteWriter out;
+  out.u32(plain.size());
+  out.bytes(ByteView(stream).first(stream.size() - 4));
+  return out.take();
 }
 
 }  // namespace paddock::cfl

@@ -13,4 +13,8 @@ constexpr std::uint32_t kLzma = 0x04;
 /// an end marker can do without a size. Fails, naming the filter, if it is one for which no layout is known.
 Bytes decode_block(Cursor payload, std::uint32_t flags, std::optional<std::uint32_t> size);
 
+/// `flags` without the filters that encode_block() lacks. Every reader of the format knows what is left.
+std::uint32_t writable_flags(std::uint32_t flags);
+Bytes encode_block(ByteView plain, std::uint32_t flags);
+
 }  // namespace paddock::cfl

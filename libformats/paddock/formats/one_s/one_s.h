@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "paddock/base/math.h"
@@ -135,6 +136,11 @@ struct Properties {
   const BackFaceProperty* back_face = nullptr;
   const MtlProperty* material = nullptr;
   const TexProperty* texture = nullptr;
+  /// Takes those that `own` has.
+  void overrule_with(const Properties& own) {
+    *this = {own.alpha ? own.alpha : alpha, own.back_face ? own.back_face : back_face,
+             own.material ? own.material : material, own.texture ? own.texture : texture};
+  }
   bool operator<(const Properties& other) const {
     return std::tie(alpha, back_face, material, texture) <
            std::tie(other.alpha, other.back_face, other.material, other.texture);
@@ -182,6 +188,14 @@ struct Node : Object {
   const ToonMesh* toon_mesh = nullptr;                     ///< ReToonRigid and ReToonSkinned.
   float field_of_view = 0, near_plane = 0, far_plane = 0;  ///< ReCamera.
   bool lens_animated = false;
+
+  // Of no use to a Scene, but kept for writing.
+  Bounds bounds;                                    ///< Of its geometry and children, in its own frame.
+  std::array<std::uint8_t, 33> culling{};           ///< A flag, a mode, a second box and an unknown number.
+  std::array<const Object*, 3> other_properties{};  ///< Toon, wire and z-buffer.
+  std::uint32_t sort_bias = 0;
+  const Node* original =
+      nullptr;  ///< A node that was read, whose part that is particular to its class this one repeats.
 };
 
 struct RoadElement {
@@ -193,6 +207,7 @@ struct RoadElement {
   std::vector<std::array<std::uint16_t, 3>> gate;
   std::string tag;
   std::vector<Frame> frames;
+  std::vector<std::array<std::uint16_t, 3>> sides;
 };
 
 /// Every track object; each class fills the members that it has.
@@ -218,6 +233,20 @@ struct TrackContainer : Object {
   std::vector<const TrackObject*> objects;
 };
 
+/// Where an object or a field lies in the file that it was read from, so that it can be written again exactly.
+struct Stored {
+  /// Another one, which is written or referred to inside it.
+  struct Use {
+    std::size_t begin = 0, end = 0;
+    const void* target = nullptr;
+    bool is_object = false;
+  };
+  std::size_t begin = 0, end = 0;
+  std::size_t class_part = 0;  ///< Where a node's part that is particular to its class begins.
+  std::uint32_t stamp = 0;
+  std::vector<Use> uses;
+};
+
 /// Owns everything in a file. The structures share by pointing, as the file does by index.
 class Document {
  public:
@@ -235,6 +264,7 @@ class Document {
   }
 
   const Object* root = nullptr;
+  std::unordered_map<const void*, Stored> stored;
   // Counted by the reader.
   std::map<Class, std::size_t> classes;
   std::size_t objects = 0, object_references = 0, fields = 0, field_references = 0;
@@ -249,5 +279,8 @@ Document read(ByteView bytes, std::string_view file);
 
 /// Writes tracks, skies and karts: all of the above but for the members that only say that something was animated.
 Bytes write(const Object& root);
+/// The same for a tree that shares parts with `document`, which was read from `bytes`. Those parts keep all that they
+/// had.
+Bytes write(const Object& root, const Document& document, ByteView bytes);
 
 }  // namespace paddock::one_s

@@ -48,6 +48,7 @@ class Reader {
         start.fail(fmt::format("object {} is used before it is finished", index));
       check(known->second->type);
       ++document_.object_references;
+      note_use(start, known->second, true);
       return static_cast<const T*>(known->second);
     }
     if (marker != kNewObject)
@@ -61,11 +62,25 @@ class Reader {
     if (!objects_.emplace(index, nullptr).second) start.fail(fmt::format("object index {} is used twice", index));
     if (++depth_ > limits::kNesting)
       start.fail(fmt::format("objects are nested past the limit of {}", limits::kNesting));
+    open_.push_back({.begin = in_.offset(), .stamp = stamp});
     const Object* result = body(*type);
+    close(start, result, true);
+
     --depth_;
     ++document_.objects;
     ++document_.classes[*type];
     return static_cast<const T*>(objects_[index] = result);
+  }
+
+  void note_use(const Cursor& start, const void* target, bool is_object) {
+    if (!open_.empty()) open_.back().uses.push_back({start.offset(), in_.offset(), target, is_object});
+  }
+
+  void close(const Cursor& start, const void* target, bool is_object) {
+    open_.back().end = in_.offset();
+    document_.stored[target] = std::move(open_.back());
+    open_.pop_back();
+    note_use(start, target, is_object);
   }
 
   bool present() { return in_.u8("a presence flag") != 0; }
@@ -93,13 +108,16 @@ class Reader {
         start.fail(fmt::format("field {} is used before it is finished", index));
       if (known->second.type != typeid(T)) start.fail(fmt::format("field {} is not {}", index, what));
       ++document_.field_references;
+      note_use(start, known->second.value, false);
       return static_cast<const T*>(known->second.value);
     }
     if (marker != kNewField) start.fail(fmt::format("expected {}, found the marker {:#06x}", what, marker));
     if (!fields_.emplace(index, Field{typeid(T)}).second)
       start.fail(fmt::format("field index {} is used twice", index));
     ++document_.fields;
+    open_.push_back({.begin = in_.offset()});
     const T* value = &document_.add<T>(read_value());
+    close(start, value, false);
     fields_.at(index).value = value;
     return value;
   }
@@ -171,7 +189,8 @@ class Reader {
       node.children.push_back(object<Node>(is_node, "a node's child"));
     }
     node.placement = placement();
-    in_.skip(57, "a node's bounds");
+    node.bounds = {in_.f32x3("bounds"), in_.f32x3("bounds")};
+    std::ranges::copy(in_.bytes(node.culling.size(), "a node's culling"), node.culling.begin());
     node.enabled = in_.u8("the enabled flag") != 0;
     node.visibility = optional_object<Controller, Class::VisTontroller>();
     node.motion = optional_object<Controller, Class::PRSTontroller>();
@@ -181,10 +200,12 @@ class Reader {
     node.fog = optional_object<FogProperty, Class::FogProperty>();
     node.properties.material = optional_object<MtlProperty, Class::MtlProperty>();
     node.properties.texture = optional_object<TexProperty, Class::TexProperty>();
-    optional_object<Object, Class::ToonProperty>();
-    optional_object<Object, Class::WireProperty>();
-    optional_object<Object, Class::ZBufProperty>();
+    node.other_properties = {optional_object<Object, Class::ToonProperty>(),
+                             optional_object<Object, Class::WireProperty>(),
+                             optional_object<Object, Class::ZBufProperty>()};
     node.xml = optional_xml();
+    open_.back().class_part = in_.offset();
+    node.original = &node;
     node_subclass(node);
     return &node;
   }
@@ -199,7 +220,7 @@ class Reader {
       }
       return;
     }
-    in_.skip(4, "a sort bias or facing mode");
+    node.sort_bias = in_.u32("a sort bias or facing mode");
     if (node.type == Class::ReTriList || node.type == Class::ReTriStrip) {
       node.vertices = field<VertexData>("vertex data", [&] { return vertex_data(); });
     } else if (node.type == Class::ReToonRigid) {
@@ -446,7 +467,7 @@ class Reader {
   RoadElement road_element() {
     RoadElement element{string("an element's name"), list<vec3>("an element's points"),
                         list<std::array<std::uint16_t, 3>>("gate triangles"), string("an element's tag")};
-    in_.skip(6 * in_.count(6, "side triangles"), "side triangles");
+    element.sides = list<std::array<std::uint16_t, 3>>("side triangles");
     element.frames = list<RoadElement::Frame>("frames");
     return element;
   }
@@ -460,6 +481,7 @@ class Reader {
   Document document_;
   std::unordered_map<std::uint16_t, const Object*> objects_;  ///< Null until finished, which rules out cycles.
   std::unordered_map<std::uint16_t, Field> fields_;
+  std::vector<Stored> open_;  ///< What is being read, outermost first.
   std::size_t depth_ = 0;
   std::size_t key_count_ = 0;
 };

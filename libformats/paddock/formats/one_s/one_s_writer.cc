@@ -6,17 +6,42 @@ namespace {
 
 class Writer {
  public:
+  Writer(const Document& source, ByteView source_bytes) : source_(source), source_bytes_(source_bytes) {}
+
   void object(const Object& item) {
     const auto [known, is_new] = objects_.try_emplace(&item, objects_.size());
+    const Stored* stored = stored_form(&item);
     out.u16(is_new ? kNewObject : kKnownObject);
-    if (is_new) out.u32(stamp_of(item.type));
-    out.u16(known->second);
-    if (is_new) body(item);
+    if (is_new) out.u32(stored ? stored->stamp : stamp_of(item.type));
+    number(known->second, "objects");
+    if (is_new) stored ? repeat(*stored, stored->begin) : body(item);
   }
 
   ByteWriter out;
 
  private:
+  const Stored* stored_form(const void* item) const {
+    const auto found = source_.stored.find(item);
+    return found == source_.stored.end() ? nullptr : &found->second;
+  }
+
+  /// Copies from `from` to its end, with new numbers for what it uses.
+  void repeat(const Stored& stored, std::size_t from) {
+    for (const Stored::Use& use : stored.uses) {
+      if (use.begin < from) continue;
+      out.bytes(source_bytes_.subspan(from, use.begin - from));
+      use.is_object ? object(*static_cast<const Object*>(use.target)) : void(field(use.target));
+      from = use.end;
+    }
+    out.bytes(source_bytes_.subspan(from, stored.end - from));
+  }
+
+  void number(std::size_t index, const char* what) {
+    if (index > UINT16_MAX)
+      throw Error(fmt::format("a .1s file cannot hold more than 65,536 {}; join some meshes", what));
+    out.u16(index);
+  }
+
   bool present(const void* item) {
     out.u8(item ? 1 : 0);
     return item != nullptr;
@@ -30,8 +55,10 @@ class Writer {
   bool field(const void* value) {
     const auto [known, is_new] = fields_.try_emplace(value, fields_.size());
     out.u16(is_new ? kNewField : kKnownField);
-    out.u16(known->second);
-    return is_new;
+    number(known->second, "fields");
+    const Stored* stored = stored_form(value);
+    if (is_new && stored) repeat(*stored, stored->begin);
+    return is_new && !stored;
   }
 
   void words(std::initializer_list<std::uint32_t> values) {
@@ -90,14 +117,19 @@ class Writer {
     out.u32(item.children.size());
     for (const Node* child : item.children) object(*child);
     placement(item.placement);
-    out.zeros(57);
+    constexpr float kEmptyBox = 1e38F;
+    out.f32x3(item.bounds.empty() ? vec3(kEmptyBox, 0, 0) : item.bounds.min);
+    out.f32x3(item.bounds.empty() ? vec3(0) : item.bounds.max);
+    out.bytes(item.culling);
     out.u8(item.enabled ? 1 : 0);
     const Properties& own = item.properties;
-    for (const Object* slot : std::array<const Object*, 11>{nullptr, item.motion, nullptr, own.alpha, own.back_face,
-                                                            item.fog, own.material, own.texture}) {
+    for (const Object* slot : std::array<const Object*, 11>{
+             item.visibility, item.motion, item.path, own.alpha, own.back_face, item.fog, own.material, own.texture,
+             item.other_properties[0], item.other_properties[1], item.other_properties[2]}) {
       optional_object(slot);
     }
     optional_xml(item.xml);
+    if (const Stored* stored = stored_form(item.original)) return repeat(*stored, stored->class_part);
     if (item.type == Class::ReCamera) {
       out.u8(0);
       for (const float value : {item.field_of_view, item.near_plane, item.far_plane}) {
@@ -105,7 +137,8 @@ class Writer {
         out.u8(0);
       }
     } else if (item.type != Class::Relement) {
-      out.zeros(item.type == Class::ReKart ? 44 : 4);
+      out.u32(item.sort_bias);
+      out.zeros(item.type == Class::ReKart ? 40 : 0);
     }
     if (item.vertices && field(item.vertices)) vertex_data(*item.vertices);
     if (item.toon_mesh && field(item.toon_mesh)) {
@@ -225,20 +258,24 @@ class Writer {
         list(element.points);
         list(element.gate);
         bml::write_string(out, element.tag);
-        out.u32(0);
+        list(element.sides);
         list(element.frames);
       }
     }
   }
 
+  const Document& source_;
+  ByteView source_bytes_;
   std::map<const Object*, std::size_t> objects_;
   std::map<const void*, std::size_t> fields_;
 };
 
 }  // namespace
 
-Bytes write(const Object& root) {
-  Writer writer;
+Bytes write(const Object& root) { return write(root, {}, {}); }
+
+Bytes write(const Object& root, const Document& document, ByteView bytes) {
+  Writer writer(document, bytes);
   writer.object(root);
   return writer.out.take();
 }

@@ -141,6 +141,18 @@ Pixels PackFile::image(std::uint32_t index) const {
   return pixels;
 }
 
+Bytes PackFile::records(const char* type, std::uint32_t scene, std::uint32_t record_bytes) const {
+  pdk_array array{};
+  pdk_error error;
+  const bool is_loaded = pdk_load_section(&raw(*this), type, scene, record_bytes, &array, &error) != 0;
+  const std::unique_ptr<void, decltype(&std::free)> owner(array.owned, std::free);
+  if (!is_loaded) throw Error(name(), error.message);
+  Bytes bytes;
+  for (std::size_t i = 0; i < array.count; ++i)
+    bytes.insert(bytes.end(), array.bytes + i * array.stride, array.bytes + i * array.stride + record_bytes);
+  return bytes;
+}
+
 Bytes PackFile::blob(std::uint32_t index) const {
   const pdk::Buffer buffer =
       naming(fmt::format("{}/{}", name(), pdk_blob_name(pack_, index)), [&] { return pack_.blob(index); });

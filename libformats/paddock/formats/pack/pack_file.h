@@ -25,6 +25,8 @@ class PackFile {
   void verify_checksums() const;
   pdk::Scene scene(std::uint32_t index) const;
   Pixels image(std::uint32_t index) const;
+  /// The records of a scene's section that the runtime does not load, each cut to `record_bytes`.
+  Bytes records(const char* type, std::uint32_t scene, std::uint32_t record_bytes) const;
   Bytes blob(std::uint32_t index) const;
 
  private:

@@ -3,6 +3,8 @@
 #include "paddock/base/error.h"
 #include "paddock/formats/pack/pack_file.h"
 #include "paddock/import/importer.h"
+#include "paddock/io/cursor.h"
+#include "paddock/scene/finish_record.h"
 #include "paddock/scene/runtime_types.h"
 
 namespace paddock::pack {
@@ -48,9 +50,11 @@ class SceneReader {
     });
     scene_.meshes = all(PDK_MESHES, pdk_mesh_at, [&](const pdk_mesh& stored) { return mesh(stored); });
     for (Index i = 0; i < pdk_count(from_, PDK_MATERIALS); ++i) add_material(*pdk_material_at(from_, i));
+    read_finishes();
     read_gameplay();
     read_attachments();
     scene_.kind = kind();
+    std::erase_if(scene_.attributes, [](const auto& pair) { return pair.first == kKindAttribute; });
     importer_.set_classification(
         {text(info.rules), all(PDK_GROUPS, pdk_group_at, [&](const pdk_group& stored) { return group(stored); })});
   }
@@ -69,8 +73,11 @@ class SceneReader {
     return some({0, pdk_count(from_, table)}, record_at, convert);
   }
 
-  /// A pack does not store the kind, so it follows from what the scene holds. Only the list of scenes can tell a sky.
+  /// In a pack that does not say, it follows from what the scene holds. Only the list of scenes can then tell a sky.
   SceneKind kind() const {
+    const auto* const stated =
+        std::ranges::find(kSceneKindNames, attribute_or_empty(scene_.attributes, kKindAttribute));
+    if (stated != kSceneKindNames.end()) return static_cast<SceneKind>(stated - kSceneKindNames.begin());
     if (scene_.kart) return SceneKind::vehicle;
     if (!scene_.bodies.empty()) return SceneKind::ragdoll;
     return scene_.course || pdk_count(from_, PDK_TRIANGLES) > 0 ? SceneKind::track : SceneKind::model;
@@ -136,6 +143,41 @@ class SceneReader {
       importer_.set_texture(index, std::nullopt);
     } else if (m.image != PDK_NONE) {
       importer_.set_texture(index, image_job(m.image));
+    }
+  }
+
+  template <class Record>
+  std::vector<Record> records(const char* type) const {
+    const Bytes bytes = file_->records(type, std::stoul(importer_.part()), sizeof(Record));
+    return Cursor({}, bytes).array<Record>(bytes.size() / sizeof(Record), "records");
+  }
+
+  void read_finishes() {
+    const auto damaged = [&](const char* type) {
+      return Error(file_->name(), fmt::format("section {}: a record is out of range", type));
+    };
+    for (const FinishRecord& record : records<FinishRecord>(kFinishSection)) {
+      if (record.material >= scene_.materials.size()) throw damaged(kFinishSection);
+      Finish& finish = scene_.materials[record.material].finish.emplace(Finish{
+          record.metallic, record.roughness, record.normal_scale, record.occlusion_strength, record.emission_strength});
+      for (std::size_t kind = 0; kind < kMapKinds; ++kind) {
+        const FinishRecord::Map& map = record.maps[kind];
+        if (std::max(map.wrap_u, map.wrap_v) > PDK_CLAMP ||
+            (map.image != PDK_NONE && map.image >= pdk_image_count(file_->pack())))
+          throw damaged(kFinishSection);
+        finish.maps[kind] = {nullptr, static_cast<Wrap>(map.wrap_u), static_cast<Wrap>(map.wrap_v), map.uv_set != 0};
+        if (map.image != PDK_NONE) importer_.set_map(record.material, static_cast<MapKind>(kind), image_job(map.image));
+      }
+    }
+    const std::vector<vec2> all_uvs = records<vec2>(kSecondUvSection);
+    std::span<const vec2> uvs = all_uvs;
+    for (Mesh& mesh : scene_.meshes) {
+      for (Primitive& primitive : mesh.primitives) {
+        if (!uses_second_uvs(scene_.materials[primitive.material])) continue;
+        if (uvs.size() < primitive.positions.size()) throw damaged(kSecondUvSection);
+        primitive.second_uvs = copy_of<vec2>(uvs.data(), primitive.positions.size());
+        uvs = uvs.subspan(primitive.positions.size());
+      }
     }
   }
 

@@ -26,6 +26,31 @@ void collect_mounts(const XmlElement& folder, std::vector<std::string>& path, st
   }
 }
 
+bool update_mount(XmlElement& element, std::string_view archive_name, std::uint32_t data_hash, std::uint64_t size) {
+  bool is_found = element.is("RhoFolder") && same_ignoring_case(element.attribute("fileName"), archive_name);
+  for (auto& [name, value] : element.attributes) {
+    if (is_found && name == "dataHash") value = std::to_string(data_hash);
+    if (is_found && name == "mediaSize") value = std::to_string(size);
+  }
+  for (XmlElement& child : element.children) is_found = update_mount(child, archive_name, data_hash, size) || is_found;
+  return is_found;
+}
+
+Bytes write_kr_data(const Bytes& plain, std::uint8_t mode, std::uint32_t key) {
+  Bytes body = mode & kKrDataCompressed ? deflate_bytes(plain, Framing::zlib) : plain;
+  if (mode & kKrDataEncrypted) apply_pad(body, key);
+  ByteWriter out;
+  out.u32(0);
+  out.u8(kKrDataMark);
+  out.u8(mode);
+  out.u32(adler0(plain));
+  if (mode & kKrDataEncrypted) out.u32(key);
+  if (mode & kKrDataCompressed) out.u32(plain.size());
+  out.bytes(body);
+  out.patch_u32(0, out.size() - 4);
+  return out.take();
+}
+
 bool detect(const Probe& probe) {
   if (probe.head.size() < 10 || probe.head[4] != kKrDataMark || probe.head[5] > (kKrDataCompressed | kKrDataEncrypted))
     return false;
@@ -65,19 +90,17 @@ std::vector<Mount> read_mount_table(ByteView bytes, std::string_view file) {
 
 Bytes write_mount_table(const XmlElement& root) {
   constexpr std::uint32_t kUsualKey = 0x36699336;
-  const Bytes plain = bml::write(root);
-  Bytes body = deflate_bytes(plain, Framing::zlib);
-  apply_pad(body, kUsualKey);
-  ByteWriter out;
-  out.u32(0);
-  out.u8(kKrDataMark);
-  out.u8(kKrDataCompressed | kKrDataEncrypted);
-  out.u32(adler0(plain));
-  out.u32(kUsualKey);
-  out.u32(plain.size());
-  out.bytes(body);
-  out.patch_u32(0, out.size() - 4);
-  return out.take();
+  return write_kr_data(bml::write(root), kKrDataCompressed | kKrDataEncrypted, kUsualKey);
+}
+
+std::optional<Bytes> with_updated_mount(ByteView table, std::string_view file, std::string_view archive_name,
+                                        std::uint32_t data_hash, std::uint64_t size) {
+  XmlElement root = bml::read(read_kr_data(table, file), file);
+  if (!update_mount(root, archive_name, data_hash, size)) return std::nullopt;
+  Cursor in(file, table.subspan(5));
+  const std::uint8_t mode = in.u8("mode");
+  in.skip(4, "checksum");
+  return write_kr_data(bml::write(root), mode, mode & kKrDataEncrypted ? in.u32("key") : 0);
 }
 
 const Format kMountTableFormat{

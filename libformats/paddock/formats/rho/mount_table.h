@@ -22,5 +22,9 @@ struct Mount {
 Bytes read_kr_data(ByteView bytes, std::string_view file);
 std::vector<Mount> read_mount_table(ByteView bytes, std::string_view file);
 Bytes write_mount_table(const XmlElement& root);
+/// The table, in the form that it had, with a new `dataHash` and `mediaSize` for an archive. Nothing if it does not
+/// list that.
+std::optional<Bytes> with_updated_mount(ByteView table, std::string_view file, std::string_view archive_name,
+                                        std::uint32_t data_hash, std::uint64_t size);
 
 }  // namespace paddock::rho

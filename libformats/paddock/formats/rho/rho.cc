@@ -6,7 +6,7 @@
 
 #include "paddock/base/limits.h"
 #include "paddock/formats/rho/rho_cipher.h"
-#include "paddock/formats/rho/rho_layout.h"
+#include "paddock/formats/rho/rho_index.h"
 #include "paddock/io/compression.h"
 #include "paddock/io/encoding.h"
 
@@ -56,14 +56,6 @@ std::optional<std::uint32_t> recover_key(const Header& raw, int minor) {
   return std::nullopt;
 }
 
-/// UTF-16LE up to a zero unit, which is consumed.
-ByteView read_name(Cursor& in) {
-  const ByteView start = in.rest();
-  std::size_t size = 0;
-  while (in.u16("a name") != 0) size += 2;
-  return start.first(size);
-}
-
 class RhoArchive final : public Archive {
  public:
   RhoArchive(SourcePtr source, std::string_view file_name) : Archive(source->name()), source_(std::move(source)) {
@@ -71,7 +63,7 @@ class RhoArchive final : public Archive {
     read_table();
     std::unordered_set<std::uint32_t> visited;
     std::vector<std::string> path;
-    read_directory(kRootId, path, visited);
+    list_directory(kRootId, path, visited);
   }
 
   Bytes read(std::size_t index) const override {
@@ -91,7 +83,7 @@ class RhoArchive final : public Archive {
   std::uint64_t fingerprint(std::size_t index) const override {
     std::uint64_t hash = files_[index].keys[0];
     for (const Block* block : blocks_of(index))
-      hash = fast_hash(stored_bytes(*block, label(index)), hash + block->flags);
+      hash = fast_hash(*source_, block->start * kUnit, block->stored_size, hash + block->flags);
     return hash;
   }
 
@@ -110,6 +102,16 @@ class RhoArchive final : public Archive {
     throw FormatError(
         name(), kHeaderOffset,
         fmt::format("the data hashes to {:#010x}, but the header says {:#010x}", hash, header_[kDataHashWord11]));
+  }
+
+  void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const override {
+    const Index index{minor_, key_, source_->read(0, kHeaderOffset, "the signature"), header_, blocks_};
+    write_archive(
+        index, source_.get(), [&](std::uint32_t id) { return directory_of(id, name()); }, changes, /*level=*/9, sink);
+  }
+
+  std::uint32_t stated_data_hash() const {
+    return minor_ == 0 ? data_hash(/*with_padding=*/false) : header_[kDataHashWord11];
   }
 
  private:
@@ -178,34 +180,32 @@ class RhoArchive final : public Archive {
     }
   }
 
-  void read_directory(std::uint32_t id, std::vector<std::string>& path, std::unordered_set<std::uint32_t>& visited) {
+  void list_directory(std::uint32_t id, std::vector<std::string>& path, std::unordered_set<std::uint32_t>& visited) {
     const std::string label = fmt::format("{}, directory \"/{}\"", name(), join(path, "/"));
     if (!visited.insert(id).second) throw Error(label, "it is reached twice");
     if (path.size() > limits::kNesting)
       throw Error(name(), fmt::format("folders are nested past the limit of {}", limits::kNesting));
-    const Block& block = find_block(id, label);
-    directory_bytes_ += block.size;
+    directory_bytes_ += find_block(id, label).size;
     check_decoded_size(Cursor(label, {}), directory_bytes_);
-    const Bytes bytes = decode(block, {directory_key(key_), 0}, label);
-    Cursor in(label, bytes);
-
-    for (std::size_t left = in.count(6, "subdirectory count"); left > 0; --left) {
-      path.push_back(from_utf16le(read_name(in)));
-      read_directory(in.u32("directory id"), path, visited);
+    const Directory directory = directory_of(id, label);
+    for (const Directory::Subdirectory& child : directory.subdirectories) {
+      path.push_back(from_utf16le(child.name));
+      list_directory(child.id, path, visited);
       path.pop_back();
     }
-    for (std::size_t left = in.count(18, "file count"); left > 0; --left) {
-      const ByteView stem = read_name(in);
-      const std::uint32_t extension = in.u32("extension");
+    for (const auto& [stem, extension, mode, block_id, size] : directory.files) {
       const std::uint32_t key = file_key(key_, adler0(stem), extension);
-      const Keys keys = in.u32("storage mode") < kFirstKeyedMode ? Keys{0, key} : Keys{key, 0};
-      files_.push_back({in.u32("block id"), keys});
-      Entry entry{path, in.u32("file size")};
+      files_.push_back({block_id, mode < kFirstKeyedMode ? Keys{0, key} : Keys{key, 0}});
+      Entry entry{path, size};
       std::string& file_name = entry.path.emplace_back(from_utf16le(stem));
       if (extension != 0) file_name += '.';
       for (std::uint32_t rest = extension; rest != 0; rest >>= 8) append_utf8(file_name, rest & 0xFF);
       add_entry(std::move(entry));
     }
+  }
+
+  Directory directory_of(std::uint32_t id, const std::string& label) const {
+    return read_directory(Cursor(label, decode(find_block(id, label), {directory_key(key_), 0}, label)));
   }
 
   const Block& find_block(std::uint32_t id, std::string_view label) const {
@@ -274,6 +274,11 @@ class RhoArchive final : public Archive {
 
 ArchivePtr open(const SourcePtr& source, std::string_view file_name) {
   return std::make_shared<RhoArchive>(source, file_name);
+}
+
+std::optional<std::uint32_t> data_hash_of(const Archive& archive) {
+  const auto* rho = dynamic_cast<const RhoArchive*>(&archive);
+  return rho ? std::optional(rho->stated_data_hash()) : std::nullopt;
 }
 
 const Format kFormat{

@@ -12,6 +12,9 @@ extern const Format kFormat;
 /// Opens RHO 1.0 or 1.1. The key comes from `file_name`, or is recovered from the header if the file has been renamed.
 ArchivePtr open(const SourcePtr& source, std::string_view file_name);
 
+/// What `aaa.pk` repeats as `dataHash`. Nothing if it is no RHO archive.
+std::optional<std::uint32_t> data_hash_of(const Archive& archive);
+
 /// An archive to be saved as `file_name`. Each file gets the storage mode that the game uses for its extension.
 Bytes write(std::string_view file_name, int minor_version, std::span<const NamedBytes> files, int level = 9);
 

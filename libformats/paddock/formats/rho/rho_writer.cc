@@ -1,171 +1,278 @@
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "paddock/base/text.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho/rho_cipher.h"
-#include "paddock/formats/rho/rho_layout.h"
+#include "paddock/formats/rho/rho_index.h"
 #include "paddock/io/byte_writer.h"
 #include "paddock/io/compression.h"
 #include "paddock/io/encoding.h"
-#include "paddock/tree/folder.h"
 
 namespace paddock::rho {
 namespace {
 
-constexpr std::uint32_t kUsualTableSeed = 0x3A9213AC;
 constexpr std::size_t kEncryptedPrefix = 256;
+constexpr std::uint32_t kSplitMode = 5;
+// What launchers add to an id that is taken.
+constexpr std::uint32_t kFileIdStep = 0x4D21CB4F;
+constexpr std::uint32_t kDirectoryIdStep = 0x5F03E367;
 
 struct Storage {
   std::uint32_t mode;
   std::uint32_t flags;
 };
-constexpr Storage kSplit{5, kEncrypted};
 
-Storage storage_for(const std::string& extension, std::size_t size) {
-  if (extension == "bml") return {6, kChecksummed | kCompressed | kEncrypted};
-  if (extension == "xml" || (extension == "png" && size <= kEncryptedPrefix)) return {4, kChecksummed | kEncrypted};
-  if (extension == "png" || extension == "jpg" || extension == "ogg") return kSplit;
-  if (extension == "1s" || extension == "dds" || extension == "tga" || extension == "wav") return {1, kCompressed};
+Storage storage_for(const std::string& name, std::size_t size) {
+  if (has_extension_among(name, "bml")) return {6, kChecksummed | kCompressed | kEncrypted};
+  if (has_extension_among(name, size <= kEncryptedPrefix ? "xml uset png" : "xml uset"))
+    return {4, kChecksummed | kEncrypted};
+  if (has_extension_among(name, "png kap ogg jpg flac ksv")) return {kSplitMode, kEncrypted};
+  if (has_extension_among(name, "1s dds tga bmh bmx f30 hdr fft wav")) return {1, kCompressed};
   return {0, 0};
 }
 
-struct Directory {
-  std::map<std::string, Directory> directories;
-  std::multimap<std::string, ByteView> files;
+/// The game sorts names by their UTF-16 units.
+std::u16string sort_key(ByteView name) {
+  std::u16string units(name.size() / 2, 0);
+  if (!units.empty()) std::memcpy(units.data(), name.data(), 2 * units.size());
+  return units;
+}
+
+std::uint32_t units_of(std::uint64_t bytes) { return static_cast<std::uint32_t>((bytes + kUnit - 1) / kUnit); }
+
+/// A block of the new archive. Without `content`, it is copied from the old one.
+struct PlannedBlock {
+  Block block{};
+  std::uint32_t key = 0;
+  std::function<Bytes()> content;
 };
 
-class Packer {
+/// Works out the blocks of the changed archive.
+class Planner {
  public:
-  Packer(std::uint32_t key, int level) : key_(key), level_(level) {}
-
-  void pack_directory(const Directory& directory, std::uint32_t id) {
-    const std::size_t own_place = blocks.size();
-    blocks.emplace_back();
-    ByteWriter out;
-    out.u32(directory.directories.size());
-    for (const auto& [name, child] : directory.directories) {
-      const std::uint32_t child_id = free_id(name_hash(name));
-      write_name(out, name);
-      out.u32(child_id);
-      pack_directory(child, child_id);
+  Planner(const Index& index, const std::function<Directory(std::uint32_t)>& directory_of) : key_(index.key) {
+    for (const Block& block : index.blocks) add_block({block});
+    if (index.blocks.empty()) {
+      add_directory(kRootId);
+    } else {
+      load(kRootId, directory_of);
     }
-    out.u32(directory.files.size());
-    for (const auto& [name, bytes] : directory.files) pack_file(out, name, bytes);
-    blocks[own_place] = encode(id, out.view(), kChecksummed | kEncrypted, directory_key(key_));
   }
 
-  std::vector<std::pair<Block, Bytes>> blocks;
+  std::vector<PlannedBlock> plan(std::span<const EntryChange> changes) {
+    // Adding moves the records of a directory, so it comes last.
+    for (const EntryChange& change : changes) {
+      if (change.index) replace(change);
+    }
+    for (const EntryChange& change : changes) {
+      if (!change.index) add(change);
+    }
+    for (const std::uint32_t id : changed_) {
+      PlannedBlock& planned = blocks_[places_.at(id)];
+      planned.key = directory_key(key_);
+      planned.content = [bytes = write_directory(directories_.at(id))] { return bytes; };
+    }
+    std::vector<PlannedBlock> kept;
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+      const auto place = places_.find(blocks_[i].block.id);
+      if (place != places_.end() && place->second == i) kept.push_back(std::move(blocks_[i]));
+    }
+    return kept;
+  }
 
  private:
-  static void write_name(ByteWriter& out, std::string_view name) {
-    out.bytes(to_utf16le(name));
-    out.u16(0);
+  void add_block(PlannedBlock planned) {
+    places_[planned.block.id] = blocks_.size();
+    blocks_.push_back(std::move(planned));
   }
 
-  /// Reserves the next id too, for the second half of a split file.
-  std::uint32_t free_id(std::uint32_t id) {
-    while (ids_.contains(id) || ids_.contains(id + 1)) ++id;
-    ids_.insert({id, id + 1});
+  void add_directory(std::uint32_t id) {
+    add_block({{.id = id, .flags = kChecksummed | kEncrypted}});
+    directories_[id];
+    changed_.insert(id);
+  }
+
+  void load(std::uint32_t id, const std::function<Directory(std::uint32_t)>& directory_of) {
+    const Directory& directory = directories_[id] = directory_of(id);
+    for (const Directory::Subdirectory& child : directory.subdirectories) load(child.id, directory_of);
+    for (std::size_t i = 0; i < directory.files.size(); ++i) {
+      files_.emplace_back(id, i);
+      for (const std::uint32_t block : blocks_of(directory.files[i])) ++users_[block];
+    }
+  }
+
+  std::vector<std::uint32_t> blocks_of(const Directory::File& file) const {
+    std::vector<std::uint32_t> ids;
+    std::uint64_t total = 0;
+    for (std::uint32_t id = file.block_id; (ids.empty() || total < file.size) && places_.contains(id); ++id) {
+      total += blocks_[places_.at(id)].block.size;
+      ids.push_back(id);
+    }
+    return ids;
+  }
+
+  std::uint32_t free_id(std::uint32_t id, std::uint32_t step, bool needs_two) const {
+    while (places_.contains(id) || (needs_two && places_.contains(id + 1))) id += step;
     return id;
   }
 
-  void pack_file(ByteWriter& directory, std::string_view name, ByteView bytes) {
-    const std::string_view stem = name.size() - stem_of(name).size() > 5 ? name : stem_of(name);
-    std::uint32_t extension = 0;
-    for (std::size_t i = name.size(); i > stem.size() + 1; --i)
-      extension = extension << 8 | static_cast<std::uint8_t>(name[i - 1]);
-    const Storage storage = storage_for(extension_of(name), bytes.size());
-    const std::uint32_t id = free_id(name_hash(stem) + extension);
-    write_name(directory, stem);
-    for (const std::size_t word : std::initializer_list<std::size_t>{extension, storage.mode, id, bytes.size()})
-      directory.u32(word);
-
-    const std::size_t first = storage.mode == kSplit.mode ? std::min(bytes.size(), kEncryptedPrefix) : bytes.size();
-    blocks.push_back(encode(id, bytes.first(first), storage.flags, file_key(key_, name_hash(stem), extension)));
-    if (first < bytes.size()) blocks.push_back(encode(id + 1, bytes.subspan(first), 0, 0));
+  void store(Directory::File& file, std::uint32_t flags, const EntryChange& change) {
+    const bool is_split = file.mode == kSplitMode && change.entry.size > kEncryptedPrefix;
+    file.block_id = free_id(file.block_id, kFileIdStep, is_split);
+    file.size = static_cast<std::uint32_t>(change.entry.size);
+    const std::uint32_t key = file.mode < kFirstKeyedMode ? 0 : file_key(key_, adler0(file.stem), file.extension);
+    if (!is_split) return add_block({{.id = file.block_id, .flags = flags}, key, change.read});
+    add_block({{.id = file.block_id, .flags = flags}, key, [&change] {
+                 return to_bytes(ByteView(change.read()).first(kEncryptedPrefix));
+               }});
+    add_block({{.id = file.block_id + 1}, 0, [&change] {
+                 return to_bytes(ByteView(change.read()).subspan(kEncryptedPrefix));
+               }});
   }
 
-  std::pair<Block, Bytes> encode(std::uint32_t id, ByteView plain, std::uint32_t flags, std::uint32_t key) const {
-    Bytes stored = to_bytes(plain);
-    if (flags & kEncrypted) apply_pad(stored, key);
-    if (flags & kCompressed) stored = deflate_bytes(stored, Framing::zlib, level_);
-    const Block block{id,
-                      0,
-                      static_cast<std::uint32_t>(stored.size()),
-                      static_cast<std::uint32_t>(plain.size()),
-                      flags,
-                      flags & kChecksummed ? adler0(plain) : 0};
-    return {block, std::move(stored)};
+  void replace(const EntryChange& change) {
+    const auto [directory, place] = files_.at(change.index.value());
+    Directory::File& file = directories_.at(directory).files[place];
+    const std::vector<std::uint32_t> old = blocks_of(file);
+    const std::uint32_t flags = old.empty() ? storage_for(change.entry.path.back(), change.entry.size).flags
+                                            : blocks_[places_.at(old[0])].block.flags;
+    for (const std::uint32_t id : old) {
+      if (--users_[id] == 0 && !directories_.contains(id)) places_.erase(id);
+    }
+    store(file, flags, change);
+    changed_.insert(directory);
+  }
+
+  std::uint32_t subdirectory(std::uint32_t parent, const std::string& name) {
+    std::vector<Directory::Subdirectory>& children = directories_.at(parent).subdirectories;
+    const Bytes units = to_utf16le(name);
+    if (const auto known = std::ranges::find(children, units, &Directory::Subdirectory::name); known != children.end())
+      return known->id;
+    const std::uint32_t id = free_id(name_hash(name), kDirectoryIdStep, false);
+    children.insert(
+        std::ranges::find_if(children, [&](const auto& child) { return sort_key(child.name) > sort_key(units); }),
+        {units, id});
+    changed_.insert(parent);
+    add_directory(id);
+    return id;
+  }
+
+  void add(const EntryChange& change) {
+    const std::vector<std::string>& path = change.entry.path;
+    std::uint32_t directory = kRootId;
+    for (const std::string& name : std::span(path).first(path.size() - 1)) directory = subdirectory(directory, name);
+    // An extension is a word of up to four ASCII letters. Any other stays in the stem.
+    const std::string& name = path.back();
+    const std::string_view ending = std::string_view(name).substr(stem_of(name).size());
+    const bool fits = ending.size() > 1 && ending.size() <= 5 && code_points(ending).size() == ending.size();
+    const Storage storage = storage_for(name, change.entry.size);
+    Directory::File file{.stem = to_utf16le(fits ? stem_of(name) : name), .mode = storage.mode};
+    if (fits) std::memcpy(&file.extension, ending.data() + 1, ending.size() - 1);
+    file.block_id = adler0(file.stem) + file.extension + (directory == kRootId ? 0 : directory);
+    store(file, storage.flags, change);
+    const auto order = [](const Directory::File& other) {
+      return std::pair(sort_key(other.stem), to_bytes(raw_bytes(std::span(&other.extension, 1))));
+    };
+    std::vector<Directory::File>& files = directories_.at(directory).files;
+    auto place = files.end();
+    while (place != files.begin() && order(*(place - 1)) > order(file)) --place;
+    files.insert(place, std::move(file));
+    changed_.insert(directory);
   }
 
   std::uint32_t key_;
-  int level_;
-  std::set<std::uint32_t> ids_{kRootId};
+  std::vector<PlannedBlock> blocks_;
+  std::map<std::uint32_t, std::size_t> places_;  ///< In `blocks_`, of the ids that are in use.
+  std::map<std::uint32_t, std::size_t> users_;   ///< Files may share a block.
+  std::map<std::uint32_t, Directory> directories_;
+  std::set<std::uint32_t> changed_;
+  std::vector<std::pair<std::uint32_t, std::size_t>> files_;
 };
 
-Header make_header(int minor, std::uint32_t key, std::uint32_t block_count, std::uint32_t data_hash) {
-  Header header{0, kVersionCode + minor, block_count, kUsualTableSeed};
+Bytes encode(PlannedBlock& planned, int level) {
+  Block& block = planned.block;
+  Bytes bytes = planned.content();
+  block.size = static_cast<std::uint32_t>(bytes.size());
+  block.checksum = block.flags & kChecksummed ? adler0(bytes) : 0;
+  if (block.flags & kEncrypted) apply_pad(bytes, planned.key);
+  if (block.flags & kEncryptedAgain) apply_second_pad(bytes, planned.key);
+  if (block.flags & kCompressed) bytes = deflate_bytes(bytes, Framing::zlib, level);
+  block.stored_size = static_cast<std::uint32_t>(bytes.size());
+  return bytes;
+}
+
+/// The signature, the header and the table.
+Bytes front_of(const Index& index, std::span<const PlannedBlock> blocks, std::uint32_t data_hash) {
+  Header header = index.header;
+  header[kBlockCountWord] = static_cast<std::uint32_t>(blocks.size());
+  if (index.minor > 0) header[kDataHashWord11] = data_hash;
+  header[kChecksumWord] = adler0(raw_bytes(header).subspan(4));
+  Header hidden = header;
+  index.minor == 0 ? apply_pad({reinterpret_cast<std::uint8_t*>(hidden.data()), sizeof hidden}, index.key)
+                   : chain_encrypt(hidden, index.key);
+  ByteWriter out;
+  out.bytes(index.preamble);
+  out.bytes(raw_bytes(hidden));
+  std::uint32_t record_key = header[kTableSeedWord] ^ index.key;
+  for (const PlannedBlock& planned : blocks) {
+    auto words = std::bit_cast<BlockWords>(planned.block);
+    for (std::size_t i = 0; i < words.size() && index.minor == 0; ++i) words[i] ^= header[kTableMaskWord10 + i];
+    if (index.minor > 0) chain_encrypt(words, record_key++);
+    out.bytes(raw_bytes(words));
+  }
+  out.pad_to(kUnit);
+  return out.take();
+}
+
+Index empty_index(int minor, std::uint32_t key) {
+  constexpr std::uint32_t kUsualTableSeed = 0x3A9213AC;
+  ByteWriter preamble;
+  for (const std::string_view text : {kSignatures.at(minor), std::string_view("KartRider (veblush & dew)")}) {
+    preamble.bytes(to_utf16le(text));
+    preamble.pad_to(64);
+  }
+  Header header{0, kVersionCode + minor, 0, kUsualTableSeed};
   if (minor == 0) {
     for (std::uint32_t i = 0; i < BlockWords().size(); ++i) header[kTableMaskWord10 + i] = chain_vector(key + i);
     header[kMarkerWord10] = kMarker;
   } else {
-    std::ranges::copy(std::array<std::uint32_t, 5>{1, key + kKeyCheck, data_hash, kMarker, 0x7E},
-                      &header[kTableSeedWord + 1]);
+    std::ranges::copy(std::array<std::uint32_t, 5>{1, key + kKeyCheck, 0, kMarker, 0x7E}, &header[kTableSeedWord + 1]);
   }
-  header[kChecksumWord] = adler0(raw_bytes(header).subspan(4));
-  return header;
+  return {minor, key, preamble.take(), header};
 }
 
 }  // namespace
 
-Bytes write(std::string_view file_name, int minor_version, std::span<const NamedBytes> files, int level) {
-  Directory root;
-  for (const NamedBytes& file : files) {
-    const std::vector<std::string> path = split(file.path, '/');
-    Directory* directory = &root;
-    for (const std::string& name : std::span(path).first(path.size() - 1)) directory = &directory->directories[name];
-    directory->files.emplace(path.back(), file.bytes);
-  }
-  const std::uint32_t key = archive_key(stem_of(file_name));
-  Packer packer(key, level);
-  packer.pack_directory(root, kRootId);
-
+void write_archive(const Index& index, const Source* source,
+                   const std::function<Directory(std::uint32_t)>& directory_of, std::span<const EntryChange> changes,
+                   int level, const ArchiveSink& sink) {
+  std::vector<PlannedBlock> blocks = Planner(index, directory_of).plan(changes);
+  std::uint32_t start = units_of(kTableOffset + blocks.size() * sizeof(Block));
+  sink.write(Bytes(start * kUnit));
   std::uint32_t data_hash = 0;
-  for (const auto& [block, stored] : packer.blocks) data_hash = adler0(stored, data_hash);
-  const Header header = make_header(minor_version, key, packer.blocks.size(), data_hash);
-  Header hidden = header;
-  if (minor_version == 0) {
-    apply_pad({reinterpret_cast<std::uint8_t*>(hidden.data()), sizeof hidden}, key);
-  } else {
-    chain_encrypt(hidden, key);
+  const auto write_data = [&](ByteView part) {
+    data_hash = adler0(part, data_hash);
+    sink.write(part);
+  };
+  for (PlannedBlock& planned : blocks) {
+    Block& block = planned.block;
+    planned.content ? write_data(encode(planned, level))
+                    : source->stream(block.start * kUnit, block.stored_size, write_data);
+    sink.write(Bytes(units_of(block.stored_size) * kUnit - block.stored_size));
+    block.start = std::exchange(start, start + units_of(block.stored_size));
   }
+  sink.overwrite_start(front_of(index, blocks, data_hash));
+}
 
-  ByteWriter out;
-  for (const std::string_view text : {kSignatures.at(minor_version), std::string_view("KartRider (veblush & dew)")}) {
-    out.bytes(to_utf16le(text));
-    out.pad_to(64);
-  }
-  out.bytes(raw_bytes(hidden));
-  const auto units = [](std::size_t bytes) { return static_cast<std::uint32_t>((bytes + kUnit - 1) / kUnit); };
-  std::uint32_t start = units(kTableOffset + packer.blocks.size() * sizeof(Block));
-  std::uint32_t record_key = kUsualTableSeed ^ key;
-  for (auto& [block, stored] : packer.blocks) {
-    block.start = std::exchange(start, start + units(stored.size()));
-    auto words = std::bit_cast<BlockWords>(block);
-    if (minor_version == 0) {
-      for (std::size_t i = 0; i < words.size(); ++i) words[i] ^= header[kTableMaskWord10 + i];
-    } else {
-      chain_encrypt(words, record_key++);
-    }
-    out.bytes(raw_bytes(words));
-  }
-  out.pad_to(kUnit);
-  for (const auto& [block, stored] : packer.blocks) {
-    out.bytes(stored);
-    out.pad_to(kUnit);
-  }
-  return out.take();
+Bytes write(std::string_view file_name, int minor_version, std::span<const NamedBytes> files, int level) {
+  std::vector<EntryChange> changes = additions_of(files);
+  std::ranges::stable_sort(changes, {}, [](const EntryChange& change) { return change.entry.path; });
+  Bytes bytes;
+  write_archive(empty_index(minor_version, archive_key(stem_of(file_name))), nullptr, {}, changes, level,
+                ArchiveSink::into(bytes));
+  return bytes;
 }
 
 }  // namespace paddock::rho

@@ -1,7 +1,6 @@
 #include "paddock/formats/rho5/rho5.h"
 
-#include "paddock/formats/rho5/rho5_layout.h"
-#include "paddock/io/byte_writer.h"
+#include "paddock/formats/rho5/rho5_writer.h"
 #include "paddock/io/compression.h"
 #include "paddock/io/encoding.h"
 
@@ -115,7 +114,22 @@ class Rho5Archive final : public Archive {
     return bytes;
   }
 
-  std::uint64_t fingerprint(std::size_t index) const override { return fast_hash(stored_bytes(index)); }
+  std::uint64_t fingerprint(std::size_t index) const override {
+    const Record& record = records_[index].first;
+    return fast_hash(*source_, data_base_ + record.start * kUnit, record.stored_size, record.flags);
+  }
+
+  void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const override {
+    if (records_.empty()) throw Error(name(), "it is empty, so its region, and with that its keys, cannot be told");
+    // The keys come from the paths as they are stored, which need not be valid UTF-16.
+    TableStream table(*source_, keys_);
+    std::vector<StoredEntry> stored;
+    while (stored.size() < records_.size()) {
+      auto [path, record] = read_record(table);
+      stored.push_back({std::move(path), record, data_base_ + record.start * kUnit});
+    }
+    write_part(keys_, source_.get(), std::move(stored), changes, sink);
+  }
 
   Facts facts() const override {
     return {{"version", std::to_string(kVersion)},
@@ -138,50 +152,6 @@ class Rho5Archive final : public Archive {
 
 ArchivePtr open(const SourcePtr& source, std::string_view file_name) {
   return std::make_shared<Rho5Archive>(source, file_name);
-}
-
-Bytes write(std::string_view file_name, std::string_view region, std::span<const NamedBytes> files) {
-  const auto* const known = std::ranges::find(kRegions, region, &Region::name);
-  if (known == kRegions.end()) throw Error(fmt::format("unknown RHO5 region {}", region));
-  const Keys keys(file_name, *known);
-  ByteWriter table;
-  ByteWriter data;
-  for (const NamedBytes& file : files) {
-    const Bytes path = to_utf16le(file.path);
-    Bytes stored = deflate_bytes(file.bytes, Framing::zlib);
-    const auto word = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
-    Record record{0,
-                  kCompressed | kEncrypted | kStartEncryptedTwice,
-                  word(data.size() / kUnit),
-                  word(file.bytes.size()),
-                  word(stored.size()),
-                  md5(file.bytes)};
-    record.checksum = record.sum();
-    table.u32(path.size() / 2);
-    table.bytes(path);
-    table.bytes(raw_bytes(std::span(&record, 1)));
-    const Snow::Key key = keys.entry(path, record);
-    Snow(key).encrypt(stored);
-    Snow(key).encrypt(std::span(stored).first(std::min<std::size_t>(kUnit, stored.size())));
-    data.bytes(stored);
-    data.pad_to(kUnit);
-  }
-  ByteWriter header;
-  header.u32(kVersion + files.size());
-  header.u8(kVersion);
-  header.u32(files.size());
-
-  ByteWriter out;
-  const auto put = [&](std::size_t offset, Bytes bytes, const Snow::Key& key) {
-    Snow(key).encrypt(bytes);
-    out.zeros(offset - out.size());
-    out.bytes(bytes);
-  };
-  put(keys.header_offset, header.take(), keys.header);
-  put(keys.table_offset, table.take(), keys.table);
-  out.pad_to(kUnit);
-  out.bytes(data.view());
-  return out.take();
 }
 
 const Format kFormat{

@@ -21,7 +21,7 @@ std::vector<const File*> textures_in(const Folder& folder, const std::string& na
   for (const std::string_view extension : kTextureExtensions) {
     if (const File* file = folder.find_file(name + std::string(extension))) files.push_back(file);
   }
-  std::ranges::stable_partition(files, [&](const File* file) { return stem_of(file->name()) == name; });
+  std::stable_partition(files.begin(), files.end(), [&](const File* file) { return stem_of(file->name()) == name; });
   return files;
 }
 

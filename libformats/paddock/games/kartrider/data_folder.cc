@@ -33,8 +33,7 @@ void mount_packs(Folder& root, std::span<const ArchivePtr> packs, std::set<std::
     for (const Entry& entry : pack->entries()) top_folders.insert(entry.path.front());
   }
   std::unordered_map<std::string, const Archive*> winners;
-  for (std::size_t part = 0; part < packs.size(); ++part) {
-    const ArchivePtr& pack = packs[part];
+  for (const ArchivePtr& pack : packs) {
     for (std::size_t i = 0; i < pack->entries().size(); ++i) {
       std::vector<std::string> path = pack->entries()[i].path;
       // Modders write track/ for track_/, and the game takes them for one folder.

@@ -2,10 +2,13 @@
 
 #include "paddock/formats/ktrk/ktrk.h"
 #include "paddock/formats/one_s/one_s.h"
+#include "paddock/formats/rho/mount_table.h"
+#include "paddock/formats/rho/rho.h"
 #include "paddock/games/kartrider/companions.h"
 #include "paddock/games/kartrider/data_folder.h"
 #include "paddock/games/kartrider/ktrk_scene.h"
 #include "paddock/games/kartrider/one_s_scene.h"
+#include "paddock/games/kartrider/track_edits.h"
 #include "paddock/io/cursor.h"
 
 namespace paddock::kartrider {
@@ -29,6 +32,12 @@ Facts describe_ktrk(const Source& source, const ReadOptions& /*options*/) {
           {"wrapper", starts_with(bytes, "KTKZ") ? "KTKZ" : "none"}};
 }
 
+std::optional<Bytes> update_mount_table(const Source& list, const std::string& name, const Archive& rewritten,
+                                        std::uint64_t size) {
+  const std::optional<std::uint32_t> hash = rho::data_hash_of(rewritten);
+  return hash ? rho::with_updated_mount(list.read_all(), list.name(), name, *hash, size) : std::nullopt;
+}
+
 void interpret_course(Scene& scene) {
   if (!scene.course) return;
   for (Section& section : scene.course->sections) section.warps = section.tag == "warpnext";
@@ -45,6 +54,7 @@ const Format kOneSFormat{
     .import = import_one_s,
     .locate = locate_companions,
     .describe = describe_one_s,
+    .apply_edits = apply_track_edits,
 };
 
 const Format kOneSClipFormat{
@@ -68,6 +78,8 @@ const Game kGame{
     .place_archive = place_archive,
     .find_scenes = find_tracks_and_karts,
     .interpret = interpret_course,
+    .archive_list = "aaa.pk",
+    .update_archive_list = update_mount_table,
 };
 
 }  // namespace paddock::kartrider

@@ -26,31 +26,6 @@ Pose to_pose(const one_s::RoadElement::Frame& frame, float sense) {
           normalize_or(from_z_up(frame.up), kUp)};
 }
 
-/// Each stretch is now entered by the gate that it used to lead to. The first stretch stays the first.
-Course turned_round(const Course& course) {
-  const std::vector<Section>& sections = course.sections;
-  const auto count = static_cast<Index>(sections.size());
-  const Index start = sections[0].next.front();
-  const auto place_of = [&](Index gate) { return (start + count - gate) % count; };
-  Course turned{.sections = std::vector<Section>(count)};
-  if (course.finish != 0) turned.finish = place_of(sections[course.finish].next.front());
-  for (Index from = 0; from < count; ++from) {
-    for (const Index to : sections[from].next) {
-      Section& section = turned.sections[place_of(to)];
-      if (section.next.empty()) {
-        section = {sections[to].name,
-                   sections[from].tag,
-                   sections[to].gate,
-                   vec3(0) - sections[to].normal,
-                   {sections[from].line.rbegin(), sections[from].line.rend()}};
-        for (Pose& pose : section.line) pose.forward = vec3(0) - pose.forward;
-      }
-      section.next.push_back(place_of(from));
-    }
-  }
-  return turned;
-}
-
 class CourseBuilder {
  public:
   explicit CourseBuilder(const one_s::TrackContainer& track) : track_(track) {}
@@ -179,6 +154,30 @@ class CourseBuilder {
 };
 
 }  // namespace
+
+Course turned_round(const Course& course) {
+  const std::vector<Section>& sections = course.sections;
+  const auto count = static_cast<Index>(sections.size());
+  const Index start = sections[0].next.front();
+  const auto place_of = [&](Index gate) { return (start + count - gate) % count; };
+  Course turned{.sections = std::vector<Section>(count)};
+  if (course.finish != 0) turned.finish = place_of(sections[course.finish].next.front());
+  for (Index from = 0; from < count; ++from) {
+    for (const Index to : sections[from].next) {
+      Section& section = turned.sections[place_of(to)];
+      if (section.next.empty()) {
+        section = {sections[to].name,
+                   sections[from].tag,
+                   sections[to].gate,
+                   vec3(0) - sections[to].normal,
+                   {sections[from].line.rbegin(), sections[from].line.rend()}};
+        for (Pose& pose : section.line) pose.forward = vec3(0) - pose.forward;
+      }
+      section.next.push_back(place_of(from));
+    }
+  }
+  return turned;
+}
 
 std::optional<Course> build_course(const one_s::TrackContainer& track, const XmlElement& course, bool turn_round,
                                    std::string& problem) {

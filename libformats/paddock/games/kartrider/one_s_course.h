@@ -8,6 +8,10 @@
 
 namespace paddock::kartrider {
 
+/// Each stretch is now entered by the gate that it used to lead to. The first stretch stays the first. Every section
+/// must have one after it and one before.
+Course turned_round(const Course& course);
+
 /// Walks the roads that a `course` element names, and with `turn_round` makes them a race the other way. Gives nothing
 /// if one of them is missing or unusable, and then says why in `problem`.
 std::optional<Course> build_course(const one_s::TrackContainer& track, const XmlElement& course, bool turn_round,

@@ -74,19 +74,17 @@ class SceneBuilder {
 
   void add_tree(const one_s::Node& node, Inherited from) {
     check_limits(from.depth);
+    built.visits.emplace_back();
     if (!is_finite_placement(node.placement)) {
       return scene_.warnings.add("dropped nodes whose transform is not finite, with all below them", node.name);
     }
-    const auto inherit = [](auto*& effective, auto* own) { effective = own ? own : effective; };
-    inherit(from.properties.alpha, node.properties.alpha);
-    inherit(from.properties.back_face, node.properties.back_face);
-    inherit(from.properties.material, node.properties.material);
-    inherit(from.properties.texture, node.properties.texture);
+    from.properties.overrule_with(node.properties);
     from.hidden = from.hidden || !node.enabled;
 
     const MotionTarget target = add_transform(node, from.parent);
     for (Index i = target.outer; i <= target.inner; ++i) from.mirrored ^= mirrors(to_matrix(scene_.nodes[i].transform));
     const Index mesh = meshes_.mesh_for(node, from.properties, from.mirrored);
+    built.visits.back() = {target.inner, from.properties};
     Node& added = scene_.nodes[target.inner];
     added.mesh = mesh;
     added.hidden = from.hidden || (from.parent_has_inv && mesh != kNoIndex);
@@ -111,6 +109,8 @@ class SceneBuilder {
     }
     add_settings(track);
   }
+
+  BuiltScene built;
 
  private:
   void check_limits(std::size_t depth) {
@@ -178,6 +178,7 @@ class SceneBuilder {
     for (const auto& [name, value] : marker.attributes)
       text_bytes_ += sizeof(Attributes::value_type) + name.size() + value.size();
     scene_.markers.push_back(std::move(marker));
+    built.markers.push_back(&object);
   }
 
   void add_track_object(const one_s::TrackObject& object) {
@@ -239,7 +240,7 @@ class SceneBuilder {
   void add_settings(const one_s::TrackContainer& track) {
     constexpr int kMostAttempts = 16;
     const bool reversed = is_reversed(importer_.file());
-    const XmlElement* settings = nullptr;
+
     std::string problem;
     int attempts = 0;
     for (const one_s::TrackObject* object : track.objects) {
@@ -248,7 +249,7 @@ class SceneBuilder {
         scene_.course = build_course(track, *xml, /*turn_round=*/false, problem);
       if (const XmlElement* xml = object->xml->child("course"); xml && !scene_.course)
         scene_.course = build_course(track, *xml, reversed, problem);
-      if (!settings || scene_.course) settings = object->xml;
+      if (!built.settings || scene_.course) built.settings = object;
       if (scene_.course || ++attempts == kMostAttempts) break;
     }
     if (scene_.course) {
@@ -256,7 +257,8 @@ class SceneBuilder {
     } else if (!problem.empty()) {
       scene_.warnings.add("the course is left out, because " + problem);
     }
-    if (!settings) return;
+    if (!built.settings) return;
+    const XmlElement* settings = built.settings->xml;
     if (const XmlElement* fog = settings->child("fog")) scene_.fog = read_fog(*fog, settings->child("camera"));
     scene_.attributes = flatten(settings);
   }
@@ -271,19 +273,25 @@ class SceneBuilder {
 
 }  // namespace
 
-void import_one_s(Importer& importer) {
-  const std::string label = importer.file().label();
-  const one_s::Document document = one_s::read(importer.file().read(), label);
+BuiltScene build_scene(Importer& importer, const one_s::Document& document) {
   importer.scene().rule_set = kRules;
   importer.scene().to_source = to_z_up_matrix();
   SceneBuilder builder(importer);
   const one_s::Class root = document.root->type;
   importer.scene().kind = kind_of(root, importer.file());
-  if (root == one_s::Class::TrackContainer)
-    return builder.add_track(static_cast<const one_s::TrackContainer&>(*document.root));
-  if (!is_node(root)) throw FormatError(label, 0, fmt::format("it holds a {}, not a scene", name_of(root)));
-  builder.add_tree(static_cast<const one_s::Node&>(*document.root), {});
+  if (root == one_s::Class::TrackContainer) {
+    builder.add_track(static_cast<const one_s::TrackContainer&>(*document.root));
+  } else if (is_node(root)) {
+    builder.add_tree(static_cast<const one_s::Node&>(*document.root), {});
+  } else {
+    throw FormatError(importer.file().label(), 0, fmt::format("it holds a {}, not a scene", name_of(root)));
+  }
   if (importer.scene().kind == SceneKind::vehicle) make_kart(importer);
+  return std::move(builder.built);
+}
+
+void import_one_s(Importer& importer) {
+  build_scene(importer, one_s::read(importer.file().read(), importer.file().label()));
 }
 
 }  // namespace paddock::kartrider

@@ -1,0 +1,174 @@
+#include <fmt/ranges.h>
+
+#include "paddock/gltf/gltf_materials.h"
+#include "paddock/scene/world_faces.h"
+
+namespace paddock {
+namespace {
+
+Json points_json(std::span<const vec3> points) {
+  Json json = Json::array();
+  for (const vec3 point : points) json.push_back(json_of(point));
+  return json;
+}
+
+Transform relative_to(const Transform& frame, const Pose& pose) {
+  const quat back = glm::conjugate(frame.rotation);
+  return {back * (pose.position - frame.translation), back * facing(pose)};
+}
+
+class CourseWriter {
+ public:
+  CourseWriter(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form)
+      : gltf_(gltf),
+        materials_(materials),
+        classified_(classified),
+        course_(classified.scene.course.value()),
+        form_(form) {}
+
+  void write() {
+    const std::vector<const FaceGroup*> faces = faces_of_gates(classified_);
+    for (Index i = 0; i < course_.sections.size(); ++i) is_editable() ? add_editable_gate(i, faces[i]) : add_gate(i);
+    is_editable() ? add_editable_route() : add_route();
+    for (std::size_t i = 0; i < course_.grid.size(); ++i) {
+      gltf_.add_node(fmt::format("grid {}", i), gltf_.group("course"),
+                     {{"role", "marker"}, {"marker", "grid"}, {"slot", i}},
+                     {course_.grid[i].position, facing(course_.grid[i])});
+    }
+  }
+
+ private:
+  bool is_editable() const { return form_ == CollisionForm::editable; }
+
+  std::vector<Triangle> local_triangles(Index number) const {
+    const Transform frame = frame_of(course_.sections[number]);
+    std::vector<Triangle> local = course_.sections[number].gate;
+    for (Triangle& triangle : local) {
+      for (vec3& corner : triangle) corner = glm::conjugate(frame.rotation) * (corner - frame.translation);
+    }
+    return local;
+  }
+
+  int gate_material(Index number) { return gltf_.legend_material(number == 0 ? "start" : "gate", 0.35); }
+
+  void add_gate(Index number) {
+    const Section& section = course_.sections[number];
+    std::vector<vec3> corners;
+    for (const Triangle& triangle : section.gate) corners.insert(corners.end(), triangle.begin(), triangle.end());
+    Json extras{{"role", "gate"},       {"source_name", section.name},       {"gate", number},
+                {"next", section.next}, {"normal", json_of(section.normal)}, {"triangles", points_json(corners)}};
+    if (!section.tag.empty()) extras["tag"] = section.tag;
+    const std::string name = fmt::format("gate {}", number);
+    const int node = gltf_.add_node(name, gltf_.group("course"), extras, frame_of(section));
+    const std::vector<Triangle> local = local_triangles(number);
+    const vec3 size = bounds_of(local).size();
+    const float thinnest = glm::length(size) / 100;
+    if (thinnest == 0) return;
+    if (form_ == CollisionForm::omi)
+      gltf_.attach_shape(node, "trigger", "box", {{"size", json_of(glm::max(size, thinnest))}});
+    if (form_ == CollisionForm::visible)
+      gltf_.model.nodes[node].mesh = gltf_.add_bare_mesh(name, local, gate_material(number));
+  }
+
+  void add_editable_gate(Index number, const FaceGroup* faces) {
+    const Section& section = course_.sections[number];
+    Attributes tags;
+    if (section.next != std::vector{static_cast<Index>((number + 1) % course_.sections.size())})
+      tags.emplace_back("next", fmt::to_string(fmt::join(section.next, "/")));
+    if (number != 0 && number == course_.finish) tags.emplace_back("finish", "");
+    if (!section.tag.empty()) tags.emplace_back("tag", section.tag);
+    const std::string name = fmt::format("gate {}", number);
+    const int node =
+        gates_.emplace_back(gltf_.add_node(tagged_name(name, tags), gltf_.group("course"),
+                                           {{"role", "gate"}, {"source_name", section.name}}, frame_of(section)));
+    if (section.gate.empty()) return;
+    gltf_.model.nodes[node].mesh =
+        gltf_.add_bare_mesh(name, local_triangles(number),
+                            faces ? materials_.material_for(*faces, /*with_images=*/false) : gate_material(number));
+  }
+
+  void add_route() {
+    Json sections = Json::array();
+    std::vector<float> segments;
+    for (const Section& section : course_.sections) {
+      std::vector<vec3> points, forwards, ups;
+      for (const Pose& pose : section.line) {
+        if (!points.empty()) {
+          for (const vec3 end : {points.back(), pose.position}) segments.insert(segments.end(), {end.x, end.y, end.z});
+        }
+        points.push_back(pose.position);
+        forwards.push_back(pose.forward);
+        ups.push_back(pose.up);
+      }
+      sections.push_back({{"gate", sections.size()},
+                          {"points", points_json(points)},
+                          {"forwards", points_json(forwards)},
+                          {"ups", points_json(ups)}});
+    }
+    const int node = gltf_.add_node("route", gltf_.group("course"),
+                                    {{"role", "route"},
+                                     {"laps", json_or_null(course_.laps)},
+                                     {"finish_gate", course_.finish},
+                                     {"guessed", course_.route_guessed},
+                                     {"sections", sections}});
+    if (form_ != CollisionForm::visible || segments.empty()) return;
+    tinygltf::Primitive lines;
+    lines.mode = TINYGLTF_MODE_LINE;
+    lines.attributes["POSITION"] = gltf_.add_floats(segments, 3, TINYGLTF_TARGET_ARRAY_BUFFER, true);
+    lines.material = gltf_.legend_material("route", 1);
+    gltf_.model.nodes[node].mesh = gltf_.add_mesh("route", {lines});
+  }
+
+  /// A point for each pose, since Blender drops a mesh of lines. One that lies in a gate hangs from it, and so moves
+  /// with it.
+  void add_editable_route() {
+    Attributes tags;
+    if (course_.laps) tags.emplace_back("laps", std::to_string(*course_.laps));
+    if (course_.route_guessed) tags.emplace_back("guessed", "");
+    const int route = gltf_.add_node(tagged_name("route", tags), gltf_.group("course"), {{"role", "route"}});
+    for (Index number = 0; number < course_.sections.size(); ++number) {
+      const Section& section = course_.sections[number];
+      for (std::size_t i = 0; i < section.line.size(); ++i) {
+        const bool is_at_an_end = i == 0 || (i + 1 == section.line.size() && section.next.size() == 1);
+        const Index gate = i == 0 || !is_at_an_end ? number : section.next.front();
+        const Transform frame = frame_of(course_.sections[gate]);
+        const bool hangs = is_at_an_end && glm::distance(section.line[i].position, frame.translation) <
+                                               reach_of(course_.sections[gate]);
+        gltf_.add_node(fmt::format("route {}-{}", number, i), hangs ? gates_[gate] : route, {{"role", "route_point"}},
+                       relative_to(hangs ? frame : Transform(), section.line[i]));
+      }
+    }
+  }
+
+  GltfBuilder& gltf_;
+  MaterialWriter& materials_;
+  const ClassifiedScene& classified_;
+  const Course& course_;
+  CollisionForm form_;
+  std::vector<int> gates_;
+};
+
+}  // namespace
+
+std::vector<const FaceGroup*> faces_of_gates(const ClassifiedScene& classified) {
+  std::map<std::string, std::pair<const FaceGroup*, std::size_t>> by_name;
+  for (const RoleFaces& faces : faces_with_role(classified, Role::gate)) {
+    auto& [group, count] = by_name.try_emplace(faces.name, faces.group, 0).first->second;
+    count += faces.triangles.size();
+  }
+  std::vector<const FaceGroup*> result;
+  for (std::size_t i = 0; classified.scene.course && i < classified.scene.course->sections.size(); ++i) {
+    const Section& section = classified.scene.course->sections[i];
+    const auto found = by_name.find(section.name);
+    const bool is_made_of_them = found != by_name.end() && found->second.second == section.gate.size() &&
+                                 material_of(classified.scene, *found->second.first).name == section.name;
+    result.push_back(is_made_of_them ? found->second.first : nullptr);
+  }
+  return result;
+}
+
+void add_course(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form) {
+  if (classified.scene.course) CourseWriter(gltf, materials, classified, form).write();
+}
+
+}  // namespace paddock

@@ -1,0 +1,174 @@
+#include "paddock/gltf/gltf_materials.h"
+
+#include <algorithm>
+
+#include "paddock/classify/classify.h"
+#include "paddock/passes/repair.h"
+
+namespace paddock {
+namespace {
+
+int gl_wrap(Wrap wrap) {
+  if (wrap == Wrap::mirror) return TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT;
+  return wrap == Wrap::clamp ? TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE : TINYGLTF_TEXTURE_WRAP_REPEAT;
+}
+
+constexpr const char* kUnlitExtension = "KHR_materials_unlit";
+
+Json material_extras(const Material& source, const Verdict& verdict, bool with_images) {
+  Json extras{{"material_class", verdict.material_class},
+              {"source_name", source.name},
+              {"id", json_or_null(source.id)},
+              {"texture_id", json_or_null(source.texture_id)},
+              {"attributes", json_of(source.attributes)},
+              {"rule", verdict.deciding().rule}};
+  if (!source.texture.empty()) extras[with_images ? "texture" : "undrawn_texture"] = source.texture;
+  for (const auto& [key, holds] :
+       {std::pair("texture_missing", with_images && source.texture_missing),
+        std::pair("texture_optional", source.texture_optional), std::pair("additive", source.additive),
+        std::pair("absent", source.absent), std::pair("guess", verdict.deciding().guess)}) {
+    if (holds) extras[key] = true;
+  }
+  return extras;
+}
+
+std::string editable_name(const Material& source, Attributes tags) {
+  for (const char* word : {"surface", "sound"}) {
+    if (const std::string value = attribute_or_empty(source.attributes, word); !value.empty())
+      tags.emplace_back(word, value);
+  }
+  if (source.id) tags.emplace_back("id", std::to_string(*source.id));
+  return tagged_name(source.name.empty() ? "(none)" : source.name, tags);
+}
+
+}  // namespace
+
+double slope_limit_of(const ClassifiedScene& classified) {
+  std::optional<double> limit = classified.classification.slope_limit;
+  if (!limit && std::ranges::count(builtin_rule_names(), classified.scene.rule_set) > 0)
+    limit = builtin_rules(classified.scene.rule_set).slope_limit;
+  return slope_limit_of(classified.scene, limit);
+}
+
+MaterialWriter::MaterialWriter(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form)
+    : gltf_(gltf),
+      scene_(classified.scene),
+      form_(form),
+      world_(scene_),
+      flattest_wall_(std::cos(glm::radians(slope_limit_of(classified)))) {}
+
+Statement MaterialWriter::statement_for(const FaceGroup& group) const {
+  const Verdict& verdict = group.verdict;
+  const bool is_solid = verdict.tag != Tag::none || verdict.zero_area;
+  Statement statement{.solid = is_solid && form_ != CollisionForm::none,
+                      .drawn = verdict.drawn,
+                      .material_class = verdict.material_class,
+                      .role = verdict.role,
+                      .marker_kind = verdict.marker_kind};
+  // Where the slope gives the tag it is left to do so again, so that a face may be tilted.
+  const auto follows_its_slope = [&](Index face) {
+    return tag_by_slope(world_.triangle(group.node, primitive_of(scene_, group), face), flattest_wall_) == verdict.tag;
+  };
+  if (is_solid && !std::ranges::all_of(group.faces, follows_its_slope)) statement.tag = verdict.tag;
+  return statement;
+}
+
+int MaterialWriter::material_for(const FaceGroup& group, bool with_images) {
+  const Index index = primitive_of(scene_, group).material;
+  const Attributes tags = tags_of(statement_for(group));
+  const auto [known, is_new] =
+      materials_.try_emplace({index, tags, group.verdict.deciding().rule, with_images}, gltf_.model.materials.size());
+  if (!is_new) return known->second;
+  const Material& source = scene_.materials[index];
+  tinygltf::Material material = plain_material(source);
+  if (with_images) add_textures(source, material);
+  Json extras = material_extras(source, group.verdict, with_images);
+  if (form_ == CollisionForm::editable) {
+    material.name = editable_name(source, tags);
+  } else {
+    material.name = source.name.empty() ? "(none)" : defused_name(source.name);
+    extras["tags"] = tags_text(tags);
+  }
+  material.extras = to_value(extras);
+  gltf_.model.materials.push_back(std::move(material));
+  return known->second;
+}
+
+tinygltf::Material MaterialWriter::plain_material(const Material& source) {
+  const Finish finish = source.finish.value_or(Finish());
+  tinygltf::Material material;
+  auto& pbr = material.pbrMetallicRoughness;
+  pbr.baseColorFactor = {tidy(source.color.r), tidy(source.color.g), tidy(source.color.b), tidy(source.color.a)};
+  pbr.metallicFactor = tidy(finish.metallic);
+  pbr.roughnessFactor = tidy(finish.roughness);
+  material.normalTexture.scale = tidy(finish.normal_scale);
+  material.occlusionTexture.strength = tidy(finish.occlusion_strength);
+  material.emissiveFactor = {tidy(source.emissive.r), tidy(source.emissive.g), tidy(source.emissive.b)};
+  material.alphaMode = std::array{"OPAQUE", "MASK", "BLEND"}.at(static_cast<std::size_t>(source.alpha_mode));
+  if (source.alpha_mode == AlphaMode::mask) material.alphaCutoff = tidy(source.alpha_cutoff);
+  material.doubleSided = source.double_sided;
+  if (source.unlit) material.extensions[gltf_.use(kUnlitExtension)] = tinygltf::Value(tinygltf::Value::Object());
+  if (finish.emission_strength != 1)
+    material.extensions[gltf_.use("KHR_materials_emissive_strength")] =
+        to_value({{"emissiveStrength", tidy(finish.emission_strength)}});
+  return material;
+}
+
+void MaterialWriter::add_textures(const Material& source, tinygltf::Material& material) {
+  auto& pbr = material.pbrMetallicRoughness;
+  if (source.image)
+    pbr.baseColorTexture.index = texture_for({source.image, source.wrap_u, source.wrap_v}, source.nearest);
+  if (!source.finish) {
+    if (source.emissive != vec3(0)) material.emissiveTexture.index = pbr.baseColorTexture.index;
+    return;
+  }
+  const auto refer = [&](auto& reference, MapKind kind) {
+    const MaterialMap& map = source.finish->maps.at(static_cast<std::size_t>(kind));
+    if (!map.image) return;
+    reference.index = texture_for(map, source.nearest);
+    reference.texCoord = map.uses_second_uvs ? 1 : 0;
+  };
+  refer(pbr.metallicRoughnessTexture, MapKind::metal_and_roughness);
+  refer(material.normalTexture, MapKind::normal);
+  refer(material.occlusionTexture, MapKind::occlusion);
+  refer(material.emissiveTexture, MapKind::emission);
+}
+
+int MaterialWriter::texture_for(const MaterialMap& map, bool nearest) {
+  tinygltf::Model& model = gltf_.model;
+  const auto [sampler, new_sampler] = samplers_.try_emplace({map.wrap_u, map.wrap_v, nearest}, model.samplers.size());
+  if (new_sampler) {
+    tinygltf::Sampler& added = model.samplers.emplace_back();
+    added.magFilter = nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST : TINYGLTF_TEXTURE_FILTER_LINEAR;
+    added.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
+    added.wrapS = gl_wrap(map.wrap_u);
+    added.wrapT = gl_wrap(map.wrap_v);
+  }
+  const auto [texture, new_texture] =
+      textures_.try_emplace({gltf_.image(map.image), sampler->second}, model.textures.size());
+  if (new_texture) {
+    tinygltf::Texture& added = model.textures.emplace_back();
+    std::tie(added.source, added.sampler) = texture->first;
+  }
+  return texture->second;
+}
+
+tinygltf::Primitive MaterialWriter::add_primitive(const Primitive& primitive, int index) {
+  const tinygltf::Material& material = gltf_.model.materials[index];
+  const auto& pbr = material.pbrMetallicRoughness;
+  const bool textured =
+      std::max({pbr.baseColorTexture.index, pbr.metallicRoughnessTexture.index, material.normalTexture.index,
+                material.occlusionTexture.index, material.emissiveTexture.index}) >= 0;
+  // glTF says that a viewer makes flat normals, but Godot 3 does not.
+  const bool needs_normals =
+      primitive.normals.empty() && !material.extensions.contains(kUnlitExtension) && form_ != CollisionForm::editable;
+  tinygltf::Primitive result = needs_normals ? gltf_.add_primitive(with_flat_normals(primitive), textured)
+                                             : gltf_.add_primitive(primitive, textured);
+  const bool uses_second_uvs = std::max({pbr.metallicRoughnessTexture.texCoord, material.normalTexture.texCoord,
+                                         material.occlusionTexture.texCoord, material.emissiveTexture.texCoord}) > 0;
+  if (uses_second_uvs) result.attributes.try_emplace("TEXCOORD_1", result.attributes.at("TEXCOORD_0"));
+  result.material = index;
+  return result;
+}
+
+}  // namespace paddock

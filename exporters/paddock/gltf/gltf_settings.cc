@@ -1,0 +1,54 @@
+#include "paddock/census/scene_json.h"
+#include "paddock/gltf/gltf_materials.h"
+
+namespace paddock {
+namespace {
+
+Json units_json(const Scene& scene) {
+  Json axes = Json::array();
+  Json matrix = Json::array();
+  for (int column = 0; column < 4; ++column) {
+    for (int row = 0; row < 4; ++row) matrix.push_back(tidy(static_cast<float>(scene.to_source[column][row])));
+    if (column < 3) axes.push_back(json_of(vec3(glm::normalize(scene.to_source[column]))));
+  }
+  return {{"unit", tidy(scene.unit)}, {"source_axes", axes}, {"to_source", matrix}};
+}
+
+/// A node for each value, named like "fog.start [400]".
+void add_named_settings(GltfBuilder& gltf, int parent, const std::string& key, const Json& value) {
+  if (value.is_object()) {
+    for (const auto& [name, member] : value.items())
+      add_named_settings(gltf, parent, fmt::format("{}.{}", key, name), member);
+    return;
+  }
+  const std::string name = fmt::format("{} {}", key, (value.is_array() ? value : Json::array({value})).dump());
+  if (name.size() <= kLongestEditableName) gltf.add_node(name, parent, {{"role", "setting"}});
+}
+
+}  // namespace
+
+void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form) {
+  const Scene& scene = classified.scene;
+  Json settings{{"id", scene.id},
+                {"rules", classified.classification.rule_set},
+                {"game", game_of(scene)},
+                {"kind", kSceneKindNames.at(static_cast<std::size_t>(scene.kind))},
+                {"slope_limit", slope_limit_of(classified)}};
+  settings.update(units_json(scene));
+  settings.update(gameplay_json(scene));
+  if (scene.minimap && scene.minimap->image) settings["minimap"]["image"] = gltf.image(scene.minimap->image);
+  for (const Animation& animation : scene.animations) {
+    if (animation.loops) settings["looping_animations"].push_back(defused_name(animation.name));
+  }
+  Json of_node = settings;
+  of_node["group"] = "scene";
+  const int node = gltf.add_node("paddock", kRootOfMainScene, of_node);
+  for (const char* key : {"game", "rules", "kind", "slope_limit", "unit", "source_axes", "fog", "minimap", "kart"}) {
+    if (form == CollisionForm::editable && settings.contains(key)) add_named_settings(gltf, node, key, settings[key]);
+  }
+  settings["has_every_face"] = form != CollisionForm::none;
+  settings["undrawn"] = gltf.undrawn;
+  gltf.model.scenes[0].extras = to_value(settings);
+}
+
+}  // namespace paddock

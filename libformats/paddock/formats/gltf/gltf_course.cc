@@ -1,0 +1,216 @@
+#include "paddock/formats/gltf/gltf_course.h"
+
+#include <algorithm>
+
+#include "paddock/passes/course_from_route.h"
+#include "paddock/passes/route.h"
+#include "paddock/scene/transform.h"
+
+namespace paddock::gltf {
+namespace {
+
+/// In the order of their numbers.
+std::vector<const Object*> objects_for(Purpose purpose, std::span<const Object> objects) {
+  std::vector<const Object*> found;
+  for (const Object& object : objects) {
+    if (object.purpose == purpose) found.push_back(&object);
+  }
+  std::ranges::stable_sort(found, {}, &Object::numbers);
+  return found;
+}
+
+/// An export that is not for editing gives a gate's corners in world space, as they were when it was written.
+std::vector<Triangle> corners_in_extras(const Object& gate) {
+  const Json::array_t& corners = items(member(*gate.extras, "triangles"));
+  Section exported{.normal = normalize_or(vector_of(member(*gate.extras, "normal")), {0, 0, 1})};
+  for (std::size_t i = 0; i + 2 < corners.size(); i += 3)
+    exported.gate.push_back({vector_of(corners[i]), vector_of(corners[i + 1]), vector_of(corners[i + 2])});
+  const dmat4 moved = gate.world * glm::inverse(to_matrix(frame_of(exported)));
+  for (Triangle& triangle : exported.gate) {
+    for (vec3& corner : triangle) {
+      const vec3 now = transform_point(moved, corner);
+      if (glm::distance(now, corner) > 1e-5F * (glm::length(corner) + 1)) corner = now;
+    }
+  }
+  return exported.gate;
+}
+
+std::vector<Triangle> gate_triangles(const Object& gate, Surfaces& surfaces) {
+  if (gate.mesh >= 0) return surfaces.triangles_of(gate.mesh, gate.world);
+  if (text_of(member(*gate.extras, "role")) == "gate") return corners_in_extras(gate);
+  const auto corner = [&](float x, float y) { return transform_point(gate.world, {x, y, 0}); };
+  return {{corner(-1, -1), corner(1, -1), corner(1, 1)}, {corner(-1, -1), corner(1, 1), corner(-1, 1)}};
+}
+
+class CourseReader {
+ public:
+  CourseReader(std::span<const Object> objects, Surfaces& surfaces, Warnings& warnings)
+      : objects_(objects),
+        gates_(objects_for(Purpose::gate, objects)),
+        points_(objects_for(Purpose::route_point, objects)),
+        surfaces_(surfaces),
+        warnings_(warnings) {
+    const std::vector<const Object*> routes = objects_for(Purpose::route, objects);
+    if (!routes.empty()) route_ = routes.front();
+  }
+
+  std::optional<Course> read() {
+    if (gates_.size() > limits::kGates)
+      throw Error(fmt::format("it has more than the limit of {} gates", limits::kGates));
+    std::vector<vec3> loop;
+    for (const Object* point : points_) {
+      if (point->numbers.size() == 1) loop.push_back(pose_of(*point).position);
+    }
+    if (gates_.empty() && loop.size() < 3) return std::nullopt;
+    if (gates_.empty()) {
+      course_ = course_along(loop, route_tag("open") != nullptr, nullptr);
+    } else {
+      add_gates();
+      add_lines();
+      if (loop.size() >= 3) follow(loop);
+    }
+    for (const Object* slot : objects_for(Purpose::grid, objects_)) course_.grid.push_back(pose_of(*slot));
+    read_settings();
+    return std::move(course_);
+  }
+
+ private:
+  const std::string* route_tag(std::string_view word) const {
+    return route_ ? find_attribute(route_->name.tags, word) : nullptr;
+  }
+
+  /// The first gate whose number is at least that.
+  Index gate_from(double number) const {
+    return static_cast<Index>(
+        std::ranges::lower_bound(gates_, number, {}, [](const Object* gate) { return gate->numbers[0]; }) -
+        gates_.begin());
+  }
+
+  std::vector<Index> following(Index index) const {
+    const Object& gate = *gates_[index];
+    const auto count = static_cast<Index>(gates_.size());
+    std::vector<Index> next;
+    // A gate that has been deleted gives way to the one after it.
+    const std::string* listed = find_attribute(gate.name.tags, "next");
+    for (const std::string& number : listed ? split(*listed, '/') : std::vector<std::string>()) {
+      if (const std::optional<double> value = parse_number(number)) next.push_back(gate_from(*value) % count);
+    }
+    const Json& stored = member(*gate.extras, "next");
+    for (const Json& number : items(stored)) next.push_back(gate_from(number_of(number)) % count);
+    return listed || member(*gate.extras, "triangles").is_array() ? next : std::vector{(index + 1) % count};
+  }
+
+  void add_gates() {
+    for (Index i = 0; i < gates_.size(); ++i) {
+      const Object& gate = *gates_[i];
+      const std::string* tag = find_attribute(gate.name.tags, "tag");
+      Section& section = course_.sections.emplace_back(Section{text_of(member(*gate.extras, "source_name")),
+                                                               tag ? *tag : text_of(member(*gate.extras, "tag")),
+                                                               gate_triangles(gate, surfaces_),
+                                                               pose_of(gate).forward,
+                                                               {},
+                                                               following(i)});
+      if (find_attribute(gate.name.tags, "finish")) course_.finish = i;
+      if (section.gate.empty()) continue;
+      // A plane that was stood up by hand may have its +Z anywhere.
+      const vec3 across = normalize_or(area_normal(*std::ranges::max_element(section.gate, {}, area)), section.normal);
+      if (std::abs(glm::dot(across, section.normal)) < 0.1F && member(*gate.extras, "role").is_null())
+        section.normal = across;
+    }
+  }
+
+  vec3 middle_of(Index gate) const {
+    return course_.sections[gate].gate.empty() ? pose_of(*gates_[gate]).position
+                                               : bounds_of(course_.sections[gate].gate).centre();
+  }
+
+  void add_stored_lines() {
+    const dmat3 turn(route_->world);
+    for (const Json& stored : items(member(*route_->extras, "sections"))) {
+      const Index gate = gate_from(number_of(member(stored, "gate")));
+      std::vector<vec3> points;
+      for (const Json& point : items(member(stored, "points")))
+        points.push_back(transform_point(route_->world, vector_of(point)));
+      if (gate == gates_.size() || points.empty()) continue;
+      std::vector<Pose>& line = course_.sections[gate].line = line_through(points, course_.sections[gate].normal);
+      for (std::size_t i = 0; i < line.size(); ++i) {
+        line[i].forward = normalize_or(turn * dvec3(vector_of(item(member(stored, "forwards"), i))), line[i].forward);
+        line[i].up = normalize_or(turn * dvec3(vector_of(item(member(stored, "ups"), i))), kUp);
+      }
+    }
+  }
+
+  void add_lines() {
+    if (route_) add_stored_lines();
+    for (const Object* point : points_) {
+      if (point->numbers.size() < 2) continue;
+      // The points of a gate that has been deleted go to the one before it.
+      const Index after = gate_from(std::nextafter(point->numbers[0], limits::kCoordinate));
+      course_.sections[std::max<Index>(after, 1) - 1].line.push_back(pose_of(*point));
+    }
+    course_.route_guessed = course_.lines_float =
+        std::ranges::all_of(course_.sections, [](const Section& section) { return section.line.empty(); });
+    for (Index i = 0; i < gates_.size(); ++i) {
+      if (course_.sections[i].line.empty()) add_line_to_new_gate(i);
+    }
+  }
+
+  /// A gate without points of its own takes over the rest of the line that runs through it, or else heads for the next
+  /// gate.
+  void add_line_to_new_gate(Index index) {
+    Section& section = course_.sections[index];
+    const Index before = (index + gates_.size() - 1) % gates_.size();
+    const vec3 middle = middle_of(index);
+    const vec3 ahead = middle_of(section.next.empty() ? index : section.next.front());
+    std::vector<Pose>& earlier = course_.sections[before].line;
+    const vec3 way_in = normalize_or(middle - middle_of(before), vec3(0)),
+               way_out = normalize_or(ahead - middle, vec3(0));
+    if (glm::dot(section.normal, way_in + way_out) < -0.01F) section.normal = vec3(0) - section.normal;
+    if (course_.lines_float || earlier.empty()) {
+      section.line = line_through(std::array{middle, ahead}, section.normal);
+      return;
+    }
+    const auto is_past = [&](const Pose& pose) { return glm::dot(pose.position - middle, section.normal) > 0; };
+    const auto rest = std::find_if_not(earlier.rbegin(), earlier.rend() - 1, is_past).base();
+    const Pose foot{{middle.x, (rest - 1)->position.y, middle.z}, section.normal};
+    section.line = {foot};
+    section.line.insert(section.line.end(), rest, earlier.end());
+    earlier.erase(rest, earlier.end());
+    earlier.push_back(foot);
+  }
+
+  void follow(std::span<const vec3> loop) {
+    try {
+      replace_route(course_, loop);
+    } catch (const Error& error) {
+      warnings_.add(fmt::format("the route's points are not used, because {}", error.what()));
+    }
+  }
+
+  void read_settings() {
+    if (!route_) return;
+    constexpr double kMostLaps = 1000;
+    const std::string* tag = route_tag("laps");
+    const double laps = tag ? parse_number(*tag).value_or(0) : number_of(member(*route_->extras, "laps"));
+    if (laps >= 1 && laps <= kMostLaps) course_.laps = static_cast<int>(laps);
+    course_.route_guessed =
+        course_.route_guessed || route_tag("guessed") || flag_of(member(*route_->extras, "guessed"));
+    const Index finish = gate_from(number_of(member(*route_->extras, "finish_gate")));
+    if (finish != 0 && finish < gates_.size()) course_.finish = finish;
+  }
+
+  std::span<const Object> objects_;
+  std::vector<const Object*> gates_, points_;
+  const Object* route_ = nullptr;
+  Surfaces& surfaces_;
+  Warnings& warnings_;
+  Course course_;
+};
+
+}  // namespace
+
+std::optional<Course> read_course(std::span<const Object> objects, Surfaces& surfaces, Warnings& warnings) {
+  return CourseReader(objects, surfaces, warnings).read();
+}
+
+}  // namespace paddock::gltf

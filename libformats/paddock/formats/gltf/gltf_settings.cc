@@ -1,0 +1,102 @@
+#include "paddock/formats/gltf/gltf_settings.h"
+
+#include <algorithm>
+#include <map>
+
+namespace paddock::gltf {
+namespace {
+
+void add_named_setting(Json& settings, std::string_view name) {
+  constexpr std::size_t kDeepest = 3;
+  name = without_copy_number(name);
+  const std::size_t open = name.find(" [");
+  if (open == std::string_view::npos || name.size() > limits::kNesting) return;
+  const Json values = Json::parse(name.substr(open), nullptr, false);
+  const std::vector<std::string> keys = split(name.substr(0, open), '.');
+  if (!values.is_array() || values.empty() || keys.size() > kDeepest) return;
+  Json* place = &settings;
+  for (const std::string& key : keys) {
+    if (!place->is_object()) *place = Json::object();
+    place = &(*place)[key];
+  }
+  *place = values.size() == 1 ? values[0] : values;
+}
+
+void apply_units(const Json& settings, Scene& scene) {
+  if (const float unit = number_of(member(settings, "unit")); unit >= 1e-9F) scene.unit = unit;
+  const Json& axes = member(settings, "source_axes");
+  for (int column = 0; column < 3 && items(axes).size() == 3; ++column)
+    scene.to_source[column] = glm::dvec4(vector_of(item(axes, column)), 0) / double{scene.unit};
+}
+
+void apply_joints(const Json& joints, Scene& scene) {
+  std::map<std::string, Index> bodies;
+  for (const Body& body : scene.bodies) bodies.emplace(scene.nodes[body.node].name, body.node);
+  for (const Json& json : items(joints)) {
+    const auto first = bodies.find(text_of(member(json, "body1"))),
+               second = bodies.find(text_of(member(json, "body2")));
+    if (first == bodies.end() || second == bodies.end()) continue;
+    const auto limit = [&](const char* end) {
+      const Json& degrees = member(member(json, "limits_degrees"), end);
+      return degrees.is_number() ? std::optional(number_of(degrees)) : std::nullopt;
+    };
+    scene.joints.push_back({text_of(member(json, "name")),
+                            text_of(member(json, "kind")) == "hinge" ? JointKind::hinge : JointKind::ball,
+                            first->second, second->second, vector_of(member(json, "anchor")),
+                            normalize_or(vector_of(member(json, "axis")), {1, 0, 0}), limit("min"), limit("max")});
+  }
+}
+
+}  // namespace
+
+Json find_settings(const GltfFile& file, std::span<const Object> objects) {
+  const Json& of_scene = member(file.raw("scenes", std::max(file.model().defaultScene, 0)), "extras");
+  Json settings = member(of_scene, "rules").is_string() ? of_scene : Json();
+  for (const Object& object : objects) {
+    if (object.purpose == Purpose::settings) {
+      if (!settings.is_object()) settings = Json::object();
+      if (object.extras->is_object()) settings.update(*object.extras);
+    }
+    if (object.purpose == Purpose::setting) add_named_setting(settings, object.name.base);
+  }
+  return settings;
+}
+
+void apply_settings(const Json& settings, GltfFile& file, Importer& importer) {
+  Scene& scene = importer.scene();
+  apply_units(settings, scene);
+  scene.attributes = attributes_of(member(settings, "attributes"));
+  for (const auto& [key, attribute] : {std::pair("game", kGameAttribute), std::pair("rules", kRulesAttribute),
+                                       std::pair("slope_limit", kSlopeAttribute)}) {
+    if (const Json& value = member(settings, key); value.is_string() || value.is_number())
+      set_attribute(scene.attributes, attribute, value.is_string() ? text_of(value) : value.dump());
+  }
+  if (const Json& fog = member(settings, "fog"); fog.is_object()) {
+    scene.fog = Fog{saturate(vector_of(member(fog, "color"), vec3(1))),
+                    static_cast<int>(std::clamp(number_of(member(fog, "mode")), 0.0F, 3.0F)),
+                    number_of(member(fog, "start")), number_of(member(fog, "end")), number_of(member(fog, "density"))};
+  }
+  if (const Json& map = member(settings, "minimap"); map.is_object()) {
+    const auto side = [&](const char* key) { return std::min<Index>(index_of(member(map, key)), limits::kImageSide); };
+    scene.minimap = Minimap{{number_of(member(map, "centre_x")), number_of(member(map, "centre_z"))},
+                            number_of(member(map, "scale"), 1),
+                            side("width"),
+                            side("height")};
+    // Another program would have numbered the images anew.
+    const Index image = file.is_paddocks() ? index_of(member(map, "image")) : kNoIndex;
+    if (std::optional<ImageJob> job = image == kNoIndex ? std::nullopt : file.image_job(image))
+      importer.set_minimap_image(std::move(*job));
+  }
+  if (const Json& kart = member(settings, "kart"); kart.is_object())
+    scene.kart = Kart{number_of(member(kart, "half_width")), number_of(member(kart, "half_length")),
+                      attributes_of(member(kart, "parameters"))};
+  apply_joints(member(settings, "joints"), scene);
+
+  const auto* const kind = std::ranges::find(kSceneKindNames, text_of(member(settings, "kind")));
+  scene.kind = kind != kSceneKindNames.end() ? static_cast<SceneKind>(kind - kSceneKindNames.begin())
+               : scene.kart                  ? SceneKind::vehicle
+                                             : SceneKind::model;
+  if (scene.course) scene.kind = SceneKind::track;
+}
+
+}  // namespace paddock::gltf

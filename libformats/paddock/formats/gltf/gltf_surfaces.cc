@@ -1,0 +1,270 @@
+#include "paddock/formats/gltf/gltf_surfaces.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "paddock/passes/repair.h"
+#include "paddock/scene/transform.h"
+
+namespace paddock::gltf {
+namespace {
+
+std::vector<Face> faces_of(const std::vector<Index>& corners, int mode) {
+  std::vector<Face> faces;
+  for (std::size_t i = 0; i + 2 < corners.size(); i += mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
+    Face face{corners[mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i], corners[i + 1], corners[i + 2]};
+    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) std::swap(face[1], face[2]);
+    // Strips are joined by repeating a corner.
+    if (mode == TINYGLTF_MODE_TRIANGLES || (face[0] != face[1] && face[1] != face[2] && face[0] != face[2]))
+      faces.push_back(face);
+  }
+  return faces;
+}
+
+Rgba displayed_colour(vec4 linear) {
+  const auto byte = [](float value) { return static_cast<std::uint8_t>(std::lround(saturate(value) * 255)); };
+  return {byte(linear_to_srgb(linear.r)), byte(linear_to_srgb(linear.g)), byte(linear_to_srgb(linear.b)),
+          byte(linear.a)};
+}
+
+Wrap wrap_of(int mode) {
+  return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::mirror
+         : mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE ? Wrap::clamp
+                                                       : Wrap::repeat;
+}
+
+glm::mat3x2 uv_transform_of(const Json& json) {
+  const float angle = number_of(member(json, "rotation"));
+  const vec2 scale = vector_of(member(json, "scale"), vec3(1));
+  return {vec2(std::cos(angle), -std::sin(angle)) * scale.x, vec2(std::sin(angle), std::cos(angle)) * scale.y,
+          vec2(vector_of(member(json, "offset")))};
+}
+
+/// All but its name and its textures.
+Material plain_material(const Json& json) {
+  const Json& pbr = member(json, "pbrMetallicRoughness");
+  const Json& extensions = member(json, "extensions");
+  const Json& extras = member(json, "extras");
+  const Json& colour = member(pbr, "baseColorFactor");
+  const std::string mode = text_of(member(json, "alphaMode"));
+  Material material{.color = {saturate(vector_of(colour, vec3(1))), saturate(number_of(item(colour, 3), 1))},
+                    .emissive = saturate(vector_of(member(json, "emissiveFactor"))),
+                    .alpha_mode = mode == "BLEND"  ? AlphaMode::blend
+                                  : mode == "MASK" ? AlphaMode::mask
+                                                   : AlphaMode::opaque,
+                    .alpha_cutoff = saturate(number_of(member(json, "alphaCutoff"), 0.5F)),
+                    .additive = flag_of(member(extras, "additive")),
+                    .double_sided = flag_of(member(json, "doubleSided")),
+                    .unlit = !member(extensions, "KHR_materials_unlit").is_null(),
+                    .texture = text_of(member(extras, "texture")) + text_of(member(extras, "undrawn_texture")),
+                    .texture_optional = flag_of(member(extras, "texture_optional")),
+                    .attributes = attributes_of(member(extras, "attributes"))};
+  if (const Json& id = member(extras, "texture_id"); id.is_number_integer())
+    material.texture_id = id.get<std::int32_t>();
+  // Light plays no part in an unlit material, so its factors are only a program's defaults.
+  if (material.unlit || json.is_null()) return material;
+  material.finish = Finish{
+      saturate(number_of(member(pbr, "metallicFactor"), 1)), saturate(number_of(member(pbr, "roughnessFactor"), 1)),
+      number_of(member(member(json, "normalTexture"), "scale"), 1),
+      saturate(number_of(member(member(json, "occlusionTexture"), "strength"), 1)),
+      std::max(0.0F, number_of(member(member(extensions, "KHR_materials_emissive_strength"), "emissiveStrength"), 1))};
+  return material;
+}
+
+}  // namespace
+
+TaggedName read_name(const std::string& name, Warnings& warnings) {
+  TaggedName tagged = parse_tagged_name(name);
+  for (const auto& [word, value] : tagged.tags) {
+    if (!is_known_tag(word))
+      warnings.add("words in brackets that are no tags (docs/editing.md lists them)",
+                   fmt::format("{} in {}", word, name));
+  }
+  std::erase_if(tagged.tags, [](const auto& tag) { return !is_known_tag(tag.first); });
+  return tagged.tags.empty() ? TaggedName{name} : tagged;
+}
+
+Primitive Surfaces::geometry_of(const tinygltf::Primitive& stored, const std::string& name) {
+  Primitive primitive;
+  const auto positions = stored.attributes.find("POSITION");
+  if (stored.mode < TINYGLTF_MODE_TRIANGLES || stored.mode > TINYGLTF_MODE_TRIANGLE_FAN ||
+      positions == stored.attributes.end()) {
+    importer_.warnings().add("points and lines are left out", name);
+    return primitive;
+  }
+  for (const vec4 position : file_.vectors(positions->second)) primitive.positions.emplace_back(position);
+  std::vector<Index> corners =
+      stored.indices >= 0 ? file_.indices(stored.indices) : std::vector<Index>(primitive.positions.size());
+  if (stored.indices < 0) std::iota(corners.begin(), corners.end(), 0);
+  primitive.faces = faces_of(corners, stored.mode);
+  return primitive;
+}
+
+Primitive Surfaces::primitive_of(const tinygltf::Primitive& stored, const std::string& name,
+                                 const Attributes& object_tags) {
+  Primitive primitive = geometry_of(stored, name);
+  if (primitive.faces.empty()) return primitive;
+  const auto values_of = [&](const std::string& attribute) {
+    const auto found = stored.attributes.find(attribute);
+    if (found == stored.attributes.end()) return std::vector<vec4>();
+    std::vector<vec4> values = file_.vectors(found->second, vec4(0, 0, 1, 1));
+    if (values.size() != primitive.positions.size())
+      file_.fail(fmt::format("in the mesh \"{}\", {} and POSITION differ in length", name, attribute));
+    return values;
+  };
+  const MadeMaterial& material = material_for(stored.material, object_tags);
+  primitive.material = material.index;
+  for (const vec4 normal : values_of("NORMAL")) primitive.normals.emplace_back(normal);
+  for (const vec4 colour : values_of("COLOR_0")) primitive.colors.push_back(displayed_colour(colour));
+  for (std::size_t i = 0; i < std::max<std::size_t>(material.uvs.size(), 1); ++i) {
+    const UvSource source = i < material.uvs.size() ? material.uvs[i] : UvSource();
+    for (const vec4 uv : values_of(fmt::format("TEXCOORD_{}", source.set)))
+      (i == 0 ? primitive.uvs : primitive.second_uvs).push_back(source.transform * vec3(vec2(uv), 1));
+  }
+  if (!stored.targets.empty()) importer_.warnings().add(Omission::morphing, name);
+  if (stored.attributes.contains("JOINTS_0")) importer_.warnings().add(Omission::skinning, name);
+  repair(primitive, name, importer_.warnings());
+  return primitive;
+}
+
+Index Surfaces::mesh_for(std::int64_t index, const Attributes& object_tags) {
+  const auto [known, is_new] = meshes_.try_emplace({index, object_tags}, kNoIndex);
+  if (!is_new) return known->second;
+  const tinygltf::Mesh& stored = file_.at(file_.model().meshes, index, "mesh");
+  Mesh mesh{stored.name};
+  for (const tinygltf::Primitive& part : stored.primitives) {
+    Primitive primitive = primitive_of(part, stored.name, object_tags);
+    if (!primitive.faces.empty()) mesh.primitives.push_back(std::move(primitive));
+  }
+  if (!mesh.primitives.empty()) known->second = append(importer_.scene().meshes, std::move(mesh));
+  return known->second;
+}
+
+std::vector<Triangle> Surfaces::triangles_of(std::int64_t index, const dmat4& to_world) {
+  const tinygltf::Mesh& stored = file_.at(file_.model().meshes, index, "mesh");
+  std::vector<Triangle> triangles;
+  for (const tinygltf::Primitive& part : stored.primitives) {
+    Primitive primitive = geometry_of(part, stored.name);
+    repair(primitive, stored.name, importer_.warnings());
+    if (mirrors(to_world)) reverse_winding(primitive);
+    const auto point = [&](Index corner) { return transform_point(to_world, primitive.positions[corner]); };
+    for (const Face& face : primitive.faces) triangles.push_back({point(face[0]), point(face[1]), point(face[2])});
+  }
+  return triangles;
+}
+
+bool Surfaces::has_gate_material(std::int64_t mesh) {
+  return std::ranges::any_of(
+      file_.at(file_.model().meshes, mesh, "mesh").primitives, [&](const tinygltf::Primitive& part) {
+        return part.material >= 0 && statement_from(own_name(part.material).tags).role == Role::gate;
+      });
+}
+
+/// An export that is not for editing has its tags in `extras`, and names that mean nothing.
+TaggedName Surfaces::own_name(int index) {
+  const std::string& name = file_.at(file_.model().materials, index, "material").name;
+  const Json& extras = member(file_.raw("materials", index), "extras");
+  TaggedName tagged = member(extras, "tags").is_string() ? TaggedName{name} : read_name(name, importer_.warnings());
+  if (tagged.tags.empty()) tagged.tags = parse_tags(text_of(member(extras, "tags")));
+  if (is_edited_) tagged.base = without_copy_number(tagged.base);
+  if (is_edited_ && tagged.base == "(none)") tagged.base.clear();
+  if (member(extras, "source_name").is_string()) tagged.base = text_of(member(extras, "source_name"));
+  // Exports of the first release say only the class.
+  if (tagged.tags.empty() && !member(extras, "rule").is_string() &&
+      text_of(member(extras, "material_class")) == "water")
+    tagged.tags = {{"water", ""}};
+  return tagged;
+}
+
+const Surfaces::MadeMaterial& Surfaces::material_for(int index, const Attributes& object_tags) {
+  const auto [known, is_new] = materials_.try_emplace({index, object_tags});
+  if (!is_new) return known->second;
+  if (materials_.size() > limits::kNodes)
+    file_.fail(fmt::format("it has more than the limit of {} materials", limits::kNodes));
+  const TaggedName name = index < 0 ? TaggedName() : own_name(index);
+  const Json& json = file_.raw("materials", index);
+  const Json& extras = member(json, "extras");
+  Material material = plain_material(json);
+  material.name = name.base;
+  material.absent = index < 0 || flag_of(member(extras, "absent"));
+
+  // What the object's name implies must win over what the material's says outright.
+  Attributes tags = name.tags;
+  if (const std::optional<bool> solid = statement_from(object_tags).solid)
+    tags.emplace_back(*solid ? "solid" : "passable", "");
+  tags.insert(tags.end(), object_tags.begin(), object_tags.end());
+  Statement statement = statement_from(tags);
+  const bool keeps_class = statement_from(object_tags).material_class.empty();
+  if (keeps_class && statement.solid == false && statement_from(name.tags).solid == true)
+    statement.material_class.clear();
+  const bool is_as_exported =
+      object_tags.empty() && text_of(member(extras, "material_class")) ==
+                                 (statement.material_class.empty() ? kScenery : statement.material_class);
+  if (is_as_exported) statement.reason = {text_of(member(extras, "rule")), flag_of(member(extras, "guess"))};
+  make_statement(material, statement);
+  for (const auto& [word, value] : tags) {
+    if (word == "surface" || word == "sound") set_attribute(material.attributes, word, value);
+    if (const std::optional<double> id = parse_number(value); word == "id" && id && std::abs(*id) <= INT32_MAX)
+      material.id = static_cast<std::int32_t>(*id);
+  }
+  if (member(extras, "id").is_number_integer()) material.id = member(extras, "id").get<std::int32_t>();
+
+  known->second.index = append(importer_.scene().materials, std::move(material));
+  add_textures(known->second, index);
+  return known->second;
+}
+
+std::optional<ImageJob> Surfaces::use_texture(const Json& reference, MadeMaterial& made, MaterialMap& map,
+                                              bool* nearest) {
+  const tinygltf::Texture& texture = file_.at(file_.model().textures, index_of(member(reference, "index")), "texture");
+  if (texture.sampler >= 0) {
+    const tinygltf::Sampler& sampler = file_.at(file_.model().samplers, texture.sampler, "sampler");
+    map.wrap_u = wrap_of(sampler.wrapS);
+    map.wrap_v = wrap_of(sampler.wrapT);
+    if (nearest) *nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
+  }
+  const Json& transform = member(member(reference, "extensions"), "KHR_texture_transform");
+  const Json& set = member(member(transform, "texCoord").is_null() ? reference : transform, "texCoord");
+  const UvSource source{set.is_null() ? 0 : index_of(set), uv_transform_of(transform)};
+  if (std::ranges::count(made.uvs, source) == 0 && made.uvs.size() < 2) made.uvs.push_back(source);
+  if (std::ranges::count(made.uvs, source) == 0)
+    importer_.warnings().add("only two sets of texture coordinates are kept",
+                             importer_.scene().materials[made.index].name);
+  map.uses_second_uvs = made.uvs.size() > 1 && source == made.uvs[1];
+  return texture.source < 0 ? std::nullopt : file_.image_job(texture.source);
+}
+
+void Surfaces::add_textures(MadeMaterial& made, int index) {
+  const Json& json = file_.raw("materials", index);
+  const Json& pbr = member(json, "pbrMetallicRoughness");
+  Material& material = importer_.scene().materials[made.index];
+  const Json& base = member(pbr, "baseColorTexture");
+  if (base.is_object()) {
+    MaterialMap map;
+    std::optional<ImageJob> job = use_texture(base, made, map, &material.nearest);
+    material.wrap_u = map.wrap_u;
+    material.wrap_v = map.wrap_v;
+    if (is_edited_ && job && without_copy_number(job->name) == kPlaceholderName) job.reset();
+    if (material.texture.empty())
+      material.texture = job ? job->name : material.name.empty() ? "unnamed" : material.name;
+    importer_.set_texture(made.index, std::move(job));
+  }
+  if (!material.finish) return;
+  const std::array references{&member(pbr, "metallicRoughnessTexture"), &member(json, "normalTexture"),
+                              &member(json, "occlusionTexture"), &member(json, "emissiveTexture")};
+  // An old game's material comes back as it went, and needs nothing new of a pack.
+  const bool emits_its_texture = material.emissive == vec3(0) || *references[3] == base;
+  if (material.finish == Finish() && emits_its_texture && references[0]->is_null() && references[1]->is_null() &&
+      references[2]->is_null())
+    return material.finish.reset();
+  for (std::size_t kind = 0; kind < kMapKinds; ++kind) {
+    if (!references[kind]->is_object()) continue;
+    if (std::optional<ImageJob> job = use_texture(*references[kind], made, material.finish->maps[kind])) {
+      importer_.set_map(made.index, static_cast<MapKind>(kind), std::move(*job));
+    } else {
+      importer_.warnings().add("maps that are not found are left out", material.name);
+    }
+  }
+}
+
+}  // namespace paddock::gltf

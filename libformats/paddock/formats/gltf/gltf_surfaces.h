@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+
+#include "paddock/formats/gltf/gltf_file.h"
+#include "paddock/scene/statement.h"
+
+namespace paddock::gltf {
+
+/// The tags of a name, unless its brackets hold none that Paddock knows. Warns of those that it does not know.
+TaggedName read_name(const std::string& name, Warnings& warnings);
+
+/// Adds meshes and materials to the scene as nodes come to use them. An object's tags overrule its material's, so one
+/// of either may become several.
+class Surfaces {
+ public:
+  /// `is_edited` says that it began as Paddock's export, so that a copy's number is no part of a material's name.
+  Surfaces(GltfFile& file, Importer& importer, bool is_edited)
+      : file_(file), importer_(importer), is_edited_(is_edited) {}
+
+  /// kNoIndex if it has no faces.
+  Index mesh_for(std::int64_t mesh, const Attributes& object_tags);
+  /// Its positions and faces alone, in world space.
+  std::vector<Triangle> triangles_of(std::int64_t mesh, const dmat4& to_world);
+  /// Whether its own materials give its faces the role of a gate.
+  bool has_gate_material(std::int64_t mesh);
+
+ private:
+  /// A set of texture coordinates, and what KHR_texture_transform does to it.
+  struct UvSource {
+    Index set = 0;
+    glm::mat3x2 transform{1};
+    bool operator==(const UvSource&) const = default;
+  };
+  struct MadeMaterial {
+    Index index = 0;
+    std::vector<UvSource> uvs;  ///< At most two.
+  };
+
+  Primitive geometry_of(const tinygltf::Primitive& stored, const std::string& name);
+  Primitive primitive_of(const tinygltf::Primitive& stored, const std::string& name, const Attributes& object_tags);
+  TaggedName own_name(int material);
+  const MadeMaterial& material_for(int material, const Attributes& object_tags);
+  void add_textures(MadeMaterial& made, int material);
+  std::optional<ImageJob> use_texture(const Json& reference, MadeMaterial& made, MaterialMap& map,
+                                      bool* nearest = nullptr);
+
+  GltfFile& file_;
+  Importer& importer_;
+  bool is_edited_;
+  std::map<std::pair<std::int64_t, Attributes>, Index> meshes_;
+  std::map<std::pair<int, Attributes>, MadeMaterial> materials_;
+};
+
+}  // namespace paddock::gltf

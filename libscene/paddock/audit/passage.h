@@ -1,0 +1,31 @@
+#pragma once
+
+#include "paddock/passes/height_map.h"
+#include "paddock/scene/verdict.h"
+
+namespace paddock {
+
+/// Finds out whether a course can be driven. A centre line may run through obstacles, so a wall on it counts only if
+/// there is no way round on the ground nearby, and no leap over it from a ledge. Where the line is clear it is trusted,
+/// even through the air.
+class Passage {
+ public:
+  /// Both must outlive it.
+  Passage(const ClassifiedScene& classified, const HeightMap& ground);
+
+  /// Where the way from the gate of `section` to that of `next` ends, if it does.
+  std::optional<vec3> blockage(const Section& section, const Section& next) const;
+
+ private:
+  struct Scale;
+
+  std::vector<vec3> samples_of(const Section& section, const Section& next, const Scale& scale) const;
+  bool is_clear(vec3 from, vec3 to, const Scale& scale) const;
+  bool finds_leap(std::span<const vec3> line, std::size_t& reached, const Scale& scale) const;
+  bool finds_way_round(std::span<const vec3> line, std::size_t& reached, const Scale& scale) const;
+
+  const HeightMap& ground_;
+  HeightMap walls_;
+};
+
+}  // namespace paddock

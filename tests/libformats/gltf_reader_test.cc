@@ -1,0 +1,161 @@
+#include "paddock/classify/census.h"
+#include "paddock/scene/name_tags.h"
+#include "paddock/scene/world_faces.h"
+#include "support/exported.h"
+#include "support/glb_editing.h"
+#include "support/models.h"
+
+namespace paddock::test {
+namespace {
+
+/// A square of four points as floats, then as normalised shorts, then a sparse index and its value.
+constexpr std::string_view kSquareFile = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+  "buffers": [{"uri": "square%20one.bin", "byteLength": 96}],
+  "bufferViews": [{"buffer": 0, "byteLength": 48}, {"buffer": 0, "byteOffset": 48, "byteLength": 32, "byteStride": 8},
+                  {"buffer": 0, "byteOffset": 80, "byteLength": 1}, {"buffer": 0, "byteOffset": 84, "byteLength": 12}],
+  "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+                {"bufferView": 1, "componentType": 5122, "normalized": true, "count": 4, "type": "VEC3"},
+                {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3",
+                 "sparse": {"count": 1, "indices": {"bufferView": 2, "componentType": 5121}, "values": {"bufferView": 3}}},
+                {"bufferView": 1, "componentType": 5123, "normalized": true, "count": 4, "type": "VEC2"}],
+  "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}],
+  "nodes": [{"name": "square", "mesh": 0}]})";
+
+class GltfReader : public ::testing::Test {
+ protected:
+  fs::path save() const {
+    ByteWriter out;
+    const std::array corners{vec3(0, 0, 0), vec3(0, 0, 1), vec3(1, 0, 0), vec3(1, 0, 1)};
+    out.bytes(raw_bytes(corners));
+    for (const vec3 corner : corners) {
+      for (const float value : {corner.x, corner.y, corner.z, 0.0F}) out.u16(static_cast<std::size_t>(value * 32767));
+    }
+    out.u32(3);
+    out.f32x3({3, 0, 1});
+    dir.put("in/square one.bin", out.view());
+    return dir.put("in/a.gltf", gltf.dump());
+  }
+  double total_area() const { return take_census(load(save())).at(0).area; }
+
+  TempDir dir;
+  Json gltf = Json::parse(kSquareFile);
+  Json& primitive = gltf["meshes"][0]["primitives"][0];
+};
+
+TEST_F(GltfReader, ReadsEveryFormOfAccessorAndPrimitive) {
+  EXPECT_EQ(total_area(), 1);
+  primitive["attributes"]["POSITION"] = 1;
+  EXPECT_EQ(total_area(), 1);
+  primitive["attributes"]["POSITION"] = 2;
+  EXPECT_EQ(total_area(), 2);
+  primitive["mode"] = 6;
+  EXPECT_EQ(total_area(), 1);
+  primitive["mode"] = 4;
+  EXPECT_EQ(total_area(), 0.5);
+}
+
+TEST_F(GltfReader, InstancesShareAMeshAndAShearIsKept) {
+  add_root_node(gltf, {{"name", "sheared"}, {"mesh", 0}, {"matrix", {2, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 5, 0, 1}}});
+  const ClassifiedScene result = load(save());
+  EXPECT_EQ(result.scene.meshes.size(), 1U);
+  EXPECT_THAT(WorldFaces(result.scene).triangles(result.classification.groups.at(1)).at(0)[1],
+              IsNear(vec3(1, 5, 1), 1e-5));
+}
+
+TEST_F(GltfReader, SamplesASpline) {
+  gltf["accessors"].push_back(
+      {{"bufferView", 0}, {"byteOffset", 16}, {"componentType", 5126}, {"count", 2}, {"type", "SCALAR"}});
+  gltf["accessors"].push_back(
+      {{"componentType", 5126}, {"count", 6}, {"type", "VEC3"}, {"sparse", gltf["accessors"][2]["sparse"]}});
+  gltf["animations"] = Json::parse(R"([{"samplers": [{"input": 4, "output": 5, "interpolation": "CUBICSPLINE"}],
+                                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}])");
+  const Channel channel = load(save()).scene.animations.at(0).channels.at(0);
+  // Only the slope into the second key is not 0.
+  EXPECT_THAT(vec3(channel.values.at(4)), IsNear(vec3(3, 0, 1) * -0.125F, 1e-6));
+}
+
+TEST_F(GltfReader, NamesWhatItCannotReadAndFollowsNoUriOut) {
+  const auto problem = [&] { return error_of([&] { load(save()); }); };
+  const Json good = gltf;
+  gltf["extensionsRequired"] = {"KHR_draco_mesh_compression"};
+  EXPECT_THAT(problem(), HasSubstr("requires KHR_draco_mesh_compression"));
+  fs::copy(dir / "in/square one.bin", dir / "outside.bin");
+  for (const std::string& uri : {std::string("../outside.bin"), std::string("%2e%2e/outside.bin"),
+                                 (dir / "outside.bin").string(), "file://" + (dir / "outside.bin").string()}) {
+    gltf = good;
+    gltf["buffers"][0]["uri"] = uri;
+    EXPECT_THAT(problem(), HasSubstr("is not in the input's folder")) << uri;
+  }
+  gltf["buffers"][0]["uri"] = "../outside.bin";
+  save();
+  EXPECT_EQ(load(dir.path()).scene.meshes.size(), 1U);
+  gltf = good;
+  gltf["accessors"][0]["count"] = 5;
+  EXPECT_THAT(problem(), HasSubstr("accessor 0 reaches past the end"));
+  gltf = good;
+  gltf["nodes"][0]["children"] = {0};
+  EXPECT_THAT(problem(), HasSubstr("its own ancestor"));
+}
+
+TEST_F(GltfReader, AnAuthoredMaterialSurvivesAPack) {
+  primitive["material"] = 0;
+  primitive["attributes"]["TEXCOORD_0"] = primitive["attributes"]["TEXCOORD_1"] = 3;
+  for (std::uint8_t i = 0; i < 5; ++i) {
+    dir.put(fmt::format("in/{}.png", i), marked_png(i));
+    gltf["images"].push_back({{"uri", fmt::format("{}.png", i)}});
+    gltf["textures"].push_back({{"source", i}});
+  }
+  gltf["materials"] =
+      Json::parse(R"([{"name": "brass.001", "emissiveFactor": [1, 0.5, 0], "emissiveTexture": {"index": 4},
+    "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 1}, "roughnessFactor": 0.25},
+    "normalTexture": {"index": 2, "scale": 2}, "occlusionTexture": {"index": 3, "texCoord": 1, "strength": 0.5}}])");
+  ASSERT_EQ(paddock({"pack", save(), "--compress", "-o", dir / "a.pdk"}).status, 0);
+  ASSERT_EQ(paddock({"export", dir / "a.pdk", "-o", dir / "out"}).status, 0);
+  const Material material = load(dir / "out/a.glb").scene.materials.at(0);
+  EXPECT_EQ(material.name, "brass.001");
+  const Finish finish = material.finish.value();
+  EXPECT_EQ(vec4(finish.metallic, finish.roughness, finish.normal_scale, finish.occlusion_strength),
+            vec4(1, 0.25, 2, 0.5));
+  for (std::size_t kind = 0; kind < kMapKinds; ++kind) {
+    EXPECT_EQ(finish.maps[kind].image->pixels.at(0, 0)[0], kind + 1);
+    EXPECT_EQ(finish.maps[kind].uses_second_uvs, kind == 2);
+  }
+  EXPECT_TRUE(Exported(dir / "out/a.glb").json()["meshes"][0]["primitives"][0]["attributes"].contains("TEXCOORD_1"));
+}
+
+TEST_F(GltfReader, ALevelCanBeMadeFromNothingByNamingObjects) {
+  gltf["nodes"][0] = {{"name", "Plane [road surface=dirt].001"},
+                      {"mesh", 0},
+                      {"scale", {200, 1, 200}},
+                      {"translation", {-100, 0, -100}}};
+  add_root_node(gltf, {{"name", "pond [water]"}, {"mesh", 0}});
+  add_root_node(gltf, {{"name", "Gate.001 [soild]"}, {"mesh", 0}});
+  const std::array places{vec3(40, 3, 0), vec3(0, 3, -40), vec3(-40, 3, 0), vec3(0, 3, 40)};
+  for (std::size_t i = 0; i < places.size(); ++i)
+    add_root_node(gltf, {{"name", fmt::format("gate {}", 10 * i)},
+                         {"translation", json_of(places[i])},
+                         {"scale", {15, 8, 1}},
+                         {"rotation", {0, i % 2, 0, 1}}});
+  add_root_node(gltf, {{"name", "route [laps=2]"}});
+  const ClassifiedScene level = load(save());
+  const std::vector<FaceGroup>& groups = level.classification.groups;
+  EXPECT_EQ(groups.at(0).verdict.tag, Tag::ground);
+  EXPECT_EQ(collision_sets(level).at(0).surface, "dirt");
+  EXPECT_TRUE(groups.at(1).verdict.is_water_sheet());
+  EXPECT_THAT(warning_lines(level.scene.warnings), ElementsAre(HasSubstr("soild")));
+  EXPECT_THAT(level.scene.course.value().sections.at(0).normal, IsNear(vec3(0, 0, -1), 1e-6));
+  ASSERT_EQ(paddock({"pack", save(), "-o", dir / "a.pdk"}).status, 0);
+  EXPECT_THAT(run({kBinaryDir / "paddock-drive", dir / "a.pdk", "--headless", "--autopilot"}).out,
+              HasSubstr("Finished: 2 laps"));
+}
+
+TEST(NameTags, SurviveBlendersLimitAndItsCopies) {
+  const Attributes tags{{"solid", ""}, {"surface", "a b]"}};
+  const std::string name = tagged_name("아주아주아주아주아주아주아주아주 긴 [이름]", tags);
+  EXPECT_LE(name.size(), kLongestEditableName);
+  EXPECT_EQ(parse_tagged_name(name + ".001").tags, tags);
+  EXPECT_EQ(parse_tagged_name(tagged_name("ends in a space ", tags)).base, "ends in a space ");
+}
+
+}  // namespace
+}  // namespace paddock::test

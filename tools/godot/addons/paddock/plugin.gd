@@ -1,0 +1,23 @@
+@tool
+extends EditorPlugin
+
+
+class PostImport:
+	extends EditorScenePostImportPlugin
+
+	const SceneSetup := preload("scene_setup.gd")
+
+	func _post_process(scene: Node) -> void:
+		SceneSetup.apply(scene)
+
+
+var _post_import: PostImport
+
+
+func _enter_tree() -> void:
+	_post_import = PostImport.new()
+	add_scene_post_import_plugin(_post_import)
+
+
+func _exit_tree() -> void:
+	remove_scene_post_import_plugin(_post_import)
