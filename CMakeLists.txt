@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(paddock VERSION 0.1.0 LANGUAGES C DESCRIPTION "Turns old games into tagged, drivable scenes")
 
-# A project that includes this one gets the runtime alone, which needs nothing but a C compiler.
+# A project that includes this one gets the runtime and the simulation alone, which need nothing but a C compiler.
 option(PADDOCK_PIPELINE "Build the programs and the C++ library as well as the runtime" ${PROJECT_IS_TOP_LEVEL})
 option(PADDOCK_LIBRARY "Build the C++ library, even without the programs" OFF)
 option(PADDOCK_TESTS "Build the tests" OFF)
@@ -22,6 +22,7 @@ if(PADDOCK_LIBRARY)
 endif()
 
 add_subdirectory(libscene/runtime)
+add_subdirectory(libscene/sim)
 include(PaddockEmbed)
 
 if(PADDOCK_LIBRARY)

@@ -7,7 +7,7 @@ paddock_layer(render paddock/render USES text)
 paddock_layer(report paddock/report USES audit census pack render)
 embed_text(paddock_report paddock/report/report.css paddock/report/report.js)
 
-paddock_layer(pipeline paddock/pipeline USES gltf import pack report PRIVATE paddock_pack_reader paddock_registry)
+paddock_layer(pipeline paddock/pipeline USES gltf import pack report PRIVATE paddock_driving paddock_pack_reader paddock_registry)
 
 # The installed C++ API. It is shared, so that its users need none of the development packages of what it is made of.
 if(WIN32)

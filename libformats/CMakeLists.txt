@@ -1,7 +1,7 @@
 paddock_layer(io paddock/io USES base
   PRIVATE ZLIB::ZLIB $<TARGET_NAME_IF_EXISTS:Iconv::Iconv> tinyxml2::tinyxml2 PkgConfig::md PkgConfig::xxhash)
 paddock_layer(tree paddock/tree USES io scene)
-paddock_layer(images paddock/images USES io scene PRIVATE PNG::PNG JPEG::JPEG ${SQUISH_LIBRARY} )
+paddock_layer(images paddock/images USES io scene PRIVATE PNG::PNG JPEG::JPEG ${SQUISH_LIBRARY})
 paddock_layer(audio paddock/audio USES io)
 paddock_layer(import paddock/import USES tree images classify)
 
@@ -16,6 +16,7 @@ paddock_layer(one_s paddock/formats/one_s USES bml)
 paddock_layer(pack_reader paddock/formats/pack USES import)
 paddock_layer(rho paddock/formats/rho USES bml)
 paddock_layer(rho5 paddock/formats/rho5 USES import)
+paddock_layer(run paddock/formats/run USES driving io PRIVATE paddock_typed)
 
 paddock_layer(dismount paddock/games/dismount USES import)
 paddock_layer(kartrider paddock/games/kartrider USES ktrk one_s rho rho5)

@@ -5,8 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libcli11-dev libfmt-dev libglm-dev libjpeg-dev liblzma-dev libmd-dev libpng-dev libsdl2-dev libspdlog-dev
-  libsquish-dev libstb-dev libtinygltf-dev libtinyxml2-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
+  libcli11-dev libfmt-dev libglm-dev libjpeg-dev liblzma-dev libmd-dev libode-dev libpng-dev libsdl2-dev
+  libspdlog-dev libsquish-dev libstb-dev libtinygltf-dev libtinyxml2-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
 )
 packaging_packages=(dpkg-dev file)
 test_packages=(blender python3-numpy libgtest-dev libgmock-dev make "${packaging_packages[@]}")

@@ -2,6 +2,8 @@ option(PADDOCK_RUNTIME_ZLIB "Let the runtime read compressed packs; the programs
 
 add_library(paddock_runtime STATIC
   pdk_boxes.c
+  pdk_contacts.c
+  pdk_course.c
   pdk_decode.c
   pdk_derive.c
   pdk_index.c

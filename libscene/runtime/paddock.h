@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* Rises whenever something is added to this header. Nothing is ever taken away. */
-#define PDK_API_LEVEL 2
+#define PDK_API_LEVEL 3
 
 /* An index that is absent, or a name that was not found. */
 #define PDK_NONE 0xFFFFFFFFu
@@ -446,6 +446,33 @@ typedef struct pdk_box {
 uint32_t pdk_box_contacts(const pdk_scene* scene, const pdk_box* box, const pdk_filter* filter, pdk_hit* contacts,
                           uint32_t capacity);
 
+/* How a shape meets a face. This and the four calls after it are there since API level 3. */
+typedef struct pdk_contact {
+  pdk_vec3 point;     /* On the face, and in or on the shape. */
+  pdk_vec3 direction; /* Of unit length. Moving the shape `depth` this way is the shortest way to part them. */
+  pdk_vec3 normal;    /* Of the face's front. */
+  float depth;
+  float t; /* For a sweep: 0 at `from` and 1 at `to`. */
+  uint32_t triangle, tag, material_class;
+  pdk_text surface;
+  uint32_t reserved[5];
+} pdk_contact;
+
+/* How deep the box is in one face, such as a `triangle` that pdk_box_contacts gave. The point is the mean of the
+ * corners of the part of the face that is in the box. Returns 0 if they are apart. */
+int pdk_box_penetration(const pdk_scene* scene, const pdk_box* box, uint32_t triangle, pdk_contact* contact);
+/* The faces that the sphere overlaps or touches, each with its point nearest the centre. Counts as pdk_box_contacts. */
+uint32_t pdk_sphere_contacts(const pdk_scene* scene, pdk_vec3 centre, float radius, const pdk_filter* filter,
+                             pdk_contact* contacts, uint32_t capacity);
+/* The first face that a moving sphere touches, from either side. A face that it touches at the start counts only if it
+ * moves further in, so a ball can leave what it has bounced off. Returns 0 on a miss. `contact` may be NULL. */
+int pdk_sweep_sphere(const pdk_scene* scene, pdk_vec3 from, pdk_vec3 to, float radius, const pdk_filter* filter,
+                     pdk_contact* contact);
+/* For shapes of your own: calls `visit` once for each face whose bounds meet `bounds`, in no particular order. */
+typedef void (*pdk_face_visitor)(void* user, uint32_t triangle);
+void pdk_visit_faces(const pdk_scene* scene, pdk_bounds bounds, const pdk_filter* filter, pdk_face_visitor visit,
+                     void* user);
+
 /* ---- Races ---- */
 
 /* One racer's progress. It belongs to the caller, and may be copied. */
@@ -471,6 +498,26 @@ uint32_t pdk_race_move(const pdk_scene* scene, pdk_race* race, pdk_vec3 from, pd
 const pdk_pose* pdk_grid_slot(const pdk_scene* scene, uint32_t slot);
 /* The start of the racer's current stretch; pole position before the first lap. NULL if there is no course. */
 const pdk_pose* pdk_respawn_pose(const pdk_scene* scene, const pdk_race* race);
+
+/* The rest is there since API level 3. Lengths run along the centre lines, take the first way at each branch ahead, and
+ * leave out any gap between one line and the next. */
+
+/* Makes `gate` the last one passed, as after a warp. If it follows the racer's own gate, that counts as driving through
+ * it, and the events are returned. Otherwise the lap stays as it is. */
+uint32_t pdk_race_set_gate(const pdk_scene* scene, pdk_race* race, uint32_t gate);
+/* Of one lap; 0 if there is no course. */
+float pdk_course_length(const pdk_scene* scene);
+/* How far a racer at `position` has come from the start line, over all laps. It is negative on the grid. */
+float pdk_race_distance(const pdk_scene* scene, const pdk_race* race, pdk_vec3 position);
+/* The place on the centre line that is `distance` ahead of the racer, or the end of an open course. Returns 0 if there
+ * is no course. */
+int pdk_race_pose_ahead(const pdk_scene* scene, const pdk_race* race, pdk_vec3 position, float distance,
+                        pdk_pose* pose);
+/* Gives each racer's place, from 1. Those that have finished come first, in the order of the arrays. The others go by
+ * their distance. `distances` are those of pdk_race_distance. */
+void pdk_race_rank(const pdk_race* races, const float* distances, uint32_t count, uint32_t* places);
+/* KartRider's rule: the racer both faces and moves against the way from each gate behind to each gate ahead. */
+int pdk_race_is_wrong_way(const pdk_scene* scene, const pdk_race* race, pdk_vec3 forward, pdk_vec3 velocity);
 
 #ifdef __cplusplus
 }

@@ -35,6 +35,11 @@ class Scene {
     pdk_hit hit;
     return pdk_cast_segment(*this, from, to, &filter, &hit) ? std::optional(hit) : std::nullopt;
   }
+  std::optional<pdk_contact> sweep_sphere(pdk_vec3 from, pdk_vec3 to, float radius,
+                                          const pdk_filter& filter = {}) const {
+    pdk_contact contact;
+    return pdk_sweep_sphere(*this, from, to, radius, &filter, &contact) ? std::optional(contact) : std::nullopt;
+  }
   std::optional<float> ground_height(pdk_vec3 point) const {
     float height = 0;
     return pdk_ground_height(*this, point, &height) ? std::optional(height) : std::nullopt;

@@ -162,3 +162,36 @@ const pdk_pose* pdk_respawn_pose(const pdk_scene* scene, const pdk_race* race) {
     return pdk_grid_slot(scene, 0);
   return gate ? pdk_pose_at(scene, gate->line.first) : NULL;
 }
+
+uint32_t pdk_race_set_gate(const pdk_scene* scene, pdk_race* race, uint32_t gate) {
+  if (!pdk_get_course(scene) || gate >= pdk_count(scene, PDK_GATES)) return 0;
+  if (leads_to(scene, race->gate, gate)) return go_forwards(scene, race, gate);
+  race->gate = gate;
+  race->previous = gate_before(scene, gate);
+  if (race->lap == 0 && !leads_to(scene, gate, 0)) race->lap = race->crossings = 1;
+  return 0;
+}
+
+static pdk_vec3 start_of(const pdk_scene* scene, uint32_t gate) {
+  return pdk_pose_at(scene, pdk_gate_at(scene, gate)->line.first)->position;
+}
+
+/* By 120 degrees or more. */
+static int opposes(pdk_vec3 a, pdk_vec3 b) {
+  const double product = pdk_dot(a, b);
+  return product < 0 && 4 * product * product >= (double)pdk_dot(a, a) * pdk_dot(b, b);
+}
+
+int pdk_race_is_wrong_way(const pdk_scene* scene, const pdk_race* race, pdk_vec3 forward, pdk_vec3 velocity) {
+  const pdk_gate* gate = pdk_get_course(scene) ? pdk_gate_at(scene, race->gate) : NULL;
+  if (!gate || gate->next.count == 0) return 0;
+  const uint32_t first_behind = gate_before(scene, race->gate);
+  for (uint32_t behind = first_behind; behind < pdk_count(scene, PDK_GATES); ++behind) {
+    if (behind != first_behind && !leads_to(scene, behind, race->gate)) continue;
+    for (uint32_t i = 0; i < gate->next.count; ++i) {
+      const pdk_vec3 way = pdk_sub(start_of(scene, link_of(scene, gate, i)), start_of(scene, behind));
+      if (!opposes(way, forward) || !opposes(way, velocity)) return 0;
+    }
+  }
+  return 1;
+}

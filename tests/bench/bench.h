@@ -35,5 +35,6 @@ void register_collision_benchmarks();
 void register_frame_benchmarks();
 void register_growth_benchmarks();
 void register_pipeline_benchmarks();
+void register_vehicle_benchmarks();
 
 }  // namespace paddock::bench

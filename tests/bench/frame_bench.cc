@@ -1,6 +1,6 @@
 #include "bench.h"
-#include "drive/autopilot.h"
 #include "drive/display.h"
+#include "paddock/driving/autopilot.h"
 #include "paddock/pack/pack_writer.h"
 
 namespace paddock::bench {
@@ -11,12 +11,12 @@ void frames(benchmark::State& state, const ClassifiedScene& source) {
   const Bytes bytes = make_pack({&source, 1});
   const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
   const drive::Track track(pack.scene(0));
-  drive::Game game(track, 1);
   drive::Autopilot pilot;
-  std::vector<drive::Game> moments;
-  while (moments.size() < 20) {
-    moments.push_back(game);
-    for (int step = 0; step < 300; ++step) game.step(pilot.choose(game));
+  std::vector<drive::Racer> moments;
+  for (int count = 0; count < 20; ++count) {
+    drive::Racer& racer =
+        moments.emplace_back(track, drive::RaceSetup{setup_for(default_handling(track), track, nullptr)});
+    for (pilot = drive::Autopilot(); racer.seconds() < 1.5 * count; racer.step()) racer.hold(pilot.choose(racer));
   }
   drive::Display display(pack, track.scene(), nullptr);
   display.shows_classes = false;
@@ -24,7 +24,7 @@ void frames(benchmark::State& state, const ClassifiedScene& source) {
   time_in_turns(
       state, moments.size(),
       [&] {
-        for (const drive::Game& moment : moments) display.draw(moment);
+        for (const drive::Racer& moment : moments) display.draw(moment);
       },
       [&] {
         for (std::size_t i = 0; i < moments.size(); ++i) raster::Painter(canvas).clear(0, ~0U);

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   register_frame_benchmarks();
   register_growth_benchmarks();
   register_pipeline_benchmarks();
+  register_vehicle_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

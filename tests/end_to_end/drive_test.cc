@@ -1,6 +1,5 @@
-#include "drive/autopilot.h"
-#include "paddock/classify/classify.h"
-#include "support/packed.h"
+#include <set>
+#include "support/playground.h"
 
 namespace paddock::test {
 namespace {
@@ -8,78 +7,6 @@ namespace {
 Outcome paddock_drive(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), kBinaryDir / "paddock-drive");
   return run(arguments);
-}
-
-/// A field of one class, 2,000 across. The kart starts near its corner, facing +Z.
-Scene field(const std::string& material_class) {
-  return scene_of({{material_class, {vec3(-1000, 0, -1000), vec3(0, 0, 2000), vec3(1000, 0, -1000)}}});
-}
-
-/// Each material's name is its class, and all but water is solid.
-struct Playground {
-  explicit Playground(Scene scene) : packed(by_name(std::move(scene))), track(packed.scene), game(track) {}
-
-  static ClassifiedScene by_name(Scene scene) {
-    ClassifiedScene result = classified(std::move(scene), builtin_rules("level"));
-    for (FaceGroup& group : result.classification.groups) {
-      group.verdict.material_class = material_of(result.scene, group).name;
-      if (group.verdict.material_class == "water") group.verdict.tag = Tag::none;
-    }
-    return result;
-  }
-
-  const drive::Kart& hold(const drive::Controls& controls, double seconds) {
-    for (const double end = game.seconds() + seconds; game.seconds() < end;) game.step(controls);
-    return game.kart();
-  }
-
-  Packed packed;
-  drive::Track track;
-  drive::Game game;
-};
-
-/// A road with one more face on it.
-Scene road_with(const std::string& name, const Triangle& face) {
-  return scene_of({{"road", {vec3(-1000, 0, -1000), vec3(0, 0, 2000), vec3(1000, 0, -1000)}}, {name, face}});
-}
-
-Triangle pad_at(float height) { return {vec3(-50, height, 10), vec3(0, height, 200), vec3(50, height, 10)}; }
-
-TEST(Kart, DrivesSteersBrakesAndReverses) {
-  Playground on(field("road"));
-  EXPECT_THAT(on.hold({}, 1).pose().position, IsNear(vec3(0), 1e-3));
-  EXPECT_GT(on.hold({.throttle = true}, 3).speed(), 35);
-  EXPECT_GT(on.hold({.throttle = true, .left = true}, 0.5).pose().forward.x, 0.3);
-  EXPECT_LT(on.hold({.brake = true}, 2).speed(), -3);
-}
-
-TEST(Kart, ClassesChangeTheHandling) {
-  const auto top_speed = [](Scene scene) { return Playground(std::move(scene)).hold({.throttle = true}, 3).speed(); };
-  EXPECT_LT(top_speed(road_with("water", pad_at(0.5F))), 0.6 * top_speed(field("road")));
-  EXPECT_GT(top_speed(road_with("boost", pad_at(0.01F))), 1.4 * top_speed(field("road")));
-  const auto slide = [](const std::string& material_class) {
-    Playground on(field(material_class));
-    on.hold({.throttle = true}, 2);
-    const drive::Kart& kart = on.hold({.throttle = true, .left = true}, 0.6);
-    return glm::distance(kart.velocity(), kart.pose().forward * kart.speed());
-  };
-  EXPECT_GT(slide("ice"), slide("dirt"));
-  EXPECT_GT(slide("dirt"), slide("road"));
-  EXPECT_GT(Playground(road_with("jump", pad_at(0.01F))).hold({.throttle = true}, 1.2).pose().position.y, 2);
-}
-
-TEST(Kart, AWallStopsIt) {
-  Playground on(road_with("barrier", {vec3(-50, 0, 80), vec3(0, 9, 80), vec3(50, 0, 80)}));
-  EXPECT_NEAR(on.hold({.throttle = true}, 10).pose().position.z, 79, 0.5);
-}
-
-TEST(Kart, ResetFacesAndFallsRespawnIt) {
-  Playground reset(road_with("reset", pad_at(0.01F)));
-  reset.hold({.throttle = true}, 1.2);
-  EXPECT_EQ(reset.game.respawns(), 1);
-  Playground ledge(scene_of({{"road", pad_at(0)}}));
-  ledge.hold({.throttle = true}, 6);
-  EXPECT_EQ(ledge.game.respawns(), 1);
 }
 
 TEST(Autopilot, FinishesEveryMadeTrackWithoutARespawn) {
@@ -99,16 +26,106 @@ TEST(Autopilot, FinishesEveryMadeTrackWithoutARespawn) {
   }
 }
 
-TEST(Autopilot, FinishesTheSampleCoursesWithoutARespawn) {
-  REQUIRE_SAMPLES();
+TEST(Autopilot, LapsWithEveryHandling) {
   const TempDir dir;
-  ASSERT_EQ(paddock({"pack", samples_dir() / "kartrider/game", "--collision-only", "-o", dir / "a.pdk"}).status, 0);
-  for (const std::string scene : {"forest_I01", "village_R01", "village_I01", "desert_I02"}) {
-    const Outcome outcome =
-        paddock_drive({dir / "a.pdk", "--scene", scene, "--autopilot", "--headless", "--json", "--laps", "1"});
-    EXPECT_EQ(outcome.json()["finished"], true) << scene << outcome.err;
-    EXPECT_EQ(outcome.json()["respawns"], 0) << scene;
+  ASSERT_EQ(paddock({"pack", dir.put_demo_game(), "--only", "level1", "-o", dir / "a.pdk"}).status, 0);
+  std::set<double> times;
+  for (const std::string_view handling : drive::kHandlingNames) {
+    const Json result = paddock_drive({dir / "a.pdk", "--handling", std::string(handling), "--autopilot", "--headless",
+                                       "--json", "--laps", "1"})
+                            .json();
+    EXPECT_EQ(result["respawns"], 0) << handling;
+    times.insert(result["lap_times"].at(0).get<double>());
   }
+  EXPECT_EQ(times.size(), 3U);
+}
+
+TEST(Autopilot, LapsAllTheSampleTracksWithoutARespawn) {
+  REQUIRE_SAMPLES();
+  const Outcome outcome = paddock({"check", samples_dir() / "kartrider/game", "--drive"});
+  for (const std::string scene : {"desert_I02", "forest_I01", "ice_R01", "village_I01", "village_R01"})
+    EXPECT_THAT(outcome.out, ::testing::ContainsRegex(scene + ": lapped in [0-9.]+ s, 0 respawns"));
+}
+
+TEST(Autopilot, CheckSaysWhereItStuck) {
+  const TempDir dir;
+  ClassifiedScene track = load(dir.put_demo_game(), "tracks/meadow_R01", ImageNeed::none);
+  Section& section = track.scene.course.value().sections[2];
+  for (Triangle& facet : section.gate) {
+    for (vec3& corner : facet) corner.y += 500;
+  }
+  const Outcome outcome = paddock({"check", dir.put("a.pdk", make_pack({&track, 1})), "--drive", "--json", "--strict"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("not_lapped"));
+  expect_fits_schema("check", outcome.out);
+}
+
+TEST(Runs, AReplayGivesTheSameTraceBitForBit) {
+  const TempDir dir;
+  ASSERT_EQ(
+      paddock({"pack", dir.put_demo_game(), "--only", "meadow_R01", "--only", "comet", "-o", dir / "a.pdk"}).status, 0);
+  for (const std::string_view handling : drive::kHandlingNames) {
+    ASSERT_EQ(paddock_drive({dir / "a.pdk", "--handling", std::string(handling), "--autopilot", "--headless",
+                             "--seconds", "4", "--record", dir / "run.json", "--trace", dir / "a.csv"})
+                  .status,
+              0);
+    ASSERT_EQ(
+        paddock_drive({dir / "a.pdk", "--headless", "--replay", dir / "run.json", "--trace", dir / "b.csv"}).status, 0);
+    EXPECT_GT(fs::file_size(dir / "a.csv"), 50'000U);
+    EXPECT_TRUE(read_text(dir / "a.csv") == read_text(dir / "b.csv")) << handling;
+  }
+  expect_fits_schema("run", read_text(dir / "run.json"));
+}
+
+class Replays : public ::testing::Test {
+ protected:
+  Outcome replay(const std::string& text) const {
+    const ClassifiedScene scene = playground_scene({field()});
+    return paddock_drive({dir.put("a.pdk", make_pack({&scene, 1})), "--headless", "--replay", dir.put("run.json", text),
+                          "--trace", dir / "a.csv"});
+  }
+  /// The time, the position and the velocity.
+  std::vector<double> last_row() const {
+    const std::string trace = read_text(dir / "a.csv");
+    const std::vector<double> row = Json::parse("[" + trace.substr(trace.rfind('\n', trace.size() - 2)) + "]");
+    return {row.begin(), row.begin() + 7};
+  }
+
+  TempDir dir;
+};
+
+TEST_F(Replays, TheVehiclesParametersCount) {
+  for (const double force : {1200, 3200}) {
+    ASSERT_EQ(replay(fmt::format(R"({{"version": 1, "handling": "kartrider", "duration_ms": 20000, "start": {{}},
+      "vehicle": {{"parameters": {{"ForwardAccelForce": {}}}}}, "events": [[0, "throttle", "down"]]}})",
+                                 force))
+                  .status,
+              0);
+    EXPECT_EQ(last_row()[0], 20'000);
+    EXPECT_NEAR(last_row()[6], std::sqrt(9 + 2 * force) - 3, 0.02) << "thrust = 3 v + 0.5 v v";
+  }
+}
+
+TEST_F(Replays, TheFirstVersionStillDrivesAsItDid) {
+  ASSERT_EQ(replay(read_text(kTestData / "golden/run-v1.json")).status, 0);
+  EXPECT_THAT(last_row(), ::testing::Pointwise(::testing::DoubleNear(0.01),
+                                               {3000.0, 192.285, -0.026, -570.694, 5.586, 0.02, -52.453}));
+}
+
+TEST_F(Replays, ABadRunNamesItsKeyAndWritesNothing) {
+  for (const auto& [members, named] :
+       std::map<std::string, std::string>{{R"("frame_ms": 0)", "frame_ms"},
+                                          {R"("events": [[0, "throtle", "down"]])", "throttle"},
+                                          {R"("start": {"position": [1, 2]})", "position"},
+                                          {R"("start": {"orientation": [0, 0, 0, 0]})", "orientation"},
+                                          {R"("vehicle": {"parameters": {"Mass": 0}})", "Mass"},
+                                          {R"("vehicel": {})", "vehicel"}}) {
+    const Outcome outcome = replay(R"({"version": 1, "handling": "kartrider", "duration_ms": 10, )" + members + "}");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("run.json"), HasSubstr(named)));
+  }
+  EXPECT_THAT(replay(R"({"version": 2, "new": 1})").err, HasSubstr("version 1"));
+  EXPECT_FALSE(exists(dir / "a.csv"));
 }
 
 TEST(Drive, AScreenshotShowsTheSkyTheKartAndTheRoad) {

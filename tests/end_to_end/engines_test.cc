@@ -77,7 +77,7 @@ TEST(Engines, GetNormalsLightAndNothingToTripOver) {
     const Json json = gltf("names-godot" + version);
     for (const char* table : {"nodes", "meshes"}) {
       for (const Json& item : json[table]) {
-        std::string name = fold_case(item["name"].get<std::string>());
+        std::string name = (table[0] == 'm' ? "file_" : "") + fold_case(item["name"].get<std::string>());
         if (version == "3")
           std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && c != ' ' && c != '_' && c != '-'; });
         EXPECT_THAT(name, Not(::testing::ContainsRegex("[-_.:/%](col|colonly|wheel|rigid|vehicle|noimp)[0-9_ ]*$")));

@@ -52,8 +52,29 @@ TEST(Layers, EachSeesOnlyTheHeadersOfWhatItUses) {
   EXPECT_FALSE(sees("classify", "paddock/io/cursor.h"));
   EXPECT_FALSE(sees("gltf", "paddock/import/importer.h"));
   EXPECT_FALSE(sees("pipeline", "paddock/games/kartrider/kartrider.h"));
-  EXPECT_TRUE(sees("driving", "paddock/render/stage.h"));
+  EXPECT_TRUE(sees("driving", "paddock/scene/scene.h"));
+  EXPECT_FALSE(sees("driving", "paddock/render/stage.h"));
   EXPECT_FALSE(sees("driving", "paddock/gltf/gltf.h"));
+}
+
+TEST(Layers, TheSimulationIsPlainC99ThatNeverAllocates) {
+  REQUIRE_RELEASE_BUILD();
+  const TempDir dir;
+  std::vector<std::string> command{"cc",
+                                   "-std=c99",
+                                   "-pedantic",
+                                   "-Wall",
+                                   "-Wextra",
+                                   "-Werror",
+                                   "-r",
+                                   "-o",
+                                   dir / "sim.o",
+                                   "-I",
+                                   kSourceDir / "libscene/runtime"};
+  for (const fs::path& source : files_under(kSourceDir / "libscene/sim", ".c")) command.push_back(source);
+  expect_succeeds(command);
+  EXPECT_THAT(run({"nm", "-u", dir / "sim.o"}).out,
+              ::testing::AllOf(HasSubstr("pdk_cast_ray"), Not(HasSubstr("alloc"))));
 }
 
 TEST(Layers, TheRuntimesSourcesCallEachOtherInNoCircle) {

@@ -16,6 +16,7 @@
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
+#include "paddock/formats/run/run_file.h"
 #include "paddock/gltf/gltf.h"
 #include "paddock/images/codecs.h"
 #include "paddock/io/byte_writer.h"
@@ -168,6 +169,23 @@ Seeds route_seeds() {
   return {to_bytes(plain), to_utf16le(spreadsheet)};
 }
 
+bool run_replay(ByteView bytes) {
+  static const Bytes kPack = make_pack({&level(), 1}, {.collision_only = true});
+  static const drive::Track kLevel(pdk::Pack::open_memory(kPack.data(), kPack.size()).scene(0));
+  return Problems().attempt([&] {
+    drive::Replay replay(kLevel, drive::read_run(bytes, "run").run, nullptr);
+    while (!replay.is_over() && replay.racer().elapsed_ms() < 1000) replay.step();
+    drive::read_run(text_bytes(drive::write_run(run_of(replay.racer()))), "written");
+  });
+}
+
+Seeds run_seeds() {
+  return {made_file("golden/run-v1.json"),
+          to_bytes(R"({"version": 1, "handling": "mechanix", "duration_ms": 900, "start": {"velocity": [1, 2, 3]},
+            "vehicle": {"parameters": {"Rating": 200}}, "events": [[0, "left", "down"]]})"),
+          to_bytes(R"({"version": 1, "handling": "classes", "duration_ms": 900, "laps": 1, "slot": 9})")};
+}
+
 Seeds manifest_seeds() {
   return {to_bytes(R"({"paddock_manifest": 1, "failures": [], "items": [{"command": "export", "id": "a",
     "sources": [{"kind": "texture", "name": "b", "path": "c", "xxh3": "0"}], "settings": "0", "warnings": ["d"],
@@ -247,6 +265,7 @@ const std::vector<Target>& targets() {
       {"track_edit", run_track_edit, [] { return Seeds{make_glb(edited_track(), CollisionForm::editable)}; }},
       {"rules", run_rules, rules_seeds},
       {"route", run_route, route_seeds},
+      {"run", run_replay, run_seeds},
       {"manifest", [](ByteView bytes) { return parse_manifest(bytes).has_value(); }, manifest_seeds},
       {"pack", run_pack, pack_seeds},
       {"pack_section", run_pack_section, pack_section_seeds}};

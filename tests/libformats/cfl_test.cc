@@ -37,7 +37,8 @@ void expect_cfl_archives_under(const fs::path& folder, std::size_t at_least) {
 void expect_ragdoll(const Exported& gltf, const Json& expected) {
   const Json& extras = gltf.json()["scenes"][0]["extras"];
   EXPECT_NEAR(extras["total_mass"], expected["total_mass"], 1e-4);
-  EXPECT_EQ(gltf.json()["scenes"][0]["nodes"].size(), 2U) << "the figure, and the scene's data";
+  EXPECT_EQ(gltf.json()["scenes"][0]["nodes"].size(), expected["bodies"].size() + 1)
+      << "each body, and the scene's data";
   ASSERT_EQ(gltf.nodes_with_role("visual").size(), expected["bodies"].size());
   for (const Json& node : gltf.nodes_with_role("visual")) {
     const Json body =

@@ -4,7 +4,7 @@
 #include "demo/modelling.h"
 #include "paddock/classify/classify.h"
 #include "paddock/scene/world_faces.h"
-#include "support/support.h"
+#include "support/playground.h"
 
 namespace paddock::test {
 namespace {
@@ -74,6 +74,34 @@ TEST_F(Audit, FindsASolidWithNoAreaAndAMissingTexture) {
   track.scene.materials.back().texture_missing = true;
   expect_finding("zero_area_solid", Severity::info, {1, 50, 0});
   expect_finding("missing_texture", Severity::warning, {1, 50, 0});
+}
+
+/// A level, straight course with gates 40 wide at z = 0, 100 and 200, and a fence along each list of corners.
+bool is_blocked_by(const std::vector<vec2>& corners, float height) {
+  std::vector<NamedFace> faces{field()};
+  for (std::size_t i = 1; i < corners.size(); ++i) {
+    const vec3 from(corners[i - 1].x, 0, corners[i - 1].y), to(corners[i].x, 0, corners[i].y);
+    faces.push_back({"barrier", {from, to, to + kUp * height}});
+    faces.push_back({"barrier", {from, to + kUp * height, from + kUp * height}});
+  }
+  ClassifiedScene track = playground_scene(faces);
+  std::vector<Section>& sections = track.scene.course.emplace().sections;
+  for (const float z : {0.0F, 100.0F, 200.0F}) {
+    if (!sections.empty()) sections.back().next = {static_cast<Index>(sections.size())};
+    sections.push_back(
+        {.gate = {{vec3(-20, 0, z), vec3(20, 0, z), vec3(0, 9, z)}}, .line = {{{0, 0, z}}, {{0, 0, z + 100}}}});
+  }
+  const std::vector<Finding> findings = audit(track);
+  return std::ranges::count(findings, "route_blocked", &Finding::kind) > 0;
+}
+
+TEST(Passage, AWallAcrossTheRoadBlocksItAndAPostOrAnIslandDoesNot) {
+  for (const float z : {50.0F, 100.0F, 101.0F}) {
+    EXPECT_TRUE(is_blocked_by({{-400, z}, {400, z}}, 6)) << z;
+    EXPECT_TRUE(is_blocked_by({{-400, z}, {400, z}}, 1)) << z;
+    EXPECT_FALSE(is_blocked_by({{-1, z}, {1, z}}, 6)) << z;
+  }
+  EXPECT_FALSE(is_blocked_by({{-3, 90}, {3, 90}, {3, 140}, {-3, 140}, {-3, 90}}, 6));
 }
 
 TEST(Check, AdvertisingSlotsAreOneNoteEvenInAPack) {

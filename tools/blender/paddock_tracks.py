@@ -213,7 +213,7 @@ class Check(Command):
     def work(self, context: Any, folder: str) -> list[str]:
         result, warnings = run_paddock("check", export_scene(os.path.join(folder, "track.glb")))
         findings = [finding for finding in result["scenes"][0]["findings"] if finding["severity"] == "warning"]
-        findings.sort(key=lambda finding: finding["kind"] != "route_blocked")
+        findings.sort(key=lambda finding: bool(finding["kind"] != "route_blocked"))
         if findings:
             x, y, z = findings[0]["position"]
             context.scene.cursor.location = (x, -z, y)
@@ -286,8 +286,8 @@ class Panel(bpy.types.Panel):
         self.layout.prop(context.scene, "paddock_game")
         self.layout.operator(ImportTrack.bl_idname)
         self.layout.operator_menu_enum(SetTag.bl_idname, "tag")
-        for operator in (AddGate, Check, SavePack, SaveToGame):
-            self.layout.operator(operator.bl_idname)
+        for name in (AddGate.bl_idname, Check.bl_idname, SavePack.bl_idname, SaveToGame.bl_idname):
+            self.layout.operator(name)
 
 
 REGISTERED = (ImportTrack, SetTag, AddGate, Check, SavePack, SaveToGame, Preferences, Panel)

@@ -8,6 +8,28 @@
 namespace paddock {
 namespace {
 
+Json lap_json(const DrivenLap& lap) {
+  Json json{{"lapped", lap.seconds.has_value()}, {"handling", lap.handling}, {"respawns", lap.respawns}};
+  json.update(lap.seconds ? Json{{"seconds", *lap.seconds}}
+                          : Json{{"position", json_of(lap.position)}, {"gate", lap.gate}});
+  return json;
+}
+
+std::string laps_text(const std::vector<AuditedScene>& scenes) {
+  std::string text;
+  for (const AuditedScene& scene : scenes) {
+    if (!scene.lap) continue;
+    const DrivenLap& lap = *scene.lap;
+    const vec3 at = lap.position;
+    text += fmt::format(
+        "{}: {} ({} handling)\n", printable(scene.id),
+        lap.seconds ? fmt::format("lapped in {:.3f} s, {}", *lap.seconds, count_of(lap.respawns, "respawn"))
+                    : fmt::format("stuck at ({:.1f}, {:.1f}, {:.1f}), after gate {}", at.x, at.y, at.z, lap.gate),
+        lap.handling);
+  }
+  return text.empty() ? text : text + "\n";
+}
+
 Json scenes_json(const std::vector<AuditedScene>& scenes) {
   Json list = Json::array();
   for (const AuditedScene& scene : scenes) {
@@ -19,6 +41,7 @@ Json scenes_json(const std::vector<AuditedScene>& scenes) {
                           {"message", finding.message}});
     }
     list.push_back({{"id", scene.id}, {"findings", findings}, {"warnings", scene.warnings}});
+    if (scene.lap) list.back()["drive"] = lap_json(*scene.lap);
   }
   return list;
 }
@@ -85,7 +108,7 @@ std::string inventory_text(const Inventory& inventory) {
 }
 
 std::string check_text(const CheckResult& result) {
-  std::string text = findings_text(result.scenes) + inventory_text(result.inventory);
+  std::string text = findings_text(result.scenes) + laps_text(result.scenes) + inventory_text(result.inventory);
   for (const Error& failure : result.failures) text += fmt::format("Failure: {}\n", printable(failure.what()));
   return fmt::format("{}{} audited: {}, {}\n", text, count_of(result.scenes.size(), "scene"),
                      count_of(result.finding_count(), "finding"), count_of(result.failures.size(), "failure"));
@@ -94,7 +117,7 @@ std::string check_text(const CheckResult& result) {
 }  // namespace
 
 ExitStatus run_check(const Options& options) {
-  const CheckResult result = check_inputs(options.input, console());
+  const CheckResult result = check_inputs(options.input, console(), options.checking);
   print(options.print.json ? json_text(check_json(result)) : check_text(result));
   const ExitStatus status = status_of(result);
   const bool is_strict = !options.strict.empty() && options.strict != "false";

@@ -107,11 +107,13 @@ class Parser {
 
     writing(reading("report", "Write a site with pictures, maps and the census of each scene", run_report), "DIR",
             "The folder to write to");
-    reading("check", "Verify every checksum, decode every entry, and audit each track", run_check)
+    CLI::App& check = reading("check", "Verify every checksum, decode every entry, and audit each track", run_check);
+    check.add_flag("--drive", options_.checking.drive,
+                   "Let the autopilot drive a lap of each track, with its game's physics");
+    check
         .add_flag("--strict", options_.strict,
                   "Fail on any finding, not only on damage; with --strict=warnings, on any warning")
-        ->transform(CLI::IsMember({"warnings", "true", "false"}, CLI::ignore_case).description(""))
-        ;
+        ->transform(CLI::IsMember({"warnings", "true", "false"}, CLI::ignore_case).description(""));
 
     CLI::App& repack =
         command("repack", "Put changed files back into a game's archives, as new copies of them", run_repack);

@@ -28,7 +28,7 @@ std::string inline_text(const Json& value) {
   for (const auto& [key, item] : value.items()) {
     if (value.is_array()) {
       parts.push_back(inline_text(item));
-    } else if (is_worth_showing(item)) {
+    } else if (is_worth_showing(item) || (item.is_number() && (key == "min" || key == "max"))) {
       parts.push_back(fmt::format(item.is_structured() ? fmt::runtime("{} ({})") : fmt::runtime("{} {}"), spaced(key),
                                   inline_text(item)));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "paddock/pipeline/check.h"
 #include "paddock/pipeline/embed.h"
 #include "paddock/pipeline/export.h"
 #include "paddock/pipeline/extract.h"
@@ -27,6 +28,7 @@ struct Options {
   OutputOptions output;
   PrintOptions print;
 
+  CheckOptions checking;
   ExportOptions exporting;
   ExtractOptions extracting;
   PackRunOptions packing;

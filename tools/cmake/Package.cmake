@@ -1,7 +1,8 @@
 # The licences of what is compiled or linked into the programs, as the distribution gives them.
 set(third_parties
   CLI11:libcli11-dev fmt:libfmt-dev glm:libglm-dev libjpeg-turbo:libjpeg-dev liblzma:liblzma-dev libmd:libmd-dev
-  libpng:libpng-dev libsquish:libsquish-dev nlohmann-json:nlohmann-json3-dev SDL2:libsdl2-dev spdlog:libspdlog-dev
+  libpng:libpng-dev libsquish:libsquish-dev nlohmann-json:nlohmann-json3-dev ODE:libode-dev
+  SDL2:libsdl2-dev spdlog:libspdlog-dev
   stb:libstb-dev tinygltf:libtinygltf-dev tinyxml2:libtinyxml2-dev utf8proc:libutf8proc-dev xxHash:libxxhash-dev
   zlib:zlib1g-dev)
 if(WIN32)

@@ -49,9 +49,9 @@ class Figure {
   /// `shape` is 1 for a box, 2 for a tube and 3 for a ball. Returns the body's id.
   int body(const std::string& name, int shape, vec3 centre, vec3 size, float mass) {
     bodies_ += fmt::format(
-        "<Body>{0}<BoxDimensions><X>{1}</X><Y>{2}</Y><Z>{3}</Z></BoxDimensions><TubeLength>{3}</TubeLength>"
+        "<Body>{0}<BoxDimensions><X>{1}</X><Y>{2}</Y><Z>{3}</Z></BoxDimensions><TubeLength>{6}</TubeLength>"
         "<TubeDiameter>{1}</TubeDiameter><BallDiameter>{1}</BallDiameter><Shape>{4}</Shape><Mass>{5}</Mass></Body>\r\n",
-        head(name, centre, 0), size.x, size.y, size.z, shape, mass);
+        head(name, centre, 0), size.x, size.y, size.z, shape, mass, std::max(size.z - size.x, 0.0F));
     return id_;
   }
 

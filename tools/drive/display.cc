@@ -16,7 +16,7 @@ std::vector<raster::Vertex> box_kart() {
       const mat3 axes(1);
       const vec3 normal = axes[axis] * sign, u = axes[(axis + 1) % 3], v = glm::cross(normal, u);
       for (const vec3 corner : {-u - v, u - v, u + v, -u - v, u + v, v - u}) {
-        vertices.push_back({(normal + corner + kUp) * vec3(kDefaultHalfSize.x, 0.35F, kDefaultHalfSize.y),
+        vertices.push_back({(normal + corner + kUp) * vec3(0.8F, 0.35F, 1.07F),
                             {},
                             shaded(packed({216, 50, 40, 255}), sunlight(normal))});
       }
@@ -36,16 +36,16 @@ Display::Display(const pdk::Pack& pack, const pdk_scene* track, const pdk_scene*
   if (!kart_ || kart_->bounds().empty()) kart_.emplace(box_kart());
 }
 
-View Display::view_of(const Game& game) {
-  const Pose& kart = game.kart().pose();
-  const auto lag = static_cast<float>(std::exp(8 * (drawn_at_ - game.seconds())));
+View Display::view_of(const Racer& racer) {
+  const Pose& kart = racer.status().pose;
+  const auto lag = static_cast<float>(std::exp(8 * (drawn_at_ - racer.seconds())));
   heading_ = normalize_or(glm::mix(kart.forward, heading_, lag) + 0.001F * kart.forward, kart.forward);
-  drawn_at_ = game.seconds();
+  drawn_at_ = racer.seconds();
   const vec3 target = kart.position + 1.7F * kUp;
   vec3 eye = target + (from_above ? 70.0F * kUp - level(heading_) : 1.2F * kUp - 6.0F * heading_);
   float near_plane = 0.3F;
   // A wall brings the chase camera closer. From above, the near plane takes a roof off instead.
-  if (const auto obstacle = game.track().scene().cast_segment(to_pdk(target), to_pdk(eye))) {
+  if (const auto obstacle = racer.track().scene().cast_segment(to_pdk(target), to_pdk(eye))) {
     if (from_above) {
       near_plane = glm::distance(eye, target) * (1 - obstacle->t / 2);
     } else {
@@ -73,19 +73,19 @@ void Display::draw_world(raster::Painter& painter, const View& view, const Pose&
   if (kart_) kart_->draw_blended(painter, kart_view);
 }
 
-const raster::Canvas& Display::draw(const Game& game) {
-  const View view = view_of(game);
+const raster::Canvas& Display::draw(const Racer& racer) {
+  const View view = view_of(racer);
   const int shares = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
   const auto draw_share = [&](int share) {
     raster::Painter painter(canvas_, share, shares);
-    draw_world(painter, view, game.kart().pose());
+    draw_world(painter, view, racer.status().pose);
   };
   {
     std::vector<std::jthread> helpers;
     for (int share = 1; share < shares; ++share) helpers.emplace_back(draw_share, share);
     draw_share(0);
   }
-  draw_hud(canvas_, game, shows_classes);
+  draw_hud(canvas_, racer, shows_classes);
   return canvas_;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "drive/game.h"
+#include "paddock/driving/racer.h"
 #include "paddock/render/stage.h"
 
 namespace paddock::drive {
@@ -15,10 +15,10 @@ class Display {
   bool shows_classes = false;
 
   /// On every core.
-  const raster::Canvas& draw(const Game& game);
+  const raster::Canvas& draw(const Racer& racer);
 
  private:
-  View view_of(const Game& game);
+  View view_of(const Racer& racer);
   void draw_world(raster::Painter& painter, const View& view, const Pose& kart) const;
 
   raster::Canvas canvas_{960, 540};

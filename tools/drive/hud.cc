@@ -45,26 +45,25 @@ void draw_legend(raster::Painter& painter, const pdk_scene* scene) {
 
 }  // namespace
 
-void draw_hud(raster::Canvas& canvas, const Game& game, bool legend) {
+void draw_hud(raster::Canvas& canvas, const Racer& racer, bool legend) {
   raster::Painter painter(canvas);
-  const pdk_race& race = game.race();
-  if (game.has_course()) {
+  const pdk_race& race = racer.status().race;
+  if (racer.has_course()) {
     write(painter, {20, 20}, 3,
           race.finished != 0 ? "FINISHED" : fmt::format("LAP {}/{}", std::max(race.lap, 1U), race.laps), kYellow);
-    write(painter, {20, 58}, 3, fmt::format("{:.2f}", game.lap_seconds()));
-    if (!game.lap_times().empty())
-      write(painter, {canvas.width - 16, 18}, 2, fmt::format("BEST {:.2f}", std::ranges::min(game.lap_times())), kWhite,
-            1);
-    if (race.wrong_way != 0 && game.kart().speed() > 10)
-      write(painter, {canvas.width / 2 - 110, 90}, 4, "WRONG WAY", kYellow);
+    write(painter, {20, 58}, 3, fmt::format("{:.2f}", racer.lap_seconds()));
+    if (!racer.lap_times().empty())
+      write(painter, {canvas.width - 16, 18}, 2, fmt::format("BEST {:.2f}", std::ranges::min(racer.lap_times())),
+            kWhite, 1);
+    if (racer.status().is_wrong_way) write(painter, {canvas.width / 2 - 110, 90}, 4, "WRONG WAY", kYellow);
   }
-  const char* ground = pdk_class_name(game.track().scene(), game.kart().ground_class());
+  const char* ground = pdk_class_name(racer.track().scene(), racer.status().ground_class);
   write(painter, {canvas.width - 16, canvas.height - 80}, 2, ground ? ground : "air", kWhite, 1);
   write(painter, {canvas.width - 18, canvas.height - 48}, 3,
-        fmt::format("{:.0f} km/h", 3.6F * std::abs(game.kart().speed())), kYellow, 1);
+        fmt::format("{:.0f} km/h", 3.6F * std::abs(racer.status().speed() / racer.track().metre())), kYellow, 1);
   write(painter, {16, canvas.height - 24}, 1,
         "Arrows or WASD: drive    V: view    C: classes    R: respawn    P: autopilot    Esc: quit");
-  if (legend) draw_legend(painter, game.track().scene());
+  if (legend) draw_legend(painter, racer.track().scene());
 }
 
 }  // namespace paddock::drive

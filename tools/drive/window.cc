@@ -9,8 +9,6 @@
 #include <chrono>
 #include <thread>
 
-#include "drive/autopilot.h"
-
 namespace paddock::drive {
 namespace {
 
@@ -19,10 +17,8 @@ using Clock = std::chrono::steady_clock;
 class Window {
  public:
   explicit Window(const raster::Canvas& canvas) {
-    // With no display, SDL falls back to a driver that shows nothing.
-    if (SDL_Init(SDL_INIT_VIDEO) != 0 || std::string_view(SDL_GetCurrentVideoDriver()) == "offscreen") {
+    if (!has_display())
       throw Error("there is no display to open a window on; --headless --autopilot drives without one");
-    }
     window_ =
         SDL_CreateWindow("Paddock", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, canvas.width, canvas.height, 0);
     if (!window_) throw Error(fmt::format("cannot open a window: {}", SDL_GetError()));
@@ -46,47 +42,53 @@ class Window {
   SDL_Window* window_ = nullptr;
 };
 
-Controls held_keys() {
+Keys held_keys() {
   const Uint8* keys = SDL_GetKeyboardState(nullptr);
-  const auto held = [&](SDL_Scancode one, SDL_Scancode other) { return keys[one] != 0 || keys[other] != 0; };
-  return {held(SDL_SCANCODE_UP, SDL_SCANCODE_W), held(SDL_SCANCODE_DOWN, SDL_SCANCODE_S),
-          held(SDL_SCANCODE_LEFT, SDL_SCANCODE_A), held(SDL_SCANCODE_RIGHT, SDL_SCANCODE_D)};
+  const auto held = [&](Key key, SDL_Scancode one, SDL_Scancode other) {
+    return bit_of(key, keys[one] != 0 || keys[other] != 0);
+  };
+  return held(Key::throttle, SDL_SCANCODE_UP, SDL_SCANCODE_W) | held(Key::brake, SDL_SCANCODE_DOWN, SDL_SCANCODE_S) |
+         held(Key::left, SDL_SCANCODE_LEFT, SDL_SCANCODE_A) | held(Key::right, SDL_SCANCODE_RIGHT, SDL_SCANCODE_D) |
+         held(Key::drift, SDL_SCANCODE_LSHIFT, SDL_SCANCODE_RSHIFT) |
+         held(Key::item, SDL_SCANCODE_LCTRL, SDL_SCANCODE_SPACE) | held(Key::respawn, SDL_SCANCODE_R, SDL_SCANCODE_R);
 }
 
 }  // namespace
 
-void play(Game& game, Display& display, bool autopilot) {
-  Window window(display.draw(game));
-  Autopilot pilot;
-  float owed = 0;
+// With no display, SDL falls back to a driver that shows nothing.
+bool has_display() {
+  return SDL_Init(SDL_INIT_VIDEO) == 0 && std::string_view(SDL_GetCurrentVideoDriver()) != "offscreen";
+}
+
+void play_in_window(const Racer& racer, Display& display, bool& autopilot, const std::function<bool(Keys)>& step) {
+  Window window(display.draw(racer));
+  std::chrono::duration<double, std::milli> owed{0};
   for (Clock::time_point last = Clock::now();;) {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       const SDL_Keycode key = event.type == SDL_KEYDOWN && event.key.repeat == 0 ? event.key.keysym.sym : SDLK_UNKNOWN;
       if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return;
       if (key == SDLK_v) display.from_above = !display.from_above;
       if (key == SDLK_c) display.shows_classes = !display.shows_classes;
-      if (key == SDLK_r) game.respawn();
-      if (key == SDLK_p) {
-        autopilot = !autopilot;
-        pilot = {};
-      }
+      if (key == SDLK_p) autopilot = !autopilot;
     }
     // After a pause the game does not race to catch up.
     const Clock::time_point now = Clock::now();
-    owed += std::min(std::chrono::duration<float>(now - last).count(), 0.1F);
+    owed += std::min<Clock::duration>(now - last, std::chrono::milliseconds(100));
     last = now;
-    while (owed >= kStep) {
-      game.step(autopilot ? pilot.choose(game) : held_keys());
-      owed -= kStep;
+    for (const std::chrono::milliseconds frame(racer.frame_ms()); owed >= frame; owed -= frame) {
+      if (!step(held_keys())) return;
     }
-    window.show(display.draw(game));
+    window.show(display.draw(racer));
     std::this_thread::sleep_until(now + std::chrono::milliseconds(15));
   }
 }
 
 }  // namespace paddock::drive
 #else
-void paddock::drive::play(Game& /*game*/, Display& /*display*/, bool /*autopilot*/) {
+bool paddock::drive::has_display() { return false; }
+
+void paddock::drive::play_in_window(const Racer& /*racer*/, Display& /*display*/, bool& /*autopilot*/,
+                                    const std::function<bool(Keys)>& /*step*/) {
   throw Error("this build has no window, as SDL2 was not found; --headless --autopilot drives without one");
 }
 #endif

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <functional>
+
 #include "drive/display.h"
 
 namespace paddock::drive {
 
-/// Plays in a window until it is closed. Throws Error if there can be none.
-void play(Game& game, Display& display, bool autopilot);
+/// Whether a window could be opened.
+bool has_display();
+
+/// Plays in a window until it is closed, or `step` returns false. Throws Error if there can be none.
+void play_in_window(const Racer& racer, Display& display, bool& autopilot, const std::function<bool(Keys)>& step);
 
 }  // namespace paddock::drive

@@ -121,6 +121,12 @@ class VisualWriter {
     }
   }
 
+  /// Godot puts the file's name and an underscore before that of a mesh, which makes a suffix of "Col01".
+  std::string mesh_name_for(const std::string& name) const {
+    return form_ == CollisionForm::editable || defused_name("a_" + name).starts_with("a_") ? name_for(name)
+                                                                                           : "mesh " + name_for(name);
+  }
+
   std::string name_for(const std::string& name) const {
     return form_ == CollisionForm::editable ? neutral_name(name) : defused_name(name);
   }
@@ -159,7 +165,7 @@ class VisualWriter {
       primitives.push_back(part.faces.empty() ? materials_.add_primitive(whole, part.material)
                                               : materials_.add_primitive(subset(whole, part.faces), part.material));
     }
-    return known->second = gltf_.add_mesh(name_for(mesh.name), std::move(primitives));
+    return known->second = gltf_.add_mesh(mesh_name_for(mesh.name), std::move(primitives));
   }
 
   void add_camera(const Camera& camera) {

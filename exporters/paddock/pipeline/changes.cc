@@ -66,8 +66,11 @@ class ChangeFinder {
     if (!keeps_its_name && !(format && format->unconvert))
       throw Error(edited->name(),
                   fmt::format("Paddock cannot turn it back into {}; give that file itself", file.name()));
-    const auto content = [format, &file, open, &options = options_] {
-      return format && format->unconvert ? format->unconvert(*file.open(), *open(), options) : open()->read_all();
+    const Format* new_format = session_.tree().registry().detect(file.name(), *edited);
+    const bool is_converted = format && format->unconvert && (!keeps_its_name || new_format != nullptr);
+    if (format && !is_converted) warn_if_unreadable(*format, new_format, *edited);
+    const auto content = [format, is_converted, &file, open, &options = options_] {
+      return is_converted ? format->unconvert(*file.open(), *open(), options) : open()->read_all();
     };
     // It is made again when it is written, so that a thousand changes are not all held at once.
     if (const std::optional<Bytes> bytes = content())
@@ -131,6 +134,15 @@ class ChangeFinder {
     return session_.tree().registry().detect(file.name(), *file.open());
   }
 
+  void warn_if_unreadable(const Format& wanted, const Format* found, const Source& edited) const {
+    try {
+      if (found != &wanted) throw Error(edited.name(), fmt::format("it is not {}, as the entry was", wanted.name));
+      if (found->describe) found->describe(edited, options_);
+    } catch (const Error& error) {
+      session_.warn(fmt::format("{}; it is stored as it is, but the game may not read it", error.what()));
+    }
+  }
+
   bool is_as_converted(const Format& format, const File& file, const Source& edited) const {
     std::optional<Converted> converted;
     Problems().attempt([&] { converted = format.convert(*file.open(), options_); });
@@ -159,6 +171,10 @@ class ChangeFinder {
   /// It goes into the archive that holds its nearest neighbour.
   void add(const Path& path, const std::function<SourcePtr()>& open) {
     const SourcePtr source = open();
+    const auto namesake = by_stem_.find(without_extension(fold_case(join(path, "/"))));
+    if (namesake != by_stem_.end() && !extension_of(path.back()).empty())
+      session_.warn(fmt::format("{} is added beside {}, and does not replace it", source->name(),
+                                namesake->second->file->name()));
     const bool is_one_archive = session_.inputs().front().file != nullptr && !entries_.empty();
     const ListedFile* neighbour = nullptr;
     std::size_t shared = path.size() - 1;

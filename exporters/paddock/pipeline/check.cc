@@ -3,8 +3,10 @@
 #include <mutex>
 #include <set>
 
+#include "paddock/driving/autopilot.h"
 #include "paddock/images/image_file.h"
 #include "paddock/import/foreign_files.h"
+#include "paddock/pack/pack_writer.h"
 #include "paddock/pipeline/entries.h"
 
 namespace paddock {
@@ -76,6 +78,22 @@ class EntryChecker {
   std::mutex mutex_;
 };
 
+DrivenLap drive_a_lap(const ClassifiedScene& scene) {
+  const Bytes bytes = make_pack({&scene, 1}, {.collision_only = true});
+  const drive::TestDrive lap =
+      drive::test_drive(drive::Track(pdk::Pack::open_memory(bytes.data(), bytes.size()).scene(0)));
+  return {std::string(name_of(lap.handling)), lap.seconds, lap.respawns, lap.position, lap.gate};
+}
+
+void add_lap(const ClassifiedScene& scene, AuditedScene& audited) {
+  const DrivenLap& lap = audited.lap.emplace(drive_a_lap(scene));
+  if (lap.seconds && lap.respawns == 0) return;
+  audited.findings.insert(
+      audited.findings.begin(),
+      {lap.seconds ? "respawned" : "not_lapped", Severity::warning, lap.position,
+       fmt::format("the autopilot {} here, after gate {}", lap.seconds ? "had to respawn" : "got stuck", lap.gate)});
+}
+
 }  // namespace
 
 std::size_t CheckResult::finding_count(Severity least) const {
@@ -85,7 +103,7 @@ std::size_t CheckResult::finding_count(Severity least) const {
   return count;
 }
 
-CheckResult check_inputs(InputOptions input, Observer& observer) {
+CheckResult check_inputs(InputOptions input, Observer& observer, const CheckOptions& options) {
   input.nested = true;
   Session session(input, observer);
   const std::vector<SceneRef> refs = session.find_scenes();
@@ -98,6 +116,7 @@ CheckResult check_inputs(InputOptions input, Observer& observer) {
   session.for_each("Auditing", refs, [&](std::size_t i) {
     const LoadedScene loaded = session.load(refs[i], images);
     scenes[i] = {refs[i].id, audit(loaded), loaded.warnings};
+    if (options.drive && loaded.scene.course) add_lap(loaded, scenes[i]);
   });
   std::erase_if(scenes, [](const AuditedScene& scene) { return scene.id.empty(); });
 
@@ -106,6 +125,8 @@ CheckResult check_inputs(InputOptions input, Observer& observer) {
                                 given.file ? sha256_hex(*given.file->open()) : ""});
   }
   for (const Error& absent : session.tree().absent_archives().all()) inventory.absent_archives.push_back(absent.file());
+  if (options.drive && std::ranges::none_of(scenes, [](const AuditedScene& scene) { return scene.lap.has_value(); }))
+    session.warn("--drive found no scene with a course; --route gives one to a level without gates");
   const std::size_t done = scenes.size() + (inventory.decoded.empty() && inventory.archives.empty() ? 0 : 1);
   if (done == 0 && session.failures().empty())
     session.fail(Error(join(input.paths, ", "), "it holds nothing that Paddock can check"));

@@ -23,10 +23,24 @@ struct Inventory {
   std::vector<std::string> absent_archives;    ///< Those that the game lists, and its folder lacks.
 };
 
+/// What came of letting the autopilot drive one lap with the track's own handling.
+struct DrivenLap {
+  std::string handling;
+  std::optional<double> seconds;  ///< If it got round.
+  std::uint32_t respawns = 0;
+  vec3 position{0};  ///< Where it stuck, or first had to respawn.
+  std::uint32_t gate = 0;
+};
+
+struct CheckOptions {
+  bool drive = false;
+};
+
 struct AuditedScene {
   std::string id;
   std::vector<Finding> findings;
   std::vector<std::string> warnings;
+  std::optional<DrivenLap> lap;
 };
 
 struct CheckResult : RunResult {
@@ -39,6 +53,6 @@ struct CheckResult : RunResult {
 
 /// Verifies every checksum, decodes every entry at any depth, and audits each scene. If only some scenes are chosen, it
 /// reads just those and their textures.
-CheckResult check_inputs(InputOptions input, Observer& observer);
+CheckResult check_inputs(InputOptions input, Observer& observer, const CheckOptions& options = {});
 
 }  // namespace paddock

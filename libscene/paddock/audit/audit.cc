@@ -87,7 +87,8 @@ class Audit {
           fmt::format("the centre line that follows gate {} does not come near it", index));
     }
     // A warp, and the way back from a point-to-point finish, are not driven.
-    if (section.warps || (course.finish != 0 && index >= course.finish)) return;
+    const bool is_past_the_finish = course.finish != 0 && index >= course.finish;
+    if (section.warps || (is_past_the_finish && course.laps.value_or(1) == 1)) return;
     for (const Index next : section.next) {
       const Section& following = course.sections[next];
       if (const std::optional<vec3> blockage = passage.blockage(section, following)) {
@@ -95,7 +96,7 @@ class Audit {
             fmt::format("solid faces leave no way from gate {} to gate {}", index, next));
       }
       const vec3 step = normalize_or(place_of(following) - place, vec3(0));
-      if (glm::dot(step, section.normal) < -0.5F && glm::dot(step, following.normal) < -0.5F) {
+      if (!is_past_the_finish && glm::dot(step, section.normal) < -0.5F && glm::dot(step, following.normal) < -0.5F) {
         add("gate_out_of_order", Severity::warning, place_of(following),
             fmt::format("gate {} lies before gate {}, which it should follow", next, index));
       }

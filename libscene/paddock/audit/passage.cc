@@ -5,6 +5,7 @@
 #include <queue>
 #include <set>
 
+#include <utility>
 #include "paddock/scene/world_faces.h"
 
 namespace paddock {
@@ -33,38 +34,46 @@ std::vector<Triangle> fixed_walls(const ClassifiedScene& classified) {
 
 /// Lengths, which all follow from the size of the gates, as units differ between games.
 struct Passage::Scale {
-  explicit Scale(float gate_reach) : reach(gate_reach), step(reach / 24), clearance(reach / 40) {}
+  Scale(float gate_reach, float usual_reach)
+      : reach(gate_reach), step(std::min(reach, usual_reach) / 24), clearance(0.6F * step) {}
   float reach, step;
   float clearance;  ///< A kerb that is lower is driven over.
 };
 
 Passage::Passage(const ClassifiedScene& classified, const HeightMap& ground)
-    : ground_(ground), walls_(fixed_walls(classified)) {}
-
-bool Passage::is_clear(vec3 from, vec3 to, const Scale& scale) const {
-  // Level first and then down, as a kart goes over an edge.
-  const float height = std::max(from.y, to.y) + scale.clearance;
-  return !walls_.is_pierced({from.x, height, from.z}, {to.x, height, to.z});
+    : ground_(ground), walls_(fixed_walls(classified)) {
+  std::vector<float> reaches;
+  for (const Section& section : classified.scene.course.value().sections) reaches.push_back(reach_of(section));
+  std::ranges::sort(reaches);
+  usual_reach_ = reaches.empty() ? 0 : reaches[reaches.size() / 4];
 }
 
-/// Points a step apart, on the ground where the line is near it.
-std::vector<vec3> Passage::samples_of(const Section& section, const Section& next, const Scale& scale) const {
+bool Passage::is_clear(vec3 from, vec3 to, const Scale& scale) const {
+  // Up a slope, but level and then down, as a kart goes over an edge.
+  return !walls_.is_pierced(from + kUp * scale.clearance, {to.x, std::max(from.y, to.y) + scale.clearance, to.z});
+}
+
+/// Adds points a step apart along a section's line, as far as `end`. They are on the ground where the line is near it.
+void Passage::add_samples(const Section& section, std::optional<vec3> end, const Scale& scale,
+                          std::vector<vec3>& samples) const {
   constexpr std::size_t kMostSamples = 20'000;
   std::vector<vec3> corners;
   corners.reserve(section.line.size() + 1);
   for (const Pose& pose : section.line) corners.push_back(pose.position);
   // A line that leads somewhere else says nothing about the way to this gate.
-  if (glm::distance(corners.back(), next.line.front().position) > scale.reach) corners.resize(1);
-  corners.push_back(next.line.front().position);
-  std::vector<vec3> samples{corners.front()};
+  if (end && glm::distance(corners.back(), *end) > scale.reach) corners.resize(1);
+  if (end) corners.push_back(*end);
+  const auto add = [&](vec3 point) {
+    point.y = ground_.highest(point, 3 * scale.step, 6 * scale.step).value_or(point.y);
+    samples.push_back(point);
+  };
+  add(corners.front());
   for (std::size_t i = 1; i < corners.size(); ++i) {
     const float steps = std::ceil(glm::distance(corners[i - 1], corners[i]) / scale.step);
     if (!(steps + static_cast<float>(samples.size()) < kMostSamples)) break;
     for (int step = 1; step <= static_cast<int>(steps); ++step)
-      samples.push_back(glm::mix(corners[i - 1], corners[i], static_cast<float>(step) / steps));
+      add(glm::mix(corners[i - 1], corners[i], static_cast<float>(step) / steps));
   }
-  for (vec3& sample : samples) sample.y = ground_.highest(sample, scale.reach / 8, scale.reach / 4).value_or(sample.y);
-  return samples;
 }
 
 /// Spreads over the ground from the line as far as `reached`, and moves that on to a later point of the line if it
@@ -88,7 +97,7 @@ bool Passage::finds_way_round(std::span<const vec3> line, std::size_t& reached, 
     const vec3 from = open.front();
     const Cell cell = cell_of(from);
     for (auto [next, end] = ahead.equal_range({cell[0], cell[2]}); next != end; ++next) {
-      if (std::abs(line[next->second].y - from.y) > scale.reach / 2 || !is_clear(from, line[next->second], scale))
+      if (std::abs(line[next->second].y - from.y) > 12 * scale.step || !is_clear(from, line[next->second], scale))
         continue;
       reached = next->second;
       return true;
@@ -137,17 +146,45 @@ bool Passage::finds_leap(std::span<const vec3> line, std::size_t& reached, const
   return false;
 }
 
+/// Whether a line that starts in an obstacle has come to the wall by which it leaves it.
+bool Passage::is_inside_an_obstacle(std::span<const vec3> line, std::size_t reached, const Scale& scale) const {
+  const auto meets_wall = [&](vec3 from, vec3 way, float length) {
+    for (int steps = static_cast<int>(std::min(length / scale.step, 1000.0F)); steps > 0; --steps) {
+      vec3 to = from + way * scale.step;
+      to.y = ground_.highest(to, scale.step, scale.step).value_or(to.y);
+      if (!is_clear(std::exchange(from, to), to, scale)) return true;
+    }
+    return false;
+  };
+  // A long one must be much narrower than the gate, or it would be the road itself, between its walls.
+  const float width = glm::distance(line.front(), line[reached]) < scale.reach ? 2 * scale.reach : scale.reach / 2;
+  return std::ranges::all_of(std::array<std::size_t, 2>{0, reached}, [&](std::size_t at) {
+    const vec3 ahead = normalize_or((line[at + 1] - line[at]) * vec3(1, 0, 1), {0, 0, 1}),
+               side = glm::cross(kUp, ahead);
+    return meets_wall(line[at], side, width) && meets_wall(line[at], -side, width) &&
+           (at > 0 || meets_wall(line[at], -ahead, scale.reach));
+  });
+}
+
 std::optional<vec3> Passage::blockage(const Section& section, const Section& next) const {
   constexpr int kMostDetours = 64;
-  const Scale scale(std::max(reach_of(section), reach_of(next)));
+  constexpr std::size_t kPastTheGate = 3;
+  const Scale scale(std::max(reach_of(section), reach_of(next)), usual_reach_);
   if (walls_.empty() || !(scale.step > 0)) return std::nullopt;
-  const std::vector<vec3> line = samples_of(section, next, scale);
+  // The line goes on past the gate, since a way round an obstacle that stands in the gate joins it only there.
+  std::vector<vec3> line;
+  add_samples(section, next.line.front().position, scale, line);
+  const std::size_t goal = line.size() + kPastTheGate;
+  if (!next.warps) add_samples(next, std::nullopt, scale, line);
   int detours = 0;
-  for (std::size_t reached = 0; reached + 1 < line.size() && detours < kMostDetours;) {
+  // What stands in the first gate was met on the way to it.
+  for (std::size_t reached = std::min(kPastTheGate, line.size());
+       reached + 1 < std::min(goal, line.size()) && detours < kMostDetours;) {
     if (is_clear(line[reached], line[reached + 1], scale)) {
       ++reached;
     } else if (++detours; !finds_leap(line, reached, scale) && !finds_way_round(line, reached, scale)) {
-      return line[reached];
+      if (!is_inside_an_obstacle(line, reached, scale)) return line[reached];
+      ++reached;
     }
   }
   return std::nullopt;

@@ -10,7 +10,7 @@ namespace paddock {
 /// even through the air.
 class Passage {
  public:
-  /// Both must outlive it.
+  /// Both must outlive it, and the scene must have a course.
   Passage(const ClassifiedScene& classified, const HeightMap& ground);
 
   /// Where the way from the gate of `section` to that of `next` ends, if it does.
@@ -19,13 +19,16 @@ class Passage {
  private:
   struct Scale;
 
-  std::vector<vec3> samples_of(const Section& section, const Section& next, const Scale& scale) const;
+  void add_samples(const Section& section, std::optional<vec3> end, const Scale& scale,
+                   std::vector<vec3>& samples) const;
+  bool is_inside_an_obstacle(std::span<const vec3> line, std::size_t reached, const Scale& scale) const;
   bool is_clear(vec3 from, vec3 to, const Scale& scale) const;
   bool finds_leap(std::span<const vec3> line, std::size_t& reached, const Scale& scale) const;
   bool finds_way_round(std::span<const vec3> line, std::size_t& reached, const Scale& scale) const;
 
   const HeightMap& ground_;
   HeightMap walls_;
+  float usual_reach_ = 0;  ///< Of the smaller gates. Some are many times the width of their road.
 };
 
 }  // namespace paddock

@@ -18,17 +18,21 @@ void scale_course(Course& course, float factor) {
   for (Pose& pose : course.grid) pose.position *= factor;
 }
 
+/// Each number among the words of `text`.
+void scale_numbers(std::string& text, float factor) {
+  std::vector<std::string> parts = split(text, ' ');
+  for (std::string& part : parts) {
+    const std::optional<double> number = parse_number(part);
+    if (number && std::abs(*number) <= limits::kCoordinate)
+      part = fmt::format("{}", static_cast<float>(*number) * factor);
+  }
+  text = join(parts, " ");
+}
+
 void scale_marker(Marker& marker, float factor) {
   marker.pose.position *= factor;
   for (auto& [name, value] : marker.attributes) {
-    if (name != "corner0" && name != "corner1" && name != "corner2") continue;
-    std::vector<std::string> parts = split(value, ' ');
-    for (std::string& part : parts) {
-      const std::optional<double> number = parse_number(part);
-      if (number && std::abs(*number) <= limits::kCoordinate)
-        part = fmt::format("{}", static_cast<float>(*number) * factor);
-    }
-    value = join(parts, " ");
+    if (name == "corner0" || name == "corner1" || name == "corner2") scale_numbers(value, factor);
   }
 }
 
@@ -60,6 +64,9 @@ void scale_scene(Scene& scene, float factor) {
   for (Light& light : scene.lights) light.intensity = std::min(light.intensity * factor * factor, limits::kCoordinate);
   for (Body& body : scene.bodies) body.size *= factor;
   for (Joint& joint : scene.joints) joint.anchor *= factor;
+  for (auto& [name, value] : scene.attributes) {
+    if (!scene.bodies.empty() && same_ignoring_case(name, "Gravity")) scale_numbers(value, factor);
+  }
   for (Marker& marker : scene.markers) scale_marker(marker, factor);
   if (scene.course) scale_course(*scene.course, factor);
   if (scene.fog) {

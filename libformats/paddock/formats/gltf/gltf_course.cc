@@ -61,7 +61,10 @@ class CourseReader {
     for (const Object* point : points_) {
       if (point->numbers.size() == 1) loop.push_back(pose_of(*point).position);
     }
-    if (gates_.empty() && loop.size() < 3) return std::nullopt;
+    if (gates_.empty() && loop.size() < 3) {
+      warn_of_misspelt_gates();
+      return std::nullopt;
+    }
     if (gates_.empty()) {
       course_ = course_along(loop, route_tag("open") != nullptr, nullptr);
     } else {
@@ -75,6 +78,14 @@ class CourseReader {
   }
 
  private:
+  void warn_of_misspelt_gates() {
+    const Glob like_a_gate("gate*[0-9]");
+    for (const Object& object : objects_) {
+      if (object.mesh < 0 && like_a_gate.matches(object.name.base))
+        warnings_.add("there is no course, as a gate's name is \"gate\", a space and a number", object.name.base);
+    }
+  }
+
   const std::string* route_tag(std::string_view word) const {
     return route_ ? find_attribute(route_->name.tags, word) : nullptr;
   }
@@ -140,10 +151,19 @@ class CourseReader {
     }
   }
 
+  /// When Blender deletes a gate, the points that hung from it jump to the origin.
+  bool has_lost_its_gate(const Object& point) const {
+    const auto is_there = [&](double number) {
+      return gate_from(number) < gates_.size() && gates_[gate_from(number)]->numbers[0] == number;
+    };
+    return route_ && point.parent == kNoIndex && (!is_there(point.numbers[0]) || !is_there(point.numbers[0] + 1)) &&
+           std::ranges::any_of(points_, [](const Object* other) { return other->parent != kNoIndex; });
+  }
+
   void add_lines() {
     if (route_) add_stored_lines();
     for (const Object* point : points_) {
-      if (point->numbers.size() < 2) continue;
+      if (point->numbers.size() < 2 || has_lost_its_gate(*point)) continue;
       // The points of a gate that has been deleted go to the one before it.
       const Index after = gate_from(std::nextafter(point->numbers[0], limits::kCoordinate));
       course_.sections[std::max<Index>(after, 1) - 1].line.push_back(pose_of(*point));

@@ -244,7 +244,11 @@ void Surfaces::add_textures(MadeMaterial& made, int index) {
     std::optional<ImageJob> job = use_texture(base, made, map, &material.nearest);
     material.wrap_u = map.wrap_u;
     material.wrap_v = map.wrap_v;
-    if (is_edited_ && job && without_copy_number(job->name) == kPlaceholderName) job.reset();
+    if (is_edited_ && job && without_copy_number(job->name) == kPlaceholderName) {
+      job.reset();
+      // It was missing before the edit, and only `extras` could say whether that matters.
+      material.texture_optional = material.texture_optional || member(json, "extras").is_null();
+    }
     if (material.texture.empty())
       material.texture = job ? job->name : material.name.empty() ? "unnamed" : material.name;
     importer_.set_texture(made.index, std::move(job));

@@ -89,12 +89,13 @@ StoredBody read_body(const Fields& fields) {
   }
   if (shape != static_cast<float>(kBox) && shape != static_cast<float>(kTube))
     fields.fail(fmt::format("shape {} is not known; 1, 2 and 3 are", shape));
-  // A tube collides as a box too, and only looks like a capsule.
+  // A tube collides as a box too, and only looks like a capsule. Its length leaves out the caps.
   const Fields box = fields.part("BoxDimensions");
   result.body.size = scale_from_z_up({box.size("X"), box.size("Y"), box.size("Z")});
-  result.look = shape == static_cast<float>(kBox)
-                    ? box_shape(result.body.size)
-                    : capsule_shape(fields.size("TubeDiameter") / 2, fields.size("TubeLength"));
+  result.look =
+      shape == static_cast<float>(kBox)
+          ? box_shape(result.body.size)
+          : capsule_shape(fields.size("TubeDiameter") / 2, fields.size("TubeLength") + fields.size("TubeDiameter"));
   return result;
 }
 
@@ -115,38 +116,13 @@ Joint read_joint(const Fields& fields, JointKind kind, const std::map<std::strin
   return joint;
 }
 
-/// Walks outwards along the joints from the heaviest body. Returns each body's node.
-std::vector<Index> add_hierarchy(Scene& scene, std::vector<StoredBody>& bodies) {
-  std::vector<Index> node_of(bodies.size(), kNoIndex);
-  std::vector<Index> placed;
-  const auto place = [&](Index index, Index parent) {
-    StoredBody& stored = bodies[index];
-    Transform local = stored.world;
-    if (parent != kNoIndex) {
-      const quat back = glm::conjugate(bodies[parent].world.rotation);
-      local = {back * (local.translation - bodies[parent].world.translation), glm::normalize(back * local.rotation)};
-    }
-    const Index mesh = append(scene.meshes, Mesh{stored.name, {std::move(stored.look)}});
-    stored.body.node = node_of[index] =
-        append(scene.nodes, Node{stored.name, parent == kNoIndex ? kNoIndex : node_of[parent], local, mesh});
-    scene.bodies.push_back(stored.body);
-    placed.push_back(index);
-  };
-  for (std::size_t next = 0; next < bodies.size(); ++next) {
-    if (next == placed.size()) {
-      const auto loose_mass = [&](const StoredBody& body) {
-        return node_of[&body - bodies.data()] == kNoIndex ? body.body.mass : 0;
-      };
-      place(std::ranges::max_element(bodies, {}, loose_mass) - bodies.begin(), kNoIndex);
-    }
-    for (const Joint& joint : scene.joints) {
-      const Index other = joint.node1 == placed[next]   ? joint.node2
-                          : joint.node2 == placed[next] ? joint.node1
-                                                        : kNoIndex;
-      if (other != kNoIndex && node_of[other] == kNoIndex) place(other, placed[next]);
-    }
-  }
-  return node_of;
+/// No body is another's child, as a physics engine moves each on its own.
+Index add_body(Scene& scene, StoredBody stored, const std::string& id) {
+  const Index mesh = append(scene.meshes, Mesh{stored.name, {std::move(stored.look)}});
+  stored.body.node = append(
+      scene.nodes, Node{.name = stored.name, .transform = stored.world, .mesh = mesh, .attributes = {{"ID", id}}});
+  scene.bodies.push_back(stored.body);
+  return stored.body.node;
 }
 
 void import(Importer& importer) {
@@ -164,14 +140,13 @@ void import(Importer& importer) {
   scene.to_source = to_z_up_matrix();
   scene.materials.push_back({.name = "body", .color = {0.72F, 0.56F, 0.4F, 1}});
 
-  std::vector<StoredBody> bodies;
   std::map<std::string, Index> by_id;
   for (const XmlElement* element : model.find_all("Body")) {
-    const Fields fields = fields_of(element, bodies.size());
-    if (!by_id.emplace(fields.text("ID"), append(bodies, read_body(fields))).second)
+    const Fields fields = fields_of(element, by_id.size());
+    if (!by_id.emplace(fields.text("ID"), add_body(scene, read_body(fields), fields.text("ID"))).second)
       fields.fail("its <ID> is used twice");
   }
-  if (bodies.empty()) throw Error(label, "the model has no <Body>");
+  if (by_id.empty()) throw Error(label, "the model has no <Body>");
   for (const auto& [name, kind] :
        {std::pair("RevoluteJoint", JointKind::hinge), std::pair("SphericalJoint", JointKind::ball)}) {
     for (const XmlElement* element : model.find_all(name))
@@ -180,11 +155,6 @@ void import(Importer& importer) {
   if (!model.find_all("PrismaticJoint").empty())
     scene.warnings.add("sliding joints are left out: their fields are not known");
 
-  const std::vector<Index> node_of = add_hierarchy(scene, bodies);
-  for (Joint& joint : scene.joints) {
-    joint.node1 = node_of[joint.node1];
-    joint.node2 = node_of[joint.node2];
-  }
   for (const XmlElement& setting : model.children) {
     if (!trim(setting.text).empty()) scene.attributes.emplace_back(setting.name, trim(setting.text));
   }

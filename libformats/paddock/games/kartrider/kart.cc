@@ -8,13 +8,16 @@
 namespace paddock::kartrider {
 namespace {
 
-Attributes read_parameters(const XmlElement& root) {
+void read_parameters(const XmlElement& root, Scene& scene) {
   // The demo's name for the section, then that of late clients.
   for (const std::string_view section : {"Dynamics", "BodyParam"}) {
     const auto found = root.find_all(section);
-    if (!found.empty()) return found.front()->attributes;
+    if (found.empty()) continue;
+    scene.kart->parameters = found.front()->attributes;
+    // The names are much the same, but they belong to another model.
+    if (section == "BodyParam") scene.attributes.emplace_back(section, "true");
+    return;
   }
-  return {};
 }
 
 }  // namespace
@@ -62,8 +65,7 @@ void make_kart(Importer& importer) {
   Scene& scene = importer.scene();
   scene.kart = measure_kart(scene);
   if (const File* file = importer.find("parameters")) {
-    importer.read_companion(
-        [&] { scene.kart->parameters = read_parameters(bml::read_text_or_binary(*file, importer.options())); });
+    importer.read_companion([&] { read_parameters(bml::read_text_or_binary(*file, importer.options()), scene); });
     if (scene.kart->parameters.empty())
       scene.warnings.add("found no Dynamics or BodyParam attributes in", file->name());
   }

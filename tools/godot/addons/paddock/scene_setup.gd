@@ -15,10 +15,13 @@ static func apply(scene: Node) -> void:
 		var extras := _extras_of(node)
 		if extras.get("group") == "scene":
 			settings = extras
-		if node is RigidBody3D:
-			bodies[extras.get("source_name")] = node
 	if settings.is_empty():
 		return
+
+	for node: Node in nodes:
+		var extras := _extras_of(node)
+		if extras.has("mass"):
+			bodies[extras.get("source_name")] = node if node is RigidBody3D else _make_body(scene, node)
 
 	for node: Node in nodes:
 		if node is CollisionShape3D and node.shape is ConcavePolygonShape3D:
@@ -55,6 +58,31 @@ static func _set_loops(player: AnimationPlayer, names: Array) -> void:
 		for looping: String in names:
 			if title in [looping, looping.validate_node_name()]:
 				player.get_animation(title).loop_mode = Animation.LOOP_LINEAR
+
+
+## Puts a body in the place of a mesh, with the mesh as its child.
+static func _make_body(scene: Node, mesh: Node3D) -> RigidBody3D:
+	var extras := _extras_of(mesh)
+	var body := RigidBody3D.new()
+	body.mass = extras.mass
+	body.transform = mesh.transform
+	body.set_meta("extras", extras)
+	var collider := CollisionShape3D.new()
+	if extras.has("box"):
+		collider.shape = BoxShape3D.new()
+		collider.shape.size = _vector(extras.box.size)
+	else:
+		collider.shape = SphereShape3D.new()
+		collider.shape.radius = extras.sphere.radius
+	var title := mesh.name
+	var parent := mesh.get_parent()
+	mesh.owner = null
+	parent.remove_child(mesh)
+	mesh.transform = Transform3D.IDENTITY
+	_add(scene, parent, body, title)
+	_add(scene, body, mesh, "Look")
+	_add(scene, body, collider, "Shape")
+	return body
 
 
 ## The default form of export has made it an area already.

@@ -23,20 +23,34 @@ class Track {
   explicit Track(pdk::Scene scene);
 
   const pdk::Scene& scene() const { return scene_; }
+  std::string id() const { return pdk_string(scene_, pdk_get_info(scene_)->id); }
   const Surface& surface(const pdk_hit& hit) const { return surfaces_[hit.material_class]; }
   /// Of the collision faces.
   const Bounds& bounds() const { return bounds_; }
-  /// Pole position; with no course, the middle of the largest face of ground. Throws Error if there is neither.
-  Pose start() const;
+  /// A place on the grid; with no course, the middle of the largest face of ground. Throws Error if there is neither.
+  Pose start(std::uint32_t slot = 0) const;
+  /// The name of the rules of the game that it comes from.
+  const std::string& game() const { return game_; }
+  /// In the pack's units. A level of no known game is taken to be in metres.
+  float metre() const { return metre_; }
 
  private:
   pdk::Scene scene_;
   std::vector<Surface> surfaces_;
   Bounds bounds_;
+  std::string game_;
+  float metre_ = 1;
 };
 
 /// A face's normal, turned up.
 inline vec3 upward(const pdk_hit& hit) { return from_pdk(hit.normal) * (hit.normal.y < 0 ? -1.0F : 1.0F); }
+inline const pdk_verdict& verdict_of(const pdk_scene* scene, std::uint32_t triangle) {
+  return *pdk_verdict_at(scene, pdk_triangle_at(scene, triangle)->verdict);
+}
+/// Seen from above, and positive to the left.
+inline float angle_between(vec3 from, vec3 to) {
+  return std::atan2(from.z * to.x - from.x * to.z, from.x * to.x + from.z * to.z);
+}
 inline vec3 level(vec3 v) { return {v.x, 0, v.z}; }
 
 }  // namespace paddock::drive

@@ -1,4 +1,4 @@
-#include "drive/kart.h"
+#include "paddock/driving/classes_kart.h"
 
 #include <algorithm>
 
@@ -17,7 +17,8 @@ float approach(float value, float target, float most) { return value + std::clam
 
 }  // namespace
 
-Kart::Kart(const Track& track, vec2 half_size, const Pose& pose) : track_(&track), half_size_(half_size), pose_(pose) {
+ClassesKart::ClassesKart(const Track& track, vec2 half_size, const Pose& pose)
+    : track_(&track), half_size_(half_size), pose_(pose) {
   pose_.up = kUp;
   pose_.forward = normalize_or(level(pose.forward), {0, 0, 1});
   // A centre line may run a little under its road.
@@ -27,7 +28,7 @@ Kart::Kart(const Track& track, vec2 half_size, const Pose& pose) : track_(&track
   }
 }
 
-void Kart::step(const Controls& controls) {
+void ClassesKart::step(const Controls& controls) {
   steering_ = approach(steering_, static_cast<float>(controls.left) - static_cast<float>(controls.right), 8 * kStep);
   boost_seconds_ = std::max(boost_seconds_ - kStep, 0.0F);
   if (const std::optional<Surface> surface = stand_on_wheels()) {
@@ -43,7 +44,7 @@ void Kart::step(const Controls& controls) {
   is_lost_ = is_lost_ || !(pose_.position.y > track_->bounds().min.y - 20);
 }
 
-std::optional<Surface> Kart::stand_on_wheels() {
+std::optional<Surface> ClassesKart::stand_on_wheels() {
   Surface under{.grip = 0, .drag = 0};
   vec3 normals(0);
   float sunk = 0;
@@ -80,7 +81,7 @@ std::optional<Surface> Kart::stand_on_wheels() {
   return under;
 }
 
-void Kart::drive(const Controls& controls, const Surface& surface) {
+void ClassesKart::drive(const Controls& controls, const Surface& surface) {
   const float grip = kGrip * surface.grip;
   const float fastest_turn =
       std::min(std::abs(speed()) / kTurningRadius, 1.1F * kGrip / std::max(std::abs(speed()), 1.0F));
@@ -102,10 +103,11 @@ void Kart::drive(const Controls& controls, const Surface& surface) {
   if (surface.jumps) velocity_.y += kJumpSpeed;
 }
 
-void Kart::collide() {
+void ClassesKart::collide() {
   const pdk_box body{to_pdk(pose_.position + pose_.up),
                      {to_pdk(left()), to_pdk(pose_.up), to_pdk(pose_.forward)},
                      {half_size_.x, 0.7F, half_size_.y}};
+  crash_ = 0;
   std::array<pdk_hit, 32> found;
   const std::uint32_t count = pdk_box_contacts(track_->scene(), &body, nullptr, found.data(), found.size());
   const std::span contacts(found.data(), std::min<std::size_t>(count, found.size()));
@@ -118,6 +120,7 @@ void Kart::collide() {
       velocity_ = sliding + 0.2F * into * normal;
       continue;
     }
+    crash_ = std::max(crash_, into);
     const float friction = std::min(1.5F * into, 0.6F * glm::length(sliding));
     velocity_ += level(1.5F * into * normal - normalize_or(sliding, vec3(0)) * friction);
     turn(std::copysign(std::min(0.01F * into, 0.15F), glm::dot(normal, left()) * -glm::dot(normal, pose_.forward)));
@@ -129,11 +132,11 @@ void Kart::collide() {
   }
 }
 
-void Kart::turn(float radians) {
+void ClassesKart::turn(float radians) {
   pose_.forward = glm::normalize(pose_.forward * std::cos(radians) + left() * std::sin(radians));
 }
 
-void Kart::lean_towards(vec3 up, float share) {
+void ClassesKart::lean_towards(vec3 up, float share) {
   pose_.up = normalize_or(glm::mix(pose_.up, up, share), kUp);
   pose_.forward = normalize_or(pose_.forward - pose_.up * glm::dot(pose_.forward, pose_.up), pose_.forward);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "drive/track.h"
+#include "paddock/driving/track.h"
 
 namespace paddock::drive {
 
@@ -11,17 +11,18 @@ constexpr float kGrip = 55;
 /// Half the width and half the length of KartRider's default kart.
 constexpr vec2 kDefaultHalfSize{0.808F, 1.068F};
 
-/// The keys that are held down. The autopilot has no others.
+/// The keys that are held down.
 struct Controls {
   bool throttle = false, brake = false, left = false, right = false;
 };
 
 /// Four wheel rays and a body box. They, the walls and gravity follow KartRider; the handling is our own.
-class Kart {
+class ClassesKart {
  public:
-  Kart(const Track& track, vec2 half_size, const Pose& pose);
+  ClassesKart(const Track& track, vec2 half_size, const Pose& pose);
 
   void step(const Controls& controls);
+  void push(vec3 velocity) { velocity_ += velocity; }
 
   const Pose& pose() const { return pose_; }
   vec3 velocity() const { return velocity_; }
@@ -31,6 +32,9 @@ class Kart {
   float steering() const { return steering_; }
   /// The class under the wheels; PDK_NONE in the air.
   std::uint32_t ground_class() const { return ground_class_; }
+  /// The speed with which it met a wall in the last step.
+  float crash() const { return crash_; }
+  bool is_boosting() const { return boost_seconds_ > 0; }
   /// It has fallen off, or touched a reset face.
   bool is_lost() const { return is_lost_; }
 
@@ -49,6 +53,7 @@ class Kart {
   vec3 ground_normal_ = kUp;
   float steering_ = 0;
   float boost_seconds_ = 0;
+  float crash_ = 0;
   std::uint32_t ground_class_ = PDK_NONE;
   bool is_lost_ = false;
 };

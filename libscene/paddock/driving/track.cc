@@ -1,4 +1,4 @@
-#include "drive/track.h"
+#include "paddock/driving/track.h"
 
 #include "paddock/base/error.h"
 
@@ -21,10 +21,24 @@ Track::Track(pdk::Scene scene) : scene_(std::move(scene)) {
   for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_TRIANGLES); ++i) {
     for (const pdk_vec3 corner : pdk_triangle_at(scene_, i)->corners) bounds_.add(from_pdk(corner));
   }
+  const pdk_info& info = *pdk_get_info(scene_);
+  const pdk_attribute* edited = pdk_find_attribute(scene_, info.attributes, kGameAttribute);
+  game_ = pdk_string(scene_, edited ? edited->value : info.default_rules);
+  constexpr float kCentimetres = 100;
+  if (game_ == "kartrider" && info.unit > 0) metre_ = info.unit;
+  if (game_ == "mechanix" && info.unit > 0) metre_ = kCentimetres * info.unit;
 }
 
-Pose Track::start() const {
-  if (const pdk_pose* slot = pdk_grid_slot(scene_, 0)) return from_pdk(*slot);
+Pose Track::start(std::uint32_t slot) const {
+  if (const pdk_course* course = pdk_get_course(scene_); course && course->grid.count > 0) {
+    // A grid that is too small gets more rows.
+    const std::uint32_t row = slot / course->grid.count;
+    Pose pose = from_pdk(*pdk_grid_slot(scene_, slot % course->grid.count));
+    if (row == 0) return pose;
+    pose.position -= pose.forward * (3 * metre_ * static_cast<float>(row));
+    pose.position.y = scene_.ground_height(to_pdk(pose.position + kUp * (2 * metre_))).value_or(pose.position.y);
+    return pose;
+  }
   Pose pose;
   double largest = 0;
   for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_TRIANGLES); ++i) {
@@ -36,8 +50,7 @@ Pose Track::start() const {
     pose.position = centroid(triangle);
   }
   if (largest == 0) {
-    throw Error(fmt::format("{} has no ground to drive on; if it is a level, pack it with --rules level",
-                            pdk_string(scene_, pdk_get_info(scene_)->id)));
+    throw Error(fmt::format("{} has no ground to drive on; if it is a level, pack it with --rules level", id()));
   }
   return pose;
 }

@@ -1,0 +1,179 @@
+#include "paddock/formats/run/run_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "paddock/base/error.h"
+#include "paddock/io/encoding.h"
+#include "paddock/typed/typed_json.h"
+
+namespace paddock::drive {
+namespace {
+
+using namespace typed;
+
+constexpr int kRunVersion = 1;
+constexpr int kLongestRunMs = 24 * 60 * 60 * 1000, kLongestFrameMs = 1000;
+constexpr std::size_t kMostEvents = 4'000'000;
+constexpr double kLargestNumber = 1e9;
+
+float read_float(const Value& value, double low = -kLargestNumber, double high = kLargestNumber) {
+  return static_cast<float>(value.number(low, high));
+}
+
+vec3 read_vector(const Value& value) {
+  const std::vector<Value> parts = value.list(3, 3, "[x, y, z]");
+  return {read_float(parts[0]), read_float(parts[1]), read_float(parts[2])};
+}
+
+quat read_orientation(const Value& value) {
+  const std::vector<Value> parts = value.list(4, 4, "[x, y, z, w]");
+  const quat q{read_float(parts[3]), read_float(parts[0]), read_float(parts[1]), read_float(parts[2])};
+  if (glm::length(q) < 1e-6F) value.fail("it is all zeros; [0, 0, 0, 1] faces +Z");
+  // One that is of unit length already keeps its bits.
+  return std::abs(glm::length(q) - 1) < 1e-6F ? q : glm::normalize(q);
+}
+
+FreeStart read_start(const Value& object) {
+  FreeStart start;
+  for (const auto& [key, value] : object.members({"position", "orientation", "velocity", "angular_velocity"})) {
+    if (key == "position") start.position = read_vector(value);
+    if (key == "orientation") start.orientation = read_orientation(value);
+    if (key == "velocity") start.velocity = read_vector(value);
+    if (key == "angular_velocity") start.angular_velocity = read_vector(value);
+  }
+  return start;
+}
+
+Words parameter_names() {
+  Words names;
+  for (const Handling handling : {Handling::kartrider, Handling::mechanix}) {
+    for (const auto& [name, value] : default_parameters(handling)) names.push_back(name);
+  }
+  return names;
+}
+
+VehicleSetup read_vehicle(const Value& object) {
+  VehicleSetup vehicle;
+  for (const auto& [key, value] : object.members({"half_width", "half_length", "parameters"})) {
+    if (key != "parameters") {
+      vehicle.half_size[key == "half_width" ? 0 : 1] = read_float(value, 1e-6, 1e6);
+      continue;
+    }
+    for (const auto& [name, number] : value.members(parameter_names())) {
+      const ParameterRange range = range_of_parameter(name);
+      vehicle.parameters.emplace_back(name, read_float(number, range.low, range.high));
+    }
+  }
+  return vehicle;
+}
+
+std::vector<Event> read_events(const Value& list) {
+  const Words keys = words_of(kKeyNames), ways{"up", "down"};
+  std::vector<Event> events;
+  for (const Value& item : list.list(0, kMostEvents, "a list of at most 4,000,000 events")) {
+    const std::vector<Value> parts = item.list(3, 3, R"(an event, such as [0, "throttle", "down"])");
+    events.push_back({parts[0].whole_number(0, kLongestRunMs), static_cast<Key>(parts[1].one_of(keys, "key")),
+                      parts[2].one_of(ways, "direction") == 1});
+  }
+  std::ranges::stable_sort(events, {}, &Event::ms);
+  return events;
+}
+
+std::vector<std::string> unused_parameters(const VehicleSetup& vehicle, std::string_view file) {
+  const Parameters known = default_parameters(vehicle.handling);
+  Words unused;
+  for (const auto& [name, value] : vehicle.parameters) {
+    if (std::ranges::count(known, name, &Parameters::value_type::first) == 0) unused.push_back(name);
+  }
+  if (unused.empty()) return {};
+  return {fmt::format("{}: the handling {} does not use {}", file, name_of(vehicle.handling), join(unused, ", "))};
+}
+
+/// JSON has no negative zero without a point.
+std::string float_text(float value) { return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value); }
+
+std::string vector_text(vec3 v) { return fmt::format("{}, {}, {}", float_text(v.x), float_text(v.y), float_text(v.z)); }
+
+}  // namespace
+
+RunFile read_run(ByteView bytes, std::string_view file) {
+  const Json json = parse_json(decode_text(bytes, kWesternCodePage), file);
+  const Value top(json, file);
+  // A later version may have keys that this one does not know.
+  for (const auto& [key, value] : top.members()) {
+    if (same_ignoring_case(key, "version") && value.number(1, INT32_MAX) != kRunVersion)
+      value.fail(fmt::format("this Paddock reads runs of version {}, not {}", kRunVersion, value.json().dump()));
+  }
+  Run run;
+  Handling handling{};
+  std::set<std::string> missing{"version", "handling", "duration_ms"};
+  for (const auto& [key, value] : top.members({"version", "handling", "frame_ms", "duration_ms", "vehicle", "start",
+                                               "events", "scene", "laps", "slot", "comment", "$schema"})) {
+    missing.erase(key);
+    if (key == "handling") handling = static_cast<Handling>(value.one_of(words_of(kHandlingNames), "handling"));
+    if (key == "frame_ms") run.frame_ms = value.whole_number(1, kLongestFrameMs);
+    if (key == "duration_ms") run.duration_ms = value.whole_number(0, kLongestRunMs);
+    if (key == "vehicle") run.setup.vehicle = read_vehicle(value);
+    if (key == "start") run.setup.start = read_start(value);
+    if (key == "events") run.events = read_events(value);
+    if (key == "scene") run.scene = value.text();
+    if (key == "laps") run.setup.laps = value.whole_number(0, 1000);
+    if (key == "slot") run.setup.slot = value.whole_number(0, 1000);
+    run.has_vehicle = run.has_vehicle || key == "vehicle";
+  }
+  if (!missing.empty()) top.fail(fmt::format("\"{}\" is missing", *missing.rbegin()));
+  run.setup.vehicle.handling = handling;
+  std::vector<std::string> warnings = unused_parameters(run.setup.vehicle, file);
+  return {std::move(run), std::move(warnings)};
+}
+
+// It is laid out by hand, with an event to a line, so that a person can edit it.
+std::string write_run(const Run& run) {
+  const VehicleSetup& vehicle = run.setup.vehicle;
+  Words members{fmt::format(R"("version": {}, "handling": "{}", "frame_ms": {}, "duration_ms": {})", kRunVersion,
+                            name_of(vehicle.handling), run.frame_ms, run.duration_ms),
+                fmt::format(R"("scene": {}, "laps": {}, "slot": {})", Json(repair_utf8(run.scene)).dump(),
+                            run.setup.laps, run.setup.slot)};
+  Words parameters, events;
+  for (const auto& [name, value] : vehicle.parameters)
+    parameters.push_back(fmt::format("\n  \"{}\": {}", name, float_text(value)));
+  members.push_back(fmt::format(R"("vehicle": {{"half_width": {}, "half_length": {}, "parameters": {{{}}}}})",
+                                vehicle.half_size.x, vehicle.half_size.y, join(parameters, ",")));
+  if (const std::optional<FreeStart>& start = run.setup.start) {
+    members.push_back(fmt::format(
+        R"("start": {{"position": [{}], "orientation": [{}, {}], "velocity": [{}], "angular_velocity": [{}]}})",
+        vector_text(start->position), vector_text(as_vec4(start->orientation)), float_text(start->orientation.w),
+        vector_text(start->velocity), vector_text(start->angular_velocity)));
+  }
+  for (const Event& event : run.events) {
+    events.push_back(fmt::format("\n  [{}, \"{}\", \"{}\"]", event.ms, kKeyNames.at(number_of(event.key)),
+                                 event.down ? "down" : "up"));
+  }
+  members.push_back(fmt::format(R"("events": [{}])", join(events, ",")));
+  return "{" + join(members, ",\n ") + "}\n";
+}
+
+bool is_run(ByteView head) {
+  return as_text(head).starts_with(R"({"version": )") && as_text(head).find("\"handling\"") != std::string_view::npos;
+}
+
+std::string_view trace_header() {
+  return "ms,x,y,z,vx,vy,vz,forward_x,forward_y,forward_z,up_x,up_y,up_z,yaw_rate,grounded,boosting,skidding,crash,lap,"
+         "gate\n";
+}
+
+std::string trace_row(const Racer& racer) {
+  const Status& now = racer.status();
+  const auto three = [](vec3 v) { return fmt::format("{},{},{}", v.x + 0.0F, v.y + 0.0F, v.z + 0.0F); };
+  return fmt::format("{},{},{},{},{},{},{:d},{:d},{:d},{},{},{}\n", racer.elapsed_ms(), three(now.pose.position),
+                     three(now.velocity), three(now.pose.forward), three(now.pose.up), now.yaw_rate + 0.0F,
+                     now.ground_class != PDK_NONE, now.is_boosting, now.is_skidding, now.crash, now.race.lap,
+                     now.race.gate);
+}
+
+bool is_trace(ByteView head) { return as_text(head).starts_with("ms,x,y,z,vx,"); }
+
+}  // namespace paddock::drive

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "paddock/base/bytes.h"
+#include "paddock/driving/run.h"
+
+/// The files of `paddock-drive --record`, `--replay` and `--trace`. docs/formats/run.md describes them.
+namespace paddock::drive {
+
+struct RunFile {
+  Run run;
+  std::vector<std::string> warnings;
+};
+
+/// Throws Error, naming the key at fault.
+RunFile read_run(ByteView bytes, std::string_view file);
+std::string write_run(const Run& run);
+bool is_run(ByteView head);
+
+std::string_view trace_header();
+/// For the frame that has just ended. Each number reads back as the same float.
+std::string trace_row(const Racer& racer);
+bool is_trace(ByteView head);
+
+}  // namespace paddock::drive

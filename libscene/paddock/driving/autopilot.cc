@@ -1,0 +1,198 @@
+#include "paddock/driving/autopilot.h"
+
+#include <algorithm>
+
+namespace paddock::drive {
+namespace {
+
+constexpr std::array<float, 7> kPaces{1.15F, 1, 0.87F, 0.74F, 0.6F, 0.45F, 0.3F};
+constexpr int kKeysEveryMs = 20, kStyleEveryMs = 200, kTrialMs = 2200;
+
+int frames_in(int ms, int frame_ms) { return std::max(1, (ms + frame_ms / 2) / frame_ms); }
+
+/// Pure pursuit of a point ahead, allowing for how far the vehicle must point inwards to turn.
+Keys keys_for(const Status& status, const Abilities& can, PlaceOnLine place, const Autopilot::Style& style, Keys held) {
+  const RacingLine::Point& point = place.line->points[place.point];
+  const vec3 position = status.pose.position;
+  const float speed = glm::length(level(status.velocity));
+  const float reach = 3 * can.metre + style.foresight * speed;
+  vec3 way = level(place.line->at(point.distance + reach, place.point) - position);
+  way += glm::cross(kUp, way) * (style.offset * can.metre / reach);
+
+  const bool rolls = speed > 0.1F * can.top_speed && status.speed() > 0;
+  const vec3 course = rolls ? status.velocity : status.pose.forward;
+  const float error = angle_between(course, way);
+  const float turn = 2 * std::max(speed, 0.2F * can.top_speed) * std::sin(std::clamp(error, -1.5F, 1.5F)) / reach;
+  const float slide = std::clamp(turn * speed * can.slide / point.grip, -0.65F, 0.65F);
+  const float wanted_rate = turn + (can.slide > 0 ? 5 * (slide - angle_between(course, status.pose.forward)) : 0);
+  const float excess = status.yaw_rate - wanted_rate;
+
+  const float wanted = point.needs_speed ? 2 * can.top_speed
+                                         : std::min(point.speed * kPaces.at(style.pace),
+                                                    can.top_speed * std::max(0.15F, 2 - 2.2F * std::abs(error)));
+  const bool throttles = speed < wanted || !rolls;
+  return bit_of(Key::throttle, throttles) | bit_of(Key::brake, !throttles && speed > 1.04F * wanted) |
+         bit_of(Key::left, excess < -0.03F) | bit_of(Key::right, excess > 0.03F) |
+         bit_of(Key::item, style.boosts && throttles && (status.is_boosting || (held & bit_of(Key::item)) == 0));
+}
+
+struct Outcome {
+  float score = 0;  ///< Metres gained, less the harm.
+  bool is_unharmed = true;
+};
+
+Outcome try_style(const Racer& racer, const Abilities& can, PlaceOnLine place, const Autopilot::Style& style) {
+  const std::unique_ptr<Vehicle> vehicle = racer.vehicle().copy();
+  const Status& status = vehicle->status();
+  const RacingLine& line = *place.line;
+  const float start = line.points[place.point].distance;
+  const int frames = frames_in(kKeysEveryMs, racer.frame_ms()), turns = kTrialMs / (frames * racer.frame_ms()) + 1;
+  Keys held = racer.keys();
+  float harm = 0, gained = 0;
+  for (int turn = 0; turn < turns; ++turn) {
+    const Keys keys = keys_for(status, can, place, style, held);
+    for_each_change(std::exchange(held, keys), keys, [&](Key key, bool down) { vehicle->press(key, down); });
+    std::uint32_t events = 0;
+    for (int frame = 0; frame < frames; ++frame) {
+      vehicle->step(racer.frame_ms());
+      events |= status.events;
+      if (status.crash > 0) harm += 0.3F + 1.5F * status.crash / can.metre;
+    }
+    place.point = line.nearest(status.pose.position, place.point);
+    const RacingLine::Point& point = line.points[place.point];
+    const float left = static_cast<float>(turns - turn) / static_cast<float>(turns);
+    gained = (point.distance - start) / can.metre;
+    const bool has_fallen =
+        status.ground_class != PDK_NONE && status.pose.position.y < point.position.y - 4 * can.metre;
+    if ((events & PDK_RESPAWNED) != 0 || has_fallen || !line.agrees_with(place.point, status.race.gate))
+      return {gained - harm - 500 - 500 * left, false};
+    if (!status.has_control || (events & PDK_WARPED) != 0) return {gained - harm + 200 * left, harm == 0};
+    const float astray = glm::length(level(point.position - status.pose.position)) / can.metre;
+    harm += 0.1F * std::max(astray - 3.5F, 0.0F);
+  }
+  return {gained - harm, harm < 2};
+}
+
+}  // namespace
+
+bool Autopilot::has_lost_the_line(const Racer& racer) const {
+  const Status& status = racer.status();
+  if (!place_.line || must_plan_ || status.respawns != respawns_) return true;
+  if (status.ground_class == PDK_NONE || racer.seconds() < found_at_ + 1) return false;
+  const vec3 gap = place_.line->points[place_.point].position - status.pose.position;
+  return !place_.line->agrees_with(place_.point, status.race.gate) ||
+         glm::length(gap * vec3(1, 3, 1)) > 14 * can_.metre ||
+         (place_.line->end != Plan::End::no_way_on && place_.point + 1 == place_.line->points.size());
+}
+
+void Autopilot::find_line(const Racer& racer) {
+  const std::optional<PlaceOnLine> known =
+      lines_->find(racer.track(), racer.vehicle(), (must_plan_ ? 2 : 12) * can_.metre);
+  place_ = known ? *known : lines_->plan(racer.track(), racer.vehicle());
+  respawns_ = racer.status().respawns;
+  found_at_ = racer.seconds();
+  must_plan_ = false;
+}
+
+void Autopilot::choose_style(const Racer& racer) {
+  std::optional<Outcome> best;
+  const auto consider = [&](Style style) {
+    Outcome outcome = try_style(racer, can_, place_, style);
+    outcome.score -= std::abs(style.offset) / 2;
+    if (best && outcome.score <= best->score) return;
+    best = outcome;
+    style_ = style;
+  };
+  const Style before = style_;
+  const auto leaps = [](const RacingLine::Point& point) { return point.needs_speed; };
+  const std::span ahead = std::span(place_.line->points).subspan(place_.point);
+  // A leap may need them all.
+  const bool may_boost = racer.status().boosters > 0 && (leaps(ahead.front()) || std::ranges::none_of(ahead, leaps));
+  consider({before.pace, before.foresight, before.offset, before.boosts && racer.status().is_boosting});
+  consider({std::max(before.pace - 1, fastest_pace_)});
+  if (may_boost && fastest_pace_ == 0 && (leaps(ahead.front()) || ahead.front().speed > 1.3F * can_.top_speed))
+    consider({.pace = style_.pace, .boosts = true});
+  for (int pace = fastest_pace_; pace < std::ssize(kPaces) && !best->is_unharmed; ++pace) {
+    for (const float foresight : {0.25F, 0.4F, 0.6F}) consider({pace, foresight});
+    for (const float offset : {-2.0F, 2.0F}) consider({pace, 0.35F, offset});
+  }
+}
+
+std::optional<Keys> Autopilot::get_unstuck(const Racer& racer) {
+  constexpr double kPatience = 25;
+  const Status& status = racer.status();
+  const double now = racer.seconds();
+  if (racer.seconds_without_progress() > kPatience && now > respawned_at_ + kPatience && now < reverse_until_) {
+    respawned_at_ = now;
+    reverse_until_ = now;
+    return bit_of(Key::respawn);
+  }
+  // Against a wall, a vehicle's own speed may be high while it goes nowhere.
+  if (glm::distance(status.pose.position, moved_to_) > 1.5F * can_.metre || now < reverse_until_) {
+    moved_at_ = now;
+    moved_to_ = status.pose.position;
+  }
+  if (now > moved_at_ + 1.2) reverse_until_ = now + 4;
+  if (now >= reverse_until_) return std::nullopt;
+  if (status.speed() < -0.15F * can_.top_speed) reverse_until_ = std::min(reverse_until_, now + 0.3);
+  must_plan_ = true;
+  const RacingLine& line = *place_.line;
+  const float error =
+      angle_between(status.pose.forward,
+                    line.at(line.points[place_.point].distance + 4 * can_.metre, place_.point) - status.pose.position);
+  return bit_of(Key::brake) | bit_of(error < 0 ? Key::left : Key::right);
+}
+
+Keys Autopilot::choose(const Racer& racer) {
+  const Status& status = racer.status();
+  if (!racer.has_course()) return 0;
+  if (!status.has_control) {
+    // The countdown is the time to plan.
+    if (!place_.line && !racer.has_finished()) {
+      can_ = racer.vehicle().abilities();
+      find_line(racer);
+    }
+    moved_at_ = racer.seconds();
+    frames_ = 0;
+    return 0;
+  }
+  const int frames_to_a_turn = frames_in(kKeysEveryMs, racer.frame_ms());
+  const int frame = frames_++;
+  if (frame % frames_to_a_turn != 0) return racer.keys();
+  if (place_.line) {
+    place_.point = place_.line->nearest(status.pose.position, place_.point);
+    if (const std::optional<Keys> keys = get_unstuck(racer)) return *keys;
+  }
+  can_ = racer.vehicle().abilities();
+  const bool is_lost = has_lost_the_line(racer);
+  if (is_lost) find_line(racer);
+  if (is_lost || frame / frames_to_a_turn % (kStyleEveryMs / kKeysEveryMs) == 0) {
+    if (place_.line->end == Plan::End::next_lap && place_.line->distance_left(place_.point) < 200 * can_.metre)
+      place_ = lines_->find(racer.track(), racer.vehicle(), 3 * can_.metre).value_or(place_);
+    choose_style(racer);
+  }
+  // There is no way to another gate.
+  if (place_.line->end == Plan::End::no_way_on && place_.line->distance_left(place_.point) < 2 * can_.metre) {
+    moved_at_ = racer.seconds();
+    return bit_of(Key::brake, status.speed() > can_.metre);
+  }
+  return keys_for(status, can_, place_, style_, racer.keys());
+}
+
+TestDrive test_drive(const Track& track) {
+  TestDrive result{default_handling(track)};
+  Racer racer(track, {setup_for(result.handling, track, nullptr), 1});
+  Autopilot pilot;
+  while (!racer.has_finished() && !racer.is_stuck()) {
+    const Status& status = racer.status();
+    if (status.respawns == 0)
+      std::tie(result.position, result.gate) = std::pair(status.pose.position, status.race.gate);
+    racer.hold(pilot.choose(racer));
+    racer.step();
+  }
+  result.respawns = racer.status().respawns;
+  if (racer.has_finished()) result.seconds = racer.lap_times().front();
+  return result;
+}
+
+}  // namespace paddock::drive

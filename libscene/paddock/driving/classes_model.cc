@@ -1,0 +1,113 @@
+#include "paddock/driving/classes_kart.h"
+#include "paddock/driving/models.h"
+
+namespace paddock::drive {
+namespace {
+
+class ClassesVehicle final : public Vehicle {
+ public:
+  ClassesVehicle(const Track& track, const RaceSetup& setup)
+      : track_(track),
+        half_size_(setup.vehicle.half_size),
+        start_(setup.start ? pose_from(setup.start->position, setup.start->orientation) : track.start(setup.slot)),
+        kart_(track, half_size_, start_),
+        is_free_(setup.start.has_value()) {
+    constexpr int kCountdownMs = 3000;
+    if (setup.start) kart_.push(setup.start->velocity);
+    if (!is_free_ && pdk_race_begin(track.scene(), setup.laps, &status_.race) != 0) status_.clock.now = -kCountdownMs;
+    update_status();
+  }
+
+  std::unique_ptr<Vehicle> copy() const override { return std::make_unique<ClassesVehicle>(*this); }
+  int frame_ms() const override { return 5; }
+
+  void press(Key key, bool down) override {
+    if (key == Key::throttle) controls_.throttle = down;
+    if (key == Key::brake) controls_.brake = down;
+    if (key == Key::left) controls_.left = down;
+    if (key == Key::right) controls_.right = down;
+    if (key == Key::respawn && down && !is_free_ && status_.clock.now >= 0) respawn();
+  }
+
+  void step(int ms) override {
+    status_.events = 0;
+    status_.crash = 0;
+    for (owed_ms_ += ms; owed_ms_ >= frame_ms(); owed_ms_ -= frame_ms()) {
+      status_.clock.now += frame_ms();
+      if (status_.clock.now > 0) status_.events |= pdk_clock_note(&status_.clock, &status_.race, move());
+    }
+    update_status();
+  }
+
+  Abilities abilities() const override {
+    return {.half_size = half_size_, .kerb = 0.3F, .top_speed = 45, .braking = kGrip / 2, .gravity = kGravity};
+  }
+  float turning_radius(float speed) const override { return std::max(3.0F, speed * speed / (0.7F * kGrip)); }
+  float grip_on(std::uint32_t triangle) const override {
+    return track_.surface({.material_class = verdict_of(track_.scene(), triangle).material_class}).grip;
+  }
+
+ private:
+  std::uint32_t move() {
+    const Pose before = kart_.pose();
+    kart_.step(status_.race.finished != 0 ? Controls{.brake = kart_.speed() > 1} : controls_);
+    status_.yaw_rate = angle_between(before.forward, kart_.pose().forward) / kStep;
+    status_.crash = std::max(status_.crash, kart_.crash());
+    if (is_free_) return 0;
+    std::uint32_t events = pdk_race_move(track_.scene(), &status_.race, to_pdk(before.position + kUp),
+                                         to_pdk(kart_.pose().position + kUp));
+    const std::uint32_t warp =
+        (events & PDK_PASSED_GATE) != 0 ? pdk_warp_target(track_.scene(), &status_.race) : PDK_NONE;
+    if (warp != PDK_NONE) {
+      events |= PDK_WARPED | pdk_race_set_gate(track_.scene(), &status_.race, warp);
+      return_to_gate();
+    } else if (kart_.is_lost()) {
+      events |= PDK_RESPAWNED;
+      respawn();
+    }
+    return events;
+  }
+
+  void return_to_gate() {
+    const pdk_pose* pose = status_.race.lap > 0 ? pdk_respawn_pose(track_.scene(), &status_.race) : nullptr;
+    kart_ = ClassesKart(track_, half_size_, pose ? from_pdk(*pose) : start_);
+  }
+
+  void respawn() {
+    return_to_gate();
+    ++status_.respawns;
+  }
+
+  void update_status() {
+    status_.pose = kart_.pose();
+    status_.velocity = kart_.velocity();
+    status_.steering = kart_.steering();
+    status_.ground_class = kart_.ground_class();
+    status_.has_control = status_.clock.now >= 0 && status_.race.finished == 0;
+    status_.is_wrong_way = status_.race.wrong_way != 0 && kart_.speed() > 10;
+    status_.is_boosting = kart_.is_boosting();
+  }
+
+  const Track& track_;
+  vec2 half_size_;
+  Pose start_;
+  ClassesKart kart_;
+  Controls controls_;
+  int owed_ms_ = 0;
+  bool is_free_;
+};
+
+}  // namespace
+
+const Model kClassesModel{
+    .defaults = [] { return Parameters(); },
+    .setup =
+        [](const Track& /*track*/, const pdk_scene* vehicle) {
+          const pdk_kart* kart = vehicle ? pdk_get_kart(vehicle) : nullptr;
+          return VehicleSetup{Handling::classes, kart ? vec2(kart->half_width, kart->half_length) : kDefaultHalfSize};
+        },
+    .make = [](const Track& track, const RaceSetup& setup) -> std::unique_ptr<Vehicle> {
+      return std::make_unique<ClassesVehicle>(track, setup);
+    }};
+
+}  // namespace paddock::drive

@@ -1,0 +1,128 @@
+#include <algorithm>
+#include "paddock/driving/models.h"
+
+namespace paddock::drive {
+namespace {
+
+constexpr ParameterTable<pdk_mx_parameters> kCarTable{pdk_mx_parameter_name, pdk_mx_parameter_at};
+
+float centimetre_of(const Track& track) { return track.metre() / 100; }
+
+pdk_mx_parameters standard_car() {
+  pdk_mx_parameters parameters;
+  pdk_mx_standard_parameters(&parameters);
+  return parameters;
+}
+
+class MechanixVehicle final : public Vehicle {
+ public:
+  MechanixVehicle(const Track& track, const RaceSetup& setup) : is_free_(setup.start.has_value()) {
+    pdk_world_begin(track.scene(), centimetre_of(track), &world_);
+    pdk_mx_parameters parameters = standard_car();
+    kCarTable.apply(setup.vehicle.parameters, parameters);
+    parameters.half_width = setup.vehicle.half_size.x / world_.scale;
+    parameters.half_length = setup.vehicle.half_size.y / world_.scale;
+    if (const std::optional<FreeStart>& start = setup.start) {
+      const Pose pose = pose_from(start->position / world_.scale, start->orientation);
+      const pdk_pose place = to_pdk(pose);
+      pdk_mx_car& car = racer_.car;
+      pdk_mx_begin(&parameters, &car);
+      pdk_mx_place(&car, &place);
+      car.velocity = to_pdk(start->velocity / world_.scale);
+      car.speed = glm::dot(start->velocity, pose.forward) / world_.scale;
+      car.turbo_time = std::numeric_limits<float>::infinity();
+    } else {
+      const pdk_pose slot = to_pdk(track.start(setup.slot));
+      pdk_mx_racer_begin(&world_, &parameters, &slot, setup.laps, &racer_);
+    }
+    update_status();
+  }
+
+  std::unique_ptr<Vehicle> copy() const override { return std::make_unique<MechanixVehicle>(*this); }
+  int frame_ms() const override { return PDK_MX_FRAME_MS; }
+
+  void press(Key key, bool down) override {
+    if (key <= Key::item) pdk_mx_press(&racer_.car, static_cast<pdk_control>(key), down ? 1 : 0);
+    if (key == Key::respawn && down && !is_free_ && racer_.clock.now >= 0) pdk_mx_racer_respawn(&world_, &racer_);
+  }
+
+  void step(int ms) override {
+    const float yaw = racer_.car.yaw;
+    if (is_free_) {
+      pdk_mx_frame(&world_, &racer_.car, ms);
+      racer_.clock.now += ms;
+    } else {
+      status_.events = pdk_mx_racer_frame(&world_, &racer_, ms);
+    }
+    update_status();
+    status_.yaw_rate = glm::radians(std::remainder(racer_.car.yaw - yaw, 360.0F)) * 1000 / static_cast<float>(ms);
+  }
+
+  Abilities abilities() const override {
+    const pdk_mx_parameters& p = racer_.car.parameters;
+    const float scale = world_.scale;
+    return {.metre = 100 * scale,
+            .half_size = vec2(p.radius * scale),
+            .kerb = 0.2F * p.radius * scale,
+            .top_speed = pdk_mx_speed_cap(&p) * (p.grip_fades != 0 ? 1.14F : 1.7F) * scale,
+            .braking = 1000 * scale,
+            .gravity = p.gravity * scale};
+  }
+
+  /// Full lock turns it a quarter of a circle each second.
+  float turning_radius(float speed) const override {
+    return 1.2F * std::max(speed, 200 * world_.scale) / glm::half_pi<float>();
+  }
+  float grip_on(std::uint32_t /*triangle*/) const override { return 1; }
+
+ private:
+  void update_status() {
+    const pdk_mx_car& car = racer_.car;
+    status_.pose = pose_from(from_pdk(car.position) * world_.scale, from_pdk_quat(pdk_mx_orientation(&car)));
+    status_.velocity = from_pdk(car.velocity) * world_.scale;
+    status_.steering = car.steering / 45;
+    status_.crash = car.crash * world_.scale;
+    status_.ground_class = PDK_NONE;
+    for (const pdk_mx_wheel& wheel : car.wheels) {
+      if (wheel.triangle != PDK_NONE) status_.ground_class = verdict_of(world_.scene, wheel.triangle).material_class;
+    }
+    status_.respawns = racer_.respawns;
+    status_.boosters = car.turbo_time > 0 ? 1 : 0;
+    status_.has_control = racer_.clock.now >= 0 && racer_.race.finished == 0;
+    status_.is_wrong_way = racer_.wrong_way != 0;
+    status_.is_boosting = car.turbo != 0;
+    status_.is_skidding = car.skidding != 0 && car.speed > 0;
+    status_.race = racer_.race;
+    status_.clock = racer_.clock;
+  }
+
+  pdk_world world_{};
+  pdk_mx_racer racer_{};
+  bool is_free_;
+};
+
+}  // namespace
+
+const Model kMechanixModel{.defaults = [] { return kCarTable.list(standard_car()); },
+                           .setup =
+                               [](const Track& track, const pdk_scene* vehicle) {
+                                 const pdk_mx_parameters car = standard_car();
+                                 VehicleSetup setup{Handling::mechanix,
+                                                    vec2(car.half_width, car.half_length) * centimetre_of(track),
+                                                    kCarTable.list(car)};
+                                 Bounds body;
+                                 for (std::uint32_t node = 0; vehicle && node < pdk_count(vehicle, PDK_NODES); ++node) {
+                                   const pdk_bounds& bounds = *pdk_node_bounds(vehicle, node);
+                                   if (bounds.min.x > bounds.max.x) continue;
+                                   body.add(from_pdk(bounds.min));
+                                   body.add(from_pdk(bounds.max));
+                                 }
+                                 if (body.size().x > 0 && body.size().z > 0)
+                                   setup.half_size = vec2(body.size().x, body.size().z) / 2.0F;
+                                 return setup;
+                               },
+                           .make = [](const Track& track, const RaceSetup& setup) -> std::unique_ptr<Vehicle> {
+                             return std::make_unique<MechanixVehicle>(track, setup);
+                           }};
+
+}  // namespace paddock::drive

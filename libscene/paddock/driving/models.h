@@ -1,0 +1,42 @@
+#pragma once
+
+#include "paddock/base/text.h"
+#include "paddock/driving/vehicle.h"
+
+namespace paddock::drive {
+
+/// One for each Handling. Only vehicle.cc needs to know them.
+struct Model {
+  Parameters (*defaults)();
+  VehicleSetup (*setup)(const Track& track, const pdk_scene* vehicle);
+  std::unique_ptr<Vehicle> (*make)(const Track& track, const RaceSetup& setup);
+};
+
+extern const Model kKartRiderModel, kMechanixModel, kClassesModel;
+
+/// Between a simulation's struct of parameters and a list by name.
+template <class Struct>
+struct ParameterTable {
+  const char* (*name_at)(std::uint32_t);
+  float* (*value_at)(Struct*, std::uint32_t);
+
+  Parameters list(Struct values) const {
+    Parameters parameters;
+    for (std::uint32_t i = 0; name_at(i) != nullptr; ++i) parameters.emplace_back(name_at(i), *value_at(&values, i));
+    return parameters;
+  }
+  void apply(const Parameters& parameters, Struct& values) const {
+    for (const auto& [name, value] : parameters) {
+      for (std::uint32_t i = 0; name_at(i) != nullptr; ++i) {
+        if (same_ignoring_case(name, name_at(i))) *value_at(&values, i) = value;
+      }
+    }
+  }
+};
+
+inline Pose pose_from(vec3 position, quat orientation) {
+  return {position, orientation * vec3(0, 0, 1), orientation * kUp};
+}
+inline quat from_pdk_quat(pdk_quat q) { return {q.w, q.x, q.y, q.z}; }
+
+}  // namespace paddock::drive

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "paddock/driving/vehicle.h"
+
+namespace paddock::drive {
+
+/// A key going down or up, before the frame that starts at `ms`.
+struct Event {
+  int ms = 0;
+  Key key = Key::throttle;
+  bool down = false;
+};
+
+/// A vehicle on a track, and the record of its race.
+class Racer {
+ public:
+  /// The track must outlive it. With `frame_ms` 0, frames have the vehicle's own length.
+  Racer(const Track& track, RaceSetup setup, int frame_ms = 0);
+
+  void apply(const Event& event);
+  /// Presses and releases keys so that these are down.
+  void hold(Keys keys);
+  /// One frame, or what is left of it before `end_ms`. Throws Error if the motion is no longer finite.
+  void step(int end_ms = INT32_MAX);
+
+  const Track& track() const { return *track_; }
+  const RaceSetup& setup() const { return setup_; }
+  const Vehicle& vehicle() const { return *vehicle_; }
+  const Status& status() const { return vehicle_->status(); }
+  Keys keys() const { return keys_; }
+  const std::vector<Event>& events() const { return events_; }
+  int frame_ms() const { return frame_ms_; }
+  /// Since the first frame, and so with the countdown.
+  int elapsed_ms() const { return elapsed_ms_; }
+  /// Since the start signal.
+  double seconds() const { return status().clock.now / 1000.0; }
+
+  bool has_course() const { return status().race.laps > 0; }
+  bool has_finished() const { return status().race.finished != 0; }
+  /// In seconds, of the laps that are complete.
+  const std::vector<double>& lap_times() const { return lap_times_; }
+  double lap_seconds() const;
+  /// Since it last reached a new gate.
+  double seconds_without_progress() const { return seconds() - progressed_at_; }
+  bool is_stuck() const { return seconds_without_progress() >= 60; }
+
+ private:
+  const Track* track_;
+  RaceSetup setup_;
+  std::unique_ptr<Vehicle> vehicle_;
+  int frame_ms_, elapsed_ms_ = 0;
+  Keys keys_ = 0;
+  std::vector<Event> events_;
+  std::vector<double> lap_times_;
+  std::vector<std::uint32_t> reached_in_lap_;  ///< For each gate, the last lap in which it was passed.
+  double progressed_at_ = 0;
+};
+
+}  // namespace paddock::drive

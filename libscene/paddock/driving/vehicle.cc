@@ -1,0 +1,35 @@
+#include "paddock/driving/vehicle.h"
+
+#include "paddock/driving/models.h"
+
+namespace paddock::drive {
+namespace {
+
+const Model& model_of(Handling handling) {
+  return *std::array{&kKartRiderModel, &kMechanixModel, &kClassesModel}.at(number_of(handling));
+}
+
+}  // namespace
+
+Handling default_handling(const Track& track) {
+  return track.game() == "kartrider"  ? Handling::kartrider
+         : track.game() == "mechanix" ? Handling::mechanix
+                                      : Handling::classes;
+}
+
+Parameters default_parameters(Handling handling) { return model_of(handling).defaults(); }
+
+ParameterRange range_of_parameter(std::string_view name) {
+  const bool divides = name == "Mass" || name == "SteerConstraint" || name.ends_with("Radius");
+  return {divides ? 0.001 : -1e6, 1e6};
+}
+
+VehicleSetup setup_for(Handling handling, const Track& track, const pdk_scene* vehicle) {
+  return model_of(handling).setup(track, vehicle);
+}
+
+std::unique_ptr<Vehicle> make_vehicle(const Track& track, const RaceSetup& setup) {
+  return model_of(setup.vehicle.handling).make(track, setup);
+}
+
+}  // namespace paddock::drive

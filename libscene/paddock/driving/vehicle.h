@@ -1,0 +1,127 @@
+#pragma once
+
+#include <memory>
+#include "paddock/driving/track.h"
+#include "paddock_sim.h"
+
+namespace paddock::drive {
+
+enum class Handling : std::uint8_t { kartrider, mechanix, classes };
+constexpr std::array<std::string_view, 3> kHandlingNames{"kartrider", "mechanix", "classes"};
+
+inline std::string_view name_of(Handling handling) { return kHandlingNames.at(number_of(handling)); }
+
+/// The game's own where the track's game is known.
+Handling default_handling(const Track& track);
+
+/// The first six are the simulation's pdk_control. `lock` takes the pedals away, as before a start.
+enum class Key : std::uint8_t { throttle, brake, left, right, drift, item, respawn, lock };
+constexpr std::array<std::string_view, 8> kKeyNames{"throttle", "brake", "left",    "right",
+                                                    "drift",    "item",  "respawn", "lock"};
+static_assert(number_of(Key::throttle) == PDK_THROTTLE && number_of(Key::brake) == PDK_BRAKE &&
+              number_of(Key::left) == PDK_LEFT && number_of(Key::right) == PDK_RIGHT &&
+              number_of(Key::drift) == PDK_DRIFT && number_of(Key::item) == PDK_ITEM);
+
+/// The keys that are held down, a bit for each.
+using Keys = std::uint32_t;
+constexpr Keys bit_of(Key key, bool is_down = true) { return is_down ? 1U << number_of(key) : 0; }
+
+/// Calls `press(key, is_down)` for each key that differs, the releases first.
+template <class Press>
+void for_each_change(Keys before, Keys after, const Press& press) {
+  for (const bool down : {false, true}) {
+    for (std::uint32_t i = 0, changed = down ? after & ~before : before & ~after; changed >> i != 0; ++i) {
+      if ((changed >> i & 1) != 0) press(static_cast<Key>(i), down);
+    }
+  }
+}
+
+using Parameters = std::vector<std::pair<std::string, float>>;
+
+/// The parameters that a handling knows, with the values that it takes for those that are not given.
+Parameters default_parameters(Handling handling);
+
+struct ParameterRange {
+  double low = 0, high = 0;
+};
+/// Wide, but without the zeros that a model would divide by.
+ParameterRange range_of_parameter(std::string_view name);
+
+/// All lengths here are in the pack's units.
+struct VehicleSetup {
+  Handling handling = Handling::classes;
+  vec2 half_size{0};  ///< Width and length.
+  Parameters parameters;
+};
+
+/// From a vehicle's scene, or without one the handling's usual vehicle.
+VehicleSetup setup_for(Handling handling, const Track& track, const pdk_scene* vehicle);
+
+/// A start outside any race: there is no countdown and no respawn, and boosters never run out.
+struct FreeStart {
+  vec3 position{0};
+  quat orientation{1, 0, 0, 0};
+  vec3 velocity{0};
+  vec3 angular_velocity{0};  ///< In the vehicle's own frame.
+};
+
+struct RaceSetup {
+  VehicleSetup vehicle;
+  std::uint32_t laps = 0;  ///< 0 for the course's own.
+  std::uint32_t slot = 0;
+  std::optional<FreeStart> start;
+};
+
+/// What is true of any vehicle after a frame.
+struct Status {
+  Pose pose;
+  vec3 velocity{0};
+  float yaw_rate = 0;                     ///< Radians a second, to the left.
+  float steering = 0;                     ///< From -1, full right, to 1.
+  float crash = 0;                        ///< The speed of an impact on a wall.
+  std::uint32_t ground_class = PDK_NONE;  ///< PDK_NONE in the air.
+  std::uint32_t events = 0;               ///< The bits of pdk_race_move and paddock_sim.h.
+  std::uint32_t respawns = 0, boosters = 0;
+  bool has_control = true, is_wrong_way = false, is_boosting = false, is_skidding = false;
+  pdk_race race{};
+  pdk_clock clock{};
+
+  /// Negative in reverse.
+  float speed() const { return glm::dot(velocity, pose.forward); }
+};
+
+/// What a driver knows of a vehicle, roughly.
+struct Abilities {
+  float metre = 1;
+  vec2 half_size{0};
+  float kerb = 0;  ///< The highest that it drives over.
+  float top_speed = 0, braking = 0, gravity = 0;
+  float slide = 0;  ///< In a bend it points so many radians inwards for each unit/s² of sideways acceleration.
+};
+
+/// A vehicle under the rules of its game. The same keys always give the same race.
+class Vehicle {
+ public:
+  virtual ~Vehicle() = default;
+  virtual std::unique_ptr<Vehicle> copy() const = 0;
+
+  /// The length of frame that it is meant for.
+  virtual int frame_ms() const = 0;
+  virtual void press(Key key, bool down) = 0;
+  virtual void step(int ms) = 0;
+  const Status& status() const { return status_; }
+
+  virtual Abilities abilities() const = 0;
+  /// Of the tightest circle that it holds at that speed on a road.
+  virtual float turning_radius(float speed) const = 0;
+  /// As a share of that on a road.
+  virtual float grip_on(std::uint32_t triangle) const = 0;
+
+ protected:
+  Status status_;
+};
+
+/// The track must outlive it.
+std::unique_ptr<Vehicle> make_vehicle(const Track& track, const RaceSetup& setup);
+
+}  // namespace paddock::drive

@@ -1,0 +1,302 @@
+/* The vehicles of KartRider and Hot Wheels Mechanix, on a track of the Paddock runtime. C99 and libm. MIT licence.
+ *
+ * All state is in plain structs that the caller owns and may copy. A step allocates nothing, and the same keys give the
+ * same race. Axes are a pack's: +Y is up, and a vehicle faces its own +Z, with +X on its left. Lengths are in the
+ * game's own units, which pdk_world's `scale` turns into the pack's. docs/simulation.md says what has been verified,
+ * and section numbers are those of docs/formats/kartrider-dynamics.md and mechanix-dynamics.md. */
+#ifndef PADDOCK_SIM_H
+#define PADDOCK_SIM_H
+
+#include "paddock.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct pdk_quat {
+  float x, y, z, w;
+} pdk_quat;
+
+typedef struct pdk_world {
+  const pdk_scene* scene;
+  float scale;       /* The length in the pack of one of the game's units. */
+  float fall_height; /* In the pack. Below it a racer has fallen off. */
+  uint32_t reserved[4];
+} pdk_world;
+
+/* For a track of the vehicle's own game, `scale` is its pdk_info's `unit`. */
+void pdk_world_begin(const pdk_scene* scene, float scale, pdk_world* world);
+/* The gate to which the racer's present stretch carries it, or PDK_NONE if that is no warp. */
+uint32_t pdk_warp_target(const pdk_scene* scene, const pdk_race* race);
+
+typedef enum pdk_control { PDK_THROTTLE, PDK_BRAKE, PDK_LEFT, PDK_RIGHT, PDK_DRIFT, PDK_ITEM } pdk_control;
+
+/* A race's times, in milliseconds from the start signal. */
+typedef struct pdk_clock {
+  int32_t now; /* Negative during the countdown. */
+  int32_t lap_start, last_lap, best_lap;
+  uint32_t reserved[4];
+} pdk_clock;
+
+/* A frame of a race returns these bits as well as those of pdk_race_move. */
+enum { PDK_ENDED_LAP = 16, PDK_RESPAWNED = 32, PDK_WARPED = 64 };
+
+/* Notes the events of a frame that has just ended, and returns them with PDK_ENDED_LAP if that applies. */
+uint32_t pdk_clock_note(pdk_clock* clock, const pdk_race* race, uint32_t events);
+
+typedef struct pdk_view {
+  pdk_vec3 eye, look, up;
+  float vertical_fov; /* Radians. */
+} pdk_view;
+
+/* ---- KartRider: the 2004 demo's model. A unit is a metre. ---- */
+
+typedef struct pdk_kr_parameters {
+  float half_width, half_length;
+  float mass, air_friction, drag_factor;
+  float forward_accel_force, backward_accel_force, grip_brake_force, slip_brake_force;
+  float max_steer_angle, steer_constraint, front_grip_factor, rear_grip_factor;
+  float drift_trigger_factor, drift_trigger_time, drift_slip_factor, drift_escape_force;
+  float corner_draw_factor, drift_lean_factor, steer_lean_factor;
+  float reserved[12];
+} pdk_kr_parameters;
+
+/* What the game takes for attributes that a kart lacks; and the set of its default kart. Both have that kart's size. */
+void pdk_kr_fallback_parameters(pdk_kr_parameters* parameters);
+void pdk_kr_standard_parameters(pdk_kr_parameters* parameters);
+/* From a kart's scene. One that has no parameters, or those of a later client, gets the standard set. */
+void pdk_kr_read_parameters(const pdk_scene* kart, pdk_kr_parameters* parameters);
+/* The game's names, such as "Mass", and then NULL. */
+const char* pdk_kr_parameter_name(uint32_t index);
+/* NULL past the last. */
+float* pdk_kr_parameter_at(pdk_kr_parameters* parameters, uint32_t index);
+
+typedef enum pdk_kr_surface_kind {
+  PDK_KR_PLAIN,
+  PDK_KR_RUN_UP,
+  PDK_KR_RESET,
+  /* The rest are the later clients'. */
+  PDK_KR_BOOSTER,   /* BS */
+  PDK_KR_JUMP,      /* JM */
+  PDK_KR_THROW,     /* DJ */
+  PDK_KR_DRAG,      /* DF */
+  PDK_KR_HOLE,      /* BH */
+  PDK_KR_MAGNET,    /* MZ */
+  PDK_KR_CHARGE,    /* bcharge */
+  PDK_KR_WALL_RIDE, /* MR and HW */
+  PDK_KR_DIRT,
+  PDK_KR_SLIP
+} pdk_kr_surface_kind;
+
+typedef struct pdk_kr_surface {
+  pdk_kr_surface_kind kind;
+  float strength, forward_strength;
+  pdk_vec3 vector; /* A throw's velocity, or the point that pulls. */
+} pdk_kr_surface;
+
+pdk_kr_surface pdk_kr_read_surface(const char* word);
+
+typedef struct pdk_kr_wheel {
+  float compression; /* From 0 to 1. It is drawn clamp(compression - 0.5, -0.1, 0.1) higher. */
+  uint32_t triangle; /* PDK_NONE if it touches nothing. */
+} pdk_kr_wheel;
+
+/* Section 3. */
+typedef struct pdk_kr_kart {
+  pdk_kr_parameters parameters;
+  pdk_vec3 position, velocity;
+  pdk_quat orientation;
+  pdk_vec3 angular_velocity; /* In its own frame. */
+  pdk_kr_wheel wheels[4];    /* Front left, front right, rear left, rear right. */
+  uint32_t grounded, locked, frozen;
+  uint32_t throttle, brake, drift_key;
+  int32_t steer; /* 1 is left. */
+  float kept_angle, steering_angle;
+  uint32_t held, trigger, slip, armed;
+  float trigger_time, linger_time, window_time, instant_time, reverse_time;
+  int32_t boost_ms;
+  uint32_t boosters; /* PDK_NONE for no end of them. */
+  float forward_speed, landing;
+  pdk_text surface_word; /* PDK_NONE in the air. */
+  pdk_kr_surface surface;
+  pdk_vec3 ground_normal;                       /* The mean under the wheels. */
+  float pad_pause, dirt_loss, dirt_time, gauge; /* For the later clients' surfaces. */
+  /* Of the latest frame. `crash` is the speed of a wall's impact, or 0. */
+  uint32_t skidding, landed;
+  float crash, hardest_landing;
+  uint32_t reserved[8];
+} pdk_kr_kart;
+
+/* At rest at the origin, free to drive, with three boosters. */
+void pdk_kr_begin(const pdk_kr_parameters* parameters, pdk_kr_kart* kart);
+/* Puts it at rest at a pose, whose position is in the game's units. */
+void pdk_kr_place(pdk_kr_kart* kart, const pdk_pose* pose);
+/* Keys are events between frames. Leave out auto-repeat. */
+void pdk_kr_press(pdk_kr_kart* kart, pdk_control control, int down);
+int pdk_kr_is_boosting(const pdk_kr_kart* kart);
+/* Runs substeps of 5 ms and one for the rest, so results depend a little on the frames' lengths, as in the game. With a
+ * `race`, which may be NULL, it follows each substep and returns the events. */
+uint32_t pdk_kr_frame(const pdk_world* world, pdk_kr_kart* kart, uint32_t ms, pdk_race* race);
+
+/* What the stages of one substep hand on. */
+typedef struct pdk_kr_step {
+  float dt;
+  pdk_vec3 left, forward, up;
+  float forward_speed, side_speed, speed, level_speed;
+  pdk_vec3 force, torque; /* In the world's frame, and in the kart's. */
+  float thrust, drag_factor;
+  float compression_change[4], wheel_facing[4];
+  uint32_t reserved[8];
+} pdk_kr_step;
+
+/* The stages of a substep, in order (sections 6.1 to 6.9). On the ground the air's is left out, and in the air the four
+ * before it. pdk_kr_frame calls them; they are here for those who compare with the game, or change the model. */
+void pdk_kr_begin_step(pdk_kr_kart* kart, float dt, pdk_kr_step* step);
+void pdk_kr_cast_wheels(const pdk_world* world, pdk_kr_kart* kart, pdk_kr_step* step);
+void pdk_kr_apply_suspension(const pdk_kr_kart* kart, pdk_kr_step* step);
+void pdk_kr_apply_pedals(pdk_kr_kart* kart, pdk_kr_step* step);
+void pdk_kr_apply_tyres(pdk_kr_kart* kart, pdk_kr_step* step);
+void pdk_kr_apply_surface(pdk_kr_kart* kart, pdk_kr_step* step);
+void pdk_kr_apply_air(pdk_kr_kart* kart, pdk_kr_step* step);
+void pdk_kr_apply_drag(const pdk_kr_kart* kart, pdk_kr_step* step);
+void pdk_kr_integrate(pdk_kr_kart* kart, const pdk_kr_step* step);
+void pdk_kr_meet_faces(const pdk_world* world, pdk_kr_kart* kart, const pdk_kr_step* step);
+
+typedef enum pdk_kr_sequence { PDK_KR_DRIVING, PDK_KR_RESPAWNING, PDK_KR_WARPING } pdk_kr_sequence;
+
+/* A kart under the rules of a race: countdown, start boost, laps, respawns and warps (sections 7, 9 and 10). */
+typedef struct pdk_kr_racer {
+  pdk_kr_kart kart;
+  pdk_race race;
+  pdk_clock clock;
+  pdk_pose start; /* In the pack. Without a course, it respawns here. */
+  pdk_kr_sequence sequence;
+  int32_t sequence_ms;
+  uint32_t warp_gate;
+  uint32_t wrong_way, respawns;
+  uint32_t reserved[8];
+} pdk_kr_racer;
+
+/* `start` is in the pack, such as a pdk_grid_slot. With a course, the signal comes after 7 seconds. */
+void pdk_kr_racer_begin(const pdk_world* world, const pdk_kr_parameters* parameters, const pdk_pose* start,
+                        uint32_t laps, pdk_kr_racer* racer);
+void pdk_kr_racer_press(pdk_kr_racer* racer, pdk_control control, int down);
+/* Returns 0 if a respawn or a warp is under way already. */
+int pdk_kr_racer_respawn(pdk_kr_racer* racer);
+uint32_t pdk_kr_racer_frame(const pdk_world* world, pdk_kr_racer* racer, uint32_t ms);
+/* From 0 to 1: how far the picture has faded to black. */
+float pdk_kr_racer_fade(const pdk_kr_racer* racer);
+
+/* The three below start zeroed, and are updated after each frame. */
+
+/* Section 11. */
+typedef struct pdk_kr_camera {
+  pdk_view view;
+  uint32_t is_inside; /* Set it for the view from the seat. */
+  uint32_t has_begun;
+  pdk_quat orientation;
+  float speed, fov; /* Degrees, across a screen of 4 by 3. */
+  uint32_t reserved[4];
+} pdk_kr_camera;
+
+void pdk_kr_follow(pdk_kr_camera* camera, const pdk_kr_kart* kart, uint32_t ms);
+
+/* Section 12. The volumes of a crash and a landing are 0 in a frame that has none. */
+typedef struct pdk_kr_sound {
+  float engine_volume, engine_rate, crash_volume, landing_volume;
+  uint32_t waited_ms;
+  uint32_t reserved[4];
+} pdk_kr_sound;
+
+void pdk_kr_listen(pdk_kr_sound* sound, const pdk_kr_kart* kart, uint32_t ms);
+
+/* Section 13: the newest cross-section of the two ribbons, the left one first. */
+typedef struct pdk_kr_skid {
+  pdk_vec3 corners[2][2];
+  float distance;    /* Along the ribbon. */
+  uint32_t sections; /* So far in this ribbon; 0 if none is being laid. */
+  uint32_t was_skidding, waited_ms;
+  uint32_t reserved[4];
+} pdk_kr_skid;
+
+/* Returns 1 if there is a new cross-section. It begins a ribbon if `sections` is then 1. */
+int pdk_kr_mark_skid(pdk_kr_skid* skid, const pdk_kr_kart* kart, uint32_t ms);
+
+/* ---- Mechanix: the laws of AWE's vehicle, as published. A unit is a centimetre, and angles are degrees. ----
+ * Nothing here has been verified against the game. Numbers that are not published are marked as choices. */
+
+typedef struct pdk_mx_parameters {
+  float half_width, half_length; /* A choice, unless they come from the car's bounds. */
+  float rating;                  /* From 25 to 300. */
+  float radius, wheel_radius;    /* Choices. The body is a sphere. */
+  float wheel_count;             /* 4 or 6. */
+  float gravity;                 /* That of AWE's other games. */
+  float grip_fades;              /* 1 if the grip falls with speed, which is inferred; else 0. */
+  float water_drag;              /* A choice: the share of the speed that is lost each second. */
+  float turbo_time;              /* A choice: the seconds that a pick-up box grants. */
+  float reserved[10];
+} pdk_mx_parameters;
+
+void pdk_mx_standard_parameters(pdk_mx_parameters* parameters);
+const char* pdk_mx_parameter_name(uint32_t index);
+float* pdk_mx_parameter_at(pdk_mx_parameters* parameters, uint32_t index);
+/* The most that the throttle makes of a car's `speed`, without the turbo. */
+float pdk_mx_speed_cap(const pdk_mx_parameters* parameters);
+
+typedef struct pdk_mx_wheel {
+  pdk_vec3 mount;    /* In the car's frame. */
+  float lift;        /* How much higher to draw it. */
+  uint32_t triangle; /* PDK_NONE if it is not down. */
+} pdk_mx_wheel;
+
+typedef struct pdk_mx_car {
+  pdk_mx_parameters parameters;
+  pdk_vec3 position, velocity; /* The position is on the ground, under the sphere. */
+  float yaw, pitch, roll;      /* It faces -Z at yaw 0. Yaw turns left, pitch lifts the nose, and roll the left side. */
+  float steering;              /* Positive to the left. */
+  float speed;                 /* What the controls act on. The velocity is made from it. */
+  uint32_t keys;               /* Bit i is the pdk_control i. PDK_ITEM is the turbo. */
+  uint32_t was_braking, skidding, turbo, on_ground, is_slowed;
+  float pause_time, turbo_time, tilt_rate;
+  pdk_vec3 ground_normal;
+  pdk_mx_wheel wheels[6]; /* As a kart's, and then a middle pair. */
+  float wheel_spin;       /* Radians. */
+  float crash, landing;   /* The speeds of the latest frame's impacts, or 0. */
+  uint32_t reserved[8];
+} pdk_mx_car;
+
+/* The handling depends on the frame rate, and the published figures are for this one. */
+#define PDK_MX_FRAME_MS 12u
+
+/* At rest at the origin, on four wheels, with no turbo. */
+void pdk_mx_begin(const pdk_mx_parameters* parameters, pdk_mx_car* car);
+void pdk_mx_place(pdk_mx_car* car, const pdk_pose* pose);
+void pdk_mx_press(pdk_mx_car* car, pdk_control control, int down);
+pdk_quat pdk_mx_orientation(const pdk_mx_car* car);
+void pdk_mx_frame(const pdk_world* world, pdk_mx_car* car, uint32_t ms);
+/* From 0 to 1, to choose an engine's loop by. A choice. */
+float pdk_mx_revs(const pdk_mx_car* car);
+
+/* Section 8. The countdown of 3 seconds, the respawn at once, warps and the turbo from boxes are choices. */
+typedef struct pdk_mx_racer {
+  pdk_mx_car car;
+  pdk_race race;
+  pdk_clock clock;
+  pdk_pose start;
+  uint32_t wrong_way, respawns;
+  uint32_t reserved[8];
+} pdk_mx_racer;
+
+void pdk_mx_racer_begin(const pdk_world* world, const pdk_mx_parameters* parameters, const pdk_pose* start,
+                        uint32_t laps, pdk_mx_racer* racer);
+void pdk_mx_racer_respawn(const pdk_world* world, pdk_mx_racer* racer);
+uint32_t pdk_mx_racer_frame(const pdk_world* world, pdk_mx_racer* racer, uint32_t ms);
+
+/* The chase camera of AWE's other games (section 10). `view` starts zeroed. */
+void pdk_mx_follow(pdk_view* view, const pdk_mx_car* car, uint32_t ms);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

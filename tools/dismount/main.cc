@@ -1,0 +1,49 @@
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <fmt/core.h>
+#include "dismount/options.h"
+#include "paddock/base/text.h"
+#include "play/program.h"
+
+namespace paddock::dismount {
+namespace {
+
+void add_number(CLI::App& app, const std::string& name, double& value, double low, double high,
+                const std::string& help) {
+  const auto set = [=, &value](const std::string& text) {
+    const std::optional<double> number = parse_number(text);
+    if (!number || *number < low || *number > high)
+      throw CLI::ValidationError(
+          name, fmt::format("expected a number from {} to {}, with a decimal point, not {}", low, high, text));
+    value = *number;
+  };
+  app.add_option_function<std::string>(name, set, help)->type_name("N");
+}
+
+void define_flags(CLI::App& app, Options& options) {
+  app.add_option("FILE.pdk", options.pack, "A pack with a ragdoll, from `paddock pack`")->required()->type_name("");
+  app.add_option("--scene", options.scene, "The ragdoll (default: the first in the pack)")->type_name("ID");
+  app.add_option("--push", options.body, "The body to push, by its name in the game (default: the heaviest)")
+      ->type_name("BODY");
+  add_number(app, "--heading", options.push.heading, -1000, 1000,
+             "Radians to the left of straight down the stairs (default: 0)");
+  add_number(app, "--pitch", options.push.pitch, -1000, 1000,
+             "Radians upwards, kept within a quarter turn (default: 0)");
+  add_number(app, "--meter", options.push.meter, 0, 1, "From 0, the hardest push and the default, to 1, half of that");
+  app.add_flag("--headless", options.headless, "No window: print the score of the one push");
+  app.add_flag("--json", options.json, "Print the result as JSON");
+  app.add_option("--glb", options.glb, "Save the fall, with the stairs, as a glTF animation")->type_name("FILE.glb");
+}
+
+}  // namespace
+}  // namespace paddock::dismount
+
+int main(int argc, char** argv) {
+  paddock::dismount::Options options;
+  CLI::App app("Throws a ragdoll from a pack down the stairs of Stair Dismount, and scores the fall.",
+               "paddock-dismount");
+  paddock::dismount::define_flags(app, options);
+  return paddock::play::run_program(app, argc, argv, options.pack,
+                                    [&] { return paddock::dismount::run_dismount(options); });
+}

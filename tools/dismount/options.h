@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "dismount/fall.h"
+
+namespace paddock::dismount {
+
+/// The command line.
+struct Options {
+  std::string pack, scene, body, glb;
+  Push push;
+  bool headless = false, json = false;
+};
+
+/// Does what they ask, and returns the exit status. Throws Error.
+int run_dismount(const Options& options);
+
+}  // namespace paddock::dismount

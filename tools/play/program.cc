@@ -1,0 +1,38 @@
+#include "play/program.h"
+
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "paddock/base/error.h"
+#include "paddock/base/text.h"
+#include "system/process.h"
+
+namespace paddock::play {
+
+int run_program(CLI::App& app, int argc, char** argv, const std::string& input, const std::function<int()>& run) {
+  std::vector<std::string> arguments = start_process(argc, argv);
+  app.allow_windows_style_options(false);
+  app.set_version_flag("--version", app.get_name() + " " PADDOCK_VERSION);
+  try {
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+    return run();
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    write_text(stderr, fmt::format("error: {}; see `{} --help`\n", printable(error.what()), app.get_name()));
+    return 2;
+  } catch (const std::exception& error) {
+    const auto* own = dynamic_cast<const Error*>(&error);
+    write_text(stderr, "error: " + printable((own && !own->file().empty() ? "" : input + ": ") + error.what()) + "\n");
+    return 1;
+  }
+}
+
+void print_result(std::string_view text) {
+  write_text(stdout, text);
+  if (std::ferror(stdout) != 0) throw Error("cannot write to standard output");
+}
+
+void print_warning(std::string_view text) { write_text(stderr, "warning: " + printable(text) + "\n"); }
+
+}  // namespace paddock::play

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <functional>
+
+namespace paddock::play {
+
+/// Parses the command line and calls `run`. Returns its status; 1 after an error, and 2 for wrong usage. An error that
+/// names no file is put down to `input`.
+int run_program(CLI::App& app, int argc, char** argv, const std::string& input, const std::function<int()>& run);
+
+/// To standard output. Throws Error if that fails.
+void print_result(std::string_view text);
+void print_warning(std::string_view text);
+
+}  // namespace paddock::play
