@@ -513,8 +513,8 @@ float pdk_race_distance(const pdk_scene* scene, const pdk_race* race, pdk_vec3 p
  * is no course. */
 int pdk_race_pose_ahead(const pdk_scene* scene, const pdk_race* race, pdk_vec3 position, float distance,
                         pdk_pose* pose);
-/* Gives each racer's place, from 1. Those that have finished come first, in the order of the arrays. The others go by
- * their distance. `distances` are those of pdk_race_distance. */
+/* Updates each racer's place, from 1. Start `places` zeroed, and call this after every frame: those that have finished
+ * come first, and keep the order that they had. The others go by their `distances`, those of pdk_race_distance. */
 void pdk_race_rank(const pdk_race* races, const float* distances, uint32_t count, uint32_t* places);
 /* KartRider's rule: the racer both faces and moves against the way from each gate behind to each gate ahead. */
 int pdk_race_is_wrong_way(const pdk_scene* scene, const pdk_race* race, pdk_vec3 forward, pdk_vec3 velocity);

@@ -100,15 +100,23 @@ int pdk_race_pose_ahead(const pdk_scene* scene, const pdk_race* race, pdk_vec3 p
 }
 
 void pdk_race_rank(const pdk_race* races, const float* distances, uint32_t count, uint32_t* places) {
+  /* A finisher's place stands, and a new one takes the next. Until the end, the top bit marks those who have theirs. */
+  const uint32_t kSettled = 0x80000000u;
+  uint32_t finishers = 0;
+  for (uint32_t i = 0; i < count; ++i) places[i] &= ~kSettled;
+  for (;;) {
+    uint32_t first = PDK_NONE;
+    for (uint32_t i = 0; i < count; ++i) {
+      if (races[i].finished && !(places[i] & kSettled) && (first == PDK_NONE || places[i] < places[first])) first = i;
+    }
+    if (first == PDK_NONE) break;
+    places[first] = ++finishers | kSettled;
+  }
   for (uint32_t i = 0; i < count; ++i) {
-    places[i] = 1;
-    for (uint32_t other = 0; other < count; ++other) {
-      if (!races[other].finished != !races[i].finished) {
-        places[i] += races[other].finished != 0;
-      } else {
-        places[i] +=
-            races[i].finished || distances[other] == distances[i] ? other < i : distances[other] > distances[i];
-      }
+    places[i] = races[i].finished ? places[i] & ~kSettled : finishers + 1;
+    for (uint32_t other = 0; other < count && !races[i].finished; ++other) {
+      if (!races[other].finished)
+        places[i] += distances[other] == distances[i] ? other < i : distances[other] > distances[i];
     }
   }
 }

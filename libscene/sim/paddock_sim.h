@@ -177,7 +177,10 @@ typedef struct pdk_kr_racer {
   uint32_t reserved[8];
 } pdk_kr_racer;
 
-/* `start` is in the pack, such as a pdk_grid_slot. With a course, the signal comes after 7 seconds. */
+#define PDK_KR_COUNTDOWN_MS 7000
+
+/* `start` is in the pack, such as a pdk_grid_slot; NULL stands for the origin. Without a course there is no countdown,
+ * and the race never ends. */
 void pdk_kr_racer_begin(const pdk_world* world, const pdk_kr_parameters* parameters, const pdk_pose* start,
                         uint32_t laps, pdk_kr_racer* racer);
 void pdk_kr_racer_press(pdk_kr_racer* racer, pdk_control control, int down);
@@ -201,7 +204,9 @@ typedef struct pdk_kr_camera {
 
 void pdk_kr_follow(pdk_kr_camera* camera, const pdk_kr_kart* kart, uint32_t ms);
 
-/* Section 12. The volumes of a crash and a landing are 0 in a frame that has none. */
+/* Section 12. The volumes of a crash and a landing are 0 in a frame that has none. The game does not start them
+ * while they still play. Its other sounds follow from a racer's `clock`, `race` and `wrong_way`, and its kart's flags.
+ */
 typedef struct pdk_kr_sound {
   float engine_volume, engine_rate, crash_volume, landing_volume;
   uint32_t waited_ms;
@@ -233,7 +238,7 @@ typedef struct pdk_mx_parameters {
   float gravity;                 /* That of AWE's other games. */
   float grip_fades;              /* 1 if the grip falls with speed, which is inferred; else 0. */
   float water_drag;              /* A choice: the share of the speed that is lost each second. */
-  float turbo_time;              /* A choice: the seconds that a pick-up box grants. */
+  float turbo_time;              /* A choice: the seconds that a pick-up box grants. It is never used up. */
   float reserved[10];
 } pdk_mx_parameters;
 

@@ -1,24 +1,25 @@
 /* The countdown, laps, respawns and warps (sections 7, 9 and 10). */
 #include "pdk_sim_math.h"
 
-enum { kCountdownMs = 7000, kStartBoostMarginMs = 100 };
+enum { kStartBoostMarginMs = 100 };
 enum { kRespawnMovesMs = 500, kRespawnThawsMs = 1000, kRespawnEndsMs = 3000 };
 enum { kWarpMovesMs = 3000, kWarpEndsMs = 4000 };
 
 void pdk_kr_racer_begin(const pdk_world* world, const pdk_kr_parameters* parameters, const pdk_pose* start,
                         uint32_t laps, pdk_kr_racer* racer) {
-  const pdk_pose pose = pdk_sim_in_game_units(world, start);
   memset(racer, 0, sizeof *racer);
-  racer->start = *start;
+  racer->start = pdk_sim_start_or_origin(start);
+  const pdk_pose pose = pdk_sim_in_game_units(world, &racer->start);
   pdk_kr_begin(parameters, &racer->kart);
   pdk_kr_place(&racer->kart, &pose);
   if (!pdk_race_begin(world->scene, laps, &racer->race)) return;
-  racer->clock.now = -kCountdownMs;
+  racer->clock.now = -PDK_KR_COUNTDOWN_MS;
   racer->kart.locked = 1;
 }
 
 void pdk_kr_racer_press(pdk_kr_racer* racer, pdk_control control, int down) {
   const int32_t now = racer->clock.now;
+  if (control == PDK_ITEM && racer->sequence == PDK_KR_WARPING) return;
   pdk_kr_press(&racer->kart, control, down);
   if (control == PDK_THROTTLE && down && racer->race.laps > 0 && now >= -kStartBoostMarginMs &&
       now <= kStartBoostMarginMs)
@@ -65,7 +66,8 @@ static uint32_t go_on_warping(const pdk_world* world, pdk_kr_racer* racer) {
 static uint32_t begin_what_is_due(const pdk_world* world, pdk_kr_racer* racer, uint32_t events) {
   pdk_kr_kart* kart = &racer->kart;
   if (racer->sequence == PDK_KR_WARPING) return 0;
-  if ((events & PDK_PASSED_GATE) && pdk_warp_target(world->scene, &racer->race) != PDK_NONE) {
+  const int has_respawned = racer->sequence == PDK_KR_RESPAWNING && !kart->frozen && racer->race.lap > 0;
+  if (((events & PDK_PASSED_GATE) || has_respawned) && pdk_warp_target(world->scene, &racer->race) != PDK_NONE) {
     racer->warp_gate = pdk_warp_target(world->scene, &racer->race);
     begin_sequence(racer, PDK_KR_WARPING);
     return 0;
@@ -81,7 +83,10 @@ static uint32_t begin_what_is_due(const pdk_world* world, pdk_kr_racer* racer, u
 
 uint32_t pdk_kr_racer_frame(const pdk_world* world, pdk_kr_racer* racer, uint32_t ms) {
   pdk_kr_kart* kart = &racer->kart;
+  const int32_t steer = kart->steer;
+  if (racer->sequence == PDK_KR_WARPING) kart->steer = 0;
   uint32_t events = pdk_kr_frame(world, kart, ms, racer->sequence == PDK_KR_WARPING ? NULL : &racer->race);
+  kart->steer = steer;
   racer->clock.now += (int32_t)ms;
   if (racer->sequence != PDK_KR_DRIVING) racer->sequence_ms += (int32_t)ms;
   if (racer->sequence == PDK_KR_RESPAWNING) go_on_respawning(world, racer);

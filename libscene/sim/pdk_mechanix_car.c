@@ -104,6 +104,11 @@ static int find_ground(const pdk_world* world, pdk_vec3 from, float depth, pdk_h
   return pdk_cast_ray(world->scene, times(from, world->scale), vec(0, -world->scale, 0), depth, &kGround, hit);
 }
 
+static int find_ceiling(const pdk_world* world, pdk_vec3 from, float height, pdk_hit* hit) {
+  static const pdk_filter kCeilings = {PDK_CEILING, 0, 0};
+  return pdk_cast_ray(world->scene, times(from, world->scale), vec(0, world->scale, 0), height, &kCeilings, hit);
+}
+
 /* Pushes the sphere out sideways, and returns the way in which it was last pushed. */
 static pdk_vec3 leave_walls(const pdk_world* world, pdk_mx_car* car) {
   enum { kRoom = 16, kMostRounds = 4 };
@@ -152,10 +157,15 @@ static void move(const pdk_world* world, pdk_mx_car* car, float dt) {
   car->velocity.y -= car->parameters.gravity * dt;
   move_sideways(world, car, dt);
   car->position.y += car->velocity.y * dt;
+  pdk_hit hit;
+  if (car->velocity.y > 0 && find_ceiling(world, vec(car->position.x, before + 1.4f * radius, car->position.z),
+                                          car->position.y - before + 0.8f * radius, &hit)) {
+    car->position.y = at_least(hit.point.y / world->scale - 2.2f * radius, before);
+    car->velocity.y = 0;
+  }
 
   /* The sphere's centre is 1.2 radii above the position. */
   const pdk_vec3 top = vec(car->position.x, at_least(before, car->position.y) + 1.4f * radius, car->position.z);
-  pdk_hit hit;
   const int is_over_ground = find_ground(world, top, top.y - car->position.y + 0.8f * radius, &hit);
   if (is_over_ground) car->ground_normal = times(hit.normal, hit.normal.y < 0 ? -1 : 1);
   car->on_ground = is_over_ground && car->position.y <= hit.point.y / world->scale;
@@ -189,7 +199,7 @@ static int apply_controls(pdk_mx_car* car, float dt) {
   const int turn = is_held(car, PDK_LEFT) ? 1 : is_held(car, PDK_RIGHT) ? -1 : 0;
   const int drives = wheels_down(car, 2, 4) > 0, brakes = drives && is_held(car, PDK_BRAKE);
   car->steering = towards(car->steering, (float)turn * FULL_LOCK, 200 * dt);
-  if (turn != 0 && !brakes && car->speed <= 130) car->speed += gain;
+  if (turn != 0 && !brakes && car->speed <= 130 && wheels_down(car, 0, 6) > 0) car->speed += gain;
 
   car->turbo = drives && is_held(car, PDK_ITEM) && car->turbo_time > 0;
   if (car->turbo) car->turbo_time = at_least(car->turbo_time - dt, 0);

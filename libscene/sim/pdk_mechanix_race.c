@@ -9,9 +9,9 @@ static void put_at(const pdk_world* world, pdk_mx_racer* racer, const pdk_pose* 
 void pdk_mx_racer_begin(const pdk_world* world, const pdk_mx_parameters* parameters, const pdk_pose* start,
                         uint32_t laps, pdk_mx_racer* racer) {
   memset(racer, 0, sizeof *racer);
-  racer->start = *start;
+  racer->start = pdk_sim_start_or_origin(start);
   pdk_mx_begin(parameters, &racer->car);
-  put_at(world, racer, start);
+  put_at(world, racer, &racer->start);
   if (pdk_race_begin(world->scene, laps, &racer->race)) racer->clock.now = -3000;
 }
 
@@ -50,7 +50,7 @@ uint32_t pdk_mx_racer_frame(const pdk_world* world, pdk_mx_racer* racer, uint32_
 
   uint32_t events = pdk_sim_move_race(world, &racer->race, from, car->position, 1.2f * car->parameters.radius);
   if (touches_a_box(world, car)) car->turbo_time = at_least(car->turbo_time, car->parameters.turbo_time);
-  const uint32_t warp = events & PDK_PASSED_GATE ? pdk_warp_target(world->scene, &racer->race) : PDK_NONE;
+  const uint32_t warp = racer->race.lap > 0 ? pdk_warp_target(world->scene, &racer->race) : PDK_NONE;
   if (warp != PDK_NONE) {
     events |= PDK_WARPED | pdk_race_set_gate(world->scene, &racer->race, warp);
     put_at(world, racer, pdk_respawn_pose(world->scene, &racer->race));

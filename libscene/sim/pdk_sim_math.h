@@ -62,6 +62,7 @@ static inline pdk_quat unit_quat(float x, float y, float z, float w) {
 
 /* The turn that makes +Z `forward`, and +Y as near to `up` as it can. */
 pdk_quat pdk_sim_facing(pdk_vec3 forward, pdk_vec3 up);
+pdk_pose pdk_sim_start_or_origin(const pdk_pose* start);
 pdk_pose pdk_sim_in_game_units(const pdk_world* world, const pdk_pose* pose);
 /* Follows a move that is given in the game's units. */
 uint32_t pdk_sim_move_race(const pdk_world* world, pdk_race* race, pdk_vec3 from, pdk_vec3 to, float body_height);

@@ -38,6 +38,11 @@ pdk_quat pdk_sim_facing(pdk_vec3 forward, pdk_vec3 up) {
   return unit_quat(z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x);
 }
 
+pdk_pose pdk_sim_start_or_origin(const pdk_pose* start) {
+  const pdk_pose origin = {{0, 0, 0}, {0, 0, 1}, {0, 1, 0}};
+  return start ? *start : origin;
+}
+
 pdk_pose pdk_sim_in_game_units(const pdk_world* world, const pdk_pose* pose) {
   const pdk_pose scaled = {times(pose->position, 1 / world->scale), pose->forward, pose->up};
   return scaled;

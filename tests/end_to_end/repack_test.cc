@@ -35,8 +35,8 @@ class Repack : public ::testing::Test {
     const std::string id = file == "track" ? "tracks/meadow_R01" : "tracks/meadow_R01.reverse";
     if (!fs::exists(dir / "game")) dir.put_demo_game();
     paddock({"export", dir / "game/Data", "--only", id, "--collision", "editable", "-o", dir / "export"});
-    const fs::path glb = dir.put("changes/track_/meadow_R01/" + file + ".glb",
-                                 edited_glb(read_file(dir / "export" / (id + ".glb")), edit));
+    fs::path glb = dir.put("changes/track_/meadow_R01/" + file + ".glb",
+                           edited_glb(read_file(dir / "export" / (id + ".glb")), edit));
     const Outcome outcome = repack(dir / "game/Data");
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return glb;

@@ -168,6 +168,9 @@ TEST(Ranking, FinishersComeFirstAndTheRestGoByDistance) {
   std::array<std::uint32_t, 5> places{};
   pdk_race_rank(races.data(), distances.data(), 5, places.data());
   EXPECT_THAT(places, ElementsAre(3, 2, 4, 1, 5));
+  races[0].finished = 1;
+  pdk_race_rank(races.data(), distances.data(), 5, places.data());
+  EXPECT_THAT(places, ElementsAre(2, 3, 4, 1, 5));
 }
 
 }  // namespace

@@ -11,9 +11,8 @@ struct KartOn {
     pdk_world_begin(packed.scene, 1, &world);
     pdk_kr_parameters parameters;
     pdk_kr_standard_parameters(&parameters);
-    const pdk_pose origin = to_pdk(Pose{});
-    const pdk_pose* slot = pdk_grid_slot(packed.scene, 0);
-    pdk_kr_racer_begin(&world, &parameters, slot ? slot : &origin, 1, &racer);
+
+    pdk_kr_racer_begin(&world, &parameters, pdk_grid_slot(packed.scene, 0), 1, &racer);
   }
 
   KartOn& press(pdk_control control, int down = 1) {
@@ -145,6 +144,10 @@ TEST(KartRiderHandling, AWarpCarriesItToTheNextGateAfterThreeSeconds) {
   EXPECT_EQ(on.until([&] { return on.racer.race.gate == 1; }), 3000);
   EXPECT_THAT(from_pdk(on.kart.position), IsNear(sections[1].line[0].position, 1e-3));
   EXPECT_EQ(on.until([&] { return on.kart.locked == 0; }), 1000);
+
+  pdk_race_set_gate(on.packed.scene, &on.racer.race, 0);
+  pdk_kr_racer_respawn(&on.racer);
+  EXPECT_EQ(on.until([&] { return on.racer.race.gate == 1; }), 4000) << "a respawn there warps too";
 }
 
 }  // namespace

@@ -48,6 +48,16 @@ TEST(MechanixHandling, WallsStopItWaterSlowsItAndAFallRespawnsIt) {
   EXPECT_EQ(Playground(kAsMechanix, {pad("road", 0)}).hold({throttle}, 11).respawns, 1U);
 }
 
+TEST(MechanixHandling, ACeilingStopsARisingCar) {
+  const Packed packed(playground_scene({field(), {"roof", {vec3(-9, 3, -9), vec3(9, 3, -9), vec3(0, 3, 9)}}}));
+  const drive::Track track(packed.scene);
+  drive::Racer racer(track, {.vehicle = drive::setup_for(kAsMechanix, track, nullptr),
+                             .start = drive::FreeStart{.velocity = {0, 30, 0}}});
+  float highest = 0;
+  for (; racer.seconds() < 1; racer.step()) highest = std::max(highest, racer.status().pose.position.y);
+  EXPECT_NEAR(highest, 1.9, 0.01);
+}
+
 TEST(MechanixHandling, TheTurboKeyAloneDoesNothing) {
   EXPECT_EQ(Playground(kAsMechanix, {field()}).hold({item}, 1).speed(), 0);
 }

@@ -1,5 +1,6 @@
 #include "dismount/fall_scene.h"
 
+#include <fmt/core.h>
 #include "paddock/classify/classify.h"
 #include "paddock/passes/scale.h"
 #include "paddock/passes/shapes.h"

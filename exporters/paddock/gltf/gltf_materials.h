@@ -16,7 +16,7 @@ class MaterialWriter {
 
   int material_for(const FaceGroup& group, bool with_images);
   /// Geometry and material, with the normals that a lit material needs.
-  tinygltf::Primitive add_primitive(const Primitive& primitive, int material);
+  tinygltf::Primitive add_primitive(const Primitive& primitive, int index);
 
  private:
   Statement statement_for(const FaceGroup& group) const;

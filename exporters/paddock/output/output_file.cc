@@ -31,7 +31,8 @@ void OutputFile::check_may_replace() const {
   const bool is_own = !fs::is_symlink(path_) && kind_.describes(path_);
   sources_.check_may_replace(path_, is_own);
   if (is_own || force_ == Force::on) return;
-  throw Error(fmt::format("{} exists and is not {}{}", path_text(path_), kind_.name,
+  throw Error(path_text(path_),
+              fmt::format("it exists and is not {}{}", kind_.name,
                           force_ == Force::off ? "; --force replaces it" : ", so it is not replaced"));
 }
 

@@ -181,9 +181,10 @@ Keys Autopilot::choose(const Racer& racer) {
 
 TestDrive test_drive(const Track& track) {
   TestDrive result{default_handling(track)};
-  Racer racer(track, {setup_for(result.handling, track, nullptr), 1});
+  Racer racer(track, {setup_for(result.handling, track, nullptr)});
   Autopilot pilot;
-  while (!racer.has_finished() && !racer.is_stuck()) {
+  // The lap of a longer race, since the last one may end before the start line.
+  while (racer.lap_times().empty() && !racer.is_stuck()) {
     const Status& status = racer.status();
     if (status.respawns == 0)
       std::tie(result.position, result.gate) = std::pair(status.pose.position, status.race.gate);
@@ -191,7 +192,7 @@ TestDrive test_drive(const Track& track) {
     racer.step();
   }
   result.respawns = racer.status().respawns;
-  if (racer.has_finished()) result.seconds = racer.lap_times().front();
+  if (!racer.lap_times().empty()) result.seconds = racer.lap_times().front();
   return result;
 }
 

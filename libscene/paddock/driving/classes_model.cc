@@ -56,8 +56,7 @@ class ClassesVehicle final : public Vehicle {
     if (is_free_) return 0;
     std::uint32_t events = pdk_race_move(track_.scene(), &status_.race, to_pdk(before.position + kUp),
                                          to_pdk(kart_.pose().position + kUp));
-    const std::uint32_t warp =
-        (events & PDK_PASSED_GATE) != 0 ? pdk_warp_target(track_.scene(), &status_.race) : PDK_NONE;
+    const std::uint32_t warp = status_.race.lap > 0 ? pdk_warp_target(track_.scene(), &status_.race) : PDK_NONE;
     if (warp != PDK_NONE) {
       events |= PDK_WARPED | pdk_race_set_gate(track_.scene(), &status_.race, warp);
       return_to_gate();

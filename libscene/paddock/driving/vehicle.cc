@@ -20,6 +20,8 @@ Handling default_handling(const Track& track) {
 Parameters default_parameters(Handling handling) { return model_of(handling).defaults(); }
 
 ParameterRange range_of_parameter(std::string_view name) {
+  if (name == "Rating") return {25, 300};
+  if (name == "WheelCount") return {4, 6};
   const bool divides = name == "Mass" || name == "SteerConstraint" || name.ends_with("Radius");
   return {divides ? 0.001 : -1e6, 1e6};
 }

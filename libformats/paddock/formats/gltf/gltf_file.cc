@@ -93,7 +93,7 @@ Json read_json(const Source& source) {
 Found locate_uri(const File& model, std::string_view uri) {
   std::string path = percent_decoded(uri);
   std::ranges::replace(path, '\\', '/');
-  const Found refused{.warnings = {fmt::format("\"{}\" lies outside the input's folder, and is not read", uri)}};
+  Found refused{.warnings = {fmt::format("\"{}\" lies outside the input's folder, and is not read", uri)}};
   if (path.starts_with('/') || path.find(':') != std::string::npos) return refused;
   const std::vector<std::string> parts = split(path, '/');
   const Folder* folder = model.folder;

@@ -2,6 +2,7 @@
 
 #include <tiny_gltf.h>
 
+#include <fmt/core.h>
 #include "paddock/formats/gltf/json_values.h"
 #include "paddock/import/importer.h"
 
@@ -36,7 +37,7 @@ class GltfFile {
   std::vector<vec4> vectors(int accessor, vec4 fill = vec4(0));
   std::vector<Index> indices(int accessor);
   /// Nothing if its file is not there.
-  std::optional<ImageJob> image_job(Index image);
+  std::optional<ImageJob> image_job(Index index);
 
   [[noreturn]] void fail(std::string_view cause) const { throw Error(importer_.file().label(), cause); }
 
@@ -46,7 +47,7 @@ class GltfFile {
   void read_buffers(const Source& source);
   Bytes inline_data(const std::string& uri) const;
   ByteView view(std::int64_t index, std::size_t offset) const;
-  void for_each_component(int accessor, const std::function<void(std::size_t count)>& begin,
+  void for_each_component(int index, const std::function<void(std::size_t count)>& begin,
                           const std::function<void(std::size_t element, int component, double value)>& take);
 
   Importer& importer_;

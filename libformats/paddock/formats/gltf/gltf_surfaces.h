@@ -19,9 +19,9 @@ class Surfaces {
       : file_(file), importer_(importer), is_edited_(is_edited) {}
 
   /// kNoIndex if it has no faces.
-  Index mesh_for(std::int64_t mesh, const Attributes& object_tags);
+  Index mesh_for(std::int64_t index, const Attributes& object_tags);
   /// Its positions and faces alone, in world space.
-  std::vector<Triangle> triangles_of(std::int64_t mesh, const dmat4& to_world);
+  std::vector<Triangle> triangles_of(std::int64_t index, const dmat4& to_world);
   /// Whether its own materials give its faces the role of a gate.
   bool has_gate_material(std::int64_t mesh);
 
@@ -39,9 +39,9 @@ class Surfaces {
 
   Primitive geometry_of(const tinygltf::Primitive& stored, const std::string& name);
   Primitive primitive_of(const tinygltf::Primitive& stored, const std::string& name, const Attributes& object_tags);
-  TaggedName own_name(int material);
-  const MadeMaterial& material_for(int material, const Attributes& object_tags);
-  void add_textures(MadeMaterial& made, int material);
+  TaggedName own_name(int index);
+  const MadeMaterial& material_for(int index, const Attributes& object_tags);
+  void add_textures(MadeMaterial& made, int index);
   std::optional<ImageJob> use_texture(const Json& reference, MadeMaterial& made, MaterialMap& map,
                                       bool* nearest = nullptr);
 

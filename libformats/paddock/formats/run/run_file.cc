@@ -127,6 +127,10 @@ RunFile read_run(ByteView bytes, std::string_view file) {
   if (!missing.empty()) top.fail(fmt::format("\"{}\" is missing", *missing.rbegin()));
   run.setup.vehicle.handling = handling;
   std::vector<std::string> warnings = unused_parameters(run.setup.vehicle, file);
+  if (!run.events.empty() && run.events.back().ms > run.duration_ms)
+    warnings.push_back(fmt::format("{}: the events after duration_ms have no effect", file));
+  if (!run.setup.start && std::ranges::count(run.events, Key::lock, &Event::key) > 0)
+    warnings.push_back(fmt::format(R"({}: the key "lock" has no effect without a "start")", file));
   return {std::move(run), std::move(warnings)};
 }
 

@@ -15,7 +15,7 @@ struct Look {
   AlphaMode alpha_mode = AlphaMode::opaque;
   std::array<int, 4> colour{};
 
-  auto operator<=>(const Look&) const = default;
+  auto operator<=>(const Look&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
 /// Finds the render properties for the faces of an edited track: the original's where one has the same look, and new
