@@ -7,9 +7,10 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libcli11-dev libfmt-dev libglm-dev libjpeg-dev liblzma-dev libmd-dev libode-dev libpng-dev libsdl2-dev
   libspdlog-dev libsquish-dev libstb-dev libtinygltf-dev libtinyxml2-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
+  fonts-nanum libfontconfig-dev libimgui-dev libopenal-dev libsndfile1-dev
 )
 packaging_packages=(dpkg-dev file)
-test_packages=(blender python3-numpy libgtest-dev libgmock-dev make "${packaging_packages[@]}")
+test_packages=(blender python3-numpy libgtest-dev libgmock-dev make xauth xdotool xvfb "${packaging_packages[@]}")
 # shellcheck disable=SC2034
 bench_packages=(libbenchmark-dev libbullet-dev libembree-dev)
 

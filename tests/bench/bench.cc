@@ -26,15 +26,21 @@ std::vector<ClassifiedScene> load_tracks(const fs::path& folder, const std::stri
   return scenes;
 }
 
-const ClassifiedScene& demo_track() {
-  static const ClassifiedScene kTrack = [] {
-    const fs::path folder = fs::path(PADDOCK_BINARY_DIR) / "bench-data/demo";
+const fs::path& demo_folder() {
+  static const fs::path kFolder = [] {
+    fs::path folder = fs::path(PADDOCK_BINARY_DIR) / "bench-data/demo";
     for (const NamedBytes& file : demo::make_game()) {
       make_folders((folder / file.path).parent_path());
       write_whole_file(folder / file.path, file.bytes);
     }
-    return load_tracks(folder, std::string(demo::kTrackId), ImageNeed::pixels).at(0);
+    return folder;
   }();
+  return kFolder;
+}
+
+const ClassifiedScene& demo_track() {
+  static const ClassifiedScene kTrack =
+      load_tracks(demo_folder(), std::string(demo::kTrackId), ImageNeed::pixels).at(0);
   return kTrack;
 }
 

@@ -17,6 +17,7 @@ fs::path samples_folder();
 
 /// The scenes in `folder` that match, without their skies; none if there is no such folder.
 std::vector<ClassifiedScene> load_tracks(const fs::path& folder, const std::string& glob, ImageNeed need);
+const fs::path& demo_folder();
 const ClassifiedScene& demo_track();
 
 double seconds_of(const std::function<void()>& action);

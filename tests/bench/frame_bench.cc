@@ -1,42 +1,45 @@
 #include "bench.h"
-#include "drive/display.h"
-#include "paddock/driving/autopilot.h"
-#include "paddock/pack/pack_writer.h"
+#include "drive/live_race.h"
 
 namespace paddock::bench {
 namespace {
 
-/// Frames from the autopilot's first half minute. The floor is a frame that is only cleared.
-void frames(benchmark::State& state, const ClassifiedScene& source) {
-  const Bytes bytes = make_pack({&source, 1});
-  const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
-  const drive::Track track(pack.scene(0));
-  drive::Autopilot pilot;
-  std::vector<drive::Racer> moments;
-  for (int count = 0; count < 20; ++count) {
-    drive::Racer& racer =
-        moments.emplace_back(track, drive::RaceSetup{setup_for(default_handling(track), track, nullptr)});
-    for (pilot = drive::Autopilot(); racer.seconds() < 1.5 * count; racer.step()) racer.hold(pilot.choose(racer));
-  }
-  drive::Display display(pack, track.scene(), nullptr);
-  display.shows_classes = false;
+/// The first 20 seconds of a race of eight, at 60 frames a second, with its simulation. The floor is a frame that is
+/// only cleared.
+void frames(benchmark::State& state, const fs::path& game, const std::string& name) {
+  constexpr std::size_t kFramesInARound = 60;
+  const std::unique_ptr<play::GameData> data = play::GameData::open(path_text(game));
+  play::Display display;
+  drive::LiveRace live(
+      *data,
+      {.track = data->find(name).id, .vehicle = drive::vehicles_in(*data).at(0).id, .opponents = drive::kMostOpponents},
+      std::nullopt, {&display});
+  live.race().autopilot = true;
+  while (live.race().player().seconds() < 0) live.step(0);
   raster::Canvas canvas(960, 540);
-  time_in_turns(
-      state, moments.size(),
-      [&] {
-        for (const drive::Racer& moment : moments) display.draw(moment);
-      },
-      [&] {
-        for (std::size_t i = 0; i < moments.size(); ++i) raster::Painter(canvas).clear(0, ~0U);
+  double now = 0, ours = 0, floor = 0;
+  for ([[maybe_unused]] const auto round : state) {
+    for (std::size_t i = 0; i < kFramesInARound; ++i) {
+      ours += seconds_of([&] {
+        for (now += 1.0 / 60; live.race().player().seconds() < now;) live.step(0);
+        display.begin();
+        display.finish(live.show({}));
       });
+      floor += seconds_of([&] { raster::Painter(canvas).clear(0, ~0U); });
+    }
+  }
+  state.counters["frame_ms"] = 1000 * ours / (60 * now);
+  state.counters["times_the_floor"] = ours / floor;
 }
 
 }  // namespace
 
 void register_frame_benchmarks() {
-  add_benchmark("Frame/demo", 20, frames, std::cref(demo_track()));
-  for (const ClassifiedScene& track : load_tracks(samples_folder() / "kartrider/game", "ice_R01", ImageNeed::pixels))
-    add_benchmark("Frame/ice_R01", 20, frames, track);
+  add_benchmark("Frame/demo", 20, frames, demo_folder(), "meadow_R01");
+  const fs::path game = samples_folder() / "kartrider/game";
+  for (const char* name : {"ice_R01", "village_R01"}) {
+    if (exists(game)) add_benchmark(std::string("Frame/") + name, 20, frames, game, name);
+  }
 }
 
 }  // namespace paddock::bench

@@ -217,7 +217,7 @@ TEST(Mechanix, AFolderIsAKnownGameAndSplitLosesNoFace) {
   const Json listing = paddock({"ls", toybox, "--scenes", "--json"}).json();
   std::vector<std::string> ids;
   for (const Json& scene : listing["scenes"]) ids.push_back(scene["id"]);
-  EXPECT_THAT(ids, ElementsAre("tracks/level1", "tracks/level1.sky", "vehicles/tyre", "vehicles/van"));
+  EXPECT_THAT(ids, ElementsAre("tracks/level1", "tracks/level1.sky", "vehicles/tyre", "vehicles/van", "vehicles/wing"));
 
   ASSERT_EQ(paddock({"export", kTrack, "--split", "-o", dir / "out"}).status, 0);
   EXPECT_EQ(files_under(dir / "out/made-track", ".glb").size(), 39U);

@@ -31,7 +31,7 @@ paddock() { wine tool/paddock.exe "$@"; }
 native=$root/build/paddock
 wineboot --init 2>/dev/null
 
-for program in tool/paddock.exe tool/paddock-drive.exe; do check "$program stands alone" needs_only_system_dlls $program; done
+for program in tool/paddock{,-drive,-dismount}.exe; do check "$program stands alone" needs_only_system_dlls "$program"; done
 check "the notices are there" has "Glenn Randers-Pehrson" tool/doc/third-party/libpng.txt
 check "the demo runs" exits_with 0 paddock demo -o '데모 판'
 game='데모 판/game'
@@ -52,8 +52,10 @@ on_a_console() { script -qec "wine tool/paddock.exe $1" /dev/null | sed -E 's/\x
 check "a console shows Korean" has 나무다리 <(on_a_console "ls '$game' --only '*.tga'")
 check "  in errors too" has 없는것 <(on_a_console "ls 없는것")
 check "the autopilot finishes" has '"finished":true' \
-  <(wine tool/paddock-drive.exe '데모 판/demo.pdk' --headless --autopilot --laps 1 --json --screenshot 사진.png)
+  <(wine tool/paddock-drive.exe '데모 판/demo.pdk' --headless --autopilot --laps 1 --json --screenshot 사진.png --audio 소리.wav)
 check "  and saves its picture" test -s 사진.png
+check "  and its sound" test "$(tr -d '\0' <소리.wav | wc -c)" -gt 1000000
+check "the figure falls" has '"score"' <(wine tool/paddock-dismount.exe '데모 판/demo.pdk' --headless --heading 0.3 --json)
 
 for dropped in "$game/Data/track_meadow_R01.rho" "$game"; do
   out=tool/paddock-out/$(basename "$dropped" .rho)

@@ -135,6 +135,7 @@ class Parser {
     pack.add_flag("--compress", options_.packing.form.compress, "The small form, which is inflated a scene at a time");
     pack.add_flag("--collision-only", options_.packing.form.collision_only,
                   "Leave out what is only drawn: for a game server");
+    pack.add_flag("--sounds", options_.packing.sounds, "Add the sounds and music that the scenes use");
     pack.add_option("--max-texture", options_.packing.form.max_texture,
                     "Shrink images to at most this many pixels a side")
         ->check(CLI::Range(1, 16384).description(""))

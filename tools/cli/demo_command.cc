@@ -58,9 +58,9 @@ ExitStatus run_demo(const Options& options) {
       print_folder_summary(export_scenes(game, output_of("export", "export"), {}, console()), "scene", options.print));
   require_done(print_report_summary(write_report(game, output_of("report", "report"), console()), options.print));
   const OutputOptions pack = output_of("pack", "demo.pdk");
-  require_done(print_pack_summary(write_pack(game, pack, {}, console()), pack.path, options.print));
-  say(fmt::format("\nNow drive it, with the arrow keys or --autopilot:\n\n  {} {} --scene {}\n",
-                  typed(path_text(drive_program())), typed(pack.path), demo::kTrackId));
+  require_done(print_pack_summary(write_pack(game, pack, {.add = {"Toybox/HUD"}, .sounds = true}, console()), pack.path,
+                                  options.print));
+  say(fmt::format("\nNow choose a track and race:\n\n  {} {}\n", typed(path_text(drive_program())), typed(pack.path)));
   return kDone;
 }
 

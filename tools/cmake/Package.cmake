@@ -4,9 +4,12 @@ set(third_parties
   libpng:libpng-dev libsquish:libsquish-dev nlohmann-json:nlohmann-json3-dev ODE:libode-dev
   SDL2:libsdl2-dev spdlog:libspdlog-dev
   stb:libstb-dev tinygltf:libtinygltf-dev tinyxml2:libtinyxml2-dev utf8proc:libutf8proc-dev xxHash:libxxhash-dev
-  zlib:zlib1g-dev)
+  zlib:zlib1g-dev imgui:libimgui-dev libsndfile:libsndfile1-dev OpenAL-Soft:libopenal-dev)
 if(WIN32)
-  list(APPEND third_parties gcc-runtime:gcc-mingw-w64-base mingw-w64:mingw-w64-common)
+  list(APPEND third_parties gcc-runtime:gcc-mingw-w64-base mingw-w64:mingw-w64-common
+    FLAC:libflac-dev LAME:libmp3lame0 mpg123:libmpg123-dev Ogg:libogg-dev Opus:libopus-dev Vorbis:libvorbis-dev)
+else()
+  list(APPEND third_parties fontconfig:libfontconfig-dev)
 endif()
 foreach(pair IN LISTS third_parties)
   string(REPLACE ":" ";" pair "${pair}")
@@ -26,6 +29,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-nanum)
 string(TOLOWER "paddock-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
 if(WIN32)
   set(CPACK_GENERATOR ZIP)

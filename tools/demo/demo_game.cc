@@ -3,6 +3,7 @@
 #include "demo/kart_model.h"
 #include "demo/props.h"
 #include "demo/scenery.h"
+#include "demo/sounds.h"
 #include "demo/textures.h"
 #include "demo/toybox.h"
 #include "demo/track_model.h"
@@ -24,7 +25,8 @@ constexpr std::string_view kTrackList = R"(<?xml version="1.0"?>
 constexpr std::string_view kKartParameters = R"(<?xml version="1.0" encoding="UTF-16"?>
 <Kart>
   <Dynamics Mass="100" AirFriction="3" DragFactor="0.7" ForwardAccelForce="3000" BackwardAccelForce="1500"
-            GripBrakeForce="1800" MaxSteerAngle="10" FrontGripFactor="5" RearGripFactor="5"/>
+            GripBrakeForce="1800" MaxSteerAngle="10" FrontGripFactor="5" RearGripFactor="5"
+            DriftTriggerFactor="0.2" DriftTriggerTime="0.2" DriftEscapeForce="3800"/>
 </Kart>
 )";
 
@@ -71,6 +73,13 @@ std::vector<NamedBytes> kart_files() {
           {"kart_/comet/param.xml", to_utf16le("\uFEFF" + std::string(kKartParameters))}};
 }
 
+std::vector<NamedBytes> effect_files() {
+  return {{"motor.wav", engine_loop(220)},  {"drift.wav", tyre_loop()},        {"crash.wav", thud(140, 0.6)},
+          {"shock.wav", thud(90, 0.15)},    {"booster/booster.wav", whoosh()}, {"wrongway.wav", beep(196, 0.5)},
+          {"count_3.wav", beep(440, 0.2)},  {"count_2.wav", beep(440, 0.2)},   {"count_1.wav", beep(440, 0.2)},
+          {"count_go.wav", beep(880, 0.5)}, {"ufo_lab.wav", beep(1320, 0.4)}};
+}
+
 Bytes mount_table() {
   const auto archive = [](const std::string& group, const std::string& name) {
     return XmlElement{"RhoFolder", "", {{"name", name}, {"fileName", group + "_" + name + ".rho"}}};
@@ -78,7 +87,9 @@ Bytes mount_table() {
   const XmlElement tracks{"PackFolder", "", {{"name", "track"}}, {archive("track", "meadow_R01")}};
   const XmlElement themes{
       "PackFolder", "", {{"name", "theme"}}, {archive("theme", "meadow"), archive("theme", "common")}};
-  return rho::write_mount_table({"PackFolder", "", {{"name", "KartRider"}}, {tracks, themes}});
+  const XmlElement sounds{
+      "PackFolder", "", {{"name", "sound"}}, {archive("sound", "fx_kart"), archive("sound", "bgm_meadow")}};
+  return rho::write_mount_table({"PackFolder", "", {{"name", "KartRider"}}, {tracks, themes, sounds}});
 }
 
 }  // namespace
@@ -91,6 +102,8 @@ std::vector<NamedBytes> make_game() {
                                 rho("track_meadow_R01.rho", 1, track_files()),
                                 rho("theme_meadow.rho", 1, theme_files()),
                                 rho("theme_common.rho", 0, common_files()),
+                                rho("sound_fx_kart.rho", 1, effect_files()),
+                                rho("sound_bgm_meadow.rho", 1, {{"meadow_01.wav", tune(0)}}),
                                 {"Data/DataPack2_00000.rho5", rho5::write("DataPack2_00000.rho5", "KR", kart_files())}};
   for (const auto& more : {make_toybox(), make_props()}) files.insert(files.end(), more.begin(), more.end());
   return files;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "demo/modelling.h"
+#include "demo/sounds.h"
 #include "demo/textures.h"
 #include "paddock/formats/3ds/3ds.h"
 #include "paddock/formats/cfl/cfl.h"
@@ -106,7 +107,10 @@ Bytes make_marshal() {
 std::vector<NamedBytes> make_props() {
   return {{"props/trophy.3ds", make_trophy()},
           {"props/textures/trophy.png", encode_png(sign_texture("CUP", {60, 40, 30, 255}, {255, 210, 63, 255}))},
-          {"props/crew.cfl", cfl::write(std::array{NamedBytes{"data\\marshal.jm", make_marshal()}})}};
+          {"props/crew.cfl",
+           cfl::write(std::array{
+               NamedBytes{"data\\marshal.jm", make_marshal()}, NamedBytes{"data\\phead1.wav", thud(320, 0.2)},
+               NamedBytes{"data\\tbody1.wav", thud(100, 0.3)}, NamedBytes{"data\\plimb1.wav", thud(200, 0.6)}})}};
 }
 
 }  // namespace paddock::demo

@@ -1,6 +1,7 @@
 #include "demo/toybox.h"
 
 #include "demo/modelling.h"
+#include "demo/sounds.h"
 #include "demo/textures.h"
 #include "paddock/formats/omt/database.h"
 #include "paddock/formats/omt/omt_writer.h"
@@ -138,20 +139,48 @@ Bytes make_vehicles() {
   const Primitive wheel =
       placed(revolved_shape(std::array<vec2, 4>{{{0, -0.08}, {0.16, -0.08}, {0.16, 0.08}, {0, 0.08}}}, 12),
              {.rotation = turned(90, {0, 0, 1})});
-  std::vector<std::pair<std::string, Primitive>> van{{"paint", placed(box_shape({0.7, 0.25, 1.3}), {{0, 0.3, 0}})},
-                                                     {"paint", placed(box_shape({0.62, 0.3, 0.8}), {{0, 0.57, -0.2}})}};
-  for (int i = 0; i < 4; ++i)
-    van.emplace_back("rubber", placed(wheel, {{i % 2 == 0 ? 0.36 : -0.36, 0.16, i < 2 ? 0.42 : -0.42}}));
-  vehicles.add_shape("van", van);
+  // A car faces -Z, and comes without wheels.
+  vehicles.add_material("glass", {0.3, 0.45, 0.6, 1});
+  vehicles.add_shape("van", {{"paint", placed(box_shape({0.7, 0.25, 1.3}), {{0, 0.3, 0}})},
+                             {"paint", placed(box_shape({0.62, 0.3, 0.8}), {{0, 0.57, 0.2}})},
+                             {"glass", placed(box_shape({0.64, 0.14, 0.5}), {{0, 0.6, 0.03}})}});
   vehicles.add_shape("tyre", {{"rubber", wheel}});
+  vehicles.add_shape("wing", {{"glass", placed(box_shape({0.9, 0.03, 0.25}), {{0, 0.15, 0}})},
+                              {"rubber", placed(box_shape({0.3, 0.15, 0.05}), {{0, 0.075, 0}})}});
   return vehicles.bytes();
+}
+
+Bytes make_hud() {
+  std::vector<omt::NewChunk> frames;
+  for (std::uint32_t lit = 1; lit <= 8; ++lit) {
+    Pixels gauge(64, 32);
+    for (std::uint32_t i = 0; i < gauge.texels.size(); ++i) {
+      const std::uint32_t x = i % 64, y = i / 64;
+      if (x % 8 < 6 && 31 - y <= x / 8 * 4 + 3)
+        gauge.texels[i] = x / 8 < lit ? Rgba{255, 150, 30, 255} : Rgba{70, 74, 84, 255};
+    }
+    frames.push_back(
+        {omt::kCanvasType, static_cast<std::int32_t>(lit), "speed" + std::to_string(lit), omt::write_canvas(gauge)});
+  }
+  return omt::write_database(frames);
+}
+
+Bytes make_effects() {
+  std::vector<omt::NewChunk> waves{{"Wave", 0, "skid", tyre_loop()}, {"Wave", 1, "crash", thud(140, 0.6)}};
+  for (int revs = 100; revs <= 450; revs += 50)
+    waves.push_back({"Wave", revs, "CarLoop" + std::to_string(revs), engine_loop(50 + revs / 2)});
+  return omt::write_database(waves);
 }
 
 }  // namespace
 
 std::vector<NamedBytes> make_toybox() {
-  return {
-      {"Toybox/level1.omt", make_level()}, {"Toybox/sky1.omt", make_sky()}, {"Toybox/Vehicles.omt", make_vehicles()}};
+  return {{"Toybox/level1.omt", make_level()},
+          {"Toybox/sky1.omt", make_sky()},
+          {"Toybox/Vehicles.omt", make_vehicles()},
+          {"Toybox/HUD.omt", make_hud()},
+          {"Toybox/effects.omt", make_effects()},
+          {"Toybox/music1.omt", omt::write_database(std::array{omt::NewChunk{"Wave", 0, "toymix", tune(5)}})}};
 }
 
 }  // namespace paddock::demo

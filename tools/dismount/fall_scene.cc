@@ -36,12 +36,6 @@ Transform transform_of(const Placement& placement) {
 
 }  // namespace
 
-Scene stairs_scene() {
-  Scene scene{.id = "stairs", .rule_set = std::string(kModelRules)};
-  add_stairs(scene);
-  return scene;
-}
-
 ClassifiedScene fall_scene(Scene ragdoll, const Figure& figure, const Fall& fall) {
   scale_scene(ragdoll, 1 / ragdoll.unit);
   // The bodies are animated here, not simulated, so they lose their shapes and joints.

@@ -22,7 +22,9 @@ void add_number(CLI::App& app, const std::string& name, double& value, double lo
 }
 
 void define_flags(CLI::App& app, Options& options) {
-  app.add_option("FILE.pdk", options.pack, "A pack with a ragdoll, from `paddock pack`")->required()->type_name("");
+  app.add_option("INPUT", options.input, "A pack with a ragdoll, or the game's own archive or folder")
+      ->required()
+      ->type_name("");
   app.add_option("--scene", options.scene, "The ragdoll (default: the first in the pack)")->type_name("ID");
   app.add_option("--push", options.body, "The body to push, by its name in the game (default: the heaviest)")
       ->type_name("BODY");
@@ -32,6 +34,8 @@ void define_flags(CLI::App& app, Options& options) {
              "Radians upwards, kept within a quarter turn (default: 0)");
   add_number(app, "--meter", options.push.meter, 0, 1, "From 0, the hardest push and the default, to 1, half of that");
   app.add_flag("--headless", options.headless, "No window: print the score of the one push");
+  app.add_option("--audio", options.audio, "Save the sound of the fall")->type_name("FILE.wav");
+  app.add_flag("--full-screen", options.full_screen, "Start on the full screen");
   app.add_flag("--json", options.json, "Print the result as JSON");
   app.add_option("--glb", options.glb, "Save the fall, with the stairs, as a glTF animation")->type_name("FILE.glb");
 }
@@ -44,6 +48,6 @@ int main(int argc, char** argv) {
   CLI::App app("Throws a ragdoll from a pack down the stairs of Stair Dismount, and scores the fall.",
                "paddock-dismount");
   paddock::dismount::define_flags(app, options);
-  return paddock::play::run_program(app, argc, argv, options.pack,
+  return paddock::play::run_program(app, argc, argv, options.input,
                                     [&] { return paddock::dismount::run_dismount(options); });
 }

@@ -8,9 +8,9 @@ namespace paddock::dismount {
 
 /// The command line.
 struct Options {
-  std::string pack, scene, body, glb;
+  std::string input, scene, body, glb, audio;
   Push push;
-  bool headless = false, json = false;
+  bool headless = false, json = false, full_screen = false;
 };
 
 /// Does what they ask, and returns the exit status. Throws Error.

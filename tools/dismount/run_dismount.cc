@@ -1,27 +1,39 @@
 #include "dismount/fall_scene.h"
+#include "dismount/fall_screen.h"
+#include "dismount/fall_sound.h"
 #include "dismount/options.h"
+#include "paddock/audio/wav.h"
 #include "paddock/gltf/gltf.h"
 #include "paddock/output/output_file.h"
 #include "paddock/pipeline/session.h"
 #include "paddock/text/json.h"
 #include "paddock/text/table.h"
-#include "play/game_pack.h"
 #include "play/program.h"
+#include "play/window.h"
 
 namespace paddock::dismount {
 namespace {
 
-std::uint32_t chosen_ragdoll(const play::GamePack& game, const std::string& name) {
-  if (!name.empty()) return game.find(name);
-  const std::vector<std::uint32_t> ragdolls = game.scenes_with(PDK_HAS_BODIES);
-  if (ragdolls.empty())
-    throw Error("it holds no ragdoll; `paddock pack porrasturvat.dat -o FILE.pdk` makes a pack that does");
-  return ragdolls[0];
+std::string chosen_ragdoll(const play::GameData& data, const std::string& name) {
+  if (!name.empty()) return data.find(name).id;
+  const std::vector<play::ListedScene> ragdolls = data.of_kind(SceneKind::ragdoll);
+  if (ragdolls.empty()) throw Error("it holds no ragdoll; Stair Dismount's is in porrasturvat.dat");
+  return ragdolls[0].id;
 }
 
-Scene read_scene(const std::string& pack, const std::string& id) {
+void record_sound(OutputFile& wav, const pdk::Pack& pack, const Figure& figure, const Fall& fall) {
+  play::Mixer mixer(wav);
+  FallSound sound(mixer, pack, figure);
+  for (std::size_t tick = 0; tick < fall.size(); ++tick) {
+    sound.hear(fall[tick], tick);
+    mixer.record_until(static_cast<int>(tick + 1) * kTickMs);
+  }
+  mixer.finish();
+}
+
+Scene read_scene(const std::string& input, const std::string& id) {
   Observer silence;
-  Session session({.paths = {pack}}, silence);
+  Session session({.paths = {input}}, silence);
   ImageStore images(ImageNeed::files);
   for (const SceneRef& ref : session.find_scenes()) {
     if (ref.id == id) return session.load(ref, images).scene;
@@ -48,21 +60,26 @@ bool is_glb(ByteView head) { return as_text(head).starts_with("glTF"); }
 }  // namespace
 
 int run_dismount(const Options& options) {
-  const play::GamePack game(to_path(options.pack));
-  const std::uint32_t ragdoll = chosen_ragdoll(game, options.scene);
-  const Figure figure(game.pack().scene(ragdoll));
+  const std::unique_ptr<play::GameData> data = play::GameData::open(options.input);
+  const std::string id = chosen_ragdoll(*data, options.scene);
+  const play::LoadedScene ragdoll = data->load_with_sounds(id);
+  const Figure figure(ragdoll.scene);
   Push push = options.push;
   push.part = figure.find(options.body);
-  std::optional<OutputFile> glb;
-  if (!options.glb.empty())
-    glb.emplace(to_path(options.glb), FileKind{"a GLB", is_glb}, Force::not_offered, Sources{{to_path(options.pack)}});
+  const auto glb = play::output_at(options.glb, {"a GLB", is_glb}, {options.input});
+  const auto audio = play::output_at(options.audio, {"a WAV file", is_wav}, {options.input});
 
-  const Fall fall = simulate(figure, push);
-  if (glb) {
-    glb->write(make_glb(fall_scene(read_scene(options.pack, game.id(ragdoll)), figure, fall), CollisionForm::none));
-    glb->commit();
+  // Someone who asks for a result gets it even where there can be no window.
+  const bool headless = options.headless || ((glb || options.json || !options.body.empty()) && !play::has_screen());
+  const std::optional<Fall> fall =
+      headless ? simulate(figure, push) : play_falls(ragdoll, figure, push, options.full_screen);
+  if (!fall) return 0;
+  if (glb) glb->write(make_glb(fall_scene(read_scene(options.input, id), figure, *fall), CollisionForm::none));
+  if (audio) record_sound(*audio, ragdoll.pack, figure, *fall);
+  for (OutputFile* file : {glb.get(), audio.get()}) {
+    if (file) file->commit();
   }
-  play::print_result(result_text(figure, fall, options.json));
+  play::print_result(result_text(figure, *fall, options.json));
   return 0;
 }
 

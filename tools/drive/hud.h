@@ -1,11 +1,35 @@
 #pragma once
 
-#include "paddock/driving/racer.h"
-#include "paddock/render/rasteriser.h"
+#include "drive/lineup.h"
+#include "drive/minimap.h"
+#include "paddock/driving/ghost.h"
+#include "paddock/driving/race.h"
 
 namespace paddock::drive {
 
-/// Lap, time, speed, the class under the wheels and the keys; and with `legend`, the colour of each class.
-void draw_hud(raster::Canvas& canvas, const Racer& racer, bool legend);
+/// The figures and messages over a race.
+class Hud {
+ public:
+  /// The lineup and the race must outlive it.
+  Hud(const pdk::Pack& pack, const Lineup& lineup, const Race& race);
+
+  void draw(play::Display& display, const Ghost& ghost) const;
+  /// The colour of each class.
+  void draw_legend(play::Display& display) const;
+  /// Returns the height at which the table ends.
+  float draw_results(play::Display& display) const;
+  static void draw_keys(play::Display& display, float top);
+
+ private:
+  void draw_times(play::Display& display, const Ghost& ghost) const;
+  void draw_speed(play::Display& display) const;
+  void draw_message(play::Display& display) const;
+  raster::Color color_of(std::size_t racer) const;
+
+  const Lineup& lineup_;
+  const Race& race_;
+  Minimap minimap_;
+  std::vector<play::BlobPicture> gauge_;  ///< Mechanix's own, from slow to fast.
+};
 
 }  // namespace paddock::drive

@@ -2,28 +2,36 @@
 #include <CLI/Formatter.hpp>
 
 #include "drive/options.h"
+#include "paddock/base/text.h"
+#include "paddock/driving/race.h"
 #include "play/program.h"
 
 namespace paddock::drive {
 namespace {
 
 void define_flags(CLI::App& app, Options& options) {
-  app.add_option("FILE.pdk", options.pack, "A pack, from `paddock pack`")->required()->type_name("");
-  app.add_option("--scene", options.scene,
-                 "The track, by its id or the id's last part (default: the first with a course)")
+  app.add_option("INPUT", options.input, "A pack from `paddock pack`, or a game's folder")->required()->type_name("");
+  app.add_option(
+         "--scene", options.lineup.track,
+         "The track, by its id or the id's last part (default: choose in the garage, or the first with a course)")
       ->type_name("ID");
-  app.add_option("--kart", options.kart, "The kart's scene (default: the first kart in the pack, or a box)")
+  app.add_option("--kart", options.lineup.vehicle,
+                 "The vehicle's scene (default: the first of the track's game, or a box)")
       ->type_name("ID");
   const std::vector<std::string> handlings(kHandlingNames.begin(), kHandlingNames.end());
   const auto set_handling = [&options](const std::string& name) {
-    options.handling = static_cast<Handling>(std::ranges::find(kHandlingNames, name) - kHandlingNames.begin());
+    options.lineup.handling = static_cast<Handling>(std::ranges::find(kHandlingNames, name) - kHandlingNames.begin());
   };
   app.add_option_function<std::string>("--handling", set_handling, "Whose physics (default: that of the track's game)")
       ->transform(CLI::IsMember(handlings, CLI::ignore_case))
       ->option_text(join(handlings, "|"));
-  app.add_option("--laps", options.laps, "Default: the course's own")
+  app.add_option("--laps", options.lineup.laps, "Default: the course's own")
       ->check(CLI::Range(1, 1000).description(""))
       ->type_name("N");
+  CLI::Option* opponents =
+      app.add_option("--opponents", options.lineup.opponents, "Race against up to 7, which the autopilot drives")
+          ->check(CLI::Range(0, kMostOpponents).description(""))
+          ->type_name("N");
   CLI::Option* autopilot = app.add_flag("--autopilot", options.autopilot, "Let the program drive");
   CLI::Option* headless = app.add_flag("--headless", options.headless,
                                        "No window: run at full speed until the race ends or the kart is stuck");
@@ -33,13 +41,16 @@ void define_flags(CLI::App& app, Options& options) {
       ->type_name("N");
   app.add_option("--record", options.record, "Save the keys and the vehicle, to be replayed")->type_name("RUN.json");
   app.add_option("--replay", options.replay, "Drive a run again, bit for bit")
-      ->excludes(autopilot)
+      ->excludes(autopilot, opponents)
       ->type_name("RUN.json");
   app.add_option("--trace", options.trace, "Save the position and velocity after each frame")->type_name("FILE.csv");
+  app.add_option("--ghost", options.ghost, "Race against the best lap of a run")->type_name("RUN.json");
+  app.add_option("--audio", options.audio, "Save what would have been heard")->needs(headless)->type_name("FILE.wav");
   app.add_flag("--json", options.json, "Print the result as JSON");
   app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
-  app.add_flag("--top-down", options.from_above, "Start with the view from above");
-  app.add_flag("--classes", options.classes, "Start with the collision faces, coloured by class");
+  app.add_flag("--full-screen", options.full_screen, "Start on the full screen");
+  app.add_flag("--top-down", options.toggles.from_above, "Start with the view from above");
+  app.add_flag("--classes", options.toggles.classes, "Start with the collision faces, coloured by class");
 }
 
 }  // namespace
@@ -47,7 +58,7 @@ void define_flags(CLI::App& app, Options& options) {
 
 int main(int argc, char** argv) {
   paddock::drive::Options options;
-  CLI::App app("Drives a kart on a track from a pack.", "paddock-drive");
+  CLI::App app("Races on a game's tracks, with that game's own physics.", "paddock-drive");
   paddock::drive::define_flags(app, options);
-  return paddock::play::run_program(app, argc, argv, options.pack, [&] { return paddock::drive::run_drive(options); });
+  return paddock::play::run_program(app, argc, argv, options.input, [&] { return paddock::drive::run_drive(options); });
 }

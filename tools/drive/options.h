@@ -1,17 +1,18 @@
 #pragma once
 
-#include "paddock/driving/vehicle.h"
+#include "drive/lineup.h"
+#include "drive/toggles.h"
 
 namespace paddock::drive {
 
 /// The command line.
 struct Options {
-  std::string pack, scene, kart;
-  std::optional<Handling> handling;
-  std::uint32_t laps = 0;
+  std::string input;
+  Lineup lineup;  ///< Its scenes are named as they were typed.
+  Toggles toggles;
   double seconds = 0;
-  std::string replay, record, trace, screenshot;
-  bool autopilot = false, headless = false, json = false, from_above = false, classes = false;
+  std::string replay, ghost, record, trace, screenshot, audio;
+  bool autopilot = false, headless = false, json = false, full_screen = false;
 };
 
 /// Does what they ask, and returns the exit status. Throws Error.

@@ -1,128 +1,171 @@
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
+#include <fmt/core.h>
 
+#include "drive/garage.h"
 #include "drive/options.h"
-#include "drive/window.h"
+#include "drive/race_screen.h"
+#include "drive/result.h"
+#include "paddock/audio/wav.h"
 #include "paddock/base/error.h"
-#include "paddock/driving/autopilot.h"
 #include "paddock/formats/run/run_file.h"
 #include "paddock/images/codecs.h"
-#include "paddock/output/output_file.h"
-#include "play/game_pack.h"
 #include "play/program.h"
 #include "system/process.h"
 
 namespace paddock::drive {
 namespace {
 
-pdk::Scene default_track(const play::GamePack& game) {
-  if (const auto tracks = game.scenes_with(PDK_HAS_COURSE); !tracks.empty()) return game.pack().scene(tracks[0]);
-  std::optional<pdk::Scene> most_solid;
-  for (std::uint32_t i = 0; i < pdk_scene_count(game.pack()); ++i) {
-    pdk::Scene scene = game.pack().scene(i);
-    if (!most_solid || pdk_count(scene, PDK_TRIANGLES) > pdk_count(*most_solid, PDK_TRIANGLES)) most_solid = scene;
-  }
-  if (!most_solid || pdk_count(*most_solid, PDK_TRIANGLES) == 0) {
-    throw Error(
-        "it holds no track: none of the scenes that `paddock ls --scenes` lists has a solid face. A model becomes a "
-        "track with `paddock pack --rules level`");
-  }
-  return *most_solid;
-}
-
-std::optional<pdk::Scene> chosen_kart(const play::GamePack& game, const Options& options) {
-  if (!options.kart.empty()) return game.pack().scene(game.find(options.kart));
-  const std::vector<std::uint32_t> karts = game.scenes_with(PDK_HAS_KART);
-  return karts.empty() ? std::nullopt : std::optional(game.pack().scene(karts[0]));
-}
-
-std::optional<Run> run_to_replay(const Options& options) {
-  if (options.replay.empty()) return std::nullopt;
-  RunFile file = read_run(read_file(to_path(options.replay)), options.replay);
+std::optional<Run> run_in(const std::string& path) {
+  if (path.empty()) return std::nullopt;
+  RunFile file = read_run(read_file(to_path(path)), path);
   for (const std::string& warning : file.warnings) play::print_warning(warning);
-  if (options.handling && options.handling != file.run.setup.vehicle.handling)
-    play::print_warning("--handling has no effect on a replay, which has its own");
-  if (options.laps > 0) file.run.setup.laps = options.laps;
   return std::move(file.run);
 }
 
-std::string result_text(const Racer& racer, bool json) {
-  const std::vector<double>& times = racer.lap_times();
-  const std::uint32_t respawns = racer.status().respawns;
-  if (json)
-    return nlohmann::ordered_json{{"finished", racer.has_finished()}, {"lap_times", times}, {"respawns", respawns}}
-               .dump() +
-           "\n";
-  return fmt::format(
-      "{}: {}{}, {}\n", racer.has_finished() ? "Finished" : "Not finished", count_of(times.size(), "lap"),
-      times.empty() ? "" : fmt::format(" ({:.3f} s)", fmt::join(times, ", ")), count_of(respawns, "respawn"));
-}
+/// One run of the program: its races, and the files that it writes of the last.
+class Drive {
+ public:
+  explicit Drive(const Options& options)
+      : options_(options),
+        lineup_(options.lineup),
+        toggles_(options.toggles),
+        data_(play::GameData::open(options.input)),
+        run_(run_in(options.replay)),
+        screenshot_(output(options.screenshot, {"a PNG", is_png})),
+        record_(output(options.record, {"a recorded run", is_run})),
+        trace_(output(options.trace, {"a trace", is_trace})),
+        audio_(output(options.audio, {"a WAV file", is_wav})) {
+    const std::optional<Run> ghost_run = run_in(options.ghost);
+    for (const std::optional<Run>& run : {run_, ghost_run}) {
+      if (run && lineup_.track.empty()) lineup_.track = run->scene;
+    }
+    choose_scenes(ghost_run);
+  }
 
-std::string why_stuck(const Racer& racer, bool autopilot) {
-  const vec3 at = racer.status().pose.position;
-  return fmt::format("stuck at ({:.0f}, {:.0f}, {:.0f}): {}\n", at.x, at.y, at.z,
-                     !autopilot           ? "nobody is driving; add --autopilot"
-                     : racer.has_course() ? fmt::format("no way on from gate {}", racer.status().race.gate)
-                                          : "the scene has no course to follow");
-}
+  int run_headless() {
+    if (screenshot_) display_.emplace();
+    if (audio_) mixer_.emplace(*audio_);
+    begin_race();
+    if (audio_ && live_->is_silent())
+      play::print_warning("there are no sounds to hear; `paddock pack --sounds` adds them");
+    Race& race = live_->race();
+    while (!race.is_over() && !(options_.seconds > 0 && race.player().seconds() >= options_.seconds)) live_->step(0);
+    const bool is_stuck = !race.is_replay() && !race.player().has_finished() && race.player().is_stuck();
+    if (is_stuck) write_text(stderr, why_stuck(race));
+    // Letters and panels settle in the first frames.
+    for (int frame = 0; frame < 3 && display_; ++frame) {
+      display_->begin();
+      display_->finish(live_->show(toggles_));
+    }
+    finish();
+    return is_stuck ? 1 : 0;
+  }
 
-std::unique_ptr<OutputFile> output_for(const std::string& path, FileKind kind, const Options& options) {
-  if (path.empty()) return nullptr;
-  Sources sources{{to_path(options.pack)}};
-  if (!options.replay.empty()) sources.given.push_back(to_path(options.replay));
-  return std::make_unique<OutputFile>(to_path(path), kind, Force::not_offered, sources);
-}
+  int run_in_window() {
+    play::Window window(display_.emplace(), options_.full_screen);
+    mixer_.emplace();
+    const bool starts_in_garage =
+        options_.lineup.track.empty() && !options_.autopilot && !run_ && options_.ghost.empty();
+    for (Next next = starts_in_garage ? Next::garage : Next::again; next != Next::quit;) {
+      if (next == Next::garage) {
+        if (live_) live_->end_sound();
+        if (!visit_garage(*data_, lineup_, window, *display_)) break;
+      }
+      begin_race();
+      next = play_race(*live_, window, *display_, toggles_);
+    }
+    finish();
+    return 0;
+  }
+
+ private:
+  std::unique_ptr<OutputFile> output(const std::string& path, FileKind kind) const {
+    return play::output_at(path, kind, {options_.input, options_.replay});
+  }
+
+  void choose_scenes(const std::optional<Run>& ghost_run) {
+    const std::vector<play::ListedScene> tracks = data_->of_kind(SceneKind::track);
+    if (tracks.empty() && lineup_.track.empty()) {
+      throw Error(
+          "it holds no track: none of the scenes that `paddock ls --scenes` lists has a solid face. A model becomes a "
+          "track with `paddock pack --rules level`");
+    }
+    lineup_.track = lineup_.track.empty() ? tracks[0].id : data_->find(lineup_.track).id;
+    if (!lineup_.vehicle.empty()) lineup_.vehicle = data_->find(lineup_.vehicle).id;
+    const play::LoadedScene loaded = data_->load(lineup_.track);
+    const Track track(loaded.scene);
+    if (lineup_.vehicle.empty()) lineup_.vehicle = usual_vehicle(*data_, track);
+    if (lineup_.opponents > 0 && !pdk_get_course(loaded.scene))
+      play::print_warning("there are no opponents on a track without a course");
+    if (run_) adapt_run(track);
+    if (!ghost_run) return;
+    if (!ghost_run->scene.empty() && data_->find(ghost_run->scene).id != lineup_.track)
+      throw Error(options_.ghost, fmt::format("it was driven on {}, and not on {}", ghost_run->scene, lineup_.track));
+    const std::optional<play::LoadedScene> vehicle = load_if_possible(*data_, lineup_.vehicle);
+    Ghost& ghost = ghosts_[{lineup_.track, lineup_.handling}];
+    ghost.watch(Replay(track, *ghost_run, scene_of(vehicle)));
+    if (!ghost.lap_seconds()) play::print_warning(options_.ghost + " has no whole lap, so there is no ghost");
+  }
+
+  void adapt_run(const Track& track) {
+    RaceSetup& setup = run_->setup;
+    if (lineup_.handling && lineup_.handling != setup.vehicle.handling)
+      play::print_warning("--handling has no effect on a replay, which has its own");
+    if (lineup_.laps > 0) setup.laps = lineup_.laps;
+    if (setup.start &&
+        !track.scene().cast_ray(to_pdk(setup.start->position + kUp * track.metre()), to_pdk(-kUp), INFINITY))
+      play::print_warning(fmt::format("{}: {} has no ground under the start", options_.replay, lineup_.track));
+  }
+
+  void begin_race() {
+    if (live_) {
+      live_.reset();
+      trace_.reset();
+      trace_ = output(options_.trace, {"a trace", is_trace});
+    }
+    live_.emplace(*data_, lineup_, run_,
+                  LiveRace::Audience{display_ ? &*display_ : nullptr, mixer_ ? &*mixer_ : nullptr, trace_.get(),
+                                     &ghosts_[{lineup_.track, lineup_.handling}]});
+    live_->race().autopilot = options_.autopilot;
+    if (display_) toggles_.classes = options_.toggles.classes || live_->is_bare();
+  }
+
+  void finish() {
+    if (screenshot_) {
+      screenshot_->write(encode_png(pixels_of(display_->frame())));
+      screenshot_->commit();
+    }
+    if (!live_) return;
+    if (record_) record_->write(text_bytes(write_run(run_of(live_->race().player()))));
+    if (mixer_) mixer_->finish();
+    for (OutputFile* file : {record_.get(), trace_.get(), audio_.get()}) {
+      if (file) file->commit();
+    }
+    play::print_result(result_text(live_->race(), options_.json));
+  }
+
+  const Options& options_;
+  Lineup lineup_;
+  Toggles toggles_;
+  std::unique_ptr<play::GameData> data_;
+  std::optional<Run> run_;
+  std::unique_ptr<OutputFile> screenshot_, record_, trace_, audio_;
+  std::map<std::pair<std::string, std::optional<Handling>>, Ghost> ghosts_;
+  std::optional<play::Display> display_;
+  std::optional<play::Mixer> mixer_;
+  std::optional<LiveRace> live_;
+};
 
 }  // namespace
 
 int run_drive(const Options& options) {
-  const play::GamePack game(to_path(options.pack));
-  const std::optional<Run> run = run_to_replay(options);
-  const std::string name = options.scene.empty() && run ? run->scene : options.scene;
-  const Track track(name.empty() ? default_track(game) : game.pack().scene(game.find(name)));
-  const std::optional<pdk::Scene> kart_scene = chosen_kart(game, options);
-  const pdk_scene* kart = kart_scene ? static_cast<const pdk_scene*>(*kart_scene) : nullptr;
-  const auto screenshot = output_for(options.screenshot, {"a PNG", is_png}, options);
-  const auto record = output_for(options.record, {"a recorded run", is_run}, options);
-  const auto trace = output_for(options.trace, {"a trace", is_trace}, options);
-  if (trace) trace->write(text_bytes(trace_header()));
-
-  std::optional<Replay> replay;
-  std::optional<Racer> driven;
-  if (run) replay.emplace(track, *run, kart);
-  if (!run)
-    driven.emplace(track,
-                   RaceSetup{setup_for(options.handling.value_or(default_handling(track)), track, kart), options.laps});
-  const Racer& racer = replay ? replay->racer() : *driven;
-  Autopilot pilot;
-  bool autopilot = options.autopilot;
-  const auto step = [&](Keys keys) {
-    if (replay && replay->is_over()) return false;
-    if (driven) driven->hold(autopilot ? pilot.choose(racer) : keys);
-    driven ? driven->step() : replay->step();
-    if (trace) trace->write(text_bytes(trace_row(racer)));
-    return true;
-  };
-
-  const bool headless = options.headless || (replay && !has_display());
-  const auto is_stuck = [&] { return headless && driven && !racer.has_finished() && racer.is_stuck(); };
-  while (headless && !(driven && racer.has_finished()) && !is_stuck()) {
-    if ((options.seconds > 0 && racer.seconds() >= options.seconds) || !step(0)) break;
+  std::set<fs::path> outputs;
+  for (const std::string& path : {options.screenshot, options.record, options.trace, options.audio}) {
+    if (!path.empty() && !outputs.insert(fs::weakly_canonical(fs::absolute(to_path(path)))).second)
+      throw Error(path, "it is named for two outputs");
   }
-  if (is_stuck()) write_text(stderr, why_stuck(racer, autopilot));
-  if (!headless || screenshot) {
-    Display display(game.pack(), track.scene(), kart);
-    display.from_above = options.from_above;
-    display.shows_classes = display.shows_classes || options.classes;
-    if (!headless) play_in_window(racer, display, autopilot, step);
-    if (screenshot) screenshot->write(encode_png(pixels_of(display.draw(racer))));
-  }
-  if (record) record->write(text_bytes(write_run(run_of(racer))));
-  for (OutputFile* file : {screenshot.get(), record.get(), trace.get()}) {
-    if (file) file->commit();
-  }
-  play::print_result(result_text(racer, options.json));
-  return is_stuck() ? 1 : 0;
+  Drive drive(options);
+  return options.headless || (!options.replay.empty() && !play::has_screen()) ? drive.run_headless()
+                                                                              : drive.run_in_window();
 }
 
 }  // namespace paddock::drive

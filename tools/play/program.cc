@@ -3,6 +3,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <fmt/core.h>
 #include "paddock/base/error.h"
 #include "paddock/base/text.h"
 #include "system/process.h"
@@ -26,6 +27,15 @@ int run_program(CLI::App& app, int argc, char** argv, const std::string& input, 
     write_text(stderr, "error: " + printable((own && !own->file().empty() ? "" : input + ": ") + error.what()) + "\n");
     return 1;
   }
+}
+
+std::unique_ptr<OutputFile> output_at(const std::string& path, FileKind kind, const std::vector<std::string>& inputs) {
+  if (path.empty()) return nullptr;
+  Sources sources;
+  for (const std::string& input : inputs) {
+    if (fs::is_regular_file(to_path(input))) sources.given.push_back(to_path(input));
+  }
+  return std::make_unique<OutputFile>(to_path(path), kind, Force::not_offered, sources);
 }
 
 void print_result(std::string_view text) {

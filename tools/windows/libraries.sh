@@ -40,6 +40,17 @@ with_cmake() {
   cmake --build build --parallel "$(nproc)" --target install
 }
 
+with_configure() {
+  mkdir build
+  (cd build && PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig ../source/configure --host=x86_64-w64-mingw32 --prefix="$prefix" \
+    --disable-shared --disable-maintainer-mode CC=x86_64-w64-mingw32-gcc-posix CFLAGS=-O2 "$@" && make -j "$(nproc)" install)
+}
+
+# pc_file NAME CFLAGS LIBS: what pkg-config says of a static library, with all that it needs.
+pc_file() {
+  printf 'Name: %s\nDescription:\nVersion: 0\nCflags: %s\nLibs: -L"%s" %s\n' "$1" "$2" "$prefix/lib" "$3" >"$prefix/lib/pkgconfig/$1.pc"
+}
+
 # cmake_package NAME PROPERTIES: lets find_package(NAME) give NAME::NAME.
 cmake_package() {
   mkdir -p "$prefix/share/cmake/$1"
@@ -53,8 +64,7 @@ by_hand() {
   x86_64-w64-mingw32-ar rcs "$prefix/lib/lib$2.a" ./*.o
   mkdir -p "$prefix/include/$2"
   cp "$3"/*.h "$prefix/include/$2"
-  printf 'Name: %s\nDescription:\nVersion: 0\nCflags: -I"%s"\nLibs: -L"%s" -l%s\n' "$1" "$prefix/include/$2" \
-    "$prefix/lib" "$2" >"$prefix/lib/pkgconfig/$1.pc"
+  pc_file "$1" "-I\"$prefix/include/$2\"" "-l$2"
 }
 
 build_libmd() {
@@ -68,13 +78,37 @@ build_tinygltf() {
     INTERFACE_LINK_LIBRARIES \"$prefix/lib/libtinygltf.a;$prefix/lib/libstb.a\""
 }
 
+build_imgui() {
+  by_hand imgui imgui source -I"$prefix/include/stb" -I"$prefix/include" source/imgui{,_draw,_tables,_widgets}.cpp
+}
+
+build_libsndfile() {
+  with_cmake . -DBUILD_PROGRAMS=OFF -DBUILD_EXAMPLES=OFF -DENABLE_CPACK=OFF -DINSTALL_MANPAGES=OFF
+  pc_file sndfile "-I\"$prefix/include\"" "-lsndfile -lvorbisenc -lvorbis -lFLAC -lopus -logg -lmpg123 -lmp3lame -lshlwapi -lssp"
+}
+
+build_ode() {
+  with_cmake . -DODE_WITH_DEMOS=OFF -DODE_WITH_TESTS=OFF -DODE_DOUBLE_PRECISION=ON -DODE_WITH_OPCODE=OFF -DODE_WITH_LIBCCD=OFF
+  pc_file ode "-I\"$prefix/include\"" "$(find "$prefix/lib" -name 'libode*.a')"
+}
+
+build_openal-soft() {
+  with_cmake . -DLIBTYPE=STATIC -DALSOFT_{UTILS,EXAMPLES,TESTS,EMBED_HRTF_DATA,BACKEND_SDL2}=OFF -DCMAKE_C_FLAGS=-fcommon
+  pc_file openal "-DAL_LIBTYPE_STATIC -I\"$prefix/include\"" "-lOpenAL32 -lwinmm -lole32 -lshell32 -lavrt"
+}
+
 recipe() {
   case $1 in
     fmtlib) with_cmake . -DFMT_TEST=OFF -DFMT_DOC=OFF ;;
     libjpeg-turbo) with_cmake . -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF ;;
-    libmd | tinygltf) "build_$1" ;;
+    imgui | libmd | libsndfile | ode | openal-soft | tinygltf) "build_$1" ;;
+    flac) with_cmake . -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF -DWITH_{ASM,STACK_PROTECTOR,FORTIFY_SOURCE}=OFF ;;
+    lame) with_configure --disable-frontend --disable-decoder ;;
+    libogg | libvorbis) with_cmake . ;;
+    mpg123) with_configure --with-audio=dummy --with-cpu=generic_fpu --disable-network ;;
+    opus) with_configure --disable-doc --disable-extra-programs ;;
     libpng1.6) with_cmake . -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF ;;
-    libsdl2) with_cmake . -DSDL_SHARED=OFF -DSDL_TEST=OFF -DSDL_{AUDIO,RENDER,HAPTIC,HIDAPI,JOYSTICK,SENSOR,VULKAN,OPENGL,OPENGLES}=OFF ;;
+    libsdl2) with_cmake . -DSDL_SHARED=OFF -DSDL_TEST=OFF -DSDL_{AUDIO,RENDER,HAPTIC,HIDAPI,SENSOR,VULKAN,OPENGL,OPENGLES}=OFF ;;
     libsquish) with_cmake . -DBUILD_SQUISH_WITH_OPENMP=OFF ;;
     spdlog) with_cmake . -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF ;;
     libstb) by_hand stb stb source -DSTB_IMAGE{,_WRITE}_IMPLEMENTATION -x c source/stb_image{,_write}.h ;;
@@ -92,7 +126,8 @@ build_windows_libraries() {
   cmake_package glm "INTERFACE_INCLUDE_DIRECTORIES \"$prefix/include\""
 
   local package folder
-  for package in fmtlib libjpeg-turbo libmd libpng1.6 libsdl2 libsquish libstb spdlog tinygltf tinyxml2 utf8proc xxhash xz-utils; do
+  for package in fmtlib libjpeg-turbo libmd libpng1.6 libsdl2 libsquish libstb spdlog tinygltf tinyxml2 utf8proc xxhash xz-utils \
+    imgui ode openal-soft libogg libvorbis flac opus mpg123 lame libsndfile; do
     folder=$work/libraries/$package
     [ -f "$folder/done" ] && continue
     echo "Building $package for Windows; its log is $folder/log" >&2

@@ -78,4 +78,23 @@ std::vector<ListedFile> find_entries(Session& session, std::span<const std::stri
   throw Error(no_match_message(flag, globs[unused], paths, "entry"));
 }
 
+std::vector<ListedFile> find_sounds(Session& session, std::span<const SceneRef> scenes,
+                                    std::span<const std::string> more) {
+  std::set<std::string> texts(more.begin(), more.end());
+  for (const SceneRef& whole : scenes) {
+    for (const SceneRef& scene : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
+      if (!scene.format || !scene.format->sounds_of) continue;
+      for (std::string& glob : scene.format->sounds_of(scene.id)) texts.insert(std::move(glob));
+    }
+  }
+  if (texts.empty()) return {};
+  const std::vector<Glob> globs(texts.begin(), texts.end());
+  std::vector<ListedFile> entries = find_entries(session, {}, {});
+  std::erase_if(entries, [&](const ListedFile& entry) {
+    const std::string path = fold_case(join(entry.path, "/"));
+    return std::ranges::none_of(globs, [&](const Glob& glob) { return glob.matches_folded(path); });
+  });
+  return entries;
+}
+
 }  // namespace paddock

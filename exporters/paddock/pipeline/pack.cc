@@ -64,22 +64,8 @@ class InOrder {
   std::exception_ptr write_failure_;
 };
 
-}  // namespace
-
-PackResult write_pack(const InputOptions& input, const OutputOptions& output, const PackRunOptions& options,
-                      Observer& observer) {
-  const fs::path path = to_path(output.path);
-  if (!path.has_filename() || fs::is_directory(path))
-    throw UsageError(output.path + " is a folder; -o takes the name of the pack, such as game.pdk");
-  // Only an earlier pack is kept from the search. Anything else there may be a part of the game.
-  Session session(input, observer, kPackKind.describes(path) ? output.path : "");
-  ImageStore images(options.form.collision_only ? ImageNeed::none : ImageNeed::pixels, options.form.max_texture);
-  const std::vector<SceneRef> scenes = options.add.empty() ? session.require_scenes() : session.find_scenes();
-  const std::vector<ListedFile> entries =
-      options.add.empty() ? std::vector<ListedFile>() : find_entries(session, options.add, "--add");
-  if (scenes.empty() && entries.empty()) return {session.finish(0)};
-  OutputFile file(path, kPackKind, output.force ? Force::on : Force::off, session.sources());
-  PackWriter writer(options.form, [&](ByteView bytes) { file.write(bytes); });
+void add_items(Session& session, PackWriter& writer, ImageStore& images, std::span<const SceneRef> scenes,
+               std::span<const ListedFile> entries) {
   InOrder in_order(writer);
   const auto name_of = [&](std::size_t i) {
     return i < scenes.size() ? scenes[i].id : join(entries[i - scenes.size()].path, "/");
@@ -91,6 +77,48 @@ PackResult write_pack(const InputOptions& input, const OutputOptions& output, co
     });
   });
   in_order.check();
+}
+
+std::vector<ListedFile> chosen_entries(Session& session, std::span<const SceneRef> scenes,
+                                       const PackRunOptions& options) {
+  std::vector<ListedFile> entries;
+  if (!options.add.empty()) entries = find_entries(session, options.add, "--add");
+  if (!options.sounds) return entries;
+  std::vector<ListedFile> sounds = find_sounds(session, scenes);
+  if (sounds.empty() && !scenes.empty())
+    session.warn("--sounds found none for these scenes; give the game's whole folder as the input");
+  for (ListedFile& sound : sounds) {
+    if (std::ranges::count(entries, sound.file, &ListedFile::file) == 0) entries.push_back(std::move(sound));
+  }
+  return entries;
+}
+
+}  // namespace
+
+Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes, std::span<const ListedFile> entries) {
+  Bytes bytes;
+  PackWriter writer({}, [&](ByteView part) { bytes.insert(bytes.end(), part.begin(), part.end()); });
+  ImageStore images(ImageNeed::pixels);
+  add_items(session, writer, images, scenes, entries);
+  const Bytes header = writer.finish();
+  std::ranges::copy(header, bytes.begin());
+  return bytes;
+}
+
+PackResult write_pack(const InputOptions& input, const OutputOptions& output, const PackRunOptions& options,
+                      Observer& observer) {
+  const fs::path path = to_path(output.path);
+  if (!path.has_filename() || fs::is_directory(path))
+    throw UsageError(output.path + " is a folder; -o takes the name of the pack, such as game.pdk");
+  // Only an earlier pack is kept from the search. Anything else there may be a part of the game.
+  Session session(input, observer, kPackKind.describes(path) ? output.path : "");
+  ImageStore images(options.form.collision_only ? ImageNeed::none : ImageNeed::pixels, options.form.max_texture);
+  const std::vector<SceneRef> scenes = options.add.empty() ? session.require_scenes() : session.find_scenes();
+  const std::vector<ListedFile> entries = chosen_entries(session, scenes, options);
+  if (scenes.empty() && entries.empty()) return {session.finish(0)};
+  OutputFile file(path, kPackKind, output.force ? Force::on : Force::off, session.sources());
+  PackWriter writer(options.form, [&](ByteView bytes) { file.write(bytes); });
+  add_items(session, writer, images, scenes, entries);
   RunResult result = session.finish(writer.scene_count() + writer.blob_count());
   if (result.done == 0 || result.cancelled) return {std::move(result)};
   file.overwrite_start(writer.finish());

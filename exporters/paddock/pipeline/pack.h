@@ -1,6 +1,7 @@
 #pragma once
 
 #include "paddock/pack/pack_writer.h"
+#include "paddock/pipeline/entries.h"
 #include "paddock/pipeline/observer.h"
 #include "paddock/pipeline/options.h"
 
@@ -9,6 +10,7 @@ namespace paddock {
 struct PackRunOptions {
   PackOptions form;
   std::vector<std::string> add;  ///< Globs for entries that go in as blobs.
+  bool sounds = false;           ///< Adds those that the scenes use.
 };
 
 struct PackResult : RunResult {
@@ -19,5 +21,8 @@ struct PackResult : RunResult {
 /// Writes the scenes as one pack, in the order of their ids whichever is ready first.
 PackResult write_pack(const InputOptions& input, const OutputOptions& output, const PackRunOptions& options,
                       Observer& observer);
+
+/// A pack of these, in memory. What fails is left out, and is a failure of the session.
+Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes, std::span<const ListedFile> entries);
 
 }  // namespace paddock

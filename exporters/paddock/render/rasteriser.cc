@@ -30,19 +30,39 @@ int first_pixel(float edge, int size) {
 std::int64_t fixed(float value) { return static_cast<std::int64_t>(bounded(value, -1e8F, 1e8F) * 65536); }
 vec4 channels_of(Color c) { return {c & 255, (c >> 8) & 255, (c >> 16) & 255, c >> 24}; }
 
-Color color_of(vec4 channels) {
-  const auto byte = [&](int i) { return static_cast<Color>(bounded(channels[i] + 0.5F, 0, 255)) << (8 * i); };
-  return byte(0) | byte(1) | byte(2) | byte(3);
+// The compiler's own vectors, which it turns into SIMD on any processor.
+using Floats = float __attribute__((vector_size(16)));
+using Ints = std::int32_t __attribute__((vector_size(16)));
+/// The channels of two colours.
+using ShortPairs = std::uint16_t __attribute__((vector_size(16)));
+using Octets = std::uint8_t __attribute__((vector_size(16)));
+
+ShortPairs spread(Color first, Color second = 0) {
+  const auto octets = std::bit_cast<Octets>(Ints{static_cast<std::int32_t>(first), static_cast<std::int32_t>(second)});
+  return std::bit_cast<ShortPairs>(
+      __builtin_shufflevector(octets, Octets{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
 }
 
-Color product(Color a, Color b) {
-  const auto part = [&](int shift) { return ((((a >> shift) & 255) * (((b >> shift) & 255) + 1)) >> 8) << shift; };
-  return part(0) | part(8) | part(16) | part(24);
+/// The first colour.
+Color gathered(ShortPairs channels) {
+  const auto octets = std::bit_cast<Octets>(channels);
+  return std::bit_cast<Ints>(
+      __builtin_shufflevector(octets, octets, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30))[0];
 }
+
+ShortPairs blended(ShortPairs a, ShortPairs b, std::uint16_t weight) { return ((a << 8) + (b - a) * weight) >> 8; }
+Color product(Color a, Color b) { return gathered(spread(a) * (spread(b) + 1) >> 8); }
 
 Color sum(Color a, Color b) {
-  const auto part = [&](int shift) { return std::min(((a >> shift) & 255) + ((b >> shift) & 255), 255U) << shift; };
-  return part(0) | part(8) | part(16);
+  const ShortPairs total = spread(a) + spread(b);
+  return gathered(total < 255 ? total : 255);
+}
+
+Color color_of(vec4 channels) {
+  Floats rounded = std::bit_cast<Floats>(channels) + 0.5F;
+  rounded = rounded > 0 ? rounded : 0;
+  const Ints whole = __builtin_convertvector(rounded < 255 ? rounded : 255, Ints);
+  return whole[0] | whole[1] << 8 | whole[2] << 16 | static_cast<Color>(whole[3]) << 24;
 }
 
 inline std::int64_t wrapped(std::int64_t i, int size, Wrap wrap) {
@@ -57,8 +77,9 @@ inline Color sample(const Texture::Level& level, const Style& style, std::int64_
   const std::int64_t right = wrapped((u >> 16) + 1, level.width, style.wrap_u);
   const Color* upper = &level.texels[wrapped(v >> 16, level.height, style.wrap_v) * level.width];
   const Color* lower = &level.texels[wrapped((v >> 16) + 1, level.height, style.wrap_v) * level.width];
-  const std::uint32_t across = (u >> 8) & 255;
-  return mix(mix(upper[left], upper[right], across), mix(lower[left], lower[right], across), (v >> 8) & 255);
+  const auto across = static_cast<std::uint16_t>((u >> 8) & 255), down = static_cast<std::uint16_t>((v >> 8) & 255);
+  const ShortPairs columns = blended(spread(upper[left], upper[right]), spread(lower[left], lower[right]), down);
+  return gathered(blended(columns, __builtin_shufflevector(columns, columns, 4, 5, 6, 7, 0, 1, 2, 3), across));
 }
 
 /// Four values that vary linearly over the screen.
@@ -98,9 +119,9 @@ class Scan {
     const double area = a.x * b.y - a.y * b.x;
     if (!(area < 0 || (style_.double_sided && area > 0))) return;
     std::ranges::sort(p, {}, [](glm::dvec2 point) { return point.y; });
-    const int top = first_pixel(static_cast<float>(p[0].y), canvas_.height);
-    const int bottom = first_pixel(static_cast<float>(p[2].y), canvas_.height);
-    if (top == bottom) return;
+    const int top = std::max(first_pixel(static_cast<float>(p[0].y), canvas_.height), painter.scissor_from.y);
+    const int bottom = std::min(first_pixel(static_cast<float>(p[2].y), canvas_.height), painter.scissor_to.y);
+    if (top >= bottom) return;
 
     const auto gradient = [&](const auto& value_of) {
       const auto value = [&](int i) { return glm::dvec4(value_of(*corners[i])) / double{corners[i]->clip.w}; };
@@ -116,20 +137,44 @@ class Scan {
     tint_ = color_of(corners[0]->color);
     if (!is_flat_) color_ = gradient([](const Corner& c) { return c.color; });
 
+    const auto edge = [&](glm::dvec2 from, glm::dvec2 to) {
+      // Rounding can put a row just beyond the ends of an edge that is level, or nearly so.
+      return [this, from, to, slope = to.y > from.y ? (to.x - from.x) / (to.y - from.y) : 0](int y) {
+        return first_pixel(static_cast<float>(from.x + slope * (std::clamp(y + 0.5, from.y, to.y) - from.y)),
+                           canvas_.width);
+      };
+    };
+    const auto whole = edge(p[0], p[2]), upper = edge(p[0], p[1]), lower = edge(p[1], p[2]);
     for (int y = top; y < bottom; ++y) {
       if (!painter.owns_row(y)) continue;
-      const auto crossing = [y](glm::dvec2 from, glm::dvec2 to) {
-        return static_cast<float>(from.x + (to.x - from.x) * (y + 0.5 - from.y) / (to.y - from.y));
-      };
-      const int one = first_pixel(crossing(p[0], p[2]), canvas_.width);
-      const int other = first_pixel(y + 0.5 < p[1].y ? crossing(p[0], p[1]) : crossing(p[1], p[2]), canvas_.width);
-      const int end = std::max(one, other);
+      const int one = whole(y), other = y + 0.5 < p[1].y ? upper(y) : lower(y);
+      const int start = std::max(std::min(one, other), painter.scissor_from.x);
+      const int end = std::min(std::max(one, other), painter.scissor_to.x);
       if (layers_) {
-        fill_nearest_layers(std::min(one, other), end, y);
+        fill_nearest_layers(start, end, y);
       } else {
-        for (int x = std::min(one, other); x < end; x += kRun) fill_run(x, y, std::min(kRun, end - x));
+        for (int x = start; x < end; x += kRun) fill_run(x, y, std::min(kRun, end - x));
       }
     }
+  }
+
+  Color tint() const { return style_.tint; }
+
+  /// Most faces of a far scene are turned away, lie between the pixels, or are another painter's. This finds nearly all
+  /// of those quickly, and leaves any doubt to fill().
+  bool can_skip(const Painter& painter, const std::array<vec4, 3>& clips) const {
+    const Floats w{clips[0].w, clips[1].w, clips[2].w, 1};
+    const Floats x = (1 + Floats{clips[0].x, clips[1].x, clips[2].x} / w) * (static_cast<float>(canvas_.width) / 2);
+    const Floats y = (1 - Floats{clips[0].y, clips[1].y, clips[2].y} / w) * (static_cast<float>(canvas_.height) / 2);
+    const float one = (x[1] - x[0]) * (y[2] - y[0]), other = (y[1] - y[0]) * (x[2] - x[0]);
+    if (!style_.double_sided && one - other > 0.01F + 1e-3F * std::abs(one)) return true;
+    const auto pixels = [](Floats v, int size) {
+      return std::pair(first_pixel(std::min({v[0], v[1], v[2]}) - 0.01F, size),
+                       first_pixel(std::max({v[0], v[1], v[2]}) + 0.01F, size));
+    };
+    const auto [top, bottom] = pixels(y, canvas_.height);
+    const auto [left, right] = pixels(x, canvas_.width);
+    return top == bottom || left == right || !painter.owns_any_row(top, bottom);
   }
 
  private:
@@ -158,7 +203,7 @@ class Scan {
     return style_.texture->level(std::bit_width(static_cast<std::uint32_t>(bounded(squared, 0, 1e9F))) / 2);
   }
 
-  void fill_run(int x, int y, int count) {
+  [[gnu::flatten, gnu::noinline]] void fill_run(int x, int y, int count) {
     const std::size_t offset = static_cast<std::size_t>(y) * canvas_.width + x;
     float* depths = &canvas_.depths[offset];
     const vec2 pixel(x, y);
@@ -167,6 +212,14 @@ class Scan {
     int i = 0;
     while (i < count && !(depth_at(i) >= depths[i])) ++i;
     if (i == count) return;
+    // A panel over the world.
+    if (is_flat_ && !style_.texture && !style_.haze && style_.blend == Blend::alpha) {
+      const Color tint = tint_;
+      for (Color* colors = &canvas_.colors[offset]; i < count; ++i) {
+        if (depth_at(i) >= depths[i]) colors[i] = mix(colors[i], tint, (tint >> 24) + (tint >> 31));
+      }
+      return;
+    }
 
     const auto last = static_cast<float>(count - 1);
     const vec4 stop = start + place_.by_x * last;
@@ -181,21 +234,33 @@ class Scan {
     const std::int64_t u = fixed(from.x), v = fixed(from.y), u_step = fixed(step.x), v_step = fixed(step.y);
 
     const Style style = style_;
+    std::array<Color, kRun> run{};
+    // In passes, each of which is free of the others' decisions.
+    if (level && style.wrap_u == Wrap::repeat && style.wrap_v == Wrap::repeat) {
+      for (int at = i; at < count; ++at) run[at] = sample(*level, {}, u + u_step * at, v + v_step * at);
+    } else {
+      for (int at = i; at < count; ++at)
+        run[at] = level ? sample(*level, style, u + u_step * at, v + v_step * at) : ~0U;
+    }
+    if ((tint & last_tint) != ~0U) {
+      const ShortPairs first = spread(tint), final = spread(last_tint);
+      for (int at = i; at < count; ++at)
+        run[at] = gathered(spread(run[at]) * (blended(first, final, tint_step * at) + 1) >> 8);
+    }
+    if (const std::uint32_t hazy = style.haze ? style.haze->weight_at(w) : 0; hazy > 0) {
+      const Color haze = style.blend == Blend::add ? 0 : style.haze->color;
+      for (int at = i; at < count; ++at) run[at] = (mix(run[at], haze, hazy) & 0xFFFFFF) | (run[at] & 0xFF000000);
+    }
     for (Color* colors = &canvas_.colors[offset]; i < count; ++i) {
       if (!(depth_at(i) >= depths[i])) continue;
-      Color color = tint == last_tint ? tint : mix(tint, last_tint, tint_step * i);
-      if (level) {
-        const Color texel = sample(*level, style, u + u_step * i, v + v_step * i);
-        color = color == ~0U ? texel : product(texel, color);
-      }
-      const std::uint32_t alpha = color >> 24;
-      if (style.blend == Blend::alpha) {
-        colors[i] = mix(colors[i], color, alpha + (alpha >> 7));
-      } else if (style.blend == Blend::add) {
-        colors[i] = sum(colors[i], mix(0, color, alpha));
-      } else if (style.blend == Blend::opaque || alpha >= style.cutoff) {
-        colors[i] = color;
+      const std::uint32_t alpha = run[i] >> 24;
+      if (style.blend == Blend::opaque || (style.blend == Blend::mask && alpha >= style.cutoff)) {
+        colors[i] = run[i];
         depths[i] = depth_at(i);
+      } else if (style.blend == Blend::alpha) {
+        colors[i] = mix(colors[i], run[i], alpha + (alpha >> 7));
+      } else if (style.blend == Blend::add) {
+        colors[i] = sum(colors[i], mix(0, run[i], alpha));
       }
     }
   }
@@ -216,15 +281,20 @@ bool is_outside(const std::array<vec4, 3>& clips) {
          all([](vec4 c) { return c.y < -c.w; });
 }
 
-void clip_and_fill(const Painter& painter, Scan scan, std::span<const Vertex> triangles, const glm::mat4& to_clip,
-                   float depth_scale) {
+[[gnu::flatten]] void clip_and_fill(const Painter& painter, Scan scan, std::span<const Vertex> triangles,
+                                    const glm::mat4& to_clip, float depth_scale) {
+  const auto columns = std::bit_cast<std::array<Floats, 4>>(to_clip);
   for (std::size_t first = 0; first + 2 < triangles.size(); first += 3) {
     std::array<vec4, 3> clips{};
-    for (int i = 0; i < 3; ++i) clips[i] = to_clip * vec4(triangles[first + i].position, 1);
-    if (is_outside(clips)) continue;
+    for (int i = 0; i < 3; ++i) {
+      const glm::vec3 at = triangles[first + i].position;
+      clips[i] = std::bit_cast<vec4>((columns[0] * at.x + columns[1] * at.y) + (columns[2] * at.z + columns[3]));
+    }
+    const bool is_uncut = std::ranges::all_of(clips, [](vec4 c) { return c.z <= c.w; });
+    if (is_uncut ? scan.can_skip(painter, clips) : is_outside(clips)) continue;
 
     const auto corner = [&](int i) {
-      return Corner{clips[i], triangles[first + i].uv, channels_of(triangles[first + i].color)};
+      return Corner{clips[i], triangles[first + i].uv, channels_of(product(triangles[first + i].color, scan.tint()))};
     };
     std::array<Corner, 4> kept{};
     int count = 0;
@@ -244,6 +314,13 @@ void clip_and_fill(const Painter& painter, Scan scan, std::span<const Vertex> tr
 }
 
 }  // namespace
+
+std::uint32_t Haze::weight_at(float distance) const {
+  const float thickness = density * distance;
+  const float share =
+      density > 0 ? 1 - std::exp(is_squared ? -thickness * thickness : -thickness) : (distance - start) / (end - start);
+  return static_cast<std::uint32_t>(256 * bounded(share, 0, 1));
+}
 
 glm::mat4 perspective(float vertical_fov, float aspect, float near_plane) {
   const float focal = 1 / std::tan(vertical_fov / 2);
@@ -276,28 +353,29 @@ void Painter::draw(std::span<const Vertex> triangles, const glm::mat4& to_clip, 
 void Painter::draw_all(std::span<const Piece> pieces, const glm::mat4& to_clip) {
   Layers layers(canvas_);
   for (const Piece& piece : pieces)
-    clip_and_fill(*this, Scan(canvas_, piece.style, &layers), piece.triangles, to_clip, 1);
+    clip_and_fill(*this, Scan(canvas_, piece.style, &layers), piece.triangles, to_clip * piece.to_world, 1);
   if (layers.total <= layers.left.size() * Layers::kPainted) {
-    for (const Piece& piece : pieces) draw(piece.triangles, to_clip, piece.style);
+    for (const Piece& piece : pieces) draw(piece.triangles, to_clip * piece.to_world, piece.style);
     return;
   }
   struct Sorted {
     float depth;
     std::span<const Vertex> face;
-    const Style* style;
+    const Piece* piece;
   };
   std::vector<Sorted> faces;
   for (const Piece& piece : pieces) {
     for (std::size_t first = 0; first + 2 < piece.triangles.size(); first += 3) {
       const std::span<const Vertex> face = piece.triangles.subspan(first, 3);
-      const vec4 middle = to_clip * vec4((face[0].position + face[1].position + face[2].position) / 3.0F, 1);
-      faces.push_back({bounded(middle.z / middle.w, 0, 1), face, &piece.style});
+      const vec4 middle =
+          to_clip * (piece.to_world * vec4((face[0].position + face[1].position + face[2].position) / 3.0F, 1));
+      faces.push_back({bounded(middle.z / middle.w, 0, 1), face, &piece});
     }
   }
   std::ranges::stable_sort(faces, {}, &Sorted::depth);
   layers.counting = false;
   for (const Sorted& sorted : faces)
-    clip_and_fill(*this, Scan(canvas_, *sorted.style, &layers), sorted.face, to_clip, 1);
+    clip_and_fill(*this, Scan(canvas_, sorted.piece->style, &layers), sorted.face, to_clip * sorted.piece->to_world, 1);
 }
 
 void Painter::line(vec2 from, vec2 to, int thickness, Color color) {

@@ -31,17 +31,30 @@ struct Vertex {
 enum class Blend : std::uint8_t { opaque, mask, alpha, add };
 enum class Wrap : std::uint8_t { repeat, mirror, clamp };
 
+/// Hides what is far off. With a `density` it is exponential, and else linear from `start` to `end`.
+struct Haze {
+  Color color = 0;
+  float start = 0, end = 0, density = 0;
+  bool is_squared = false;
+
+  /// From 0 to 256.
+  std::uint32_t weight_at(float distance) const;
+};
+
 struct Style {
   const Texture* texture = nullptr;
   Blend blend = Blend::opaque;
   std::uint8_t cutoff = 128;
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
   bool double_sided = false;  ///< Otherwise only counter-clockwise faces are drawn.
+  Color tint = ~0U;           ///< Multiplies the vertices' colours.
+  const Haze* haze = nullptr;
 };
 
 struct Piece {
   std::span<const Vertex> triangles;
   Style style;
+  glm::mat4 to_world{1};
 };
 
 /// Draws on one of `shares` interleaved sets of a canvas's rows, so that threads need no lock.
@@ -60,10 +73,24 @@ class Painter {
   /// These take pixels, and ignore depth. A line must lie on the canvas; a rectangle is blended by its alpha.
   void line(glm::vec2 from, glm::vec2 to, int thickness, Color color);
   void rectangle(glm::ivec2 from, glm::ivec2 to, Color color);
+  /// A line in space. It shows through everything, unless it `may_be_hidden`.
+  void segment(glm::vec3 from, glm::vec3 to, const glm::mat4& to_clip, int thickness, Color color,
+               bool may_be_hidden = false);
+  /// Fills the canvas with another of any size.
+  void stretch(const Canvas& source);
 
-  bool owns_row(int y) const { return shares_ == 1 || (y >> 3) % shares_ == share_; }
+  /// draw() keeps to these pixels.
+  glm::ivec2 scissor_from{0}, scissor_to{INT32_MAX};
+
+  bool owns_row(int y) const { return owns_any_row(y, y + 1); }
+  bool owns_any_row(int top, int end) const {
+    const int first = top / kRowsInABand, last = (end - 1) / kRowsInABand;
+    return last - first >= shares_ - 1 || (share_ + shares_ - first % shares_) % shares_ <= last - first;
+  }
 
  private:
+  static constexpr int kRowsInABand = 16;
+
   Canvas& canvas_;
   int share_, shares_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <cstring>
 #include "paddock/scene/runtime_types.h"
 #include "paddock/text/palette.h"
 
@@ -34,11 +35,51 @@ std::vector<raster::Vertex> vertices_of(const pdk_scene* scene, std::uint32_t gr
         color[channel] =
             static_cast<std::uint8_t>(std::lround(own * saturate(tint[channel] * (channel < 3 ? light : 1))));
       }
-      vertices.push_back({triangle[corner], geometry.uvs ? vec2(geometry.uvs[2 * i], geometry.uvs[2 * i + 1]) : vec2(0),
-                          packed(color)});
+      vertices.push_back({from_pdk(geometry.positions[i]),
+                          geometry.uvs ? vec2(geometry.uvs[2 * i], geometry.uvs[2 * i + 1]) : vec2(0), packed(color)});
     }
   }
   return vertices;
+}
+
+const pdk_material& material_of_group(const pdk_scene* scene, const pdk_group& group) {
+  return *pdk_material_at(scene, pdk_primitive_at(scene, group.primitive)->material);
+}
+
+/// A damaged picture is no reason to show nothing.
+pdk::Buffer image_or_white(const pdk::Pack& pack, std::uint32_t image) {
+  static constexpr Rgba kPlain{255, 255, 255, 255};
+  try {
+    return pack.image(image);
+  } catch (const pdk::Error&) {
+    return std::make_shared<pdk_buffer>(pdk_buffer{kPlain.data(), kPlain.size(), 1, 1});
+  }
+}
+
+std::vector<Rgba> texels_of(const pdk_buffer& image) {
+  std::vector<Rgba> texels(image.size / sizeof(Rgba));
+  std::memcpy(texels.data(), image.bytes, texels.size() * sizeof(Rgba));
+  return texels;
+}
+
+Repaint repaint_of(const pdk::Pack& pack, const pdk_scene* scene, Rgba paint) {
+  Repaint repaint(paint);
+  std::map<std::uint32_t, float> faces_by_image;
+  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_GROUPS); ++i) {
+    const pdk_group& group = *pdk_group_at(scene, i);
+    const pdk_material& material = material_of_group(scene, group);
+    if (material.image != PDK_NONE) {
+      faces_by_image[material.image] += static_cast<float>(group.faces.count);
+      continue;
+    }
+    for (const raster::Vertex& vertex : vertices_of(scene, i, material))
+      repaint.count(std::bit_cast<Rgba>(vertex.color), 1.0F / 3);
+  }
+  for (const auto& [image, faces] : faces_by_image) {
+    const std::vector<Rgba> texels = texels_of(*image_or_white(pack, image));
+    for (const Rgba texel : texels) repaint.count(texel, faces / static_cast<float>(texels.size()));
+  }
+  return repaint;
 }
 
 bool may_be_seen(const Bounds& bounds, const glm::mat4& to_clip) {
@@ -67,12 +108,29 @@ raster::Color shaded(raster::Color color, float light) {
   return raster::mix(color & 0xFF000000, color, static_cast<std::uint32_t>(saturate(light) * 256));
 }
 
-Stage::Stage(const pdk::Pack& pack, const pdk_scene* scene) {
+View View::from_within(const glm::mat4& to_world) const {
+  View view = *this;
+  view.to_clip = to_clip * to_world;
+  view.eye = glm::inverse(to_world) * vec4(eye, 1);
+  return view;
+}
+
+Stage::Stage(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> paint) {
+  const std::optional<Repaint> repaint = paint ? std::optional(repaint_of(pack, scene, *paint)) : std::nullopt;
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_GROUPS); ++i) {
     const pdk_group& group = *pdk_group_at(scene, i);
     if ((pdk_verdict_at(scene, group.verdict)->flags & PDK_DRAWN) == 0) continue;
-    const pdk_material& material = *pdk_material_at(scene, pdk_primitive_at(scene, group.primitive)->material);
-    add(vertices_of(scene, i, material), style_of(pack, material));
+    const pdk_material& material = material_of_group(scene, group);
+    std::vector<raster::Vertex> vertices = vertices_of(scene, i, material);
+    if (repaint && material.image == PDK_NONE) {
+      for (raster::Vertex& vertex : vertices)
+        vertex.color = packed(repaint->applied_to(std::bit_cast<Rgba>(vertex.color)));
+    }
+    add({std::move(vertices),
+         style_of(pack, material, repaint),
+         {},
+         group.node,
+         from_pdk(pdk_node_at(scene, group.node)->world)});
   }
 }
 
@@ -86,15 +144,19 @@ Stage::Stage(const pdk_scene* scene) {
     for (const pdk_vec3 corner : triangle.corners)
       vertices.push_back({from_pdk(corner), {}, shaded(packed(color), light)});
   }
-  add(std::move(vertices), {.double_sided = true});
+  add({std::move(vertices), {.double_sided = true}});
 }
 
-Stage::Stage(std::vector<raster::Vertex> triangles) { add(std::move(triangles), {}); }
+Stage::Stage(std::vector<raster::Vertex> triangles) { add({std::move(triangles)}); }
 
-raster::Style Stage::style_of(const pdk::Pack& pack, const pdk_material& material) {
+raster::Style Stage::style_of(const pdk::Pack& pack, const pdk_material& material,
+                              const std::optional<Repaint>& repaint) {
   if (material.image != PDK_NONE && !textures_.contains(material.image)) {
-    const pdk::Buffer image = pack.image(material.image);
-    textures_.try_emplace(material.image, std::span(image->bytes, image->size), image->width, image->height);
+    const pdk::Buffer image = image_or_white(pack, material.image);
+    std::vector<Rgba> texels = texels_of(*image);
+    for (Rgba& texel : texels) texel = repaint ? repaint->applied_to(texel) : texel;
+    textures_.try_emplace(material.image, std::span(reinterpret_cast<const std::uint8_t*>(texels.data()), image->size),
+                          image->width, image->height);
   }
   const auto wrap = [](std::uint32_t mode) {
     return mode == PDK_CLAMP ? raster::Wrap::clamp : mode == PDK_MIRROR ? raster::Wrap::mirror : raster::Wrap::repeat;
@@ -110,33 +172,55 @@ raster::Style Stage::style_of(const pdk::Pack& pack, const pdk_material& materia
           .double_sided = (material.flags & PDK_DOUBLE_SIDED) != 0};
 }
 
-void Stage::add(std::vector<raster::Vertex> vertices, const raster::Style& style) {
-  Bounds bounds;
-  for (const raster::Vertex& vertex : vertices) {
-    bounds.add(vertex.position);
-    bounds_.add(vertex.position);
+void Stage::add(Batch batch) {
+  for (const raster::Vertex& vertex : batch.vertices) {
+    batch.bounds.add(vertex.position);
+    bounds_.add(batch.to_world * vec4(vertex.position, 1));
   }
-  batches_.push_back({std::move(vertices), style, bounds});
+  batches_.push_back(std::move(batch));
 }
 
 std::vector<raster::Piece> Stage::pieces(const View& view, bool blended) const {
+  const auto to_world = [&](const Batch& batch) -> const glm::mat4& {
+    return batch.node < view.posture.size() ? view.posture[batch.node] : batch.to_world;
+  };
   // Opaque batches go from near to far, so that hidden pixels are not textured. Blended ones go the other way.
   std::vector<std::pair<float, const Batch*>> seen;
   for (const Batch& batch : batches_) {
-    if ((batch.style.blend >= raster::Blend::alpha) != blended || !may_be_seen(batch.bounds, view.to_clip)) continue;
-    const float distance = glm::distance(view.eye, batch.bounds.centre());
+    if ((batch.style.blend >= raster::Blend::alpha || view.opacity < 255) != blended ||
+        !may_be_seen(batch.bounds, view.to_clip * to_world(batch)))
+      continue;
+    const float distance = glm::distance(view.eye, vec3(to_world(batch) * vec4(batch.bounds.centre(), 1)));
     if (!std::isnan(distance)) seen.emplace_back(blended ? -distance : distance, &batch);
   }
   std::ranges::sort(seen);
   std::vector<raster::Piece> result;
   result.reserve(seen.size());
-  for (const auto& [distance, batch] : seen) result.push_back({batch->vertices, batch->style});
+  for (const auto& [distance, batch] : seen) {
+    raster::Style style = batch->style;
+    style.haze = view.haze;
+    style.tint = ((batch->node < view.tints.size() ? view.tints[batch->node] : ~0U) & 0xFFFFFF) |
+                 raster::Color{view.opacity} << 24;
+    if (blended) style.blend = std::max(style.blend, raster::Blend::alpha);
+    result.push_back({batch->vertices, style, to_world(*batch)});
+  }
   return result;
 }
 
 void Stage::draw(raster::Painter& painter, const View& view, bool blended) const {
   for (const raster::Piece& piece : pieces(view, blended))
-    painter.draw(piece.triangles, view.to_clip, piece.style, view.depth_scale);
+    painter.draw(piece.triangles, view.to_clip * piece.to_world, piece.style, view.depth_scale);
+}
+
+void Stage::draw_edges(raster::Painter& painter, const View& view, raster::Color color) const {
+  for (const bool blended : {false, true}) {
+    for (const raster::Piece& piece : pieces(view, blended)) {
+      const glm::mat4 to_clip = view.to_clip * piece.to_world;
+      for (std::size_t i = 0; i < piece.triangles.size(); ++i)
+        painter.segment(piece.triangles[i].position, piece.triangles[i % 3 == 2 ? i - 2 : i + 1].position, to_clip, 1,
+                        color, true);
+    }
+  }
 }
 
 void Stage::draw_still(raster::Painter& painter, const View& view) const {

@@ -5,7 +5,9 @@
 
 #include "paddock.hpp"
 #include "paddock/base/math.h"
+#include "paddock/render/posture.h"
 #include "paddock/render/rasteriser.h"
+#include "paddock/render/repaint.h"
 #include "paddock/scene/image.h"
 
 namespace paddock {
@@ -21,13 +23,20 @@ struct View {
   glm::mat4 to_clip{1};
   vec3 eye{0};
   float depth_scale = 1;
+  const raster::Haze* haze = nullptr;
+  std::uint8_t opacity = 255;
+  std::span<const glm::mat4> posture;    ///< Empty for the stored one.
+  std::span<const raster::Color> tints;  ///< For each node, or empty.
+
+  /// For drawing something in a frame of its own.
+  View from_within(const glm::mat4& to_world) const;
 };
 
-/// A packed scene's faces in world space, ready for the rasteriser. It uses only the runtime's public API.
+/// A packed scene's faces, each in its node's space, ready for the rasteriser. It uses only the runtime's public API.
 class Stage {
  public:
-  /// What the game draws.
-  Stage(const pdk::Pack& pack, const pdk_scene* scene);
+  /// What the game draws; with `paint`, a vehicle in that colour.
+  Stage(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> paint = {});
   /// The collision faces, in the colours of their classes.
   explicit Stage(const pdk_scene* scene);
   /// Plain triangles.
@@ -40,6 +49,9 @@ class Stage {
   /// After everything opaque.
   void draw_blended(raster::Painter& painter, const View& view) const { draw(painter, view, true); }
 
+  /// The edges of the faces, over what has been drawn.
+  void draw_edges(raster::Painter& painter, const View& view, raster::Color color) const;
+
   /// Both, by Painter::draw_all.
   void draw_still(raster::Painter& painter, const View& view) const;
 
@@ -48,10 +60,12 @@ class Stage {
     std::vector<raster::Vertex> vertices;
     raster::Style style;
     Bounds bounds;
+    std::uint32_t node = PDK_NONE;
+    glm::mat4 to_world{1};
   };
 
-  raster::Style style_of(const pdk::Pack& pack, const pdk_material& material);
-  void add(std::vector<raster::Vertex> vertices, const raster::Style& style);
+  raster::Style style_of(const pdk::Pack& pack, const pdk_material& material, const std::optional<Repaint>& repaint);
+  void add(Batch batch);
   std::vector<raster::Piece> pieces(const View& view, bool blended) const;
   void draw(raster::Painter& painter, const View& view, bool blended) const;
 

@@ -1,5 +1,6 @@
 #include "paddock/audio/wav.h"
 
+#include "paddock/io/byte_writer.h"
 #include "paddock/io/cursor.h"
 
 namespace paddock {
@@ -23,6 +24,24 @@ WavHeader read_wav_header(ByteView bytes, std::string_view file) {
   }
   in.skip(6, "the format block");
   return {in.u16("channels"), in.u32("sample rate")};
+}
+
+Bytes write_wav_header(const WavHeader& header, std::size_t size) {
+  const std::size_t frame = std::size_t{2} * header.channels;
+  ByteWriter out;
+  out.text("RIFF");
+  out.u32(36 + size);
+  out.text("WAVEfmt ");
+  out.u32(16);
+  out.u16(1);
+  out.u16(header.channels);
+  out.u32(header.sample_rate);
+  out.u32(header.sample_rate * frame);
+  out.u16(frame);
+  out.u16(16);
+  out.text("data");
+  out.u32(size);
+  return out.take();
 }
 
 }  // namespace paddock

@@ -16,4 +16,7 @@ bool is_wav(ByteView head);
 ByteView without_wav_padding(ByteView bytes, std::string_view file);
 WavHeader read_wav_header(ByteView bytes, std::string_view file);
 
+/// What comes before `size` bytes of 16-bit samples.
+Bytes write_wav_header(const WavHeader& header, std::size_t size);
+
 }  // namespace paddock

@@ -82,6 +82,8 @@ struct Format {
   std::optional<Bytes> (*unconvert)(const Source& original, const Source& edited, const ReadOptions&) = nullptr;
   /// For `repack`: the importer's file with the changes that `edited` has, and after it the pictures to put beside it.
   std::vector<NamedBytes> (*apply_edits)(Importer& original, const ClassifiedScene& edited) = nullptr;
+  /// Globs for the paths of the sounds that are heard with the scene of this id.
+  std::vector<std::string> (*sounds_of)(std::string_view id) = nullptr;
   /// For an image.
   Pixels (*picture)(const Source&) = nullptr;
   bool is_audio = false;  ///< And then `convert` gives a WAV.

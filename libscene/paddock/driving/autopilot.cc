@@ -39,16 +39,18 @@ Keys keys_for(const Status& status, const Abilities& can, PlaceOnLine place, con
 struct Outcome {
   float score = 0;  ///< Metres gained, less the harm.
   bool is_unharmed = true;
+  bool meets_a_rival = false;
 };
 
-Outcome try_style(const Racer& racer, const Abilities& can, PlaceOnLine place, const Autopilot::Style& style) {
+Outcome try_style(const Racer& racer, const Abilities& can, PlaceOnLine place, const Autopilot::Style& style,
+                  std::span<const Status* const> rivals) {
   const std::unique_ptr<Vehicle> vehicle = racer.vehicle().copy();
   const Status& status = vehicle->status();
   const RacingLine& line = *place.line;
   const float start = line.points[place.point].distance;
   const int frames = frames_in(kKeysEveryMs, racer.frame_ms()), turns = kTrialMs / (frames * racer.frame_ms()) + 1;
   Keys held = racer.keys();
-  float harm = 0, gained = 0;
+  float harm = 0, gained = 0, crowding = 0;
   for (int turn = 0; turn < turns; ++turn) {
     const Keys keys = keys_for(status, can, place, style, held);
     for_each_change(std::exchange(held, keys), keys, [&](Key key, bool down) { vehicle->press(key, down); });
@@ -69,8 +71,14 @@ Outcome try_style(const Racer& racer, const Abilities& can, PlaceOnLine place, c
     if (!status.has_control || (events & PDK_WARPED) != 0) return {gained - harm + 200 * left, harm == 0};
     const float astray = glm::length(level(point.position - status.pose.position)) / can.metre;
     harm += 0.1F * std::max(astray - 3.5F, 0.0F);
+    // For a short while, a rival is taken to go straight on.
+    const float seconds = static_cast<float>((turn + 1) * frames * racer.frame_ms()) / 1000;
+    for (const Status* rival : seconds < 0.8F ? rivals : rivals.first(0)) {
+      const vec3 gap = rival->pose.position + rival->velocity * seconds - status.pose.position;
+      if (glm::length(gap) < 2.5F * can.half_size.y && glm::dot(gap, status.velocity) > 0) crowding += 0.4F;
+    }
   }
-  return {gained - harm, harm < 2};
+  return {gained - harm - crowding, harm<2, crowding> 0};
 }
 
 }  // namespace
@@ -94,10 +102,10 @@ void Autopilot::find_line(const Racer& racer) {
   must_plan_ = false;
 }
 
-void Autopilot::choose_style(const Racer& racer) {
+void Autopilot::choose_style(const Racer& racer, std::span<const Status* const> rivals) {
   std::optional<Outcome> best;
   const auto consider = [&](Style style) {
-    Outcome outcome = try_style(racer, can_, place_, style);
+    Outcome outcome = try_style(racer, can_, place_, style, rivals);
     outcome.score -= std::abs(style.offset) / 2;
     if (best && outcome.score <= best->score) return;
     best = outcome;
@@ -110,8 +118,11 @@ void Autopilot::choose_style(const Racer& racer) {
   const bool may_boost = racer.status().boosters > 0 && (leaps(ahead.front()) || std::ranges::none_of(ahead, leaps));
   consider({before.pace, before.foresight, before.offset, before.boosts && racer.status().is_boosting});
   consider({std::max(before.pace - 1, fastest_pace_)});
-  if (may_boost && fastest_pace_ == 0 && (leaps(ahead.front()) || ahead.front().speed > 1.3F * can_.top_speed))
+  if (may_boost && (leaps(ahead.front()) || (fastest_pace_ == 0 && ahead.front().speed > 1.3F * can_.top_speed)))
     consider({.pace = style_.pace, .boosts = true});
+  for (const float offset : {-2.5F, 2.5F}) {
+    if (best->meets_a_rival) consider({style_.pace, style_.foresight, offset});
+  }
   for (int pace = fastest_pace_; pace < std::ssize(kPaces) && !best->is_unharmed; ++pace) {
     for (const float foresight : {0.25F, 0.4F, 0.6F}) consider({pace, foresight});
     for (const float offset : {-2.0F, 2.0F}) consider({pace, 0.35F, offset});
@@ -143,7 +154,7 @@ std::optional<Keys> Autopilot::get_unstuck(const Racer& racer) {
   return bit_of(Key::brake) | bit_of(error < 0 ? Key::left : Key::right);
 }
 
-Keys Autopilot::choose(const Racer& racer) {
+Keys Autopilot::choose(const Racer& racer, std::span<const Status* const> rivals) {
   const Status& status = racer.status();
   if (!racer.has_course()) return 0;
   if (!status.has_control) {
@@ -166,10 +177,11 @@ Keys Autopilot::choose(const Racer& racer) {
   can_ = racer.vehicle().abilities();
   const bool is_lost = has_lost_the_line(racer);
   if (is_lost) find_line(racer);
-  if (is_lost || frame / frames_to_a_turn % (kStyleEveryMs / kKeysEveryMs) == 0) {
+  // Racers take turns to think, so that no one frame is long.
+  if (is_lost || (frame / frames_to_a_turn + racer.setup().slot) % (kStyleEveryMs / kKeysEveryMs) == 0) {
     if (place_.line->end == Plan::End::next_lap && place_.line->distance_left(place_.point) < 200 * can_.metre)
       place_ = lines_->find(racer.track(), racer.vehicle(), 3 * can_.metre).value_or(place_);
-    choose_style(racer);
+    choose_style(racer, rivals);
   }
   // There is no way to another gate.
   if (place_.line->end == Plan::End::no_way_on && place_.line->distance_left(place_.point) < 2 * can_.metre) {

@@ -20,13 +20,13 @@ class Autopilot {
   explicit Autopilot(std::shared_ptr<RacingLines> lines = std::make_shared<RacingLines>(), int fastest_pace = 0)
       : lines_(std::move(lines)), fastest_pace_(fastest_pace) {}
 
-  /// Call it once before each step.
-  Keys choose(const Racer& racer);
+  /// Call it once before each step. It tries to go round the `rivals` that it would run into.
+  Keys choose(const Racer& racer, std::span<const Status* const> rivals = {});
 
  private:
   void find_line(const Racer& racer);
   bool has_lost_the_line(const Racer& racer) const;
-  void choose_style(const Racer& racer);
+  void choose_style(const Racer& racer, std::span<const Status* const> rivals);
   std::optional<Keys> get_unstuck(const Racer& racer);
 
   std::shared_ptr<RacingLines> lines_;

@@ -39,6 +39,35 @@ class ClassesVehicle final : public Vehicle {
     update_status();
   }
 
+  void push(vec3 velocity) override {
+    kart_.push(velocity);
+    update_status();
+  }
+  void set_parameter(const std::string& /*name*/, float /*value*/) override {}
+
+  void watch(Show& show, int ms) override {
+    const Pose& pose = kart_.pose();
+    const float lag = ms == 0 ? 0 : std::exp(-0.008F * static_cast<float>(ms));
+    heading_ = normalize_or(glm::mix(pose.forward, heading_, lag), pose.forward);
+    const vec3 back = 1.2F * kUp - 6.0F * heading_;
+    show.camera = {pose.position + 1.7F * kUp + back, -glm::normalize(back)};
+    show.vertical_fov = 1.05F;
+    show_kart_frame(show, half_size_, 1);
+    const glm::mat4x3 to_world(glm::cross(pose.up, pose.forward), pose.up, pose.forward, pose.position);
+    for (ShownWheel& wheel : show.wheels) {
+      const auto hit =
+          track_.scene().cast_ray(to_pdk(to_world * vec4(wheel.mount, 1)), to_pdk(-pose.up), wheel.ray, kWheelFilter);
+      wheel.triangle = hit ? hit->triangle : PDK_NONE;
+      wheel.compression = hit ? 1 - hit->t : 0;
+    }
+    show_plain_sounds(show, status_, abilities());
+    show.revs = saturate(glm::length(status_.velocity) / 70);
+  }
+
+  Readings readings() const override {
+    return {{"Steering", fmt::format("{:.2f}", kart_.steering())}, {"Boost", kart_.is_boosting() ? "yes" : "no"}};
+  }
+
   Abilities abilities() const override {
     return {.half_size = half_size_, .kerb = 0.3F, .top_speed = 45, .braking = kGrip / 2, .gravity = kGravity};
   }
@@ -92,6 +121,7 @@ class ClassesVehicle final : public Vehicle {
   Pose start_;
   ClassesKart kart_;
   Controls controls_;
+  vec3 heading_{0};  ///< The camera's, which lags behind the kart's.
   int owed_ms_ = 0;
   bool is_free_;
 };

@@ -49,6 +49,58 @@ class KartRiderVehicle final : public Vehicle {
     update_status();
   }
 
+  void push(vec3 velocity) override {
+    racer_.kart.velocity = to_pdk(from_pdk(racer_.kart.velocity) + velocity / world_.scale);
+    update_status();
+  }
+  void set_parameter(const std::string& name, float value) override {
+    kKartTable.apply({{name, value}}, racer_.kart.parameters);
+  }
+
+  void watch(Show& show, int ms) override {
+    const pdk_kr_kart& kart = racer_.kart;
+    const float scale = world_.scale;
+    // After a respawn or a warp, the camera does not sweep across the track.
+    if (kart.frozen != 0) camera_.has_begun = 0;
+    pdk_kr_follow(&camera_, &kart, ms);
+    show.camera = pose_of(camera_.view, scale);
+    show.vertical_fov = camera_.view.vertical_fov;
+    show.camera_avoids_walls = false;
+    show.fade = pdk_kr_racer_fade(&racer_);
+
+    show_kart_frame(show, vec2(kart.parameters.half_width, kart.parameters.half_length) * scale, scale);
+    for (int i = 0; i < 4; ++i) {
+      show.wheels[i].compression = kart.wheels[i].compression;
+      show.wheels[i].lift = std::clamp(kart.wheels[i].compression - 0.5F, -0.1F, 0.1F) * scale;
+      show.wheels[i].triangle = kart.wheels[i].triangle;
+    }
+    if (pdk_kr_mark_skid(&skid_, &kart, ms) != 0) {
+      SkidSection& section = show.skid.emplace(SkidSection{.distance = skid_.distance, .begins = skid_.sections == 1});
+      for (int i = 0; i < 4; ++i) section.corners[i / 2][i % 2] = from_pdk(skid_.corners[i / 2][i % 2]) * scale;
+    }
+
+    pdk_kr_listen(&sound_, &kart, ms);
+    show.revs = saturate(glm::length(from_pdk(kart.velocity)) / 90);
+    show.engine_volume = sound_.engine_volume;
+    show.engine_rate = sound_.engine_rate;
+    show.crash_volume = sound_.crash_volume;
+    show.landing_volume = sound_.landing_volume;
+  }
+
+  Readings readings() const override {
+    const pdk_kr_kart& kart = racer_.kart;
+    const char* phase = kart.trigger != 0      ? "kick"
+                        : kart.held != 0       ? "held"
+                        : kart.slip != 0       ? "sliding"
+                        : kart.linger_time > 0 ? "loose"
+                                               : "grip";
+    return {{"Steering", fmt::format("{:.2f}°", glm::degrees(kart.steering_angle))},
+            {"Drift", fmt::format("{}{}", phase, kart.armed != 0 ? ", armed" : "")},
+            {"Kick, loose", fmt::format("{:.2f} s, {:.2f} s", kart.trigger_time, kart.linger_time)},
+            {"Window, instant", fmt::format("{:.2f} s, {:.2f} s", kart.window_time, kart.instant_time)},
+            {"Boost", fmt::format("{} ms", kart.boost_ms)}};
+  }
+
   Abilities abilities() const override {
     const pdk_kr_parameters& p = racer_.kart.parameters;
     const float drag = std::max(p.drag_factor, 0.05F), scale = world_.scale;
@@ -107,6 +159,9 @@ class KartRiderVehicle final : public Vehicle {
 
   pdk_world world_{};
   pdk_kr_racer racer_{};
+  pdk_kr_camera camera_{};
+  pdk_kr_sound sound_{};
+  pdk_kr_skid skid_{};
   bool is_free_;
 };
 

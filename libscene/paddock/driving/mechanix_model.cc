@@ -58,6 +58,58 @@ class MechanixVehicle final : public Vehicle {
     status_.yaw_rate = glm::radians(std::remainder(racer_.car.yaw - yaw, 360.0F)) * 1000 / static_cast<float>(ms);
   }
 
+  void push(vec3 velocity) override {
+    pdk_mx_car& car = racer_.car;
+    car.velocity = to_pdk(from_pdk(car.velocity) + velocity / world_.scale);
+    car.speed += glm::dot(velocity, status_.pose.forward) / world_.scale;
+    update_status();
+  }
+  void set_parameter(const std::string& name, float value) override {
+    kCarTable.apply({{name, value}}, racer_.car.parameters);
+  }
+
+  void watch(Show& show, int ms) override {
+    const pdk_mx_car& car = racer_.car;
+    const pdk_mx_parameters& p = car.parameters;
+    const float scale = world_.scale;
+    if (glm::distance(from_pdk(camera_.eye), from_pdk(car.position)) > 3000) camera_ = {};
+    pdk_mx_follow(&camera_, &car, ms);
+    show.camera = pose_of(camera_, scale);
+    show.vertical_fov = camera_.vertical_fov;
+
+    show.body = {vec3(-1, 0.2F, -1) * (p.radius * scale), vec3(1, 2.2F, 1) * (p.radius * scale)};
+    show.wheels.clear();
+    for (const pdk_mx_wheel& wheel : std::span(car.wheels).first(p.wheel_count >= 6 ? 6 : 4)) {
+      show.wheels.push_back({from_pdk(wheel.mount) * scale, 2 * p.wheel_radius * scale, wheel.lift * scale,
+                             wheel.lift / 30 + 0.5F, wheel.triangle});
+    }
+    const bool marks = status_.is_skidding && car.on_ground != 0;
+    if (marks) {
+      const Pose& pose = status_.pose;
+      const vec3 left = glm::cross(pose.up, pose.forward);
+      SkidSection& section =
+          show.skid.emplace(SkidSection{.distance = show.rolled / (100 * scale), .begins = !was_marking_});
+      for (int i = 0; i < 4; ++i) {
+        const vec3 mount = show.wheels[2 + i / 2].mount;
+        section.corners[i / 2][i % 2] = pose.position + left * (mount.x + (i % 2 == 0 ? -8 : 8) * scale) +
+                                        pose.forward * mount.z + kUp * (2 * scale);
+      }
+    }
+    was_marking_ = marks;
+
+    show_plain_sounds(show, status_, abilities());
+    show.revs = pdk_mx_revs(&car);
+    show.landing_volume = saturate(car.landing / 1500);
+  }
+
+  Readings readings() const override {
+    const pdk_mx_car& car = racer_.car;
+    return {{"Steering", fmt::format("{:.1f}°", car.steering)},
+            {"Speed, cap", fmt::format("{:.0f}, {:.0f}", car.speed, pdk_mx_speed_cap(&car.parameters))},
+            {"Skid", car.skidding != 0 ? "yes" : "no"},
+            {"Turbo", fmt::format("{:.2f} s", car.turbo_time)}};
+  }
+
   Abilities abilities() const override {
     const pdk_mx_parameters& p = racer_.car.parameters;
     const float scale = world_.scale;
@@ -98,31 +150,33 @@ class MechanixVehicle final : public Vehicle {
 
   pdk_world world_{};
   pdk_mx_racer racer_{};
+  pdk_view camera_{};
+  bool was_marking_ = false;
   bool is_free_;
 };
 
 }  // namespace
 
-const Model kMechanixModel{.defaults = [] { return kCarTable.list(standard_car()); },
-                           .setup =
-                               [](const Track& track, const pdk_scene* vehicle) {
-                                 const pdk_mx_parameters car = standard_car();
-                                 VehicleSetup setup{Handling::mechanix,
-                                                    vec2(car.half_width, car.half_length) * centimetre_of(track),
-                                                    kCarTable.list(car)};
-                                 Bounds body;
-                                 for (std::uint32_t node = 0; vehicle && node < pdk_count(vehicle, PDK_NODES); ++node) {
-                                   const pdk_bounds& bounds = *pdk_node_bounds(vehicle, node);
-                                   if (bounds.min.x > bounds.max.x) continue;
-                                   body.add(from_pdk(bounds.min));
-                                   body.add(from_pdk(bounds.max));
-                                 }
-                                 if (body.size().x > 0 && body.size().z > 0)
-                                   setup.half_size = vec2(body.size().x, body.size().z) / 2.0F;
-                                 return setup;
-                               },
-                           .make = [](const Track& track, const RaceSetup& setup) -> std::unique_ptr<Vehicle> {
-                             return std::make_unique<MechanixVehicle>(track, setup);
-                           }};
+const Model kMechanixModel{
+    .defaults = [] { return kCarTable.list(standard_car()); },
+    .setup =
+        [](const Track& track, const pdk_scene* vehicle) {
+          const pdk_mx_parameters car = standard_car();
+          VehicleSetup setup{Handling::mechanix, vec2(car.half_width, car.half_length) * centimetre_of(track),
+                             kCarTable.list(car)};
+          Bounds body;
+          for (std::uint32_t node = 0; vehicle && node < pdk_count(vehicle, PDK_NODES); ++node) {
+            const pdk_bounds& bounds = *pdk_node_bounds(vehicle, node);
+            if (bounds.min.x > bounds.max.x) continue;
+            body.add(from_pdk(bounds.min));
+            body.add(from_pdk(bounds.max));
+          }
+          if (body.size().x > 0 && body.size().z > 0)
+            setup.half_size = vec2(body.size().x, body.size().z) * (track.metre() / metre_of(vehicle) / 2);
+          return setup;
+        },
+    .make = [](const Track& track, const RaceSetup& setup) -> std::unique_ptr<Vehicle> {
+      return std::make_unique<MechanixVehicle>(track, setup);
+    }};
 
 }  // namespace paddock::drive

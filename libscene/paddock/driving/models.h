@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fmt/core.h>
 #include "paddock/base/text.h"
 #include "paddock/driving/vehicle.h"
 
@@ -33,6 +34,15 @@ struct ParameterTable {
     }
   }
 };
+
+inline Pose pose_of(const pdk_view& view, float scale) {
+  return {from_pdk(view.eye) * scale, from_pdk(view.look), from_pdk(view.up)};
+}
+
+/// Rays as KartRider casts them, and its box.
+void show_kart_frame(Show& show, vec2 half_size, float metre);
+/// For a model whose game says nothing of its engine's pitch.
+void show_plain_sounds(Show& show, const Status& status, const Abilities& can);
 
 inline Pose pose_from(vec3 position, quat orientation) {
   return {position, orientation * vec3(0, 0, 1), orientation * kUp};

@@ -8,17 +8,27 @@ Racer::Racer(const Track& track, RaceSetup setup, int frame_ms)
     : track_(&track),
       setup_(std::move(setup)),
       vehicle_(make_vehicle(track, setup_)),
+      parameters_(setup_.vehicle.parameters),
       frame_ms_(frame_ms > 0 ? frame_ms : vehicle_->frame_ms()),
-      reached_in_lap_(pdk_count(track.scene(), PDK_GATES)) {}
+      reached_in_lap_(pdk_count(track.scene(), PDK_GATES)) {
+  vehicle_->watch(show_, 0);
+}
 
-void Racer::apply(const Event& event) {
-  vehicle_->press(event.key, event.down);
-  keys_ = (keys_ & ~bit_of(event.key)) | bit_of(event.key, event.down);
-  events_.emplace_back(event).ms = elapsed_ms_;
+void Racer::apply(const Event::Action& action) {
+  if (const auto* change = std::get_if<KeyChange>(&action)) {
+    vehicle_->press(change->key, change->down);
+    keys_ = (keys_ & ~bit_of(change->key)) | bit_of(change->key, change->down);
+  }
+  if (const auto* push = std::get_if<Push>(&action)) vehicle_->push(push->velocity);
+  if (const auto* change = std::get_if<ParameterChange>(&action)) {
+    vehicle_->set_parameter(change->name, change->value);
+    for (auto& [name, value] : parameters_) value = name == change->name ? change->value : value;
+  }
+  events_.push_back({elapsed_ms_, action});
 }
 
 void Racer::hold(Keys keys) {
-  for_each_change(keys_, keys, [&](Key key, bool down) { apply({.key = key, .down = down}); });
+  for_each_change(keys_, keys, [&](Key key, bool down) { apply(KeyChange{key, down}); });
 }
 
 void Racer::step(int end_ms) {
@@ -31,6 +41,11 @@ void Racer::step(int end_ms) {
         fmt::format("the vehicle's motion grew without bound after {} ms: its parameters are too extreme for the model",
                     elapsed_ms_));
   }
+  const float seconds_passed = static_cast<float>(ms) / 1000;
+  show_.steering += (now.steering - show_.steering) * std::min(14 * seconds_passed, 1.0F);
+  show_.rolled += now.speed() * seconds_passed;
+  show_.skid.reset();
+  vehicle_->watch(show_, ms);
   if ((now.events & PDK_ENDED_LAP) != 0) lap_times_.push_back(now.clock.last_lap / 1000.0);
   if ((now.events & PDK_PASSED_GATE) != 0 && reached_in_lap_[now.race.gate] < now.race.lap) {
     reached_in_lap_[now.race.gate] = now.race.lap;

@@ -1,14 +1,28 @@
 #pragma once
 
+#include <variant>
 #include "paddock/driving/vehicle.h"
 
 namespace paddock::drive {
 
-/// A key going down or up, before the frame that starts at `ms`.
-struct Event {
-  int ms = 0;
+struct KeyChange {
   Key key = Key::throttle;
   bool down = false;
+};
+/// From another vehicle.
+struct Push {
+  vec3 velocity{0};
+};
+struct ParameterChange {
+  std::string name;
+  float value = 0;
+};
+
+/// Something that acts on a vehicle before the frame that starts at `ms`.
+struct Event {
+  using Action = std::variant<KeyChange, Push, ParameterChange>;
+  int ms = 0;
+  Action action;
 };
 
 /// A vehicle on a track, and the record of its race.
@@ -17,7 +31,7 @@ class Racer {
   /// The track must outlive it. With `frame_ms` 0, frames have the vehicle's own length.
   Racer(const Track& track, RaceSetup setup, int frame_ms = 0);
 
-  void apply(const Event& event);
+  void apply(const Event::Action& action);
   /// Presses and releases keys so that these are down.
   void hold(Keys keys);
   /// One frame, or what is left of it before `end_ms`. Throws Error if the motion is no longer finite.
@@ -27,6 +41,9 @@ class Racer {
   const RaceSetup& setup() const { return setup_; }
   const Vehicle& vehicle() const { return *vehicle_; }
   const Status& status() const { return vehicle_->status(); }
+  const Show& show() const { return show_; }
+  /// As they are now.
+  const Parameters& parameters() const { return parameters_; }
   Keys keys() const { return keys_; }
   const std::vector<Event>& events() const { return events_; }
   int frame_ms() const { return frame_ms_; }
@@ -40,6 +57,10 @@ class Racer {
   /// In seconds, of the laps that are complete.
   const std::vector<double>& lap_times() const { return lap_times_; }
   double lap_seconds() const;
+  /// From the start signal, and no further than the finish.
+  double race_seconds() const {
+    return std::max(has_finished() ? status().clock.lap_start : status().clock.now, 0) / 1000.0;
+  }
   /// Since it last reached a new gate.
   double seconds_without_progress() const { return seconds() - progressed_at_; }
   bool is_stuck() const { return seconds_without_progress() >= 60; }
@@ -48,6 +69,8 @@ class Racer {
   const Track* track_;
   RaceSetup setup_;
   std::unique_ptr<Vehicle> vehicle_;
+  Parameters parameters_;
+  Show show_;
   int frame_ms_, elapsed_ms_ = 0;
   Keys keys_ = 0;
   std::vector<Event> events_;

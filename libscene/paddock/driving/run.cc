@@ -25,7 +25,7 @@ Replay::Replay(const Track& track, Run run, const pdk_scene* vehicle)
 void Replay::step() {
   if (is_over()) return;
   for (; next_event_ < run_.events.size() && run_.events[next_event_].ms <= racer_.elapsed_ms(); ++next_event_)
-    racer_.apply(run_.events[next_event_]);
+    racer_.apply(run_.events[next_event_].action);
   racer_.step(run_.duration_ms);
 }
 

@@ -29,9 +29,7 @@ class Track {
   const Bounds& bounds() const { return bounds_; }
   /// A place on the grid; with no course, the middle of the largest face of ground. Throws Error if there is neither.
   Pose start(std::uint32_t slot = 0) const;
-  /// The name of the rules of the game that it comes from.
   const std::string& game() const { return game_; }
-  /// In the pack's units. A level of no known game is taken to be in metres.
   float metre() const { return metre_; }
 
  private:
@@ -41,6 +39,11 @@ class Track {
   std::string game_;
   float metre_ = 1;
 };
+
+/// The name of the rules of the game that a scene comes from.
+std::string game_of(const pdk_scene* scene);
+/// In the pack's units. A scene of no known game is taken to be in metres.
+float metre_of(const pdk_scene* scene);
 
 /// A face's normal, turned up.
 inline vec3 upward(const pdk_hit& hit) { return from_pdk(hit.normal) * (hit.normal.y < 0 ? -1.0F : 1.0F); }

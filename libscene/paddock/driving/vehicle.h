@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include "paddock/driving/show.h"
 #include "paddock/driving/track.h"
 #include "paddock_sim.h"
 
@@ -110,6 +111,14 @@ class Vehicle {
   virtual void press(Key key, bool down) = 0;
   virtual void step(int ms) = 0;
   const Status& status() const { return status_; }
+  /// Adds to its velocity, as another vehicle does.
+  virtual void push(vec3 velocity) = 0;
+  /// Ignores a name that it does not know.
+  virtual void set_parameter(const std::string& name, float value) = 0;
+
+  /// Brings `show` up to date after a step of that length.
+  virtual void watch(Show& show, int ms) = 0;
+  virtual Readings readings() const = 0;
 
   virtual Abilities abilities() const = 0;
   /// Of the tightest circle that it holds at that speed on a road.

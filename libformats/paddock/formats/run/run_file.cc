@@ -70,13 +70,27 @@ VehicleSetup read_vehicle(const Value& object) {
   return vehicle;
 }
 
+/// What follows the time: a key and its direction, "push" and a velocity, or a parameter and its value.
+Event::Action read_action(const Value& name, const Value& value) {
+  static const Words kKeys = words_of(kKeyNames), kWays{"up", "down"}, kParameters = parameter_names();
+  if (same_ignoring_case(name.text(), "push")) return Push{read_vector(value)};
+  if (!value.json().is_number() || std::ranges::count(kKeys, name.text()) > 0)
+    return KeyChange{static_cast<Key>(name.one_of(kKeys, "key")), value.one_of(kWays, "direction") == 1};
+  const std::string& parameter = kParameters[name.one_of(kParameters, "parameter")];
+  const ParameterRange range = range_of_parameter(parameter);
+  return ParameterChange{parameter, read_float(value, range.low, range.high)};
+}
+
+bool is_lock(const Event& event) {
+  const auto* change = std::get_if<KeyChange>(&event.action);
+  return change && change->key == Key::lock;
+}
+
 std::vector<Event> read_events(const Value& list) {
-  const Words keys = words_of(kKeyNames), ways{"up", "down"};
   std::vector<Event> events;
   for (const Value& item : list.list(0, kMostEvents, "a list of at most 4,000,000 events")) {
     const std::vector<Value> parts = item.list(3, 3, R"(an event, such as [0, "throttle", "down"])");
-    events.push_back({parts[0].whole_number(0, kLongestRunMs), static_cast<Key>(parts[1].one_of(keys, "key")),
-                      parts[2].one_of(ways, "direction") == 1});
+    events.push_back({parts[0].whole_number(0, kLongestRunMs), read_action(parts[1], parts[2])});
   }
   std::ranges::stable_sort(events, {}, &Event::ms);
   return events;
@@ -96,6 +110,14 @@ std::vector<std::string> unused_parameters(const VehicleSetup& vehicle, std::str
 std::string float_text(float value) { return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value); }
 
 std::string vector_text(vec3 v) { return fmt::format("{}, {}, {}", float_text(v.x), float_text(v.y), float_text(v.z)); }
+
+std::string action_text(const Event::Action& action) {
+  if (const auto* push = std::get_if<Push>(&action)) return fmt::format(R"("push", [{}])", vector_text(push->velocity));
+  if (const auto* change = std::get_if<ParameterChange>(&action))
+    return fmt::format(R"("{}", {})", change->name, float_text(change->value));
+  const auto& change = std::get<KeyChange>(action);
+  return fmt::format(R"("{}", "{}")", kKeyNames.at(number_of(change.key)), change.down ? "down" : "up");
+}
 
 }  // namespace
 
@@ -129,7 +151,7 @@ RunFile read_run(ByteView bytes, std::string_view file) {
   std::vector<std::string> warnings = unused_parameters(run.setup.vehicle, file);
   if (!run.events.empty() && run.events.back().ms > run.duration_ms)
     warnings.push_back(fmt::format("{}: the events after duration_ms have no effect", file));
-  if (!run.setup.start && std::ranges::count(run.events, Key::lock, &Event::key) > 0)
+  if (!run.setup.start && std::ranges::any_of(run.events, is_lock))
     warnings.push_back(fmt::format(R"({}: the key "lock" has no effect without a "start")", file));
   return {std::move(run), std::move(warnings)};
 }
@@ -152,10 +174,9 @@ std::string write_run(const Run& run) {
         vector_text(start->position), vector_text(as_vec4(start->orientation)), float_text(start->orientation.w),
         vector_text(start->velocity), vector_text(start->angular_velocity)));
   }
-  for (const Event& event : run.events) {
-    events.push_back(fmt::format("\n  [{}, \"{}\", \"{}\"]", event.ms, kKeyNames.at(number_of(event.key)),
-                                 event.down ? "down" : "up"));
-  }
+  events.reserve(run.events.size());
+  for (const Event& event : run.events)
+    events.push_back(fmt::format("\n  [{}, {}]", event.ms, action_text(event.action)));
   members.push_back(fmt::format(R"("events": [{}])", join(events, ",")));
   return "{" + join(members, ",\n ") + "}\n";
 }

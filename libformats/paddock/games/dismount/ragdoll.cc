@@ -171,6 +171,9 @@ bool detect(const Probe& probe) {
 
 }  // namespace
 
-const Format kRagdollFormat{.name = "ragdoll", .detect = detect, .import = import};
+const Format kRagdollFormat{
+    .name = "ragdoll", .detect = detect, .import = import, .sounds_of = [](std::string_view /*id*/) {
+      return std::vector<std::string>{"*data/*.mp3", "*data/*.wav"};
+    }};
 
 }  // namespace paddock::dismount

@@ -1,5 +1,6 @@
 #include "paddock/games/kartrider/kartrider.h"
 
+#include <fmt/core.h>
 #include "paddock/formats/ktrk/ktrk.h"
 #include "paddock/formats/one_s/one_s.h"
 #include "paddock/formats/rho/mount_table.h"
@@ -38,6 +39,20 @@ std::optional<Bytes> update_mount_table(const Source& list, const std::string& n
   return hash ? rho::with_updated_mount(list.read_all(), list.name(), name, *hash, size) : std::nullopt;
 }
 
+std::vector<std::string> sounds_of_scene(std::string_view id) {
+  std::vector<std::string> globs;
+  for (const char* name :
+       {"motor", "drift", "crash", "shock", "booster", "wrongway", "count_[123]", "count_go", "ufo_lab"})
+    globs.push_back(fmt::format("*sound_*fx*/{}.[wo][ag][vg]", name));
+  // A track's code begins with its theme.
+  for (const std::string& part : split(id, '/')) {
+    const std::string code = part.starts_with("track_") ? part.substr(std::string_view("track_").size()) : part;
+    if (code.find('_') != std::string::npos)
+      globs.push_back(fmt::format("*sound_*bgm[_/]{}/*.[wo][ag][vg]", code.substr(0, code.find('_'))));
+  }
+  return globs;
+}
+
 void interpret_course(Scene& scene) {
   if (!scene.course) return;
   for (Section& section : scene.course->sections) section.warps = section.tag == "warpnext";
@@ -55,6 +70,7 @@ const Format kOneSFormat{
     .locate = locate_companions,
     .describe = describe_one_s,
     .apply_edits = apply_track_edits,
+    .sounds_of = sounds_of_scene,
 };
 
 const Format kOneSClipFormat{
@@ -70,6 +86,7 @@ const Format kKtrkFormat{
     .import = import_ktrk,
     .locate = locate_companions,
     .describe = describe_ktrk,
+    .sounds_of = sounds_of_scene,
 };
 
 const Game kGame{

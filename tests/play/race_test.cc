@@ -1,0 +1,71 @@
+#include "paddock/driving/race.h"
+
+#include "paddock/driving/ghost.h"
+#include "paddock/formats/run/run_file.h"
+#include "support/playground.h"
+
+namespace paddock::test {
+namespace {
+
+class Races : public ::testing::Test {
+ protected:
+  drive::Race race_with(drive::Handling handling, int opponents, std::uint32_t laps = 1) const {
+    drive::Race race(track, {drive::setup_for(handling, track, nullptr), laps}, opponents);
+    race.autopilot = true;
+    return race;
+  }
+
+  Packed packed{load(kTestData / "omt/made-track.omt", {}, ImageNeed::none)};
+  drive::Track track{packed.scene};
+};
+
+TEST_F(Races, OpponentsFinishInTheOrderOfTheirPlacesAndNeverMerge) {
+  for (const drive::Handling handling : {drive::Handling::kartrider, drive::Handling::mechanix}) {
+    drive::Race race = race_with(handling, kIsSanitized ? 1 : 3);
+    float nearest = INFINITY;
+    for (; !race.is_over(); race.step(0)) {
+      for (std::size_t i = 1; i < race.size(); ++i) {
+        if (race.player().status().has_control && race[i].status().has_control && race.player().seconds() > 0.5)
+          nearest =
+              std::min(nearest, glm::distance(race.player().status().pose.position, race[i].status().pose.position));
+      }
+    }
+    EXPECT_GT(nearest, 2 * race.player().setup().vehicle.half_size.x);
+    for (std::size_t i = 0; i < race.size(); ++i) {
+      ASSERT_TRUE(race[i].has_finished());
+      EXPECT_EQ(race.place_of(i) < race.place_of(0), race[i].race_seconds() < race.player().race_seconds());
+    }
+  }
+}
+
+TEST_F(Races, APlayerWhoRamsAnOpponentIsPushedBackAndThatIsReplayed) {
+  drive::Race race = race_with(drive::Handling::mechanix, 3);
+  race.autopilot = false;
+  race.set_parameter("Rating", 300);
+  while (race.player().seconds() < 3)
+    race.step(drive::bit_of(drive::Key::throttle) | drive::bit_of(drive::Key::left, race.player().seconds() > 1));
+  const std::string text = drive::write_run(run_of(race.player()));
+  EXPECT_THAT(text, ::testing::AllOf(HasSubstr(R"("push", [)"), HasSubstr(R"([0, "Rating", 300])")));
+  expect_fits_schema("run", text);
+  drive::Replay replay(track, drive::read_run(text_bytes(text), "run").run, nullptr);
+  while (!replay.is_over()) replay.step();
+  EXPECT_EQ(drive::trace_row(replay.racer()), drive::trace_row(race.player()));
+}
+
+TEST_F(Races, AGhostDrivesTheBestLapOfARun) {
+  drive::Race race = race_with(drive::Handling::mechanix, 0, 2);
+  std::optional<std::pair<double, vec3>> midway;
+  for (; !race.is_over(); race.step(0)) {
+    if (race.player().lap_times().size() == 1 && race.player().lap_seconds() < 4)
+      midway = {race.player().lap_seconds(), race.player().status().pose.position};
+  }
+  ASSERT_LT(race.player().lap_times()[1], race.player().lap_times()[0]);
+  drive::Ghost ghost;
+  ghost.watch(drive::Replay(track, run_of(race.player()), nullptr));
+  EXPECT_EQ(ghost.lap_seconds(), race.player().lap_times()[1]);
+  EXPECT_THAT(ghost.pose_at(midway.value().first).value().position, IsNear(midway.value().second, 1e-4));
+  EXPECT_FALSE(ghost.pose_at(99));
+}
+
+}  // namespace
+}  // namespace paddock::test

@@ -1,0 +1,95 @@
+#include "drive/live_race.h"
+#include "paddock/render/repaint.h"
+#include "support/playground.h"
+
+namespace paddock::test {
+namespace {
+
+TEST(Repaint, ChangesThePaintAndItsShadesAndNothingElse) {
+  Repaint repaint({0, 0, 200, 255});
+  repaint.count({200, 40, 40, 255}, 10);
+  repaint.count({20, 220, 20, 255}, 1);
+  repaint.count({90, 90, 90, 255}, 100);
+  EXPECT_EQ(repaint.applied_to({200, 40, 40, 255}), (Rgba{0, 0, 200, 255}));
+  EXPECT_EQ(repaint.applied_to({100, 20, 20, 255}), (Rgba{0, 0, 100, 255}));
+  for (const Rgba other : {Rgba{20, 220, 20, 255}, Rgba{90, 90, 90, 255}}) EXPECT_EQ(repaint.applied_to(other), other);
+}
+
+TEST(Posture, FollowsALoopingAnimationDownToTheChildren) {
+  Scene scene = scene_of({{"arm", kFloor}, {"hand", kFloor}});
+  scene.nodes[1].parent = 0;
+  scene.nodes[1].transform.translation = {2, 0, 0};
+  scene.animations = {
+      {.channels = {
+           {0, ChannelPath::rotation, false, {0, 1, 2}, {{0, 0, 0, 1}, {0, 0.70711, 0, 0.70711}, {0, 1, 0, 0}}}}}};
+  const Packed packed({scene});
+  EXPECT_THAT(vec3(posture_at(packed.scene, 2.5)[1][3]), IsNear(vec3(1.41421, 0, -1.41421), 1e-4));
+}
+
+TEST(Display, LowersItsResolutionOnlyWhileItMust) {
+  play::Display display;
+  for (int frame = 0; frame < 100; ++frame)
+    display.adapt(0.04 * display.world_pixels().x * display.world_pixels().y / (960 * 540));
+  EXPECT_NEAR(display.world_pixels().y, 320, 20);
+  for (int frame = 0; frame < 200; ++frame) display.adapt(0.005);
+  EXPECT_EQ(display.world_pixels().y, 540);
+}
+
+TEST(Display, ShowsKoreanAndNothingBesideItsText) {
+  play::Display display;
+  const auto picture_of = [&](const std::string& text) {
+    for (int frame = 0; frame < 2; ++frame) {
+      display.begin({1280, 720});
+      for (int row = 0; row < 20; ++row) display.write({100, 20.125F * static_cast<float>(row)}, 16, text);
+      display.finish([](raster::Painter& painter) { painter.clear(0, 0); });
+    }
+    return pixels_of(display.frame());
+  };
+  Pixels korean = picture_of("빌리지");
+  EXPECT_NE(korean.texels, picture_of("사막길").texels) << "a font that lacks them shows the same mark for each";
+  for (std::uint32_t y = 0; y < korean.height; ++y) ASSERT_EQ(korean.at(50, y)[0], 0) << y;
+}
+
+TEST(RaceView, EachToggleChangesThePicture) {
+  const TempDir dir;
+  const std::unique_ptr<play::GameData> data = play::GameData::open(dir.put_demo_game());
+  play::Display display;
+  drive::LiveRace live(*data,
+                       {.track = "tracks/level1",
+                        .vehicle = "vehicles/van",
+                        .parts = {"vehicles/tyre", "", "vehicles/wing"},
+                        .opponents = 1},
+                       std::nullopt, {&display});
+  while (live.race().player().seconds() < 1) live.step(drive::bit_of(drive::Key::throttle));
+  const auto picture_with = [&](const drive::Toggles& toggles) {
+    for (int frame = 0; frame < 2; ++frame) {
+      display.begin({320, 180});
+      display.finish(live.show(toggles));
+    }
+    return display.frame().colors;
+  };
+  std::set pictures{picture_with({}), picture_with({})};
+  ASSERT_EQ(pictures.size(), 1U);
+  using enum play::Button;
+  for (const play::Button button : {view, classes, hud, wireframe, box, vectors, telemetry, editor}) {
+    drive::Toggles toggles;
+    toggles.take({.pressed = play::Input::bit_of(button)});
+    EXPECT_TRUE(pictures.insert(picture_with(toggles)).second) << static_cast<int>(button);
+  }
+}
+
+TEST(RaceView, FogHidesWhatIsFar) {
+  raster::Canvas canvas(8, 8);
+  const raster::Haze haze{.color = 0xFF, .start = 10, .end = 30};
+  for (const auto& [distance, red] : {std::pair(5.0F, 0), {20.0F, 127}, {40.0F, 255}}) {
+    raster::Painter painter(canvas);
+    painter.clear(0, 0);
+    const std::array<raster::Vertex, 3> face{
+        {{{-99, -99, -distance}, {}, 0}, {{99, -99, -distance}, {}, 0}, {{0, 99, -distance}, {}, 0}}};
+    painter.draw(face, raster::perspective(1, 1, 1), {.haze = &haze});
+    EXPECT_NEAR(canvas.colors[36] & 255, red, 1);
+  }
+}
+
+}  // namespace
+}  // namespace paddock::test

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <deque>
+
+#include "paddock/driving/racer.h"
+#include "play/solids.h"
+
+namespace paddock::drive {
+
+/// The newest marks of all racers.
+class SkidMarks {
+ public:
+  /// With the game's texture, if the pack has it.
+  explicit SkidMarks(const pdk::Pack& pack);
+
+  void add(std::size_t racer, SkidSection section, const Track& track);
+  void draw(raster::Painter& painter, const View& view) const;
+
+ private:
+  std::optional<raster::Texture> texture_;
+  std::deque<play::Triangles> pairs_;
+  std::size_t pairs_dropped_ = 0;
+  /// For each racer, the number of the pair that it is laying, and its last section.
+  std::map<std::size_t, std::pair<std::size_t, SkidSection>> open_;
+};
+
+/// `body` is the model's, in the frame of `pose`.
+void draw_shadow(raster::Painter& painter, const View& view, const Track& track, const Pose& pose, const Bounds& body);
+/// Brake lights, and a boost's flame. `view` is from within the vehicle's frame.
+void draw_lights(raster::Painter& painter, const View& view, const Racer& racer, const Bounds& body);
+
+}  // namespace paddock::drive

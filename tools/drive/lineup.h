@@ -1,0 +1,52 @@
+#pragma once
+
+#include "paddock/driving/vehicle.h"
+#include "play/game_data.h"
+
+namespace paddock::drive {
+
+/// The parts of a Mechanix car. They are only for show, since what they do in the game is not known.
+enum class Part : std::uint8_t { tyres, engine, wing, nitro };
+constexpr std::array<std::string_view, 4> kPartNames{"Tyres", "Engine", "Wing", "Nitro"};
+using Parts = std::array<std::string, kPartNames.size()>;
+
+/// What is chosen for a race. Scenes go by their ids, and an empty one stands for none.
+struct Lineup {
+  std::string track, vehicle;
+  Parts parts;
+  std::optional<Rgba> paint;
+  std::uint32_t laps = 0;  ///< 0 for the course's own.
+  int opponents = 0;
+  std::optional<Handling> handling;
+  int rating = 100, wheels = 4;  ///< For Mechanix.
+};
+
+struct NamedPaint {
+  std::string_view name;
+  Rgba color;
+};
+constexpr std::array<NamedPaint, 8> kPaints{{{"Blue", {40, 110, 230, 255}},
+                                             {"Yellow", {250, 205, 40, 255}},
+                                             {"Green", {50, 180, 80, 255}},
+                                             {"Purple", {150, 70, 210, 255}},
+                                             {"Orange", {250, 130, 30, 255}},
+                                             {"White", {235, 235, 235, 255}},
+                                             {"Pink", {250, 120, 180, 255}},
+                                             {"Red", {216, 50, 40, 255}}}};
+
+/// The vehicles, or the scenes that by their names are that part.
+std::vector<play::ListedScene> vehicles_in(const play::GameData& data, std::optional<Part> part = {});
+/// The first vehicle of the track's own game, or else the first kart; empty if there is neither.
+std::string usual_vehicle(const play::GameData& data, const Track& track);
+/// Nothing for an empty id. One that cannot be loaded gives a warning, and nothing.
+std::optional<play::LoadedScene> load_if_possible(play::GameData& data, const std::string& id);
+
+RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional<play::LoadedScene>& vehicle);
+inline const pdk_scene* scene_of(const std::optional<play::LoadedScene>& loaded) {
+  return loaded ? static_cast<const pdk_scene*>(loaded->scene) : nullptr;
+}
+
+/// Without its first folder.
+std::string short_name(const std::string& id);
+
+}  // namespace paddock::drive

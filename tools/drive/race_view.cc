@@ -1,0 +1,142 @@
+#include "drive/race_view.h"
+
+#include "drive/inspector.h"
+#include "play/program.h"
+
+namespace paddock::drive {
+namespace {
+
+std::optional<raster::Haze> haze_of(const pdk_fog* fog) {
+  if (!fog || fog->mode == PDK_FOG_COLOR_ONLY) return std::nullopt;
+  const glm::vec<3, std::uint8_t> color(saturate(from_pdk(fog->color)) * 255.0F);
+  raster::Haze haze{packed({color.r, color.g, color.b, 255}), fog->start, fog->end};
+  if (fog->mode == PDK_FOG_LINEAR) return fog->end > fog->start ? std::optional(haze) : std::nullopt;
+  haze.density = fog->density;
+  haze.is_squared = fog->mode == PDK_FOG_EXPONENTIAL_SQUARED;
+  return haze.density > 0 ? std::optional(haze) : std::nullopt;
+}
+
+Pose pose_ahead(const Status& status, float seconds) {
+  return {status.pose.position + status.velocity * seconds, status.pose.forward, status.pose.up};
+}
+
+/// How far round the vehicle the camera has swung: towards its back before the countdown, and on and on after the
+/// finish.
+float orbit_of(const Racer& racer, float ahead) {
+  const float seconds = static_cast<float>(racer.seconds()) + ahead;
+  if (racer.has_finished()) return 0.5F * (seconds - static_cast<float>(racer.race_seconds()));
+  return glm::pi<float>() * glm::smoothstep(0.0F, 4.0F, -3 - seconds);
+}
+
+}  // namespace
+
+struct RaceView::Frame {
+  Toggles toggles;
+  View view;
+  Posture posture;
+  float ahead = 0;
+  std::optional<Pose> ghost;
+};
+
+const NamedPaint& paint_of_opponent(const Lineup& lineup, std::size_t racer) {
+  return kPaints.at(racer - 1).color == lineup.paint ? kPaints.back() : kPaints.at(racer - 1);
+}
+
+RaceView::RaceView(play::GameData& data, const play::LoadedScene& track, const Lineup& lineup, const Race& race)
+    : race_(race),
+      scenery_(track.pack, track.scene),
+      collision_(track.scene),
+      haze_(haze_of(pdk_get_fog(track.scene))),
+      skid_marks_(track.pack),
+      is_bare_(scenery_.bounds().empty() || pdk_image_count(track.pack) == 0) {
+  try {
+    const std::uint32_t sky = pdk_find_scene(track.pack, pdk_string(track.scene, pdk_get_info(track.scene)->sky));
+    if (sky != PDK_NONE) sky_.emplace(track.pack, track.pack.scene(sky));
+  } catch (const pdk::Error& error) {
+    play::print_warning(error.what());
+  }
+  for (std::size_t i = 0; i < race.size(); ++i)
+    looks_.emplace_back(data, lineup.vehicle, lineup.parts, i == 0 ? lineup.paint : paint_of_opponent(lineup, i).color,
+                        race.player().track().metre());
+}
+
+void RaceView::watch() {
+  for (std::size_t i = 0; i < race_.size(); ++i) {
+    if (const std::optional<SkidSection>& section = race_[i].show().skid)
+      skid_marks_.add(i, *section, race_[i].track());
+  }
+}
+
+View RaceView::camera(const Toggles& toggles, float aspect, float ahead) const {
+  const Racer& player = race_.player();
+  const Show& show = player.show();
+  const float metre = player.track().metre();
+  const quat orbit = glm::angleAxis(orbit_of(player, ahead), kUp);
+  const vec3 position = pose_ahead(player.status(), ahead).position, target = position + kUp * metre;
+  Pose eye{position + orbit * (show.camera.position - player.status().pose.position), orbit * show.camera.forward,
+           orbit * show.camera.up};
+  if (toggles.from_above)
+    eye = {target + kUp * (70 * metre), -kUp, normalize_or(level(show.camera.forward), {0, 0, 1})};
+  float near_plane = 0.3F * metre;
+  // A wall brings the chase camera closer. From above, the near plane takes a roof off instead.
+  if (const auto obstacle = player.track().scene().cast_segment(to_pdk(target), to_pdk(eye.position))) {
+    if (toggles.from_above) near_plane = glm::distance(eye.position, target) * (1 - obstacle->t / 2);
+    if (!toggles.from_above && (show.camera_avoids_walls || !player.status().has_control))
+      eye.position = glm::mix(target, eye.position, std::max(0.9F * obstacle->t, 0.1F));
+  }
+  return play::view_from(eye, toggles.from_above ? 1.05F : show.vertical_fov, aspect, near_plane);
+}
+
+play::Display::Paint RaceView::painting(const Toggles& toggles, const Ghost& ghost, float aspect, float ahead) {
+  const Racer& player = race_.player();
+  Frame frame{toggles, camera(toggles, aspect, ahead),
+              posture_at(player.track().scene(), player.elapsed_ms() / 1000.0 + ahead), ahead};
+  if (haze_ && !toggles.from_above && !toggles.classes) frame.view.haze = &*haze_;
+  if (toggles.ghost && player.seconds() > 0 && !player.has_finished())
+    frame.ghost = ghost.pose_at(player.lap_seconds() + ahead);
+  return [this, frame = std::move(frame)](raster::Painter& painter) { paint(painter, frame); };
+}
+
+void RaceView::paint_vehicles(raster::Painter& painter, const Frame& frame, bool blended) const {
+  const float metre = race_.player().track().metre();
+  for (std::size_t i = 0; i < race_.size(); ++i) {
+    const Pose pose = pose_ahead(race_[i].status(), frame.ahead);
+    const float distance = glm::distance(pose.position, frame.view.eye) / metre;
+    if (distance > 400) continue;
+    View within = frame.view.from_within(play::matrix_of(pose));
+    // An opponent that is right under the camera would hide the road.
+    if (i > 0 && distance < 4) within.opacity = 90;
+    if (blended) draw_shadow(painter, frame.view, race_[i].track(), pose, looks_[i].bounds());
+    looks_[i].draw(painter, within, race_[i].show(), blended);
+    if (blended) draw_lights(painter, within, race_[i], looks_[i].bounds());
+  }
+  if (!frame.ghost) return;
+  View within = frame.view.from_within(play::matrix_of(*frame.ghost));
+  within.opacity = 70;
+  looks_[0].draw(painter, within, race_.player().show(), blended);
+}
+
+void RaceView::paint(raster::Painter& painter, const Frame& frame) const {
+  const Toggles& toggles = frame.toggles;
+  painter.clear(packed({78, 138, 214, 255}), haze_ ? haze_->color : packed({214, 232, 246, 255}));
+  const Stage& world = toggles.classes ? collision_ : scenery_;
+  View animated = frame.view;
+  animated.posture = frame.posture;
+  paint_vehicles(painter, frame, false);
+  world.draw_opaque(painter, animated);
+  if (sky_ && !toggles.classes && !toggles.from_above) {
+    const View sky_view{frame.view.to_clip * play::moved_by(frame.view.eye - level(sky_->bounds().centre())), vec3(0),
+                        1e-9F};
+    sky_->draw_opaque(painter, sky_view);
+    sky_->draw_blended(painter, sky_view);
+  }
+  world.draw_blended(painter, animated);
+  skid_marks_.draw(painter, frame.view);
+  paint_vehicles(painter, frame, true);
+  if (toggles.wireframe) world.draw_edges(painter, animated, 0xFF302010);
+  const Pose pose = pose_ahead(race_.player().status(), frame.ahead);
+  if (toggles.box) draw_box_and_rays(painter, frame.view.from_within(play::matrix_of(pose)), race_.player().show());
+  if (toggles.vectors) draw_motion_vectors(painter, frame.view, pose, race_.player());
+}
+
+}  // namespace paddock::drive

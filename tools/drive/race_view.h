@@ -1,0 +1,44 @@
+#pragma once
+
+#include "drive/effects.h"
+#include "drive/toggles.h"
+#include "drive/vehicle_look.h"
+#include "paddock/driving/ghost.h"
+#include "paddock/driving/race.h"
+#include "play/display.h"
+
+namespace paddock::drive {
+
+/// The world of a race: the track, its sky, the vehicles and their effects. It only reads the race.
+class RaceView {
+ public:
+  /// The race must outlive it.
+  RaceView(play::GameData& data, const play::LoadedScene& track, const Lineup& lineup, const Race& race);
+
+  /// Call it after each step.
+  void watch();
+  /// What draws the world as it will be `ahead` seconds after the last step, which keeps motion smooth at any frame
+  /// rate.
+  play::Display::Paint painting(const Toggles& toggles, const Ghost& ghost, float aspect, float ahead = 0);
+  /// A pack with no pictures has little but its collision to show.
+  bool is_bare() const { return is_bare_; }
+
+ private:
+  struct Frame;
+  View camera(const Toggles& toggles, float aspect, float ahead) const;
+  void paint(raster::Painter& painter, const Frame& frame) const;
+  void paint_vehicles(raster::Painter& painter, const Frame& frame, bool blended) const;
+
+  const Race& race_;
+  Stage scenery_, collision_;
+  std::optional<Stage> sky_;
+  std::optional<raster::Haze> haze_;
+  std::vector<VehicleLook> looks_;
+  SkidMarks skid_marks_;
+  bool is_bare_;
+};
+
+/// The paint of an opponent, from 1.
+const NamedPaint& paint_of_opponent(const Lineup& lineup, std::size_t racer);
+
+}  // namespace paddock::drive

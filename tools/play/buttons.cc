@@ -1,0 +1,124 @@
+#include "play/buttons.h"
+
+#include <algorithm>
+
+namespace paddock::play {
+namespace {
+
+using enum Button;
+
+template <class... Each>
+constexpr std::uint32_t bits(Each... buttons) {
+  return (Input::bit_of(buttons) | ...);
+}
+
+std::uint32_t meaning_of(const std::map<int, std::uint32_t>& table, int code) {
+  return table.contains(code) ? table.at(code) : 0;
+}
+
+/// Driving keys go by their place on the keyboard, and the others by their letters.
+std::uint32_t meaning_of_key(const SDL_Keysym& key) {
+  static const std::map<int, std::uint32_t> kPlaces{{SDL_SCANCODE_UP, bits(up, throttle)},
+                                                    {SDL_SCANCODE_W, bits(up, throttle)},
+                                                    {SDL_SCANCODE_DOWN, bits(down, brake)},
+                                                    {SDL_SCANCODE_S, bits(down, brake)},
+                                                    {SDL_SCANCODE_LEFT, bits(left)},
+                                                    {SDL_SCANCODE_A, bits(left)},
+                                                    {SDL_SCANCODE_RIGHT, bits(right)},
+                                                    {SDL_SCANCODE_D, bits(right)},
+                                                    {SDL_SCANCODE_LSHIFT, bits(drift)},
+                                                    {SDL_SCANCODE_RSHIFT, bits(drift)},
+                                                    {SDL_SCANCODE_LCTRL, bits(item)},
+                                                    {SDL_SCANCODE_RCTRL, bits(item)},
+                                                    {SDL_SCANCODE_SPACE, bits(item, confirm)},
+                                                    {SDL_SCANCODE_RETURN, bits(confirm, pause)},
+                                                    {SDL_SCANCODE_KP_ENTER, bits(confirm, pause)},
+                                                    {SDL_SCANCODE_PAUSE, bits(pause)},
+                                                    {SDL_SCANCODE_BACKSPACE, bits(back)}};
+  static const std::map<int, std::uint32_t> kLetters{
+      {SDLK_r, bits(respawn)},   {SDLK_v, bits(view)},      {SDLK_c, bits(classes)}, {SDLK_p, bits(autopilot)},
+      {SDLK_h, bits(hud)},       {SDLK_x, bits(wireframe)}, {SDLK_b, bits(box)},     {SDLK_m, bits(vectors)},
+      {SDLK_t, bits(telemetry)}, {SDLK_e, bits(editor)},    {SDLK_g, bits(ghost)}};
+  if (kPlaces.contains(key.scancode)) return kPlaces.at(key.scancode);
+  // On a keyboard with another alphabet, letters go by their places too.
+  const bool is_foreign = key.sym > SDLK_DELETE && key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
+  return meaning_of(kLetters, is_foreign ? SDLK_a + (key.scancode - SDL_SCANCODE_A) : key.sym);
+}
+
+std::uint32_t meaning_of_pad_button(int button) {
+  static const std::map<int, std::uint32_t> kPad{{SDL_CONTROLLER_BUTTON_A, bits(throttle, confirm)},
+                                                 {SDL_CONTROLLER_BUTTON_B, bits(brake, back)},
+                                                 {SDL_CONTROLLER_BUTTON_X, bits(item)},
+                                                 {SDL_CONTROLLER_BUTTON_Y, bits(respawn)},
+                                                 {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, bits(drift)},
+                                                 {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, bits(drift)},
+                                                 {SDL_CONTROLLER_BUTTON_START, bits(pause, confirm)},
+                                                 {SDL_CONTROLLER_BUTTON_BACK, bits(view)},
+                                                 {SDL_CONTROLLER_BUTTON_DPAD_UP, bits(up)},
+                                                 {SDL_CONTROLLER_BUTTON_DPAD_DOWN, bits(down)},
+                                                 {SDL_CONTROLLER_BUTTON_DPAD_LEFT, bits(left)},
+                                                 {SDL_CONTROLLER_BUTTON_DPAD_RIGHT, bits(right)}};
+  return meaning_of(kPad, button);
+}
+
+/// The games know only keys, so an axis is one too.
+std::uint32_t meaning_of_axis(int axis, int value) {
+  if (std::abs(value) < SDL_JOYSTICK_AXIS_MAX * 2 / 5) return 0;
+  if (axis == SDL_CONTROLLER_AXIS_LEFTX) return bits(value < 0 ? left : right);
+  if (axis == SDL_CONTROLLER_AXIS_LEFTY) return bits(value < 0 ? up : down);
+  return axis == SDL_CONTROLLER_AXIS_TRIGGERRIGHT  ? bits(throttle)
+         : axis == SDL_CONTROLLER_AXIS_TRIGGERLEFT ? bits(brake)
+                                                   : 0;
+}
+
+}  // namespace
+
+void Buttons::set(std::pair<int, int> control, std::uint32_t buttons) {
+  input_.pressed |= buttons & ~std::exchange(down_[control], buttons);
+}
+
+void Buttons::take(const SDL_Event& event) {
+  // A gamepad has a number from 0 up.
+  constexpr int kKeyboard = -1, kMouse = -2;
+  switch (event.type) {
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+      return set({kKeyboard, event.key.keysym.scancode},
+                 event.type == SDL_KEYDOWN ? meaning_of_key(event.key.keysym) : 0);
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+      return set({kMouse, event.button.button},
+                 event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT ? bits(click) : 0);
+    case SDL_MOUSEMOTION:
+      input_.mouse = vec2(event.motion.x, event.motion.y);
+      return;
+    case SDL_MOUSEWHEEL:
+      input_.wheel += static_cast<float>(event.wheel.y);
+      return;
+    case SDL_CONTROLLERDEVICEADDED:
+      SDL_GameControllerOpen(event.cdevice.which);
+      return;
+    case SDL_CONTROLLERDEVICEREMOVED:
+      std::erase_if(down_, [&](const auto& entry) { return entry.first.first == event.cdevice.which; });
+      return SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event.cdevice.which));
+    case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
+      return set({event.cbutton.which, event.cbutton.button},
+                 event.type == SDL_CONTROLLERBUTTONDOWN ? meaning_of_pad_button(event.cbutton.button) : 0);
+    case SDL_CONTROLLERAXISMOTION:
+      return set({event.caxis.which, -1 - event.caxis.axis}, meaning_of_axis(event.caxis.axis, event.caxis.value));
+    default:
+      return;
+  }
+}
+
+Input Buttons::next_input(float seconds) {
+  Input input = std::exchange(input_, {.mouse = input_.mouse});
+  input.seconds = seconds;
+  for (const auto& [control, buttons] : down_) input.held |= buttons;
+  until_repeat_ = input.pressed != 0 ? 0.35F : until_repeat_ - seconds;
+  if (until_repeat_ <= 0) std::tie(input.repeated, until_repeat_) = std::pair(input.held, 0.05F);
+  return input;
+}
+
+}  // namespace paddock::play

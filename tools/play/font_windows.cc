@@ -1,0 +1,13 @@
+#include <cstdlib>
+
+#include "play/font.h"
+
+namespace paddock::play {
+
+std::optional<FontFile> system_font() {
+  const wchar_t* windows = _wgetenv(L"WINDIR");
+  const fs::path path = fs::path(windows ? windows : L"") / "Fonts/malgunbd.ttf";
+  return fs::exists(path) ? std::optional(FontFile{path}) : std::nullopt;
+}
+
+}  // namespace paddock::play

@@ -1,0 +1,160 @@
+#include "play/game_data.h"
+
+#include <algorithm>
+
+#include "paddock/pipeline/pack.h"
+#include "play/program.h"
+
+namespace paddock::play {
+namespace {
+
+ListedScene listing_of(const std::string& id, const pdk_scene* scene) {
+  ListedScene listed{id, SceneKind::model, pdk_get_course(scene) != nullptr, pdk_get_kart(scene) != nullptr,
+                     pdk_count(scene, PDK_TRIANGLES)};
+  const pdk_attribute* kind = pdk_find_attribute(scene, pdk_get_info(scene)->attributes, kKindAttribute);
+  if (listed.has_course || listed.solid_faces > 0) listed.kind = SceneKind::track;
+  if (listed.is_kart || (kind && std::string_view(pdk_string(scene, kind->value)) == "vehicle"))
+    listed.kind = SceneKind::vehicle;
+  if (pdk_count(scene, PDK_BODIES) > 0) listed.kind = SceneKind::ragdoll;
+  return listed;
+}
+
+/// A scene that cannot be loaded is still listed, so that asking for it gives the cause.
+ListedScene list_by_loading(GameData& data, const std::string& id) {
+  try {
+    return listing_of(id, data.load(id).scene);
+  } catch (const std::exception& error) {
+    print_warning(error.what());
+    return {id};
+  }
+}
+
+class PackData final : public GameData {
+ public:
+  PackData(FileHandle file, std::uint64_t size)
+      : file_(std::move(file)), pack_(pdk::Pack::open_reader(read_part, file_.get(), size)) {
+    for (std::uint32_t i = 0; i < pdk_scene_count(pack_); ++i) {
+      const std::uint32_t contents = pdk_scene_contents(pack_, i);
+      const std::string id = pdk_scene_id(pack_, i);
+      scenes_.push_back((contents & PDK_HAS_COURSE) != 0 ? ListedScene{id, SceneKind::track, true}
+                        : (contents & PDK_HAS_KART) != 0 ? ListedScene{id, SceneKind::vehicle, false, true}
+                                                         : list_by_loading(*this, id));
+    }
+  }
+
+  LoadedScene load(const std::string& id) override { return {file_, pack_, pack_.scene(id)}; }
+
+ private:
+  static int read_part(void* handle, std::uint64_t offset, void* out, std::size_t size) {
+    auto* file = static_cast<std::FILE*>(handle);
+    return fseeko(file, static_cast<off_t>(offset), SEEK_SET) == 0 && std::fread(out, 1, size, file) == size;
+  }
+
+  std::shared_ptr<std::FILE> file_;
+  pdk::Pack pack_;
+};
+
+class FolderData final : public GameData, Observer {
+ public:
+  explicit FolderData(const std::string& path) : session_({.paths = {path}}, *this), refs_(session_.find_scenes()) {
+    if (refs_.empty()) throw Error("it is neither a pack nor a game that Paddock can read");
+    for (const SceneRef& ref : refs_) {
+      // A game's own list says enough of its thousands of tracks and karts.
+      const bool is_known = ref.kind && ref.format->name == "1S";
+      scenes_.push_back(
+          is_known ? ListedScene{ref.id, *ref.kind, ref.kind == SceneKind::track, ref.kind == SceneKind::vehicle}
+                   : list_by_loading(*this, ref.id));
+    }
+  }
+
+  LoadedScene load(const std::string& id) override { return packed(with_sky(id), {}); }
+  LoadedScene load_with_sounds(const std::string& id) override {
+    const std::vector<SceneRef> scenes = with_sky(id);
+    const std::array<std::string, 2> art{"*hud/canvases/*", "*/skidmark.tga"};
+    return packed(scenes, find_sounds(session_, scenes, art));
+  }
+
+ private:
+  void on_failure(const Error& error) override { print_warning(error.what()); }
+
+  std::vector<SceneRef> with_sky(const std::string& id) const {
+    std::vector<SceneRef> scenes{*std::ranges::find(refs_, id, &SceneRef::id)};
+    if (const auto sky = std::ranges::find(refs_, scenes[0].sky, &SceneRef::id); sky != refs_.end())
+      scenes.push_back(*sky);
+    return scenes;
+  }
+
+  LoadedScene packed(std::span<const SceneRef> scenes, std::span<const ListedFile> entries) {
+    const auto bytes = std::make_shared<const Bytes>(pack_in_memory(session_, scenes, entries));
+    const pdk::Pack pack = pdk::Pack::open_memory(bytes->data(), bytes->size());
+    if (pdk_find_scene(pack, scenes[0].id.c_str()) == PDK_NONE) throw Error(scenes[0].id + " cannot be read");
+    return {bytes, pack, pack.scene(scenes[0].id)};
+  }
+
+  Session session_;
+  std::vector<SceneRef> refs_;
+};
+
+}  // namespace
+
+std::unique_ptr<GameData> GameData::open(const std::string& path) {
+  if (fs::is_directory(to_path(path))) return std::make_unique<FolderData>(path);
+  FileHandle file = try_open_file(to_path(path), "rb");
+  if (!file) throw Error("cannot read the file: " + std::generic_category().message(errno));
+  try {
+    return std::make_unique<PackData>(std::move(file), fs::file_size(to_path(path)));
+  } catch (const pdk::Error& error) {
+    if (error.status != PDK_NOT_A_PACK || fold_case(path).ends_with(".pdk")) throw;
+  }
+  return std::make_unique<FolderData>(path);
+}
+
+std::vector<ListedScene> GameData::of_kind(SceneKind kind) const {
+  std::vector<ListedScene> found;
+  std::ranges::copy_if(scenes_, std::back_inserter(found),
+                       [&](const ListedScene& scene) { return scene.kind == kind; });
+  if (kind == SceneKind::track)
+    std::ranges::stable_sort(found, std::greater(),
+                             [](const ListedScene& scene) { return scene.has_course ? SIZE_MAX : scene.solid_faces; });
+  return found;
+}
+
+const ListedScene& GameData::find(const std::string& name) const {
+  if (const auto exact = std::ranges::find(scenes_, name, &ListedScene::id); exact != scenes_.end()) return *exact;
+  std::vector<std::string> ids, matches;
+  for (const ListedScene& scene : scenes_) {
+    ids.push_back(scene.id);
+    if (fold_case("/" + scene.id).ends_with(fold_case("/" + name))) matches.push_back(scene.id);
+  }
+  if (matches.size() == 1) return *std::ranges::find(scenes_, matches[0], &ListedScene::id);
+  throw Error(fmt::format(R"({} "{}"; try: {})", matches.empty() ? "there is no scene" : "several scenes end in", name,
+                          join(matches.empty() ? nearest_words(name, ids, 3) : matches, ", ")));
+}
+
+std::vector<std::uint32_t> find_blobs(const pdk::Pack& pack, std::string_view glob) {
+  const Glob pattern(glob);
+  std::vector<std::uint32_t> blobs;
+  for (std::uint32_t i = 0; i < pdk_blob_count(pack); ++i) {
+    if (pattern.matches(std::string("/") + pdk_blob_name(pack, i))) blobs.push_back(i);
+  }
+  std::ranges::sort(blobs, {}, [&](std::uint32_t blob) { return fold_case(pdk_blob_name(pack, blob)); });
+  return blobs;
+}
+
+std::vector<BlobPicture> load_pictures(const pdk::Pack& pack, std::string_view glob) {
+  std::vector<BlobPicture> pictures;
+  for (const std::uint32_t index : find_blobs(pack, glob)) {
+    try {
+      const pdk::Buffer blob = pack.blob(index);
+      if (blob->width > 0)
+        pictures.push_back({pdk_blob_name(pack, index),
+                            vec2(blob->width, blob->height),
+                            {{blob->bytes, blob->size}, blob->width, blob->height}});
+    } catch (const pdk::Error& error) {
+      print_warning(error.what());
+    }
+  }
+  return pictures;
+}
+
+}  // namespace paddock::play

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "play/display.h"
+
+namespace paddock::play {
+
+/// Whether a window could be opened.
+bool has_screen();
+
+/// Shows a Display's frames 60 times a second, and reads the keyboard, the mouse and any gamepads. It sees to Esc, F11
+/// and F12 by itself.
+class Window {
+ public:
+  /// Throws Error if there can be none. The display must outlive it.
+  Window(Display& display, bool full_screen);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  /// Begins a frame of the display. Returns null once the user has closed the window.
+  const Input* begin_frame(const std::string& title);
+  void end_frame(const Display::Paint& paint_world);
+  /// Shows a line of text for a moment.
+  void say(std::string text);
+
+ private:
+  struct System;
+  std::unique_ptr<System> system_;
+};
+
+}  // namespace paddock::play
