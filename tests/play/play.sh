@@ -5,7 +5,7 @@ trap 'kill $(jobs -p) 2>/dev/null || true' EXIT
 
 await() { timeout 120 xdotool search --sync --name "^Paddock: $1\$" >/dev/null; }
 # Slowly enough for each key to have a frame of its own.
-press() { xdotool key --delay 400 "$@"; }
+press() { for key in "$@"; do xdotool key "$key" sleep 0.4; done; }
 
 if [ "$1" = race ]; then
   "$2/paddock-drive" a.pdk --laps 1 --json --record run.json &
