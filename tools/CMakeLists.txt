@@ -5,7 +5,7 @@ find_package(SDL2 QUIET)
 paddock_layer(system system USES io)
 paddock_layer(demo demo USES 3ds audio cfl omt one_s rho rho5)
 
-paddock_layer(cli cli EXCEPT cli/main.cc USES demo pipeline system PRIVATE CLI11::CLI11 spdlog::spdlog)
+paddock_layer(cli cli EXCEPT cli/main.cc USES demo pipeline site system PRIVATE CLI11::CLI11 spdlog::spdlog)
 add_executable(paddock cli/main.cc)
 target_link_libraries(paddock PRIVATE paddock_cli)
 add_executable(paddock::paddock ALIAS paddock)

@@ -7,8 +7,10 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libcli11-dev libfmt-dev libglm-dev libjpeg-dev liblzma-dev libmd-dev libode-dev libpng-dev libsdl2-dev
   libspdlog-dev libsquish-dev libstb-dev libtinygltf-dev libtinyxml2-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
-  fonts-nanum libfontconfig-dev libimgui-dev libopenal-dev libsndfile1-dev
+  fonts-nanum libfontconfig-dev libimgui-dev libkainjow-mustache-dev libopenal-dev libsndfile1-dev
 )
+# For the report's scripts. A Node.js from elsewhere is as good, and conflicts with the distribution's.
+command -v npm >/dev/null || build_packages+=(nodejs npm ca-certificates)
 packaging_packages=(dpkg-dev file)
 test_packages=(blender python3-numpy libgtest-dev libgmock-dev make xauth xdotool xvfb "${packaging_packages[@]}")
 # shellcheck disable=SC2034
@@ -43,8 +45,6 @@ install_packages() {
 # The Khronos validator and the other checkers that the tests run.
 install_test_tools() {
   local packages=("${build_packages[@]}" "${test_packages[@]}")
-  # A Node.js from elsewhere is as good, and conflicts with the distribution's.
-  command -v npm >/dev/null || packages+=(nodejs npm ca-certificates)
   # Ubuntu has Chromium only as a snap, so there the test in a browser is skipped.
   if grep -qs '^ID=debian' /etc/os-release; then packages+=(chromium); fi
   install_packages "${packages[@]}"

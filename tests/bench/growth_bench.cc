@@ -93,7 +93,7 @@ std::function<void()> report_of_a_pile(const fs::path& folder, int size) {
   for (vec3& corner : corners) corner *= vec3(10, 10, 1);
   add_faces(document, "rock", corners);
   write_whole_file(folder / "pile.3ds", tds::write(document));
-  return [folder] { write_report({.paths = {folder / "pile.3ds"}, .rules = "level"}, {folder / "out"}, nobody()); };
+  return [folder] { write_report({.paths = {folder / "pile.3ds"}, .rules = "level"}, {folder / "out"}, {}, nobody()); };
 }
 
 /// `size` is the number of links.

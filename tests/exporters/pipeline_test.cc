@@ -75,7 +75,7 @@ TEST_F(Pipeline, EachRunReturnsWhatItDid) {
   const PackResult pack = write_pack(input, {dir / "a.pdk"}, {}, listener);
   EXPECT_EQ(pack.bytes, fs::file_size(dir / "a.pdk"));
   EXPECT_EQ(pack.scenes, 1U);
-  EXPECT_EQ(write_report(input, {dir / "site"}, listener).items.back().outputs.at(0).path, "index.html");
+  EXPECT_EQ(write_report(input, {dir / "site"}, {}, listener).items.back().outputs.at(0).path, "index.html");
   EXPECT_EQ(extract_entries(input, {dir / "files"}, {}, listener).done, list_entries(input, listener).entries.size());
   EXPECT_TRUE(fs::exists(dir / "files/kart_/comet/model.1s"));
   EXPECT_EQ(check_inputs(input, listener).scenes.at(0).id, "karts/comet");

@@ -1,36 +1,38 @@
-// browse-report.mjs INDEX QUERY: searches a report in Chromium, opens the first match, sorts its census, and prints
-// what it saw. Exits with 77 if there is no browser.
-import { existsSync } from "node:fs";
+// browse-report.mjs INDEX QUERY...: searches a report in Chromium without WebGL, opens the last query's first match, uses
+// its maps and its census, goes back, and prints what it saw.
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch, watchForProblems } from "./browser.mjs";
 
-const [index, query] = process.argv.slice(2);
-const executablePath = process.env.PADDOCK_CHROMIUM ?? "/usr/bin/chromium";
-if (!existsSync(executablePath)) process.exit(77);
-
-const browser = await chromium.launch({ executablePath });
+const [index, ...queries] = process.argv.slice(2);
+const browser = await launch(["--disable-3d-apis"]);
 const page = await browser.newPage();
-/** @type {string[]} */
-const problems = [];
-page.on("dialog", (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-page.on("pageerror", (error) => problems.push(error.message));
-page.on("requestfailed", (request) => request.failure()?.errorText.includes("ABORTED") || problems.push(request.url()));
-page.on("request", (request) => request.url().startsWith("file:") || problems.push(request.url()));
+/** @type {Record<string, unknown>} */
+const seen = { problems: watchForProblems(page) };
 
 await page.goto(pathToFileURL(index).href);
-await page.fill("#search", query);
-const count = await page.textContent("#count");
+seen.gallery_scripts = await page.locator("script").count();
+const searches = [];
+for (const query of queries) {
+  await page.fill("#search", query);
+  searches.push([await page.textContent("#count"), await page.locator(".card:visible .match").first().textContent()]);
+}
+seen.searches = searches;
 await page.click(".card:visible");
-await page.waitForURL(/scenes/);
-await page.getByRole("button", { name: "Faces" }).click();
-const census = page.locator("table", { hasText: "Material" });
-const seen = {
-  count,
-  title: await page.textContent("h1"),
-  picture_widths: await page.$$eval("img", (images) => images.map((image) => image.naturalWidth)),
-  gates: await page.locator(".gates path").count(),
-  sorted_faces: (await census.locator("td:nth-child(6)").allTextContents()).map((text) => Number(text.replace(/,/g, ""))),
-  problems,
-};
+await page.waitForSelector("[data-state=failed]");
+seen.title = await page.textContent("h1");
+seen.picture_widths = await page.locator("img:visible").evaluateAll((images) => images.map((image) => image instanceof HTMLImageElement && image.naturalWidth));
+seen.gates = await page.locator(".gates path").count();
+
+await page.click("[data-pin='2']");
+seen.zoom = await page.locator(".sheet").first().evaluate((sheet) => sheet.getBoundingClientRect().width / sheet.clientWidth);
+await page.click("#pin-2");
+seen.chosen = await page.getAttribute("tr.chosen", "id");
+await page.getByRole("button", { name: "z", exact: true }).click();
+seen.sorted_z = (await page.locator("#findings td:nth-child(6)").allTextContents()).map(Number);
+await page.getByRole("button", { name: "Faces", exact: true }).click();
+seen.sorted_faces = (await page.locator("#census td:nth-child(6)").allTextContents()).map((text) => Number(text.replace(/,/g, "")));
+
+await page.goBack();
+seen.after_back = [await page.inputValue("#search"), await page.textContent("#count")];
 console.log(JSON.stringify(seen));
 await browser.close();

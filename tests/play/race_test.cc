@@ -24,6 +24,7 @@ TEST_F(Races, OpponentsFinishInTheOrderOfTheirPlacesAndNeverMerge) {
     drive::Race race = race_with(handling, kIsSanitized ? 1 : 3);
     float nearest = INFINITY;
     for (; !race.is_over(); race.step(0)) {
+      ASSERT_FALSE(race.player().has_missed_a_gate());
       for (std::size_t i = 1; i < race.size(); ++i) {
         if (race.player().status().has_control && race[i].status().has_control && race.player().seconds() > 0.5)
           nearest =
@@ -50,6 +51,20 @@ TEST_F(Races, APlayerWhoRamsAnOpponentIsPushedBackAndThatIsReplayed) {
   drive::Replay replay(track, drive::read_run(text_bytes(text), "run").run, nullptr);
   while (!replay.is_over()) replay.step();
   EXPECT_EQ(drive::trace_row(replay.racer()), drive::trace_row(race.player()));
+}
+
+TEST(Autopilot, GetsRoundAfterAPlayerHasCutPastAGate) {
+  const TempDir dir;
+  const Packed packed(load(dir.put_demo_game(), "tracks/meadow_R01", ImageNeed::none));
+  const drive::Track track(packed.scene);
+  drive::Race race(track, {drive::setup_for(drive::Handling::kartrider, track, nullptr), 1}, 0);
+  using enum drive::Key;
+  while (race.player().seconds() < 2.4) race.step(drive::bit_of(throttle));
+  while (race.player().seconds() < 3.2) race.step(drive::bit_of(throttle) | drive::bit_of(left) | drive::bit_of(drift));
+  while (race.player().seconds() < 7) race.step(drive::bit_of(throttle));
+  EXPECT_TRUE(race.player().has_missed_a_gate());
+  for (race.autopilot = true; !race.is_over();) race.step(0);
+  EXPECT_LT(race.player().race_seconds(), 60);
 }
 
 TEST_F(Races, AGhostDrivesTheBestLapOfARun) {

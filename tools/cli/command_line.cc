@@ -105,8 +105,9 @@ class Parser {
            "omi (default): physics shapes; visible: coloured meshes; godot: -colonly meshes; editable: for Blender, "
            "and back");
 
-    writing(reading("report", "Write a site with pictures, maps and the census of each scene", run_report), "DIR",
-            "The folder to write to");
+    CLI::App& report = reading("report", "Write a site with a 3D view, maps and the census of each scene", run_report);
+    writing(report, "DIR", "The folder to write to");
+    report.add_flag("--no-3d", options_.without_3d, "Leave out the 3D views, for a small site");
     CLI::App& check = reading("check", "Verify every checksum, decode every entry, and audit each track", run_check);
     check.add_flag("--drive", options_.checking.drive,
                    "Let the autopilot drive a lap of each track, with its game's physics");

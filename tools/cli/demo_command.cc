@@ -5,6 +5,7 @@
 #include "paddock/output/output_folder.h"
 #include "paddock/pipeline/inspect.h"
 #include "paddock/pipeline/report.h"
+#include "paddock/site/site.h"
 #include "system/process.h"
 
 namespace paddock {
@@ -43,8 +44,9 @@ ExitStatus run_demo(const Options& options) {
     if (!options.print.quiet) print(text);
   };
   // Shows the line that a user would type for a step.
-  const auto output_of = [&](std::string_view command, const char* name) {
-    say(fmt::format("\n$ paddock {} {} -o {}\n", command, typed(game.paths[0]), typed(path_text(root / name))));
+  const auto output_of = [&](std::string_view command, const char* name, std::string_view flags = "") {
+    say(fmt::format("\n$ paddock {} {} -o {}{}\n", command, typed(game.paths[0]), typed(path_text(root / name)),
+                    flags));
     return OutputOptions{path_text(root / name), options.output.force};
   };
 
@@ -56,9 +58,10 @@ ExitStatus run_demo(const Options& options) {
   say(census_table(census.scenes, /*by_scene=*/false));
   require_done(
       print_folder_summary(export_scenes(game, output_of("export", "export"), {}, console()), "scene", options.print));
-  require_done(print_report_summary(write_report(game, output_of("report", "report"), console()), options.print));
-  const OutputOptions pack = output_of("pack", "demo.pdk");
-  require_done(print_pack_summary(write_pack(game, pack, {.add = {"Toybox/HUD"}, .sounds = true}, console()), pack.path,
+  require_done(print_report_summary(
+      write_report(game, output_of("report", "report"), {report::built_scripts()}, console()), options.print));
+  const OutputOptions pack = output_of("pack", "demo.pdk", " --sounds --add HUD");
+  require_done(print_pack_summary(write_pack(game, pack, {.add = {"HUD"}, .sounds = true}, console()), pack.path,
                                   options.print));
   say(fmt::format("\nNow choose a track and race:\n\n  {} {}\n", typed(path_text(drive_program())), typed(pack.path)));
   return kDone;

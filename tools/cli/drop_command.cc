@@ -3,6 +3,7 @@
 #include "cli/summaries.h"
 #include "paddock/output/safe_names.h"
 #include "paddock/pipeline/report.h"
+#include "paddock/site/site.h"
 #include "system/process.h"
 
 namespace paddock {
@@ -20,7 +21,7 @@ ExitStatus run_dropped(const std::vector<std::string>& paths) {
   print("Drawing the report\n");
   // The export has given the warnings already.
   set_verbosity(true, false);
-  const ExitStatus reported = status_of(write_report(input, output, console()));
+  const ExitStatus reported = status_of(write_report(input, output, {report::built_scripts()}, console()));
   print(fmt::format("\nThe models are in {}\n", printable(shell_word(output.path))));
   if (reported != kFailed) print("Open index.html there to see them.\n");
   return reported == kDone ? exported : kPartlyDone;

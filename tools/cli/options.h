@@ -29,6 +29,7 @@ struct Options {
   PrintOptions print;
 
   CheckOptions checking;
+  bool without_3d = false;
   ExportOptions exporting;
   ExtractOptions extracting;
   PackRunOptions packing;

@@ -3,6 +3,7 @@
 #include "cli/summaries.h"
 #include "paddock/pipeline/repack.h"
 #include "paddock/pipeline/report.h"
+#include "paddock/site/site.h"
 
 namespace paddock {
 
@@ -17,7 +18,9 @@ ExitStatus run_export(const Options& options) {
 }
 
 ExitStatus run_report(const Options& options) {
-  return print_report_summary(write_report(options.input, options.output, console()), options.print);
+  return print_report_summary(
+      write_report(options.input, options.output, {report::built_scripts(), !options.without_3d}, console()),
+      options.print);
 }
 
 ExitStatus run_pack(const Options& options) {

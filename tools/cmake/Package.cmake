@@ -4,7 +4,8 @@ set(third_parties
   libpng:libpng-dev libsquish:libsquish-dev nlohmann-json:nlohmann-json3-dev ODE:libode-dev
   SDL2:libsdl2-dev spdlog:libspdlog-dev
   stb:libstb-dev tinygltf:libtinygltf-dev tinyxml2:libtinyxml2-dev utf8proc:libutf8proc-dev xxHash:libxxhash-dev
-  zlib:zlib1g-dev imgui:libimgui-dev libsndfile:libsndfile1-dev OpenAL-Soft:libopenal-dev)
+  zlib:zlib1g-dev imgui:libimgui-dev
+  Mustache:libkainjow-mustache-dev libsndfile:libsndfile1-dev OpenAL-Soft:libopenal-dev)
 if(WIN32)
   list(APPEND third_parties gcc-runtime:gcc-mingw-w64-base mingw-w64:mingw-w64-common
     FLAC:libflac-dev LAME:libmp3lame0 mpg123:libmpg123-dev Ogg:libogg-dev Opus:libopus-dev Vorbis:libvorbis-dev)
@@ -22,6 +23,7 @@ foreach(pair IN LISTS third_parties)
     message(STATUS "No licence notice for ${name}: add it to any package that you distribute")
   endif()
 endforeach()
+install(FILES "${PROJECT_BINARY_DIR}/site/node_modules/three/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}/third-party" RENAME three.js.txt)
 install(FILES tools/cmake/third-party.txt DESTINATION "${CMAKE_INSTALL_DOCDIR}/third-party" RENAME README.txt)
 
 set(CPACK_PACKAGE_CONTACT "The Paddock authors")

@@ -59,7 +59,7 @@ class FallScreen {
     sound_.rest();
     display_.write({24, 16}, 40, "Dismount", play::kYellow);
     menu_.begin(display_, input, {24, 64}, 280);
-    push_.part = play::turned(push_.part, menu_.choice("Body", figure_.parts[push_.part].name), figure_.parts.size());
+    push_.part = play::turned(push_.part, menu_.choice("Body", figure_.parts[push_.part].title), figure_.parts.size());
     if (const int steps = menu_.choice("Heading", degrees(push_.heading)))
       push_.heading = std::remainder(push_.heading + kStep * steps, glm::two_pi<double>());
     if (const int steps = menu_.choice("Pitch", degrees(push_.pitch)))
@@ -89,7 +89,7 @@ class FallScreen {
       const float y = 88 + 17 * static_cast<float>(i);
       const raster::Color color =
           raster::mix(play::kWhite, play::kRed, static_cast<std::uint32_t>(256 * std::min(3 * now.parts[i].heat, 1.0)));
-      display_.write({right - 190, y}, 14, figure_.parts[i].name, color);
+      display_.write({right - 190, y}, 14, figure_.parts[i].title, color);
       display_.write({right, y}, 14, with_commas(std::llround(now.parts[i].damage)), color, 1);
     }
   }

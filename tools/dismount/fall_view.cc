@@ -8,6 +8,9 @@
 namespace paddock::dismount {
 namespace {
 
+/// The game's red only flashes. Here some of it stays, in proportion to this.
+constexpr double kBadDamage = 20'000;
+
 /// The height of whatever is fixed under a point, in a pack's axes.
 float floor_under(vec3 point) {
   double height = 0;
@@ -39,8 +42,8 @@ FallView::FallView(const play::LoadedScene& ragdoll, const Figure& figure)
 
 void FallView::move_camera(vec3 figure, bool is_aiming, float seconds) {
   std::pair wanted{figure + (is_aiming ? vec3(4, 1.5, -5.5) : vec3(8, 3.5, -8)), figure};
-  if (camera_ == 1) wanted = {{-16.64, 16, -19.6}, {-4.6, 6, -5.3}};
-  if (camera_ == 2) wanted = {{-0.27, 2.93, -24.4}, {0, 4.4, 0}};
+  if (camera_ == 1) wanted = {{-16.64, 16, -19.6}, figure};
+  if (camera_ == 2) wanted = {{-0.27, 2.93, -24.4}, figure};
   // The game's camera closes a fifteenth of the way in each tick.
   const float share = 1 - std::pow(14.0F / 15, 1000 * seconds / kTickMs);
   const auto [eye, target] = eye_and_target_.value_or(wanted);
@@ -60,7 +63,8 @@ play::Display::Paint FallView::painting(const Moment& from, const Moment& to, fl
     posture[node] = glm::scale(
         play::moved_by(position) * glm::mat4_cast(glm::slerp(quat(before.rotation), quat(after.rotation), share)),
         vec3(1 / pdk_get_info(scene_)->unit));
-    const auto cool = static_cast<std::uint8_t>(255 * (1 - to.parts[i].heat));
+    const auto cool = static_cast<std::uint8_t>(
+        255 * (1 - std::max(to.parts[i].heat, std::min(to.parts[i].damage / kBadDamage, 0.7))));
     tints[node] = aim && aim->part == i ? play::kYellow : packed({255, cool, cool, 255});
     const auto radius = static_cast<float>(glm::length(figure_.parts[i].size) / 2);
     play::add_glow(shadows, {position.x, floor_under(position) + 0.02F, position.z}, {radius, 0, 0},

@@ -13,7 +13,7 @@ class FallView {
   /// The figure must outlive it.
   FallView(const play::LoadedScene& ragdoll, const Figure& figure);
 
-  /// From following the figure to two of the game's fixed views, and round again.
+  /// From following the figure to watching it from two of the game's fixed places, and round again.
   void next_camera() { camera_ = (camera_ + 1) % 3; }
   /// What draws the figure `share` of the way from one moment to the next; with `aim`, also the push to come. `seconds`
   /// have passed since the last call.

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
 #include "paddock/base/error.h"
+#include "paddock/base/text.h"
 #include "paddock/scene/runtime_types.h"
 
 namespace paddock::dismount {
@@ -14,19 +16,19 @@ constexpr dvec3 kTopOfTheStairs{-2, -2, 12.025};
 constexpr std::size_t kMostParts = 40;
 
 struct Anatomy {
-  std::string_view name_ending;
+  std::string_view name_ending, english;
   double weight;
   SoundClass sound;
 };
 
-constexpr std::array<Anatomy, 8> kAnatomy{{{"paa", 3, SoundClass::head},
-                                           {"kaula", 4, SoundClass::head},
-                                           {"kroppa", 1.5, SoundClass::trunk},
-                                           {"kasivarsi", 0.45, SoundClass::trunk},
-                                           {"kyynarvarsi", 0.35, SoundClass::limb},
-                                           {"reisi", 0.55, SoundClass::trunk},
-                                           {"saari", 0.4, SoundClass::limb},
-                                           {"jalkatera", 0.15, SoundClass::limb}}};
+constexpr std::array<Anatomy, 8> kAnatomy{{{"paa", "head", 3, SoundClass::head},
+                                           {"kaula", "neck", 4, SoundClass::head},
+                                           {"kroppa", "torso", 1.5, SoundClass::trunk},
+                                           {"kasivarsi", "upper arm", 0.45, SoundClass::trunk},
+                                           {"kyynarvarsi", "forearm", 0.35, SoundClass::limb},
+                                           {"reisi", "thigh", 0.55, SoundClass::trunk},
+                                           {"saari", "shin", 0.4, SoundClass::limb},
+                                           {"jalkatera", "foot", 0.15, SoundClass::limb}}};
 
 /// A pack holds floats. The file's own numbers have few decimals, so this brings them back.
 double rounded(double value) { return std::round(value * 1e4) / 1e4; }
@@ -63,9 +65,16 @@ Part part_of(const pdk_scene* scene, const pdk_body& body, double unit) {
         part.name));
   }
   if (part.is_ball) part.sound = SoundClass::head;
+  part.title = part.name;
+  const std::string name = fold_case(part.name);
   for (const Anatomy& known : kAnatomy) {
-    if (fold_case(part.name).ends_with(known.name_ending))
-      std::tie(part.weight, part.sound) = std::pair(known.weight, known.sound);
+    if (!name.ends_with(known.name_ending)) continue;
+    std::tie(part.weight, part.sound) = std::pair(known.weight, known.sound);
+    part.title = fmt::format("{}{}",
+                             name.starts_with("oikea")   ? "right "
+                             : name.starts_with("vasen") ? "left "
+                                                         : "",
+                             known.english);
   }
   return part;
 }

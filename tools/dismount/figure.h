@@ -22,6 +22,7 @@ enum class SoundClass : std::uint8_t { head, trunk, limb };
 
 struct Part {
   std::string name;
+  std::string title;  ///< In English, where the name is the game's Finnish.
   std::uint32_t node = 0;
   Placement start;
   bool is_ball = false;

@@ -24,6 +24,8 @@ std::string chosen_ragdoll(const play::GameData& data, const std::string& name) 
 void record_sound(OutputFile& wav, const pdk::Pack& pack, const Figure& figure, const Fall& fall) {
   play::Mixer mixer(wav);
   FallSound sound(mixer, pack, figure);
+  if (play::find_sound_blobs(pack, "*").empty())
+    play::print_warning("there are no sounds to hear; `paddock pack --sounds` adds them");
   for (std::size_t tick = 0; tick < fall.size(); ++tick) {
     sound.hear(fall[tick], tick);
     mixer.record_until(static_cast<int>(tick + 1) * kTickMs);

@@ -88,8 +88,8 @@ class Garage {
       problem_ = error.what();
       return;
     }
-    if (!is_first && usual_handling() != before) {
-      lineup_.vehicle = usual_vehicle(data_, *track_);
+    if (is_first ? lineup_.vehicle.empty() : usual_handling() != before) {
+      lineup_.vehicle = usual_vehicle(data_, usual_handling());
       is_look_stale_ = true;
     }
   }

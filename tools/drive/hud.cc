@@ -99,6 +99,7 @@ void Hud::draw_message(Display& display) const {
                          0.5F);
   if (now < 0) return display.write(middle, 20, short_name(player.track().id()), kWhite, 0.5F);
   if (status.is_wrong_way) return display.write(middle, 48, "WRONG WAY", play::kRed, 0.5F);
+  if (player.has_missed_a_gate()) return display.write(middle, 32, "OFF THE COURSE: PRESS R", play::kRed, 0.5F);
   if (status.race.lap > 1 && status.race.lap == status.race.laps && player.lap_seconds() < 2)
     display.write(middle, 48, "FINAL LAP", kYellow, 0.5F);
 }
@@ -117,14 +118,14 @@ void Hud::draw(Display& display, const Ghost& ghost) const {
                   driver));
 }
 
-void Hud::draw_legend(Display& display) const {
+void Hud::draw_legend(Display& display, float left) const {
   const pdk_scene* scene = race_.player().track().scene();
   std::set<std::string> names;
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_VERDICTS); ++i) {
     if (const pdk_verdict& verdict = *pdk_verdict_at(scene, i); verdict.tag != 0)
       names.insert(pdk_class_name(scene, verdict.material_class));
   }
-  vec2 at(24, 134);
+  vec2 at(left + 10, 134);
   Display::fill(at - vec2(10, 8), at + vec2(100, 20 * names.size() + 4), 0x90201410);
   for (const std::string& name : names) {
     Display::fill(at, at + 16.0F, packed(legend_color(name)), 3);

@@ -15,7 +15,7 @@ class Hud {
 
   void draw(play::Display& display, const Ghost& ghost) const;
   /// The colour of each class.
-  void draw_legend(play::Display& display) const;
+  void draw_legend(play::Display& display, float left) const;
   /// Returns the height at which the table ends.
   float draw_results(play::Display& display) const;
   static void draw_keys(play::Display& display, float top);

@@ -52,7 +52,7 @@ void show_telemetry(play::Display& display, const Racer& racer) {
 }
 
 void edit_parameters(const play::Display& display, Race& race) {
-  ImGui::SetNextWindowPos({display.size().x - 14, 60}, ImGuiCond_FirstUseEver, {1, 0});
+  ImGui::SetNextWindowPos({display.size().x - 174, 14}, ImGuiCond_FirstUseEver, {1, 0});
   ImGui::Begin("Parameters", nullptr, kPanel);
   const Parameters now = race.player().parameters(), at_start = race.player().setup().vehicle.parameters;
   if (now.empty() || race.is_replay())
@@ -67,7 +67,7 @@ void edit_parameters(const play::Display& display, Race& race) {
     const float high = std::min(usual > 0 ? 3 * usual : 1, static_cast<float>(range.high));
     float value = resets ? usual : now[i].second;
     ImGui::SetNextItemWidth(110);
-    ImGui::SliderFloat(name.c_str(), &value, low, high, usual >= 100 ? "%.0f" : "%.3f",
+    ImGui::SliderFloat(name.c_str(), &value, low, high, usual >= 100 || name == "WheelCount" ? "%.0f" : "%.3f",
                        ImGuiSliderFlags_NoInput | ImGuiSliderFlags_AlwaysClamp);
     if (value != now[i].second) race.set_parameter(name, value);
   }

@@ -14,11 +14,11 @@ std::optional<Part> part_named(const play::ListedScene& scene) {
                                                             {Glob("*wheel*"), Part::tyres},
                                                             {Glob("*engine*"), Part::engine},
                                                             {Glob("*motor*"), Part::engine},
-                                                            {Glob("*wing*"), Part::wing},
+                                                            {Glob("*[!s]wing*"), Part::wing},
                                                             {Glob("*spoiler*"), Part::wing},
                                                             {Glob("*nitro*"), Part::nitro}}};
   for (const auto& [glob, part] : kWords) {
-    if (!scene.is_kart && glob.matches(split(scene.id, '/').back())) return part;
+    if (!scene.is_kart && glob.matches(" " + split(scene.id, '/').back())) return part;
   }
   return std::nullopt;
 }
@@ -31,9 +31,9 @@ std::vector<play::ListedScene> vehicles_in(const play::GameData& data, std::opti
   return found;
 }
 
-std::string usual_vehicle(const play::GameData& data, const Track& track) {
+std::string usual_vehicle(const play::GameData& data, Handling own_handling) {
   const std::vector<play::ListedScene> vehicles = vehicles_in(data);
-  for (const bool is_kart : {default_handling(track) != Handling::mechanix, true}) {
+  for (const bool is_kart : {own_handling != Handling::mechanix, true}) {
     if (const auto found = std::ranges::find(vehicles, is_kart, &play::ListedScene::is_kart); found != vehicles.end())
       return found->id;
   }

@@ -37,7 +37,7 @@ constexpr std::array<NamedPaint, 8> kPaints{{{"Blue", {40, 110, 230, 255}},
 /// The vehicles, or the scenes that by their names are that part.
 std::vector<play::ListedScene> vehicles_in(const play::GameData& data, std::optional<Part> part = {});
 /// The first vehicle of the track's own game, or else the first kart; empty if there is neither.
-std::string usual_vehicle(const play::GameData& data, const Track& track);
+std::string usual_vehicle(const play::GameData& data, Handling own_handling);
 /// Nothing for an empty id. One that cannot be loaded gives a warning, and nothing.
 std::optional<play::LoadedScene> load_if_possible(play::GameData& data, const std::string& id);
 

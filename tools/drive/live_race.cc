@@ -32,10 +32,8 @@ LiveRace::LiveRace(play::GameData& data, Lineup lineup, const std::optional<Run>
 void LiveRace::step(Keys keys) {
   race_.step(keys);
   if (audience_.trace) audience_.trace->write(text_bytes(trace_row(race_.player())));
-  if (view_) {
-    view_->watch();
-    audience_.ghost->watch(race_.player());
-  }
+  audience_.ghost->watch(race_.player());
+  if (view_) view_->watch();
   if (sound_) {
     sound_->watch();
     audience_.mixer->record_until(race_.player().elapsed_ms());
@@ -51,7 +49,7 @@ play::Display::Paint LiveRace::show(const Toggles& toggles, float ahead) {
   if (const float fade = race_.player().show().fade; fade > 0)
     play::Display::fill({0, 0}, display.size(), static_cast<raster::Color>(255 * fade) << 24, 0);
   if (toggles.hud) hud().draw(display, *audience_.ghost);
-  if (toggles.hud && toggles.classes) hud().draw_legend(display);
+  if (toggles.hud && toggles.classes) hud().draw_legend(display, toggles.telemetry ? 294 : 14);
   if (toggles.telemetry) show_telemetry(display, race_.player());
   if (toggles.editor) edit_parameters(display, race_);
   return view_.value().painting(toggles, *audience_.ghost, display.aspect(), ahead);

@@ -29,6 +29,7 @@ class RaceScreen {
     return shows_results() ? "Paddock: results" : is_paused_ ? "Paddock: paused" : "Paddock: race";
   }
   bool has_replayed() const { return race_.is_replay() && race_.is_over(); }
+  bool has_menu() const { return is_paused_ || shows_results(); }
   float ahead() const { return static_cast<float>(owed_ms_ / 1000); }
 
   /// The race goes on by its own frames, however long those of the window are.
@@ -103,7 +104,8 @@ Next play_race(LiveRace& live, play::Window& window, play::Display& display, Tog
       window.end_frame([](raster::Painter& painter) { painter.clear(0, 0); });
       return Next::garage;
     }
-    const play::Display::Paint world = live.show(toggles, screen.ahead());
+    const play::Display::Paint world =
+        live.show(screen.has_menu() ? toggles.without_panels() : toggles, screen.ahead());
     const std::optional<Next> next = screen.show_menus(*input);
     window.end_frame(world);
     if (next || screen.has_replayed()) return next.value_or(Next::quit);

@@ -63,14 +63,19 @@ class Drive {
   int run_in_window() {
     play::Window window(display_.emplace(), options_.full_screen);
     mixer_.emplace();
-    const bool starts_in_garage =
-        options_.lineup.track.empty() && !options_.autopilot && !run_ && options_.ghost.empty();
-    for (Next next = starts_in_garage ? Next::garage : Next::again; next != Next::quit;) {
+
+    for (Next next = starts_in_garage() ? Next::garage : Next::again; next != Next::quit;) {
       if (next == Next::garage) {
         if (live_) live_->end_sound();
         if (!visit_garage(*data_, lineup_, window, *display_)) break;
       }
+      // What has been tuned stays, so that it can be timed from the start.
+      const Parameters tuned = next == Next::again && live_ ? live_->race().player().parameters() : Parameters();
       begin_race();
+      for (std::size_t i = 0; i < tuned.size(); ++i) {
+        if (tuned[i] != live_->race().player().parameters()[i])
+          live_->race().set_parameter(tuned[i].first, tuned[i].second);
+      }
       next = play_race(*live_, window, *display_, toggles_);
     }
     finish();
@@ -78,6 +83,11 @@ class Drive {
   }
 
  private:
+  bool starts_in_garage() const {
+    return options_.lineup.track.empty() && !options_.autopilot && !options_.headless && !run_ &&
+           options_.ghost.empty();
+  }
+
   std::unique_ptr<OutputFile> output(const std::string& path, FileKind kind) const {
     return play::output_at(path, kind, {options_.input, options_.replay});
   }
@@ -91,9 +101,11 @@ class Drive {
     }
     lineup_.track = lineup_.track.empty() ? tracks[0].id : data_->find(lineup_.track).id;
     if (!lineup_.vehicle.empty()) lineup_.vehicle = data_->find(lineup_.vehicle).id;
+    // The garage says itself what is wrong with a track.
+    if (starts_in_garage()) return;
     const play::LoadedScene loaded = data_->load(lineup_.track);
     const Track track(loaded.scene);
-    if (lineup_.vehicle.empty()) lineup_.vehicle = usual_vehicle(*data_, track);
+    if (lineup_.vehicle.empty()) lineup_.vehicle = usual_vehicle(*data_, default_handling(track));
     if (lineup_.opponents > 0 && !pdk_get_course(loaded.scene))
       play::print_warning("there are no opponents on a track without a course");
     if (run_) adapt_run(track);
@@ -126,7 +138,7 @@ class Drive {
                   LiveRace::Audience{display_ ? &*display_ : nullptr, mixer_ ? &*mixer_ : nullptr, trace_.get(),
                                      &ghosts_[{lineup_.track, lineup_.handling}]});
     live_->race().autopilot = options_.autopilot;
-    if (display_) toggles_.classes = options_.toggles.classes || live_->is_bare();
+    if (display_ && live_->is_bare()) toggles_.classes = true;
   }
 
   void finish() {

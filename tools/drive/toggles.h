@@ -9,6 +9,12 @@ struct Toggles {
   bool from_above = false, classes = false, hud = true, wireframe = false, ghost = true;
   bool box = false, vectors = false, telemetry = false, editor = false;
 
+  Toggles without_panels() const {
+    Toggles rest = *this;
+    rest.hud = rest.telemetry = rest.editor = false;
+    return rest;
+  }
+
   void take(const play::Input& input) {
     using play::Button;
     for (const auto& [button, is_on] : {std::pair(Button::view, &from_above),

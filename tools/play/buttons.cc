@@ -47,7 +47,7 @@ std::uint32_t meaning_of_key(const SDL_Keysym& key) {
 
 std::uint32_t meaning_of_pad_button(int button) {
   static const std::map<int, std::uint32_t> kPad{{SDL_CONTROLLER_BUTTON_A, bits(throttle, confirm)},
-                                                 {SDL_CONTROLLER_BUTTON_B, bits(brake, back)},
+                                                 {SDL_CONTROLLER_BUTTON_B, bits(brake)},
                                                  {SDL_CONTROLLER_BUTTON_X, bits(item)},
                                                  {SDL_CONTROLLER_BUTTON_Y, bits(respawn)},
                                                  {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, bits(drift)},

@@ -4,29 +4,31 @@
 
 prefix=$PADDOCK_WINDOWS_PREFIX
 
-# apt with source lists of its own, so that the system's need not change.
+# apt with source lists of its own, in $apt, so that the system's need not change.
 private_apt() {
-  local apt=${work:?}/libraries/apt
   "$1" -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$apt/parts" -o Dir::State::Lists="$apt/lists" \
     -o Dir::Cache="$apt/cache" -o APT::Sandbox::User="$(id -un)" "${@:2}"
 }
 
+# list_sources EDIT: the system's lists, after that sed command.
 list_sources() {
-  [ -f "$work/libraries/apt/listed" ] && return
-  mkdir -p "$work/libraries/apt/parts" "$work/libraries/apt/lists/partial" "$work/libraries/apt/cache"
+  [ -f "$apt/listed" ] && return
+  mkdir -p "$apt/parts" "$apt/lists/partial" "$apt/cache"
   local list
   for list in /etc/apt/sources.list /etc/apt/sources.list.d/{debian,ubuntu}.sources; do
     [ -f "$list" ] || continue
-    sed -E 's/^deb /deb-src /; s/^Types:.*/Types: deb-src/' "$list" >"$work/libraries/apt/parts/${list##*/}"
+    sed -E "s/^deb /deb-src /; s/^Types:.*/Types: deb-src/; $1" "$list" >"$apt/parts/${list##*/}"
   done
   private_apt apt-get update -qq
-  touch "$work/libraries/apt/listed"
+  touch "$apt/listed"
 }
 
 # Unpacks a source package here, as ./source. A mirror may list a version before it has it, so older ones are tried.
 fetch() {
-  local version
-  list_sources
+  local version apt=${work:?}/libraries/apt edit=
+  # The recipes of these two are for the versions in Debian 13.
+  if [[ $1 =~ ^(openal-soft|mpg123)$ ]]; then apt+=-13 edit=s/bookworm/trixie/g; fi
+  list_sources "$edit"
   for version in $(private_apt apt-cache showsrc "$1" | sed -n 's/^Version: //p' | sort -uVr); do
     private_apt apt-get source -qq --download-only "$1=$version" && dpkg-source -x ./*"${version#*:}.dsc" source && return
   done
@@ -88,13 +90,14 @@ build_libsndfile() {
 }
 
 build_ode() {
+  sed -i 's/<Windows.h>/<windows.h>/' source/ode/src/threading_pool_win.cpp
   with_cmake . -DODE_WITH_DEMOS=OFF -DODE_WITH_TESTS=OFF -DODE_DOUBLE_PRECISION=ON -DODE_WITH_OPCODE=OFF -DODE_WITH_LIBCCD=OFF
   pc_file ode "-I\"$prefix/include\"" "$(find "$prefix/lib" -name 'libode*.a')"
 }
 
 build_openal-soft() {
-  with_cmake . -DLIBTYPE=STATIC -DALSOFT_{UTILS,EXAMPLES,TESTS,EMBED_HRTF_DATA,BACKEND_SDL2}=OFF -DCMAKE_C_FLAGS=-fcommon
-  pc_file openal "-DAL_LIBTYPE_STATIC -I\"$prefix/include\"" "-lOpenAL32 -lwinmm -lole32 -lshell32 -lavrt"
+  with_cmake . -DLIBTYPE=STATIC -DALSOFT_{UTILS,EXAMPLES,EAX,EMBED_HRTF_DATA,BACKEND_SDL2}=OFF
+  pc_file openal "-DAL_LIBTYPE_STATIC -I\"$prefix/include\"" "-lOpenAL32 -lwinmm -lole32 -lshell32 -lavrt -luuid"
 }
 
 recipe() {
@@ -105,7 +108,7 @@ recipe() {
     flac) with_cmake . -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF -DWITH_{ASM,STACK_PROTECTOR,FORTIFY_SOURCE}=OFF ;;
     lame) with_configure --disable-frontend --disable-decoder ;;
     libogg | libvorbis) with_cmake . ;;
-    mpg123) with_configure --with-audio=dummy --with-cpu=generic_fpu --disable-network ;;
+    mpg123) with_configure --disable-components --enable-libmpg123 --with-cpu=generic_fpu ;;
     opus) with_configure --disable-doc --disable-extra-programs ;;
     libpng1.6) with_cmake . -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF ;;
     libsdl2) with_cmake . -DSDL_SHARED=OFF -DSDL_TEST=OFF -DSDL_{AUDIO,RENDER,HAPTIC,HIDAPI,SENSOR,VULKAN,OPENGL,OPENGLES}=OFF ;;
@@ -121,7 +124,7 @@ recipe() {
 build_windows_libraries() {
   mkdir -p "$prefix"/{include,lib/pkgconfig,share/cmake}
   # These are only headers, so the system's copies serve.
-  cp -r /usr/include/{CLI,glm,nlohmann} "$prefix/include"
+  cp -r /usr/include/{CLI,glm,kainjow,nlohmann} "$prefix/include"
   cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$prefix/share/cmake"
   cmake_package glm "INTERFACE_INCLUDE_DIRECTORIES \"$prefix/include\""
 

@@ -1,12 +1,72 @@
 #include "paddock/pipeline/report.h"
 
+#include <algorithm>
+
+#include <fmt/core.h>
 #include "paddock/output/output_folder.h"
 #include "paddock/pipeline/session.h"
-#include "paddock/report/report.h"
 
 namespace paddock {
+namespace {
 
-FolderResult write_report(const InputOptions& input, const OutputOptions& output, Observer& observer) {
+/// No scene can have it.
+constexpr const char* kIndexId = "/";
+
+std::string title_of(std::span<const Input> inputs) {
+  constexpr std::size_t kMostNames = 3;
+  std::vector<std::string> names;
+  for (const Input& input : inputs.first(std::min(inputs.size(), kMostNames)))
+    names.push_back(input.file ? input.file->name() : input.contents->name());
+  return join(names, ", ") +
+         (inputs.size() > kMostNames ? fmt::format(" and {} more", inputs.size() - kMostNames) : "");
+}
+
+void add_earlier_pages(const OutputFolder& folder, std::vector<report::ListedPage>& pages) {
+  std::set<std::string> ids{kIndexId}, paths;
+  for (const report::ListedPage& page : pages) {
+    ids.insert(page.id);
+    paths.insert(page.path);
+  }
+  for (const std::string& id : folder.earlier_ids()) {
+    report::ListedPage page{id};
+    for (const OutputRecord& output : folder.earlier(id)->outputs) {
+      const fs::path file = folder.root() / to_path(output.path);
+      if (output.path.ends_with(".html") && fs::exists(file)) page.path = output.path;
+      if (output.path.ends_with(report::kCardSuffix) && folder.is_intact(output)) page.card = read_file(file);
+    }
+    if (!page.path.empty() && !ids.contains(id) && !paths.contains(page.path)) pages.push_back(std::move(page));
+  }
+}
+
+/// Each is written by the first scene that needs it, and belongs to the index's item.
+class SharedTextures {
+ public:
+  bool claim(const std::string& path) {
+    const std::lock_guard lock(mutex_);
+    return written_.try_emplace(path).second;
+  }
+
+  void write(OutputFolder& folder, std::span<const NamedBytes> files) {
+    const std::vector<OutputRecord> records = folder.write_together(files);
+    const std::lock_guard lock(mutex_);
+    for (const OutputRecord& record : records) written_[record.path] = record;
+  }
+
+  void list(std::vector<OutputRecord>& outputs) const {
+    for (const auto& [path, record] : written_) {
+      if (record) outputs.push_back(*record);
+    }
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::optional<OutputRecord>> written_;
+};
+
+}  // namespace
+
+FolderResult write_report(const InputOptions& input, const OutputOptions& output, const ReportOptions& options,
+                          Observer& observer) {
   Session session(input, observer, output.path);
   // No picture of a report could show more.
   constexpr std::uint32_t kLongestSide = 1024;
@@ -14,27 +74,33 @@ FolderResult write_report(const InputOptions& input, const OutputOptions& output
   const std::vector<SceneRef> scenes = session.require_scenes();
   if (scenes.empty()) return {session.finish(0)};
   OutputFolder folder(to_path(output.path), "report", output.force, session.sources());
-  std::vector<std::string> pages;
-  pages.reserve(scenes.size());
-  for (const SceneRef& scene : scenes) pages.push_back(folder.namer().claim(report::page_path(scene.id)));
+  std::map<std::string, std::string> paths;
+  for (const SceneRef& scene : scenes) paths[scene.id] = folder.namer().claim(report::page_path(scene.id));
 
   // The index is the item after the scenes.
   std::vector<std::optional<ManifestItem>> items(scenes.size() + 1);
-  std::vector<report::Card> cards(scenes.size());
+  std::vector<report::ListedPage> pages(scenes.size());
+  SharedTextures textures;
   session.for_each("Drawing", scenes, [&](std::size_t i) {
-    const LoadedScene loaded = session.load(scenes[i], images);
-    report::ScenePage page = report::make_scene_page(loaded, loaded.warnings, pages[i]);
-    items[i] = {.id = scenes[i].id, .outputs = folder.write_together(page.files), .warnings = loaded.warnings};
-    cards[i] = std::move(page.card);
+    const SceneRef& ref = scenes[i];
+    const LoadedScene loaded = session.load(ref, images);
+    report::PageOptions page_options{paths.at(ref.id),
+                                     paths.contains(loaded.scene.sky) ? paths.at(loaded.scene.sky) : "",
+                                     loaded.warnings, !loaded.is_whole};
+    if (options.has_3d) page_options.claim_texture = [&](const std::string& path) { return textures.claim(path); };
+    report::ScenePage page = report::make_scene_page(loaded, page_options);
+    textures.write(folder, page.textures);
+    items[i] = {.id = ref.id, .outputs = folder.write_together(page.files), .warnings = loaded.warnings};
+    pages[i] = {ref.id, page_options.path, std::move(page.files.back().bytes)};
   });
-  std::erase_if(cards, [](const report::Card& card) { return card.page.empty(); });
-  if (!cards.empty()) {
-    const Input& first = session.inputs().front();
-    const std::string title = session.inputs().size() > 1 ? count_of(session.inputs().size(), "input")
-                              : first.file                ? first.file->name()
-                                                          : first.contents->name();
-    items.back() = {
-        .id = "/", .outputs = folder.write_together(report::make_index(title, cards, messages_of(session.failures())))};
+  std::erase_if(pages, [](const report::ListedPage& page) { return page.path.empty(); });
+  if (!pages.empty()) {
+    if (!input.only.empty()) add_earlier_pages(folder, pages);
+    const report::Scripts scripts{options.scripts.page, options.has_3d ? options.scripts.viewer : ""};
+    ManifestItem& index = items.back().emplace(ManifestItem{.id = kIndexId});
+    index.outputs = folder.write_together(
+        report::make_index(title_of(session.inputs()), std::move(pages), messages_of(session.failures()), scripts));
+    textures.list(index.outputs);
   }
   return finish_writing(session, folder, std::move(items));
 }

@@ -17,8 +17,17 @@ std::vector<raster::Vertex> vertices_of(const pdk_scene* scene, std::uint32_t gr
   pdk_get_geometry(scene, group.primitive, &geometry);
   const glm::mat4 world = from_pdk(pdk_node_at(scene, group.node)->world);
   const std::array<int, 3> order = glm::determinant(mat3(world)) < 0 ? std::array{0, 2, 1} : std::array{0, 1, 2};
-  const vec4 tint(linear_to_srgb(material.color[0]), linear_to_srgb(material.color[1]),
-                  linear_to_srgb(material.color[2]), material.color[3]);
+  vec4 tint(linear_to_srgb(material.color[0]), linear_to_srgb(material.color[1]), linear_to_srgb(material.color[2]),
+            material.color[3]);
+  const bool stands_in = (material.flags & PDK_TEXTURE_MISSING) != 0;
+  if (stands_in) {
+    const Rgba color = stand_in_color(pdk_class_name(scene, pdk_verdict_at(scene, group.verdict)->material_class),
+                                      pdk_string(scene, material.texture));
+    tint = {vec3(color[0], color[1], color[2]) / 255.0F, tint.a};
+  }
+  // An unlit model has its shading in its texture or its vertices. Without those it would be a silhouette.
+  const bool is_lit =
+      (material.flags & PDK_UNLIT) == 0 || stands_in || (material.image == PDK_NONE && !geometry.colors);
 
   std::vector<raster::Vertex> vertices;
   for (const std::size_t face : std::span(pdk_group_faces(scene, group_index), group.faces.count)) {
@@ -26,7 +35,7 @@ std::vector<raster::Vertex> vertices_of(const pdk_scene* scene, std::uint32_t gr
     Triangle triangle;
     for (int corner = 0; corner < 3; ++corner)
       triangle[corner] = world * vec4(from_pdk(geometry.positions[index(corner)]), 1);
-    const float light = (material.flags & PDK_UNLIT) != 0 ? 1 : sunlight(normalize_or(area_normal(triangle), kUp));
+    const float light = is_lit ? sunlight(normalize_or(area_normal(triangle), kUp)) : 1;
     for (int corner = 0; corner < 3; ++corner) {
       const std::size_t i = index(corner);
       Rgba color{};
@@ -68,7 +77,7 @@ Repaint repaint_of(const pdk::Pack& pack, const pdk_scene* scene, Rgba paint) {
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_GROUPS); ++i) {
     const pdk_group& group = *pdk_group_at(scene, i);
     const pdk_material& material = material_of_group(scene, group);
-    if (material.image != PDK_NONE) {
+    if (material.image != PDK_NONE && (material.flags & PDK_TEXTURE_MISSING) == 0) {
       faces_by_image[material.image] += static_cast<float>(group.faces.count);
       continue;
     }
@@ -122,7 +131,7 @@ Stage::Stage(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> 
     if ((pdk_verdict_at(scene, group.verdict)->flags & PDK_DRAWN) == 0) continue;
     const pdk_material& material = material_of_group(scene, group);
     std::vector<raster::Vertex> vertices = vertices_of(scene, i, material);
-    if (repaint && material.image == PDK_NONE) {
+    if (repaint && (material.image == PDK_NONE || (material.flags & PDK_TEXTURE_MISSING) != 0)) {
       for (raster::Vertex& vertex : vertices)
         vertex.color = packed(repaint->applied_to(std::bit_cast<Rgba>(vertex.color)));
     }
@@ -161,7 +170,9 @@ raster::Style Stage::style_of(const pdk::Pack& pack, const pdk_material& materia
   const auto wrap = [](std::uint32_t mode) {
     return mode == PDK_CLAMP ? raster::Wrap::clamp : mode == PDK_MIRROR ? raster::Wrap::mirror : raster::Wrap::repeat;
   };
-  return {.texture = material.image == PDK_NONE ? nullptr : &textures_.at(material.image),
+  return {.texture = material.image == PDK_NONE || (material.flags & PDK_TEXTURE_MISSING) != 0
+                         ? nullptr
+                         : &textures_.at(material.image),
           .blend = (material.flags & PDK_ADDITIVE) != 0 ? raster::Blend::add
                    : material.alpha_mode == PDK_BLEND   ? raster::Blend::alpha
                    : material.alpha_mode == PDK_MASK    ? raster::Blend::mask

@@ -2,55 +2,78 @@
 
 #include <fmt/core.h>
 
+#include <kainjow/mustache.hpp>
+
 #include "paddock/base/text.h"
 #include "paddock/text/palette.h"
 
 namespace paddock::report {
+namespace {
 
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char c : printable(text)) {
-    safe +=
-        std::string_view("&<>\"'").find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("&#{};", int{c});
-  }
-  return safe;
+namespace mustache = kainjow::mustache;
+
+const std::map<std::string, std::string_view> kTemplates{
+    {
+        "page",
+#include "page.html.inc"
+    },
+    {
+        "index",
+#include "index.html.inc"
+    },
+    {
+        "scene",
+#include "scene.html.inc"
+    },
+    {
+        "viewer",
+#include "viewer.html.inc"
+    },
+    {
+        "map",
+#include "map.html.inc"
+    },
+    {
+        "chip",
+#include "chip.html.inc"
+    },
+    {
+        "style",
+#include "report.css.inc"
+    },
+};
+
+mustache::data data_of(const Json& json) {
+  if (json.is_boolean()) return {json.get<bool>()};
+  if (json.is_null() || (json.is_string() && json.get_ref<const std::string&>().empty())) return {false};
+  if (json.is_primitive()) return {json.is_string() ? printable(json.get<std::string>()) : json.dump()};
+  mustache::data data(json.is_array() ? mustache::data::type::list : mustache::data::type::object);
+  for (const auto& [key, value] : json.items())
+    json.is_array() ? data.push_back(data_of(value)) : data.set(key, data_of(value));
+  return data;
 }
 
-std::string css_color(std::string_view name) {
-  const Rgba color = legend_color(name);
+}  // namespace
+
+Bytes render_page(Page page, Json values) {
+  values["root"] = page == Page::index ? "" : "../";
+  values["version"] = PADDOCK_VERSION;
+  mustache::data data = data_of(values);
+  const auto add_partial = [&](const std::string& name, const std::string& file) {
+    data.set(name, mustache::partial([file] { return std::string(kTemplates.at(file)); }));
+  };
+  add_partial("body", page == Page::index ? "index" : "scene");
+  for (const char* name : {"viewer", "map", "chip"}) add_partial(std::string(name) + "_html", name);
+  return to_bytes(mustache::mustache(std::string(kTemplates.at("page"))).render(data));
+}
+
+Bytes style_sheet() { return to_bytes(kTemplates.at("style")); }
+
+std::string css_color(std::array<std::uint8_t, 4> color) {
   return fmt::format("#{:02x}{:02x}{:02x}", color[0], color[1], color[2]);
 }
+std::string css_color(std::string_view name) { return css_color(legend_color(name)); }
 
-std::string chip(std::string_view name) {
-  return fmt::format(R"(<span class="chip"><i style="background:{}"></i>{}</span>)", css_color(name), escaped(name));
-}
-
-std::string list_section(std::string_view title, std::span<const std::string> items) {
-  std::string html;
-  for (const std::string& item : items) html += fmt::format("<li>{}</li>\n", escaped(item));
-  return html.empty() ? "" : fmt::format("<h2>{}</h2>\n<ul class=\"panel\">\n{}</ul>\n", title, html);
-}
-
-Bytes html_page(std::string_view title, std::string_view root, std::string_view body) {
-  const std::string html = fmt::format(R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{0} · Paddock</title>
-<link rel="stylesheet" href="{1}report.css">
-<script src="{1}report.js" defer></script>
-</head>
-<body>
-<nav><a href="{1}index.html"><b>Paddock</b> All scenes</a></nav>
-<main>
-{2}</main>
-<footer>Paddock {3}. The pictures show a game's own art, which belongs to its owner.</footer>
-</body>
-</html>
-)",
-                                       escaped(title), root, body, PADDOCK_VERSION);
-  return {html.begin(), html.end()};
-}
+Json chip(std::string_view name) { return {{"name", name}, {"color", css_color(name)}}; }
 
 }  // namespace paddock::report

@@ -1,22 +1,22 @@
 #pragma once
 
-#include <span>
-#include <string>
 #include <string_view>
 
 #include "paddock/base/bytes.h"
+#include "paddock/text/json.h"
 
 namespace paddock::report {
 
-/// Safe between tags and in a quoted attribute.
-std::string escaped(std::string_view text);
+enum class Page : std::uint8_t { index, scene };
+
+/// Fills in a page's Mustache templates, which escape every value. A null or an empty text counts as false.
+Bytes render_page(Page page, Json values);
+Bytes style_sheet();
+
 /// The legend's colour, for CSS.
 std::string css_color(std::string_view name);
-/// A name after a dot of its colour.
-std::string chip(std::string_view name);
-/// A headed list of text, or nothing if it is empty.
-std::string list_section(std::string_view title, std::span<const std::string> items);
-/// `root` leads from the page to the index's folder.
-Bytes html_page(std::string_view title, std::string_view root, std::string_view body);
+std::string css_color(std::array<std::uint8_t, 4> color);
+/// The values of the template for a name after a dot of its colour.
+Json chip(std::string_view name);
 
 }  // namespace paddock::report

@@ -1,7 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "paddock/base/text.h"
 #include "paddock/report/html.h"
 #include "paddock/report/report.h"
 #include "paddock/text/uri.h"
@@ -9,36 +8,36 @@
 namespace paddock::report {
 namespace {
 
-constexpr std::string_view kStyle =
-#include "report.css.inc"
-    ;
-constexpr std::string_view kScript =
-#include "report.js.inc"
-    ;
-
-std::string card_html(const Card& card) {
-  return fmt::format(
-      R"(<a class="card" href="{}" data-keywords="{}"><img src="{}" alt="" width="480" height="270" loading="lazy"><b>{}</b><span>{}</span>{}</a>)"
-      "\n",
-      uri_of(card.page), escaped(card.keywords), uri_of(card.picture), escaped(card.id), escaped(card.summary),
-      card.warnings > 0 ? "<em>" + count_of(card.warnings, "warning") + "</em>" : "");
+Json card_of(const ListedPage& page) {
+  Json card = Json::parse(as_text(page.card), nullptr, false);
+  if (!card.is_object()) card = Json::object();
+  Json terms{{"id", {page.id}}};
+  if (card["terms"].is_object()) terms.update(card["terms"]);
+  card.update({{"id", page.id},
+               {"page", uri_of(page.path)},
+               {"picture", uri_of(stem_of_page(page.path) + ".card.jpg")},
+               {"terms", terms.dump(-1, ' ', true, Json::error_handler_t::replace)}});
+  return card;
 }
 
 }  // namespace
 
-std::vector<NamedBytes> make_index(std::string_view title, std::vector<Card> cards,
-                                   std::span<const std::string> failures) {
-  std::ranges::stable_sort(cards, std::greater(), &Card::has_collision);
-  std::string body =
-      fmt::format(R"(<header><h1>{}</h1><p id="count" role="status">{}</p>
-<input id="search" type="search" placeholder="Search by name, class or texture" aria-label="Search" autofocus></header>
-{}<div class="gallery">
-)",
-                  escaped(title), count_of(cards.size(), "scene"), list_section("Could not be read", failures));
-  for (const Card& card : cards) body += card_html(card);
-  return {{"index.html", html_page(title, "", body + "</div>\n")},
-          {"report.css", {kStyle.begin(), kStyle.end()}},
-          {"report.js", {kScript.begin(), kScript.end()}}};
+std::vector<NamedBytes> make_index(std::string_view title, std::vector<ListedPage> pages,
+                                   std::span<const std::string> failures, const Scripts& scripts) {
+  std::ranges::sort(pages, {}, &ListedPage::id);
+  Json cards = Json::array(), others = Json::array();
+  for (const ListedPage& page : pages) {
+    Json card = card_of(page);
+    (card["has_collision"] == true ? cards : others).push_back(std::move(card));
+  }
+  cards.insert(cards.end(), others.begin(), others.end());
+  Json values{{"title", title}, {"count", count_of(pages.size(), "scene")}, {"cards", std::move(cards)}};
+  if (!failures.empty()) values["failures"]["items"] = failures;
+  std::vector<NamedBytes> files{{"index.html", render_page(Page::index, std::move(values))},
+                                {"report.css", style_sheet()},
+                                {"report.js", to_bytes(scripts.page)}};
+  if (!scripts.viewer.empty()) files.push_back({"viewer.js", to_bytes(scripts.viewer)});
+  return files;
 }
 
 }  // namespace paddock::report

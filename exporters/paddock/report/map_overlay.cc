@@ -2,43 +2,86 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "paddock/report/html.h"
 
 namespace paddock::report {
 namespace {
 
-std::string course_svg(const Course& course, const MapFrame& frame) {
-  const auto point = [&](vec3 position) {
-    return fmt::format("{:.1f},{:.1f} ", frame.pixel_of(position).x, frame.pixel_of(position).y);
-  };
-  std::string route, gates;
-  for (std::size_t i = 0; i < course.sections.size(); ++i) {
-    route += "M";
-    for (const Pose& pose : course.sections[i].line) route += point(pose.position);
-    std::string outline;
-    for (const Triangle& facet : course.sections[i].gate)
-      outline += fmt::format("M{}{}{}Z", point(facet[0]), point(facet[1]), point(facet[2]));
-    gates += fmt::format(R"(<path d="{}"><title>Gate {}</title></path>)", outline, i);
+constexpr float kPinSpacing = 28;
+
+Json placed_at(vec2 pixel) { return {{"x", fmt::format("{:.1f}", pixel.x)}, {"y", fmt::format("{:.1f}", pixel.y)}}; }
+
+bool has_room(vec2 place, std::span<const vec2> taken, float spacing) {
+  return std::ranges::none_of(taken, [&](vec2 other) { return glm::distance(place, other) < spacing; });
+}
+
+/// The first free place on a spiral around `wanted`.
+vec2 free_place(vec2 wanted, std::span<const vec2> taken) {
+  constexpr std::size_t kMostPinsApart = 400;
+  constexpr float kGoldenAngle = 2.39996F;
+  for (int step = 0; step < 20'000 && taken.size() < kMostPinsApart; ++step) {
+    const float angle = kGoldenAngle * static_cast<float>(step), radius = 8 * std::sqrt(static_cast<float>(step));
+    const vec2 place = glm::clamp(wanted + radius * vec2(std::cos(angle), std::sin(angle)), kPinSpacing / 2,
+                                  kMapSize - kPinSpacing / 2);
+    if (has_room(place, taken, kPinSpacing)) return place;
   }
-  const Pose& start = course.grid.empty() ? course.sections[0].line[0] : course.grid[0];
-  return fmt::format(
-      R"svg(<path class="route" d="{}" stroke="{}"/><g class="gates" stroke="{}">{}</g><path class="start" d="M16,0 -9,11 -4,0 -9,-11Z" fill="{}" transform="translate({}) rotate({:.0f})"><title>Start</title></path>)svg",
-      route, css_color("route"), css_color("gate"), gates, css_color("start"), point(start.position),
-      glm::degrees(std::atan2(start.forward.z, start.forward.x)));
+  return wanted;
 }
 
 }  // namespace
 
-std::string map_overlay(const Scene& scene, std::span<const Finding> findings, const MapFrame& frame) {
-  std::string svg =
-      fmt::format(R"(<svg viewBox="0 0 {0} {0}">{1})", kMapSize, scene.course ? course_svg(*scene.course, frame) : "");
-  for (std::size_t i = findings.size(); i-- > 0;) {
-    const vec2 at = glm::clamp(frame.pixel_of(findings[i].position), vec2(14), vec2(kMapSize - 14));
-    svg += fmt::format(
-        R"svg(<a href="#finding-{0}" class="pin {1}" transform="translate({2:.0f},{3:.0f})"><title>{4}</title><circle r="13"/><text y="5">{0}</text></a>)svg",
-        i + 1, name_of(findings[i].severity), at.x, at.y, escaped(findings[i].message));
+Json course_overlay(const Course& course, const MapFrame& frame) {
+  const auto point = [&](vec3 position) {
+    return fmt::format("{:.1f},{:.1f} ", frame.pixel_of(position).x, frame.pixel_of(position).y);
+  };
+  std::string route;
+  Json gates = Json::array();
+  std::vector<vec2> numbered;
+  for (const Section& section : course.sections) {
+    route += "M";
+    for (const Pose& pose : section.line) route += point(pose.position);
+    std::string outline;
+    for (const Triangle& facet : section.gate)
+      outline += fmt::format("M{}{}{}Z", point(facet[0]), point(facet[1]), point(facet[2]));
+    // On the whole map, only the numbers that have room are shown.
+    const vec2 place = frame.pixel_of(section.line[0].position);
+    const bool is_minor = !has_room(place, numbered, kPinSpacing);
+    if (!is_minor) numbered.push_back(place);
+    Json gate = placed_at(place);
+    gate.update({{"number", gates.size()}, {"outline", outline}, {"is_minor", is_minor}});
+    gates.push_back(std::move(gate));
   }
-  return svg + "</svg>";
+  const Pose& pole = course.grid.empty() ? course.sections[0].line[0] : course.grid[0];
+  Json start = placed_at(frame.pixel_of(pole.position));
+  start.update({{"degrees", std::lround(glm::degrees(std::atan2(pole.forward.z, pole.forward.x)))},
+                {"color", css_color("start")}});
+  return {{"route", route},
+          {"gates", gates},
+          {"start", start},
+          {"route_color", css_color("route")},
+          {"gate_color", css_color("gate")}};
+}
+
+Json pins_overlay(std::span<const Finding> findings, const MapFrame& frame) {
+  Json pins = Json::array();
+  std::vector<vec2> taken;
+  for (const Finding& finding : findings) {
+    const vec2 from = glm::clamp(frame.pixel_of(finding.position), 0.0F, float{kMapSize}),
+               place = free_place(from, taken);
+    taken.push_back(place);
+    Json pin = placed_at(place);
+    pin.update({{"number", taken.size()},
+                {"severity", name_of(finding.severity)},
+                {"message", finding.message},
+                {"from_x", tidy(from.x)},
+                {"from_y", tidy(from.y)},
+                {"share_x", tidy(place.x / kMapSize)},
+                {"share_y", tidy(place.y / kMapSize)}});
+    pins.push_back(std::move(pin));
+  }
+  return pins;
 }
 
 }  // namespace paddock::report

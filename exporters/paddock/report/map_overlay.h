@@ -2,10 +2,13 @@
 
 #include "paddock/audit/audit.h"
 #include "paddock/report/pictures.h"
+#include "paddock/text/json.h"
 
+/// The values of the map's template, in its pixels.
 namespace paddock::report {
 
-/// SVG that lies over a map: the route, gates and start, and the findings, which link to `#finding-N`.
-std::string map_overlay(const Scene& scene, std::span<const Finding> findings, const MapFrame& frame);
+Json course_overlay(const Course& course, const MapFrame& frame);
+/// Numbered from 1. One that would hide another stands aside, with a line to its place, for as long as there is room.
+Json pins_overlay(std::span<const Finding> findings, const MapFrame& frame);
 
 }  // namespace paddock::report

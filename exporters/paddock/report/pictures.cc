@@ -99,7 +99,7 @@ Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class) {
     }
     painter.draw_all(std::array{raster::Piece{vertices, {.double_sided = true}}}, to_clip);
   }
-  return shrink(pixels_of(canvas), kMapSize);
+  return pixels_of(canvas);
 }
 
 Pixels draw_thumbnails(std::span<const Image* const> images) {

@@ -26,7 +26,8 @@ struct MapFrame {
 
 /// A textured view from above and to one side, 1280 × 720, that takes in the collision faces, or else all.
 Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene);
-/// The collision faces, by class or by tag. Walls are outlined, and ceilings lie beneath the rest.
+/// The collision faces, by class or by tag, at twice kMapSize so that they can be enlarged.
+/// Walls are outlined, and ceilings lie beneath the rest.
 Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class);
 /// The images in rows, each filling a square.
 Pixels draw_thumbnails(std::span<const Image* const> images);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,25 +11,44 @@
 /// A static site that opens from a disk. In each list of files, the page comes first.
 namespace paddock::report {
 
-/// What the index shows of a scene.
-struct Card {
-  std::string id, page, picture, summary;
-  std::string keywords;  ///< What else a search finds it by.
-  bool has_collision = false;
-  std::size_t warnings = 0;
+/// What the pages run.
+struct Scripts {
+  std::string_view page, viewer;
+};
+
+/// Returns whether the texture at this path has yet to be written. Scenes share textures.
+using ClaimTexture = std::function<bool(const std::string& path)>;
+
+struct PageOptions {
+  std::string path;
+  std::string sky_path;  ///< Of its sky's page, if there is one.
+  std::span<const std::string> warnings;
+  bool is_damaged = false;
+  ClaimTexture claim_texture;  ///< Empty for a page with no 3D view.
 };
 
 struct ScenePage {
-  Card card;
+  /// The last is its card: what the index shows of it, kept so that a later run can list it too.
   std::vector<NamedBytes> files;
+  std::vector<NamedBytes> textures;
 };
+
+constexpr std::string_view kCardSuffix = ".card.json";
 
 /// The parts of the path that a scene's page would like.
 std::vector<std::string> page_path(const std::string& id);
-ScenePage make_scene_page(const ClassifiedScene& classified, std::span<const std::string> warnings,
-                          const std::string& path);
-/// With the style sheet and script that every page uses.
-std::vector<NamedBytes> make_index(std::string_view title, std::vector<Card> cards,
-                                   std::span<const std::string> failures);
+ScenePage make_scene_page(const ClassifiedScene& classified, const PageOptions& options);
+
+struct ListedPage {
+  std::string id, path;
+  Bytes card;  ///< Empty for a page of the first release, which has none.
+};
+
+/// With the style sheet and the scripts that the pages use. An empty script is left out.
+std::vector<NamedBytes> make_index(std::string_view title, std::vector<ListedPage> pages,
+                                   std::span<const std::string> failures, const Scripts& scripts);
+
+/// A page's path without its extension.
+inline std::string stem_of_page(const std::string& path) { return path.substr(0, path.rfind('.')); }
 
 }  // namespace paddock::report

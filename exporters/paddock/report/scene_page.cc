@@ -11,96 +11,100 @@
 #include "paddock/report/html.h"
 #include "paddock/report/map_overlay.h"
 #include "paddock/report/report.h"
+#include "paddock/report/viewer_data.h"
 #include "paddock/scene/runtime_types.h"
 #include "paddock/text/uri.h"
 
 namespace paddock::report {
 namespace {
 
-std::string cell(std::string_view html) { return fmt::format("<td>{}</td>", html); }
-std::string number_cell(double value, std::string_view text) {
-  return fmt::format(R"(<td class="number" data-value="{}">{}</td>)", value, text);
+constexpr std::string_view kDataSuffix = ".3d.js";
+
+/// From one scene's page.
+std::string link_to(const std::string& page, std::string_view suffix) {
+  return uri_of(stem_of_page(page).substr(page.rfind('/') + 1).append(suffix));
 }
 
-/// A title that starts with # is that of a column of numbers.
-std::string table(std::string_view title, std::initializer_list<std::string_view> columns, const std::string& rows) {
-  if (rows.empty()) return "";
-  std::string head;
-  for (const std::string_view column : columns) {
-    head += column.starts_with('#') ? fmt::format(R"(<th class="number"><button>{}</button></th>)", column.substr(1))
-                                    : fmt::format("<th><button>{}</button></th>", column);
-  }
-  return fmt::format(
-      "<h2>{}</h2>\n<div class=\"panel\"><table><thead><tr>{}</tr></thead><tbody>\n{}</tbody></table></div>\n", title,
-      head, rows);
-}
-
-std::string attributes_table(std::string_view title, const Attributes& attributes) {
-  std::string rows;
-  for (const auto& [name, value] : attributes)
-    rows += fmt::format("<tr>{}{}</tr>\n", cell(escaped(name)), cell(escaped(value)));
-  return table(title, {"Name", "Value"}, rows);
+/// Missing textures have a list of their own, as they would bury the rest.
+std::vector<Finding> findings_about_geometry(const ClassifiedScene& classified) {
+  std::vector<Finding> findings = audit(classified);
+  std::erase_if(findings, [](const Finding& finding) { return finding.kind == "missing_texture"; });
+  return findings;
 }
 
 class PageMaker {
  public:
-  PageMaker(const ClassifiedScene& classified, const std::string& path)
+  PageMaker(const ClassifiedScene& classified, const PageOptions& options)
       : classified_(classified),
         scene_(classified.scene),
+        options_(options),
         census_(take_census(classified)),
         totals_(totals_of(census_)),
-        findings_(audit(classified)),
-        stem_(path.substr(0, path.rfind('.'))),
-        page_{.card = {.id = scene_.id, .page = path}, .files = {{path, {}}}} {}
+        findings_(findings_about_geometry(classified)),
+        missing_(missing_textures(classified)),
+        page_{{{options.path, {}}}} {}
 
-  ScenePage make(std::span<const std::string> warnings) {
+  ScenePage make() {
     const Bytes bytes = make_pack({&classified_, 1}, {.max_texture = 512});
     const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
     const pdk::Scene packed = pack.scene(0);
     const Pixels view = draw_view(pack, packed);
     add_file(".card.jpg", encode_jpeg(shrink(view, 480), 88));
-    fill_card();
-
-    std::string body = fmt::format("<header><h1>{}</h1><p>{} · rules: {}</p></header>\n{}", escaped(scene_.id),
-                                   escaped(scene_.format), escaped(classified_.classification.rule_set), figures());
-    body += fmt::format(R"(<img class="view" src="{}" alt="A textured view" width="1280" height="720">)"
-                        "\n",
-                        add_file(".view.jpg", encode_jpeg(view, 90)));
-    body += maps(packed);
-    body += findings_table();
-    body += census_table();
-    body +=
-        list_section("Missing textures", missing_textures(classified_)) + list_section("Notes from reading", warnings);
-    if (scene_.kart) body += attributes_table("Kart parameters", scene_.kart->parameters);
-    body += attributes_table("Attributes", scene_.attributes);
-    page_.files[0].bytes = html_page(scene_.id, "../", body);
+    values_ = {{"title", scene_.id},
+               {"format", scene_.format},
+               {"rules", classified_.classification.rule_set},
+               {"is_damaged", options_.is_damaged},
+               {"view", add_file(".view.jpg", encode_jpeg(view, 90))}};
+    if (options_.claim_texture && totals_.faces > 0) {
+      values_["viewer"] = {{"scene", add_file(kDataSuffix, make_viewer_data(classified_, census_,
+                                                                            options_.claim_texture, page_.textures))},
+                           {"sky", options_.sky_path.empty() ? "" : link_to(options_.sky_path, kDataSuffix)}};
+    }
+    add_figures();
+    add_maps(packed);
+    add_findings();
+    add_census();
+    add_list("Missing textures", missing_);
+    add_list("Notes from reading", options_.warnings);
+    if (scene_.kart) add_table("Kart parameters", scene_.kart->parameters);
+    add_table("Attributes", scene_.attributes);
+    page_.files[0].bytes = render_page(Page::scene, std::move(values_));
+    add_file(kCardSuffix, to_bytes(card().dump(-1, ' ', false, Json::error_handler_t::replace)));
     return std::move(page_);
   }
 
  private:
   /// Returns the link to it from the page.
-  std::string add_file(const std::string& suffix, Bytes bytes) {
-    page_.files.push_back({stem_ + suffix, std::move(bytes)});
-    return uri_of(stem_.substr(stem_.rfind('/') + 1) + suffix);
+  std::string add_file(std::string_view suffix, Bytes bytes) {
+    page_.files.push_back({stem_of_page(options_.path).append(suffix), std::move(bytes)});
+    return link_to(options_.path, suffix);
   }
 
-  void fill_card() {
-    Card& card = page_.card;
-    card.picture = page_.files.back().path;
-    card.has_collision = totals_.collision() > 0;
-    card.warnings = std::ranges::count(findings_, Severity::warning, &Finding::severity);
-    card.summary = count_of(totals_.faces, "face");
-    if (card.has_collision) card.summary += fmt::format(" · {} solid", with_commas(totals_.collision()));
-    if (scene_.course) card.summary += " · " + count_of(scene_.course->sections.size(), "gate");
-    std::set<std::string> words{scene_.id, scene_.format};
-    for (const CensusRow& row : census_) words.insert({row.material_class, row.texture});
-    for (const std::string& word : words) card.keywords += word + " ";
+  Json card() const {
+    std::vector<std::string> summary{scene_.format, count_of(totals_.faces, "face")};
+    if (totals_.collision() > 0) summary.push_back(with_commas(totals_.collision()) + " solid");
+    if (scene_.course) summary.push_back(count_of(scene_.course->sections.size(), "gate"));
+    if (!missing_.empty()) summary.push_back(count_of(missing_.size(), "missing texture"));
+    const std::size_t warnings = std::ranges::count(findings_, Severity::warning, &Finding::severity);
+    std::set<std::string> classes, textures, materials;
+    for (const CensusRow& row : census_) {
+      classes.insert(row.material_class);
+      textures.insert(row.texture);
+      if (row.material != row.texture) materials.insert(row.material);
+    }
+    return {
+        {"summary", join(summary, " · ")},
+        {"has_collision", totals_.collision() > 0},
+        {"badge", options_.is_damaged  ? "damaged"
+                  : totals_.faces == 0 ? "no faces"
+                  : warnings > 0       ? count_of(warnings, "warning")
+                                       : ""},
+        {"terms", {{"format", {scene_.format}}, {"class", classes}, {"texture", textures}, {"material", materials}}}};
   }
 
-  std::string figures() const {
-    std::string html;
+  void add_figures() {
     const auto add = [&](std::string_view name, const std::string& value) {
-      html += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>", name, value);
+      values_["figures"].push_back({{"name", name}, {"value", value}});
     };
     add("Faces", with_commas(totals_.faces));
     add("Drawn", with_commas(totals_.drawn));
@@ -115,16 +119,15 @@ class PageMaker {
       add("Width × length", fmt::format("{:.2f} × {:.2f}", 2 * scene_.kart->half_width, 2 * scene_.kart->half_length));
     if (!scene_.markers.empty()) add("Markers", with_commas(scene_.markers.size()));
     add("Findings", with_commas(findings_.size()));
-    return "<dl>" + html + "</dl>\n";
   }
 
-  std::string maps(const pdk_scene* packed) {
+  void add_maps(const pdk_scene* packed) {
     Bounds bounds;
     std::set<std::string> classes, tags;
     for (std::uint32_t i = 0; i < pdk_count(packed, PDK_TRIANGLES); ++i) {
       for (const pdk_vec3 corner : pdk_triangle_at(packed, i)->corners) bounds.add(from_pdk(corner));
     }
-    if (bounds.empty()) return "";
+    if (bounds.empty()) return;
     for (const FaceGroup& group : classified_.classification.groups) {
       const Verdict& verdict = group.verdict;
       if (verdict.tag == Tag::none && !verdict.is_water_sheet()) continue;
@@ -132,77 +135,83 @@ class PageMaker {
       tags.emplace(verdict.tag == Tag::none ? "water" : name_of(verdict.tag));
     }
     const MapFrame frame(bounds);
-    const std::string overlay = map_overlay(scene_, findings_, frame);
-    const auto figure = [&](std::string_view title, const std::string& suffix, const std::set<std::string>& names,
-                            bool by_class) {
-      std::string legend;
-      for (const std::string& name : names) legend += chip(name);
-      if (scene_.course) legend += "<br>" + chip("route") + chip("gate") + chip("start");
-      return fmt::format(
-          R"(<figure><h2>{0}</h2><div class="map"><img src="{1}" alt="Map: {0}" width="{2}" height="{2}">{3}</div><figcaption>{4}</figcaption></figure>)"
-          "\n",
-          title, add_file(suffix, encode_png(draw_map(packed, frame, by_class))), kMapSize, overlay, legend);
-    };
-    const std::string by_tag = figure("By collision tag", ".tags.png", tags, false);
-    return "<div class=\"maps\">" + by_tag + figure("By material class", ".classes.png", classes, true) + "</div>\n";
-  }
-
-  std::string findings_table() const {
-    std::string rows;
-    for (std::size_t number = 1; const Finding& finding : findings_) {
-      rows += fmt::format(
-          R"(<tr id="finding-{0}">{1}<td class="{2}">{2}</td>{3}<td>{4:.1f}, {5:.1f}, {6:.1f}</td></tr>)"
-          "\n",
-          number, number_cell(static_cast<double>(number), std::to_string(number)), name_of(finding.severity),
-          cell(escaped(finding.message)), finding.position.x, finding.position.y, finding.position.z);
-      ++number;
+    values_.update({{"has_maps", true}, {"size", kMapSize}, {"pins", pins_overlay(findings_, frame)}});
+    if (scene_.course) values_["course"] = course_overlay(*scene_.course, frame);
+    for (const bool by_class : {false, true}) {
+      Json map{{"title", by_class ? "By material class" : "By collision tag"},
+               {"is_first", !by_class},
+               {"picture",
+                add_file(by_class ? ".classes.png" : ".tags.png", encode_png(draw_map(packed, frame, by_class)))}};
+      for (const std::string& name : by_class ? classes : tags) map["legend"].push_back(chip(name));
+      for (const char* name : {"route", "gate", "start"}) {
+        if (scene_.course) map["legend"].push_back(chip(name));
+      }
+      values_["maps"].push_back(std::move(map));
     }
-    return table("Findings", {"#Pin", "Severity", "Finding", "x, y, z"}, rows);
   }
 
-  static std::string rules_of(const CensusRow& row) {
-    std::vector<std::string> rules;
-    for (const Reason& reason : row.reasons) {
-      if (!reason.rule.empty()) rules.push_back(escaped(reason.rule) + (reason.guess ? " <small>guess</small>" : ""));
+  void add_findings() {
+    const auto text = [](float value) { return fmt::format("{:.1f}", value); };
+    for (const Finding& finding : findings_) {
+      Json& rows = values_["findings"]["rows"];
+      rows.push_back({{"number", rows.size() + 1},
+                      {"severity", name_of(finding.severity)},
+                      {"message", finding.message},
+                      {"x", text(finding.position.x)},
+                      {"y", text(finding.position.y)},
+                      {"z", text(finding.position.z)}});
     }
-    return rules.empty() ? "<small>the file, or the default</small>" : join(rules, ", ");
   }
 
-  std::string census_table() {
+  void add_census() {
     std::vector<const Image*> images;
     std::map<std::pair<std::string, std::optional<std::int32_t>>, std::size_t> thumbnail_of;
     for (const Material& material : scene_.materials) {
       if (material.image && thumbnail_of.try_emplace({material.texture, material.texture_id}, images.size()).second)
         images.push_back(material.image.get());
     }
-    const std::string sheet = images.empty() ? "" : add_file(".textures.png", encode_png(draw_thumbnails(images)));
-    std::string rows;
+    if (!images.empty()) values_["sheet"] = add_file(".textures.png", encode_png(draw_thumbnails(images)));
     for (const CensusRow& row : census_) {
-      std::string texture = escaped(row.texture);
-      if (const auto place = thumbnail_of.find({row.texture, row.texture_id}); place != thumbnail_of.end()) {
-        texture.insert(0, fmt::format(R"(<i class="thumbnail" style="background-image:url({});--x:{};--y:{}"></i>)",
-                                      sheet, place->second % kThumbnailsAcross, place->second / kThumbnailsAcross));
-      }
-      const std::string state = row.role != Role::none ? std::string(name_of(row.role))
-                                : row.drawn            ? "drawn"
-                                                       : "hidden";
-      rows += fmt::format(
-          "<tr>{}{}{}{}{}{}{}{}</tr>\n", cell(texture),
-          cell(escaped(row.material) + (row.material_id ? fmt::format(" <small>#{}</small>", *row.material_id) : "")),
-          cell(chip(row.material_class)), cell(row.tag == Tag::none ? "" : chip(name_of(row.tag))), cell(state),
-          number_cell(static_cast<double>(row.faces), with_commas(row.faces)),
-          number_cell(row.area, measure_text(row.area)), cell(rules_of(row)));
+      Json cells{{"index", &row - census_.data()},
+                 {"class", chip(row.material_class)},
+                 {"tag", row.tag == Tag::none ? Json() : chip(name_of(row.tag))},
+                 {"material", row.material.empty() ? "(none)" : row.material},
+                 {"material_id", json_or_null(row.material_id)},
+                 {"texture", row.texture},
+                 {"state", row.role != Role::none ? name_of(row.role)
+                           : row.drawn            ? "drawn"
+                                                  : "hidden"},
+                 {"faces", row.faces},
+                 {"faces_text", with_commas(row.faces)},
+                 {"area", row.area},
+                 {"area_text", measure_text(row.area)}};
+      if (const auto place = thumbnail_of.find({row.texture, row.texture_id}); place != thumbnail_of.end())
+        cells["thumbnail"] = {{"x", place->second % kThumbnailsAcross}, {"y", place->second / kThumbnailsAcross}};
+      for (const Reason& reason : row.reasons)
+        cells["reasons"].push_back({{"rule", reason.rule}, {"guess", reason.guess}});
+      values_["census"]["rows"].push_back(std::move(cells));
     }
-    return table("Census", {"Texture", "Material", "Class", "Collision", "Shown as", "#Faces", "#Area", "Rule"}, rows);
+  }
+
+  void add_list(std::string_view heading, std::span<const std::string> items) {
+    if (!items.empty()) values_["lists"].push_back({{"heading", heading}, {"items", items}});
+  }
+
+  void add_table(std::string_view heading, const Attributes& attributes) {
+    Json table{{"heading", heading}};
+    for (const auto& [name, value] : attributes) table["rows"].push_back({{"name", name}, {"value", value}});
+    if (!attributes.empty()) values_["tables"].push_back(std::move(table));
   }
 
   const ClassifiedScene& classified_;
   const Scene& scene_;
+  const PageOptions& options_;
   Census census_;
   CensusTotals totals_;
   std::vector<Finding> findings_;
-  std::string stem_;
+  std::vector<std::string> missing_;
   ScenePage page_;
+  Json values_;
 };
 
 }  // namespace
@@ -212,9 +221,8 @@ std::vector<std::string> page_path(const std::string& id) {
   return {"scenes", repair_utf8(join(split(id, '/'), "-").substr(0, 150)) + ".html"};
 }
 
-ScenePage make_scene_page(const ClassifiedScene& classified, std::span<const std::string> warnings,
-                          const std::string& path) {
-  return PageMaker(classified, path).make(warnings);
+ScenePage make_scene_page(const ClassifiedScene& classified, const PageOptions& options) {
+  return PageMaker(classified, options).make();
 }
 
 }  // namespace paddock::report

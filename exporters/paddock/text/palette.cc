@@ -13,11 +13,11 @@ struct Swatch {
 };
 
 constexpr std::array<Swatch, 25> kSwatches{{
-    {"road", 0x7C8594},    {"dirt", 0xA0693C},         {"sand", 0xE6CB7F},   {"grass", 0x5FAE4E}, {"snow", 0xF2F6FA},
-    {"ice", 0x9BE0F0},     {"stone", 0xB5AB9C},        {"wood", 0xC98F4E},   {"metal", 0x56789C}, {"water", 0x2F7FE0},
-    {"slow", 0x7A5C99},    {"boost", 0xFF8A1E},        {"jump", 0xFFE11E},   {"reset", 0x8C1430}, {"barrier", 0xE0523F},
-    {"scenery", 0x3C4654}, {"unclassified", 0xE84FD0}, {"ground", 0x4DB380}, {"wall", 0xE8684A},  {"ceiling", 0x7F8CF0},
-    {"gate", 0x19D3C5},    {"trigger", 0xB57BFF},      {"route", 0xFFD23F},  {"start", 0xFFFFFF}, {"marker", 0xFF6FA5},
+    {"road", 0x7C8594},    {"dirt", 0x7E5226},         {"sand", 0xE6CB7F},   {"grass", 0x5FAE4E}, {"snow", 0xF2F6FA},
+    {"ice", 0x7FDFF5},     {"stone", 0xB3A08E},        {"wood", 0xC47F3C},   {"metal", 0x1F6F78}, {"water", 0x2F6FE8},
+    {"slow", 0x7A3F99},    {"boost", 0xFF8A00},        {"jump", 0xFFE11E},   {"reset", 0x8C1430}, {"barrier", 0xE0523F},
+    {"scenery", 0x3C4654}, {"unclassified", 0xE84FD0}, {"ground", 0x3C8C5A}, {"wall", 0xE8684A},  {"ceiling", 0xA9B4FF},
+    {"gate", 0x19E3B5},    {"trigger", 0xB59BFF},      {"route", 0xC8FF50},  {"start", 0xFFB8C8}, {"marker", 0xFF4F8B},
 }};
 
 }  // namespace
@@ -27,6 +27,15 @@ Rgba legend_color(std::string_view name) {
   const std::uint64_t rgb = known != kSwatches.end() ? known->rgb : fast_hash(text_bytes(name)) | 0x404040;
   return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb),
           255};
+}
+
+Rgba stand_in_color(std::string_view material_class, std::string_view texture) {
+  const bool says_little =
+      material_class == "scenery" || material_class == "unclassified" || material_class == "barrier";
+  const Rgba own = says_little ? Rgba{205, 205, 205, 255} : legend_color(material_class);
+  Rgba color = legend_color(texture);
+  for (int i = 0; i < 3; ++i) color[i] = (3 * own[i] + color[i]) / 4;
+  return color;
 }
 
 }  // namespace paddock

@@ -10,4 +10,7 @@ namespace paddock {
 /// its own that stays the same from run to run.
 Rgba legend_color(std::string_view name);
 
+/// For a face whose texture was not found: that of its class, or a pale one, and a little different for each texture.
+Rgba stand_in_color(std::string_view material_class, std::string_view texture);
+
 }  // namespace paddock

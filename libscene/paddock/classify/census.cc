@@ -44,6 +44,13 @@ Census merge_rows(Census rows) {
 
 bool same_key(const CensusRow& a, const CensusRow& b) { return key_of(a) == key_of(b); }
 
+std::size_t row_of(const Census& census, const Scene& scene, const FaceGroup& group) {
+  const Material& material = material_of(scene, group);
+  const Verdict& verdict = group.verdict;
+  const CensusRow row{material.name, material.id, verdict.material_class, verdict.tag, verdict.drawn, verdict.role};
+  return std::ranges::lower_bound(census, key_of(row), {}, key_of) - census.begin();
+}
+
 Census take_census(const ClassifiedScene& classified) {
   const WorldFaces world(classified.scene);
   Census rows;

@@ -52,4 +52,7 @@ CensusTotals totals_of(const Census& census);
 /// Whether two rows count the same kind of face.
 bool same_key(const CensusRow& a, const CensusRow& b);
 
+/// The place of the row that counts a group, in the census of its scene.
+std::size_t row_of(const Census& census, const Scene& scene, const FaceGroup& group);
+
 }  // namespace paddock

@@ -97,6 +97,7 @@ void Autopilot::find_line(const Racer& racer) {
   const std::optional<PlaceOnLine> known =
       lines_->find(racer.track(), racer.vehicle(), (must_plan_ ? 2 : 12) * can_.metre);
   place_ = known ? *known : lines_->plan(racer.track(), racer.vehicle());
+  lines_tried_ = racer.seconds_without_progress() < racer.seconds() - found_at_ ? 0 : lines_tried_ + 1;
   respawns_ = racer.status().respawns;
   found_at_ = racer.seconds();
   must_plan_ = false;
@@ -133,7 +134,11 @@ std::optional<Keys> Autopilot::get_unstuck(const Racer& racer) {
   constexpr double kPatience = 25;
   const Status& status = racer.status();
   const double now = racer.seconds();
-  if (racer.seconds_without_progress() > kPatience && now > respawned_at_ + kPatience && now < reverse_until_) {
+  // One that has missed a gate may be unable to make the turn that leads back through it.
+  const bool goes_in_circles = lines_tried_ > 3 && racer.seconds_without_progress() > 8;
+  if (goes_in_circles ||
+      (racer.seconds_without_progress() > kPatience && now > respawned_at_ + kPatience && now < reverse_until_)) {
+    lines_tried_ = 0;
     respawned_at_ = now;
     reverse_until_ = now;
     return bit_of(Key::respawn);

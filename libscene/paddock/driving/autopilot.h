@@ -36,6 +36,7 @@ class Autopilot {
   Style style_;
   std::uint32_t respawns_ = 0;
   int frames_ = 0;
+  int lines_tried_ = 0;  ///< Since the last new gate.
   double found_at_ = 0, moved_at_ = 0, reverse_until_ = -1, respawned_at_ = 0;
   vec3 moved_to_{0};
   bool must_plan_ = false;

@@ -75,6 +75,8 @@ class MechanixVehicle final : public Vehicle {
     if (glm::distance(from_pdk(camera_.eye), from_pdk(car.position)) > 3000) camera_ = {};
     pdk_mx_follow(&camera_, &car, ms);
     show.camera = pose_of(camera_, scale);
+    // The scooter's camera is too close for a car.
+    show.camera.position += (60.0F * kUp - 180.0F * level(show.camera.forward)) * scale;
     show.vertical_fov = camera_.vertical_fov;
 
     show.body = {vec3(-1, 0.2F, -1) * (p.radius * scale), vec3(1, 2.2F, 1) * (p.radius * scale)};

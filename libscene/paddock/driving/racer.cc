@@ -53,6 +53,16 @@ void Racer::step(int end_ms) {
   }
 }
 
+bool Racer::has_missed_a_gate() const {
+  const Status& now = status();
+  pdk_pose nearest;
+  if (!now.has_control || now.race.lap == 0 ||
+      pdk_race_pose_ahead(track_->scene(), &now.race, to_pdk(now.pose.position), 0, &nearest) == 0)
+    return false;
+  return glm::distance(now.pose.position, from_pdk(nearest.position)) > 60 * track_->metre() &&
+         seconds_without_progress() > 3;
+}
+
 double Racer::lap_seconds() const {
   const pdk_clock& clock = status().clock;
   return (has_finished() ? clock.last_lap : std::max(clock.now - clock.lap_start, 0)) / 1000.0;

@@ -63,6 +63,8 @@ class Racer {
   }
   /// Since it last reached a new gate.
   double seconds_without_progress() const { return seconds() - progressed_at_; }
+  /// It is well beyond the end of its stretch, and has not passed the gate there.
+  bool has_missed_a_gate() const;
   bool is_stuck() const { return seconds_without_progress() >= 60; }
 
  private:

@@ -1,0 +1,13 @@
+#include "paddock/site/site.h"
+
+namespace paddock::report {
+
+Scripts built_scripts() {
+  return {
+#include "report.js.inc"
+      ,
+#include "viewer.js.inc"
+  };
+}
+
+}  // namespace paddock::report

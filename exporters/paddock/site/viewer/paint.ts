@@ -1,0 +1,104 @@
+import { DoubleSide, GLSL3, RawShaderMaterial, type Texture, Vector3, Vector4 } from "three";
+
+// One small program draws everything, since a browser without a graphics card is slow to compile each. Like the games,
+// it works on colours as they are displayed.
+const VERTEX = `
+uniform mat4 modelViewMatrix, projectionMatrix;
+uniform int firstFace;
+in vec3 position;
+in vec2 uv;
+in vec4 color;
+out vec3 seenAt, corner;
+out vec2 texel;
+out vec4 vertexColor;
+flat out int face;
+void main() {
+  seenAt = (modelViewMatrix * vec4(position, 1)).xyz;
+  corner = vec3(equal(ivec3(gl_VertexID % 3), ivec3(0, 1, 2)));
+  texel = uv;
+  vertexColor = color;
+  face = firstFace + gl_VertexID / 3 + 1;
+  gl_PointSize = 3.0;
+  gl_Position = projectionMatrix * vec4(seenAt, 1);
+}`;
+
+const FRAGMENT = `
+precision highp float;
+precision highp int;
+uniform sampler2D map;
+uniform bool hasMap, hasColors, isLit, hasEdges, isVeil, isPicking;
+uniform vec4 tint, fog;
+uniform vec3 fogColor;
+uniform float cutoff, fogShare;
+in vec3 seenAt, corner;
+in vec2 texel;
+in vec4 vertexColor;
+flat in int face;
+out vec4 result;
+void main() {
+  result = hasColors ? tint * vertexColor : tint;
+  if (hasMap) result *= texture(map, texel);
+  if (isLit) result.rgb *= 0.55 + 0.45 * abs(dot(normalize(cross(dFdx(seenAt), dFdy(seenAt))), vec3(-0.3, 0.75, 0.59)));
+  if (hasEdges) {
+    vec3 pixels = corner / fwidth(corner);
+    float nearest = min(pixels.x, min(pixels.y, pixels.z));
+    // Those of small faces would only darken them.
+    result.rgb *= 1.0 - 0.25 * clamp(1.0 - nearest, 0.0, 1.0) * clamp(0.04 / length(fwidth(corner)) - 0.2, 0.0, 1.0);
+  }
+  if (isVeil && !gl_FrontFacing) result.a *= 0.3;
+  if (result.a < cutoff || (isPicking && result.a < 0.2)) discard;
+  // The mode, the start, the end and the density.
+  float thickness = -seenAt.z * fog.w;
+  float hidden = fog.x == 3.0 ? (-seenAt.z - fog.y) / (fog.z - fog.y) : 1.0 - exp(-thickness * (fog.x == 2.0 ? thickness : 1.0));
+  result.rgb = mix(result.rgb, fogColor, fogShare * clamp(hidden, 0.0, 1.0));
+  if (isPicking) result = vec4(ivec4(face, face >> 8, face >> 16, 255) & 255) / 255.0;
+}`;
+
+/** What all paints share. */
+export const shared = {
+  isPicking: { value: false },
+  fog: { value: new Vector4() },
+  fogColor: { value: new Vector3() },
+};
+
+export interface Look {
+  /** As in CSS, or four numbers. */
+  tint: string | number[];
+  opacity?: number;
+  map?: Texture;
+  hasColors?: boolean;
+  isLit?: boolean;
+  hasEdges?: boolean;
+  /** Its back is fainter, and cannot be clicked. */
+  isVeil?: boolean;
+  cutoff?: number;
+  isFogged?: boolean;
+  firstFace?: number;
+}
+
+export function makePaint(look: Look): RawShaderMaterial {
+  const { tint, opacity = 1 } = look;
+  const channels = typeof tint === "string" ? [1, 3, 5].map((at) => parseInt(tint.slice(at, at + 2), 16) / 255).concat(opacity) : tint;
+  const values = {
+    tint: new Vector4().fromArray(channels),
+    map: look.map ?? null,
+    hasMap: Boolean(look.map),
+    hasColors: look.hasColors ?? false,
+    isLit: look.isLit ?? false,
+    hasEdges: look.hasEdges ?? false,
+    isVeil: look.isVeil ?? false,
+    cutoff: look.cutoff ?? 0,
+    fogShare: look.isFogged ? 1 : 0,
+    firstFace: look.firstFace ?? 0,
+  };
+  return new RawShaderMaterial({
+    glslVersion: GLSL3,
+    vertexShader: VERTEX,
+    fragmentShader: FRAGMENT,
+    uniforms: { ...shared, ...Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }])) },
+    side: DoubleSide,
+    forceSinglePass: true,
+    transparent: opacity < 1,
+    depthWrite: opacity === 1,
+  });
+}

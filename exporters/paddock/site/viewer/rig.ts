@@ -1,0 +1,165 @@
+import { type Box3, CurvePath, LineCurve3, MOUSE, PerspectiveCamera, Spherical, TOUCH, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { followPointers } from "../dom";
+import type { SceneData } from "./data";
+import { UP, vector } from "./overlays";
+
+export const CAMERAS = ["orbit", "fly", "ride", "above"] as const;
+export type CameraName = (typeof CAMERAS)[number];
+
+const KEYS = ["KeyW", "KeyA", "KeyS", "KeyD", "KeyQ", "KeyE", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "ShiftLeft", "ShiftRight"];
+const FLIGHT_SECONDS = 0.6;
+
+function routeOf(scene: SceneData): CurvePath<Vector3> {
+  const points = scene.main_line.flatMap((gate) => scene.gates[gate].line.map(vector));
+  const route = new CurvePath<Vector3>();
+  points.slice(1).forEach((to, i) => {
+    if (!to.equals(points[i])) route.add(new LineCurve3(points[i], to));
+  });
+  return route;
+}
+
+/** The camera, and all the ways to move it. */
+export class Rig {
+  readonly camera = new PerspectiveCamera(55);
+  readonly target: Vector3;
+  /** About a vehicle's length. */
+  readonly unit: number;
+  readonly canRide: boolean;
+  name: CameraName = "orbit";
+  /** From 0 to 1 along the route. */
+  ridden = 0;
+  isRiding = false;
+
+  private readonly controls: OrbitControls;
+  private readonly route: CurvePath<Vector3>;
+  private readonly span: number;
+  private readonly held = new Set<string>();
+  private flight?: { eye: Vector3; target: Vector3; left: number };
+
+  constructor(canvas: HTMLCanvasElement, scene: SceneData, private readonly bounds: Box3, private readonly onMove: () => void) {
+    this.span = bounds.getSize(new Vector3()).length() || 1;
+    this.unit = scene.gate_reach / 9 || this.span / 300;
+    this.route = routeOf(scene);
+    this.canRide = this.route.curves.length > 0;
+    this.controls = Object.assign(new OrbitControls(this.camera, canvas), { zoomToCursor: true, zoomSpeed: 2.5, maxDistance: 20 * this.span });
+    this.controls.addEventListener("change", onMove);
+    this.target = this.controls.target;
+    this.listen(canvas);
+  }
+
+  /** With `isFresh`, the camera goes to where that kind starts. */
+  use(name: CameraName, isFresh: boolean): void {
+    this.name = name === "ride" && !this.canRide ? "orbit" : name;
+    this.flight = undefined;
+    const isAbove = this.name === "above";
+    this.controls.enabled = isAbove || this.name === "orbit";
+    this.controls.enableRotate = !isAbove;
+    this.controls.mouseButtons.LEFT = isAbove ? MOUSE.PAN : MOUSE.ROTATE;
+    this.controls.touches.ONE = isAbove ? TOUCH.PAN : TOUCH.ROTATE;
+    this.isRiding = isFresh && this.name === "ride";
+    if (isFresh && this.controls.enabled) this.frame(isAbove ? new Vector3(0, 1, 1e-4) : new Vector3(0.45, 0.7, 1));
+    this.onMove();
+  }
+
+  place(eye: Vector3, target: Vector3): void {
+    this.camera.position.copy(eye);
+    this.camera.lookAt(this.target.copy(target));
+    this.onMove();
+  }
+
+  flyTo(point: Vector3): void {
+    if (this.name === "ride") this.use("orbit", false);
+    const back = this.camera.position.clone().sub(this.target).setY(0).normalize();
+    const offset = this.name === "above" ? new Vector3(0, 1, 1e-4) : back.add(new Vector3(0, 0.7, 1e-3));
+    this.flight = { eye: offset.setLength(Math.min(20 * this.unit, this.span)).add(point), target: point, left: FLIGHT_SECONDS };
+    this.onMove();
+  }
+
+  /** Returns whether it will go on moving by itself. */
+  advance(seconds: number): boolean {
+    if (this.flight) {
+      const share = Math.min(2 * seconds / this.flight.left, 1);
+      this.place(this.camera.position.lerp(this.flight.eye, share), this.target.lerp(this.flight.target, share));
+      if (share === 1) this.flight = undefined;
+      else this.flight.left -= seconds;
+    }
+    if (this.name === "ride") this.ride(seconds);
+    else if (this.held.size > 0) this.followKeys(seconds);
+    const distance = this.controls.enabled ? this.camera.position.distanceTo(this.target) : 0;
+    this.camera.near = Math.max(distance / 50, Math.min(this.span / 3000, this.unit / 4), this.bounds.distanceToPoint(this.camera.position) / 20);
+    this.camera.far = 100 * this.span;
+    this.camera.updateProjectionMatrix();
+    return this.isRiding || this.held.size > 0 || this.flight !== undefined;
+  }
+
+  /** As near as shows the whole scene from that side. */
+  private frame(side: Vector3): void {
+    const { min, max } = this.bounds;
+    const centre = this.bounds.getCenter(new Vector3());
+    this.place(side.add(centre), centre);
+    const slope = Math.tan((this.camera.fov * Math.PI) / 360);
+    const toView = this.camera.quaternion.clone().invert();
+    const distances = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => {
+      const seen = new Vector3((bits & 1 ? max : min).x, (bits & 2 ? max : min).y, (bits & 4 ? max : min).z).sub(centre).applyQuaternion(toView);
+      return seen.z + Math.max(Math.abs(seen.x) / this.camera.aspect, Math.abs(seen.y)) / slope;
+    });
+    this.place(side.sub(centre).setLength(Math.max(...distances, this.span / 10) * (this.name === "above" ? 1.05 : 0.88)).add(centre), centre);
+  }
+
+  private ride(seconds: number): void {
+    const length = this.route.getLength();
+    if (this.isRiding) this.ridden = (this.ridden + (15 * this.unit * seconds) / length) % 1;
+    // The mean of a stretch, which rounds off the corners.
+    const around = (ahead: number): Vector3 => [-2, -1, 0, 1, 2]
+      .map((step) => this.route.getPoint(Math.min(Math.max(this.ridden + ((ahead + step) * this.unit) / length, 0), 1)))
+      .reduce((sum, point) => sum.addScaledVector(point, 0.2), new Vector3());
+    this.camera.position.copy(around(0)).addScaledVector(UP, 1.6 * this.unit);
+    this.camera.lookAt(this.target.copy(around(8)).addScaledVector(UP, 0.8 * this.unit));
+    if (this.isRiding) this.onMove();
+  }
+
+  private shift(by: Vector3): void {
+    this.place(this.camera.position.add(by), this.target.add(by));
+  }
+
+  private turn(left: number, up: number): void {
+    const way = new Spherical().setFromVector3(this.target.clone().sub(this.camera.position));
+    way.set(way.radius, Math.min(Math.max(way.phi - up, 0.02), Math.PI - 0.02), way.theta + left);
+    this.place(this.camera.position, new Vector3().setFromSpherical(way).add(this.camera.position));
+  }
+
+  private followKeys(seconds: number): void {
+    const axis = (more: string, less: string): number => Number(this.held.has(more)) - Number(this.held.has(less));
+    const ahead = axis("KeyW", "KeyS") + axis("ArrowUp", "ArrowDown");
+    const turn = axis("ArrowLeft", "ArrowRight");
+    const isAbove = this.name === "above";
+    const way = isAbove ? new Vector3(axis("KeyD", "KeyA") - turn, ahead, 0) : new Vector3(axis("KeyD", "KeyA"), 0, -ahead);
+    const speed = (this.span / 10) * (this.held.has("ShiftLeft") || this.held.has("ShiftRight") ? 4 : 1);
+    this.shift(way.applyQuaternion(this.camera.quaternion).addScaledVector(UP, axis("KeyE", "KeyQ")).multiplyScalar(speed * seconds));
+    if (!isAbove) this.turn(1.5 * turn * seconds, 0);
+  }
+
+  private listen(canvas: HTMLCanvasElement): void {
+    const forwards = (share: number): void => {
+      if (this.name === "fly") this.shift(this.camera.getWorldDirection(new Vector3()).multiplyScalar(share * this.span));
+    };
+    followPointers(canvas, {
+      drag: (x, y) => this.name === "fly" && this.turn(x / canvas.clientHeight, y / canvas.clientHeight),
+      pinch: (factor) => forwards(0.15 * Math.log(factor)),
+    });
+    canvas.addEventListener("wheel", (event) => {
+      if (this.name === "fly") event.preventDefault();
+      forwards(-0.015 * Math.sign(event.deltaY));
+    }, { passive: false });
+    canvas.addEventListener("pointerdown", () => canvas.focus({ preventScroll: true }));
+    canvas.addEventListener("keydown", (event) => {
+      if (!KEYS.includes(event.code) || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      this.held.add(event.code);
+      this.onMove();
+    });
+    canvas.addEventListener("keyup", (event) => this.held.delete(event.code));
+    canvas.addEventListener("blur", () => this.held.clear());
+  }
+}
