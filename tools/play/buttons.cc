@@ -1,6 +1,7 @@
 #include "play/buttons.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace paddock::play {
 namespace {

@@ -93,7 +93,7 @@ class Exporter {
   ManifestItem write(const SceneRef& ref, const std::string& path) {
     const LoadedScene loaded = session_.load(ref, images_);
     ManifestItem item{.id = ref.id,
-                      .settings = loaded.is_whole && ref.parts.empty() ? settings(ref) : "",
+                      .settings = loaded.damage.empty() && ref.parts.empty() ? settings(ref) : "",
                       .sources = {fingerprints_.record("", "", {ref.file})},
                       .warnings = loaded.warnings,
                       .summary = summary_of(loaded)};

@@ -38,6 +38,24 @@ void add_earlier_pages(const OutputFolder& folder, std::vector<report::ListedPag
   }
 }
 
+/// What the index says above its cards.
+struct Heading {
+  std::string title;
+  std::vector<std::string> failures;
+};
+
+/// Keeps the site's title, and the failures of the files that have not been read again.
+void add_earlier_heading(const OutputFolder& folder, std::span<const SceneRef> scenes, Heading& heading) {
+  const ManifestItem* index = folder.earlier(kIndexId);
+  if (!index) return;
+  if (!index->summary.empty()) heading.title = index->summary;
+  for (const SourceRecord& failure : index->sources) {
+    const auto is_its_file = [&](const SceneRef& scene) { return failure.name.starts_with(scene.file->label()); };
+    if (std::ranges::none_of(scenes, is_its_file) && std::ranges::count(heading.failures, failure.name) == 0)
+      heading.failures.push_back(failure.name);
+  }
+}
+
 /// Each is written by the first scene that needs it, and belongs to the index's item.
 class SharedTextures {
  public:
@@ -86,7 +104,7 @@ FolderResult write_report(const InputOptions& input, const OutputOptions& output
     const LoadedScene loaded = session.load(ref, images);
     report::PageOptions page_options{paths.at(ref.id),
                                      paths.contains(loaded.scene.sky) ? paths.at(loaded.scene.sky) : "",
-                                     loaded.warnings, !loaded.is_whole};
+                                     loaded.warnings, loaded.damage};
     if (options.has_3d) page_options.claim_texture = [&](const std::string& path) { return textures.claim(path); };
     report::ScenePage page = report::make_scene_page(loaded, page_options);
     textures.write(folder, page.textures);
@@ -95,11 +113,20 @@ FolderResult write_report(const InputOptions& input, const OutputOptions& output
   });
   std::erase_if(pages, [](const report::ListedPage& page) { return page.path.empty(); });
   if (!pages.empty()) {
-    if (!input.only.empty()) add_earlier_pages(folder, pages);
+    Heading heading{title_of(session.inputs()), messages_of(session.failures())};
+    if (!input.only.empty()) {
+      add_earlier_pages(folder, pages);
+      add_earlier_heading(folder, scenes, heading);
+    }
+    if (!options.has_3d && fs::exists(folder.root() / "viewer.js"))
+      session.warn(
+          "the folder still holds the 3D data of an earlier report, as nothing is ever deleted; use a new one for a "
+          "small site");
     const report::Scripts scripts{options.scripts.page, options.has_3d ? options.scripts.viewer : ""};
-    ManifestItem& index = items.back().emplace(ManifestItem{.id = kIndexId});
-    index.outputs = folder.write_together(
-        report::make_index(title_of(session.inputs()), std::move(pages), messages_of(session.failures()), scripts));
+    ManifestItem& index = items.back().emplace(ManifestItem{.id = kIndexId, .summary = heading.title});
+    for (const std::string& failure : heading.failures) index.sources.push_back({"failure", failure});
+    index.outputs =
+        folder.write_together(report::make_index(heading.title, std::move(pages), heading.failures, scripts));
     textures.list(index.outputs);
   }
   return finish_writing(session, folder, std::move(items));

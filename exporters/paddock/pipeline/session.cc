@@ -195,9 +195,9 @@ LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
       ref.parts.empty() ? import_scene(ref, tree_, images, options_.scale) : import_merged(ref, images);
   for (const Error& failure : imported.failures) fail(failure);
   const bool comes_classified = imported.classification && !rules_.is_given() && ref.parts.empty();
-  const bool is_whole = imported.failures.empty();
+  std::vector<std::string> damage = messages_of(imported.failures);
   std::vector<Companion> companions = std::move(imported.companions);
-  LoadedScene loaded{rules_.classify(std::move(imported)), std::move(companions), {}, is_whole};
+  LoadedScene loaded{rules_.classify(std::move(imported)), std::move(companions), {}, std::move(damage)};
   for (const Companion& companion : loaded.companions) {
     if (!companion.file) continue;
     observer_.on_message(MessageLevel::detail, fmt::format("{}: {} {} is {}", ref.id, companion.kind, companion.name,

@@ -13,7 +13,7 @@ namespace paddock {
 struct LoadedScene : ClassifiedScene {
   std::vector<Companion> companions;
   std::vector<std::string> warnings;
-  bool is_whole = true;  ///< False if a companion was damaged.
+  std::vector<std::string> damage;  ///< What could not be read of it or of its companions.
 };
 
 /// The reading half of one run: its open inputs, from which it finds and loads scenes.

@@ -22,8 +22,7 @@ using ClaimTexture = std::function<bool(const std::string& path)>;
 struct PageOptions {
   std::string path;
   std::string sky_path;  ///< Of its sky's page, if there is one.
-  std::span<const std::string> warnings;
-  bool is_damaged = false;
+  std::span<const std::string> warnings, damage;
   ClaimTexture claim_texture;  ///< Empty for a page with no 3D view.
 };
 

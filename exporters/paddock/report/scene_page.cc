@@ -53,7 +53,7 @@ class PageMaker {
     values_ = {{"title", scene_.id},
                {"format", scene_.format},
                {"rules", classified_.classification.rule_set},
-               {"is_damaged", options_.is_damaged},
+               {"damage", options_.damage},
                {"view", add_file(".view.jpg", encode_jpeg(view, 90))}};
     if (options_.claim_texture && totals_.faces > 0) {
       values_["viewer"] = {{"scene", add_file(kDataSuffix, make_viewer_data(classified_, census_,
@@ -95,10 +95,10 @@ class PageMaker {
     return {
         {"summary", join(summary, " · ")},
         {"has_collision", totals_.collision() > 0},
-        {"badge", options_.is_damaged  ? "damaged"
-                  : totals_.faces == 0 ? "no faces"
-                  : warnings > 0       ? count_of(warnings, "warning")
-                                       : ""},
+        {"badge", !options_.damage.empty() ? "damaged"
+                  : totals_.faces == 0     ? "no faces"
+                  : warnings > 0           ? count_of(warnings, "warning")
+                                           : ""},
         {"terms", {{"format", {scene_.format}}, {"class", classes}, {"texture", textures}, {"material", materials}}}};
   }
 
@@ -157,6 +157,7 @@ class PageMaker {
       rows.push_back({{"number", rows.size() + 1},
                       {"severity", name_of(finding.severity)},
                       {"message", finding.message},
+                      {"place", json_of(finding.position).dump()},
                       {"x", text(finding.position.x)},
                       {"y", text(finding.position.y)},
                       {"z", text(finding.position.z)}});

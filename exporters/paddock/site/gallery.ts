@@ -52,5 +52,9 @@ export function enableSearch(search: HTMLInputElement): void {
     event.preventDefault();
     search.focus();
   });
+  // The browser would look for the old place before the search has taken cards away.
+  find(".gallery").addEventListener("click", () => history.replaceState({ scrolled: scrollY }, ""));
   readAddress();
+  const { scrolled } = (history.state ?? {}) as { scrolled?: number };
+  if (scrolled !== undefined) window.addEventListener("pageshow", () => scrollTo(0, scrolled), { once: true });
 }

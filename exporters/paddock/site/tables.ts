@@ -25,14 +25,17 @@ function shareTabStop(body: HTMLTableSectionElement): void {
   let current: Element = body.rows[0];
   const setStop = (row: Element, index: number): void => findAll("a, button", row).forEach((control) => (control.tabIndex = index));
   for (const row of body.rows) setStop(row, row === current ? 0 : -1);
+  body.addEventListener("focusin", () => {
+    setStop(current, -1);
+    current = document.activeElement?.closest("tr") ?? current;
+    setStop(current, 0);
+  });
   body.addEventListener("keydown", (event) => {
     const row = document.activeElement?.closest("tr");
     const next = event.key === "ArrowDown" ? row?.nextElementSibling : event.key === "ArrowUp" ? row?.previousElementSibling : null;
     if (!row || !next) return;
     event.preventDefault();
-    setStop(current, -1);
-    setStop((current = next), 0);
-    findAll("a, button", next)[findAll("a, button", row).findIndex((control) => control === document.activeElement)]?.focus();
+        findAll("a, button", next)[findAll("a, button", row).findIndex((control) => control === document.activeElement)]?.focus();
   });
 }
 

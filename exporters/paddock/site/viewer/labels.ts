@@ -12,7 +12,7 @@ interface Label {
   finding?: number;
 }
 
-const MOST_NAMES = 12;
+const MOST_LABELS = 200;
 
 /** The findings' pins, and the names of the nearest gates and markers, over the picture. */
 export class Labels {
@@ -35,16 +35,25 @@ export class Labels {
 
   update(camera: PerspectiveCamera, view: View): void {
     const distance = (label: Label): number => label.position.distanceTo(camera.position);
-    const wanted = this.labels.filter((label) => {
-      if (!isOn(view, label.kind) && label.finding !== view.finding) return false;
-      const { x, y, z } = label.position.clone().project(camera);
-      label.element.style.left = `${50 + 50 * x}%`;
-      label.element.style.top = `${50 - 50 * y}%`;
+    const pins = this.labels.filter((label) => label.finding && (isOn(view, label.kind) || label.finding === view.finding));
+    const names = this.labels.filter((label) => !label.finding && isOn(view, label.kind) && distance(label) < this.reach);
+    const { clientWidth: width, clientHeight: height } = this.layer;
+    const taken: [number, number][] = [];
+    const shown = new Set<Label>();
+    for (const label of [...pins, ...names.sort((a, b) => distance(a) - distance(b))]) {
+      const seen = label.position.clone().project(camera);
+      if (!(Math.max(Math.abs(seen.x), Math.abs(seen.y), Math.abs(seen.z)) < 1) || taken.length > MOST_LABELS) continue;
+      let x = ((1 + seen.x) * width) / 2;
+      const y = ((1 - seen.y) * height) / 2;
+      const isCrowded = (across: number): boolean => taken.some((other) => Math.abs(other[0] - x) < across && Math.abs(other[1] - y) < 26);
+      // Pins that would hide each other stand in a row, and a name gives way.
+      while (label.finding && isCrowded(28)) x += 7;
+      if (!label.finding && isCrowded(60)) continue;
+      taken.push([x, y]);
+      shown.add(label);
+      Object.assign(label.element.style, { left: `${x}px`, top: `${y}px` });
       label.element.classList.toggle("chosen", label.finding === view.finding);
-      return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
-    });
-    const names = wanted.filter((label) => !label.finding && distance(label) < this.reach).sort((a, b) => distance(a) - distance(b));
-    const shown = new Set([...names.slice(0, MOST_NAMES), ...wanted.filter((label) => label.finding)]);
+    }
     // A pin that stays must not be taken out, or a click on it would be lost.
     for (const label of this.labels) {
       if (!shown.has(label)) label.element.remove();

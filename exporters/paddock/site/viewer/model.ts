@@ -109,7 +109,7 @@ export class Model {
   /** Through everything else, and with a dot at each corner, so that even the smallest faces can be found. */
   private lightUp(batch: Batch): void {
     const paint = (isLit: boolean) =>
-      Object.assign(makePaint({ tint: "#ff2bd6", opacity: 0.75, isLit, hasEdges: isLit, firstFace: batch.firstFace }), { depthTest: false });
+      Object.assign(makePaint({ tint: "#fff45c", opacity: 0.85, isLitUp: true, isLit, hasEdges: isLit, firstFace: batch.firstFace }), { depthTest: false });
     const mesh = this.add(batch, "lit up", () => paint(true));
     if (mesh.children.length === 0) mesh.add(new Points(batch.geometry, paint(false)));
     mesh.traverse((part) => (part.renderOrder = 2));

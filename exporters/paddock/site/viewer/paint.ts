@@ -26,10 +26,10 @@ const FRAGMENT = `
 precision highp float;
 precision highp int;
 uniform sampler2D map;
-uniform bool hasMap, hasColors, isLit, hasEdges, isVeil, isPicking;
+uniform bool hasMap, hasColors, isLit, hasEdges, isVeil, isPicking, isLitUp;
 uniform vec4 tint, fog;
 uniform vec3 fogColor;
-uniform float cutoff, fogShare;
+uniform float cutoff, fogShare, textureSaturation, brightness;
 in vec3 seenAt, corner;
 in vec2 texel;
 in vec4 vertexColor;
@@ -38,6 +38,8 @@ out vec4 result;
 void main() {
   result = hasColors ? tint * vertexColor : tint;
   if (hasMap) result *= texture(map, texel);
+  if (hasColors) result.rgb = mix(vec3(dot(result.rgb, vec3(0.3, 0.59, 0.11))), result.rgb, textureSaturation);
+  if (!isLitUp) result.rgb *= brightness;
   if (isLit) result.rgb *= 0.55 + 0.45 * abs(dot(normalize(cross(dFdx(seenAt), dFdy(seenAt))), vec3(-0.3, 0.75, 0.59)));
   if (hasEdges) {
     vec3 pixels = corner / fwidth(corner);
@@ -57,6 +59,9 @@ void main() {
 /** What all paints share. */
 export const shared = {
   isPicking: { value: false },
+  /** Grey scenery cannot be taken for the colours of collision. */
+  textureSaturation: { value: 1 },
+  brightness: { value: 1 },
   fog: { value: new Vector4() },
   fogColor: { value: new Vector3() },
 };
@@ -73,6 +78,8 @@ export interface Look {
   isVeil?: boolean;
   cutoff?: number;
   isFogged?: boolean;
+  /** It stays bright when all else is dimmed. */
+  isLitUp?: boolean;
   firstFace?: number;
 }
 
@@ -87,6 +94,7 @@ export function makePaint(look: Look): RawShaderMaterial {
     isLit: look.isLit ?? false,
     hasEdges: look.hasEdges ?? false,
     isVeil: look.isVeil ?? false,
+    isLitUp: look.isLitUp ?? false,
     cutoff: look.cutoff ?? 0,
     fogShare: look.isFogged ? 1 : 0,
     firstFace: look.firstFace ?? 0,

@@ -68,12 +68,29 @@ export class Rig {
     this.onMove();
   }
 
-  flyTo(point: Vector3): void {
+  /** `roomAt` says how far from the point, in a direction, the view of it stays clear. */
+  flyTo(point: Vector3, roomAt: (way: Vector3, most: number) => number): void {
     if (this.name === "ride") this.use("orbit", false);
-    const back = this.camera.position.clone().sub(this.target).setY(0).normalize();
-    const offset = this.name === "above" ? new Vector3(0, 1, 1e-4) : back.add(new Vector3(0, 0.7, 1e-3));
-    this.flight = { eye: offset.setLength(Math.min(20 * this.unit, this.span)).add(point), target: point, left: FLIGHT_SECONDS };
+    const most = Math.min(20 * this.unit, this.span);
+    const bearing = new Spherical().setFromVector3(this.camera.position.clone().sub(this.target)).theta;
+    const ways = this.name === "above" ? [new Vector3(0, 1, 1e-4)] :
+      [0.9, 1.35].flatMap((tilt) => [0, 1, 2, 3, 4, 5].map((turn) => new Vector3().setFromSphericalCoords(1, tilt, bearing + (turn * Math.PI) / 3)));
+    let offset = new Vector3();
+    for (const way of ways) {
+      const room = offset.length() < 0.89 * most ? 0.9 * roomAt(way, most) : 0;
+      if (room > offset.length()) offset = way.multiplyScalar(room);
+    }
+    this.flight = { eye: offset.add(point), target: point, left: FLIGHT_SECONDS };
     this.onMove();
+  }
+
+  /** It stays at what it was looking at. Choosing the same kind again shows the whole scene. */
+  change(name: CameraName): void {
+    const [wasAbove, distance] = [this.name === "above", Math.max(this.camera.position.distanceTo(this.target), 30 * this.unit)];
+    const isAgain = name === this.name;
+    this.use(name, isAgain || name === "ride");
+    if (isAgain || (!wasAbove && name !== "above")) return;
+    this.place((wasAbove ? new Vector3(0, 0.7, 1) : new Vector3(0, 1, 1e-4)).setLength(distance).add(this.target), this.target);
   }
 
   /** Returns whether it will go on moving by itself. */
@@ -104,7 +121,7 @@ export class Rig {
       const seen = new Vector3((bits & 1 ? max : min).x, (bits & 2 ? max : min).y, (bits & 4 ? max : min).z).sub(centre).applyQuaternion(toView);
       return seen.z + Math.max(Math.abs(seen.x) / this.camera.aspect, Math.abs(seen.y)) / slope;
     });
-    this.place(side.sub(centre).setLength(Math.max(...distances, this.span / 10) * (this.name === "above" ? 1.05 : 0.88)).add(centre), centre);
+    this.place(side.sub(centre).setLength(Math.max(...distances, this.span / 10) * (this.name === "orbit" && this.canRide ? 0.88 : 1.05)).add(centre), centre);
   }
 
   private ride(seconds: number): void {
@@ -135,7 +152,7 @@ export class Rig {
     const turn = axis("ArrowLeft", "ArrowRight");
     const isAbove = this.name === "above";
     const way = isAbove ? new Vector3(axis("KeyD", "KeyA") - turn, ahead, 0) : new Vector3(axis("KeyD", "KeyA"), 0, -ahead);
-    const speed = (this.span / 10) * (this.held.has("ShiftLeft") || this.held.has("ShiftRight") ? 4 : 1);
+    const speed = Math.max(8 * this.unit, this.bounds.distanceToPoint(this.camera.position)) * (this.held.has("ShiftLeft") || this.held.has("ShiftRight") ? 6 : 1);
     this.shift(way.applyQuaternion(this.camera.quaternion).addScaledVector(UP, axis("KeyE", "KeyQ")).multiplyScalar(speed * seconds));
     if (!isAbove) this.turn(1.5 * turn * seconds, 0);
   }

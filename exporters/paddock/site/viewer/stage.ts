@@ -33,9 +33,11 @@ export class Stage {
   }
 
   draw(camera: PerspectiveCamera, view: View): void {
-    this.renderer.setClearColor(0x263042);
+    this.renderer.setClearColor(0x141a26);
     this.renderer.clear();
     shared.fog.value.setScalar(0);
+    shared.textureSaturation.value = view.show === "collision" ? 0.15 : 1;
+    shared.brightness.value = view.row === null ? 1 : 0.4;
     if (this.sky && isOn(view, "sky")) this.drawSky(this.sky, camera);
     const { fog } = this.model.scene;
     if (fog && isOn(view, "fog") && (fog.mode === 3 ? fog.end > fog.start : fog.mode > 0)) shared.fog.value.set(fog.mode, fog.start, fog.end, fog.density);
@@ -71,6 +73,13 @@ export class Stage {
     const caster = new Raycaster();
     caster.setFromCamera(new Vector2((2 * x) / width - 1, 1 - (2 * y) / height), camera);
     return { face, point: caster.ray.intersectPlane(triangle.getPlane(new Plane()), new Vector3()) ?? triangle.getMidpoint(new Vector3()) };
+  }
+
+  /** How far from a point the nearest face is that would hide it. What lies right at the point does not count. */
+  roomAt(point: Vector3, way: Vector3, most: number): number {
+    const caster = new Raycaster(point.clone().addScaledVector(way, most), way.clone().negate(), 0, 0.93 * most);
+    const solid = this.model.meshes().filter((mesh) => mesh.visible && !mesh.material.transparent);
+    return most - (caster.intersectObjects(solid, false).pop()?.distance ?? 0);
   }
 
   /** A sky goes with the eye, and lies behind everything. */

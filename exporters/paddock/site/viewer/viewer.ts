@@ -53,10 +53,14 @@ export class Viewer {
     if (view.eye && view.target) this.rig.place(view.eye, view.target);
     this.rig.use(view.camera, false);
     this.rig.ridden = Math.min(Math.max(view.ridden ?? 0, 0), 1);
-    const place = this.labels.placeOf(view.finding);
     this.stopSaving();
-    if (place && !view.eye) this.rig.flyTo(place);
     this.refresh();
+    if (!view.eye) this.flyToFinding();
+  }
+
+  private flyToFinding(): void {
+    const place = this.labels.placeOf(this.view.finding);
+    if (place) this.rig.flyTo(place, (way, most) => this.stage.roomAt(place, way, most));
   }
 
   private stopSaving(): void {
@@ -133,7 +137,7 @@ export class Viewer {
     };
     onClick("button[data-show]", (button) => this.choose((view) => (view.show = button.dataset.show as Show)));
     onClick("button[data-camera]", (button) => {
-      this.choose(() => rig.use(button.dataset.camera as CameraName, true));
+      this.choose(() => rig.change(button.dataset.camera as CameraName));
       this.canvas.focus({ preventScroll: true });
     });
     onClick(".unlight", () => this.choose((view) => (view.row = null)));
@@ -169,10 +173,11 @@ export class Viewer {
         const isCopying = getSelection()?.containsNode(row, true) && !getSelection()?.isCollapsed;
         if (event.defaultPrevented || isCopying) return;
         this.choose((view) => {
-          if (row.dataset.row) view.row = Number(row.dataset.row);
-          else this.rig.flyTo(this.labels.placeOf((view.finding = Number(row.dataset.finding))) ?? this.rig.target);
+          view[row.dataset.row ? "row" : "finding"] = Number(row.dataset.row ?? row.dataset.finding);
+          if (row.dataset.finding) this.flyToFinding();
         });
         this.box.scrollIntoView();
+        this.canvas.focus({ preventScroll: true });
       });
     }
   }
@@ -180,5 +185,7 @@ export class Viewer {
   private pick(x: number, y: number): void {
     const hit = this.stage.pick(this.rig.camera, x, y);
     if (hit || this.view.face !== null) this.choose((view) => Object.assign(view, hit ?? { face: null, point: null }));
+    // On a phone the answer is under the picture.
+    if (hit) find("#face dd:nth-of-type(4)").scrollIntoView({ block: "nearest" });
   }
 }
