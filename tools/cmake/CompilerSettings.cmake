@@ -12,7 +12,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 set(sanitizers "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all")
 set(CMAKE_C_FLAGS_SANITIZE "-O1 -g1 ${sanitizers}")
-# Optimising instrumented code takes longer than running it.
+# Optimising most instrumented code takes longer than running it. Layers.cmake has the exceptions.
 set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers}")
 
 set(CMAKE_C_FLAGS_FUZZ "-O1 -g1 -fsanitize=fuzzer-no-link ${sanitizers}")

@@ -96,8 +96,8 @@ build_ode() {
 }
 
 build_openal-soft() {
-  # Debian 12's CMake is too old for this name.
-  sed -i s/BUILD_LOCAL_INTERFACE/BUILD_INTERFACE/g source/CMakeLists.txt
+  # Debian 12's CMake is too old for this name, and cannot export the target without it.
+  sed -i 's/BUILD_LOCAL_INTERFACE/BUILD_INTERFACE/g; /^ *export(TARGETS/,/)/d' source/CMakeLists.txt
   with_cmake . -DLIBTYPE=STATIC -DALSOFT_{UTILS,EXAMPLES,EAX,EMBED_HRTF_DATA,BACKEND_SDL2}=OFF
   pc_file openal "-DAL_LIBTYPE_STATIC -I\"$prefix/include\"" "-lOpenAL32 -lwinmm -lole32 -lshell32 -lavrt -luuid"
 }
