@@ -85,14 +85,14 @@ build_imgui() {
 }
 
 build_libsndfile() {
-  with_cmake . -DBUILD_PROGRAMS=OFF -DBUILD_EXAMPLES=OFF -DENABLE_CPACK=OFF -DINSTALL_MANPAGES=OFF
+  with_cmake . -DBUILD_PROGRAMS=OFF -DBUILD_EXAMPLES=OFF -DENABLE_CPACK=OFF -DINSTALL_MANPAGES=OFF -DCMAKE_C_FLAGS=-DFLAC__NO_DLL
   pc_file sndfile "-I\"$prefix/include\"" "-lsndfile -lvorbisenc -lvorbis -lFLAC -lopus -logg -lmpg123 -lmp3lame -lshlwapi -lssp"
 }
 
 build_ode() {
   sed -i 's/<Windows.h>/<windows.h>/' source/ode/src/threading_pool_win.cpp
   with_cmake . -DODE_WITH_DEMOS=OFF -DODE_WITH_TESTS=OFF -DODE_DOUBLE_PRECISION=ON -DODE_WITH_OPCODE=OFF -DODE_WITH_LIBCCD=OFF
-  pc_file ode "-I\"$prefix/include\"" "$(find "$prefix/lib" -name 'libode*.a')"
+  pc_file ode "-I\"$prefix/include\"" -lode_doubles
 }
 
 build_openal-soft() {
@@ -126,8 +126,8 @@ recipe() {
 build_windows_libraries() {
   mkdir -p "$prefix"/{include,lib/pkgconfig,share/cmake}
   # These are only headers, so the system's copies serve.
-  cp -r /usr/include/{CLI,glm,kainjow,nlohmann} "$prefix/include"
-  cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$prefix/share/cmake"
+  cp -ru /usr/include/{CLI,glm,kainjow,nlohmann} "$prefix/include"
+  cp -ru /usr/share/cmake/{CLI11,nlohmann_json} "$prefix/share/cmake"
   cmake_package glm "INTERFACE_INCLUDE_DIRECTORIES \"$prefix/include\""
 
   local package folder

@@ -77,7 +77,7 @@ export class Stage {
 
   /** How far from a point the nearest face is that would hide it. What lies right at the point does not count. */
   roomAt(point: Vector3, way: Vector3, most: number): number {
-    const caster = new Raycaster(point.clone().addScaledVector(way, most), way.clone().negate(), 0, 0.93 * most);
+    const caster = new Raycaster(point.clone().addScaledVector(way, most), way.clone().negate(), 0, 0.985 * most);
     const solid = this.model.meshes().filter((mesh) => mesh.visible && !mesh.material.transparent);
     return most - (caster.intersectObjects(solid, false).pop()?.distance ?? 0);
   }
