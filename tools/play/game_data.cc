@@ -146,10 +146,12 @@ std::vector<BlobPicture> load_pictures(const pdk::Pack& pack, std::string_view g
   for (const std::uint32_t index : find_blobs(pack, glob)) {
     try {
       const pdk::Buffer blob = pack.blob(index);
-      if (blob->width > 0)
-        pictures.push_back({pdk_blob_name(pack, index),
-                            vec2(blob->width, blob->height),
-                            {{blob->bytes, blob->size}, blob->width, blob->height}});
+      if (blob->width == 0) continue;
+      // A colour key's magenta would bleed into the edges.
+      Bytes rgba(blob->bytes, blob->bytes + blob->size);
+      for (std::size_t i = 0; i < rgba.size(); ++i) rgba[i] = rgba[i | 3] == 0 ? 0 : rgba[i];
+      pictures.push_back(
+          {pdk_blob_name(pack, index), vec2(blob->width, blob->height), {rgba, blob->width, blob->height}});
     } catch (const pdk::Error& error) {
       print_warning(error.what());
     }
