@@ -81,6 +81,18 @@ types:
             '"TEXC"': uv
             '"TEX2"': uv
             '"FNSH"': finish
+            '"AMOV"': animation_motion
+            '"NMOV"': node_motion
+            '"TMOV"': material_motion
+            '"MMOV"': mesh_motion
+            '"PMOV"': primitive_motion
+            '"CURV"': channel
+            '"FRAM"': index
+            '"BONE"': bone
+            '"WGHT"': weight
+            '"BIND"': bound_vertex
+            '"INFL"': influence
+            '"MORP"': morph_offset
             '"COLR"': color
             '"FACE"': face
             '"GFAC"': index
@@ -330,3 +342,47 @@ types:
       - { id: wrap_u, type: u4 }
       - { id: wrap_v, type: u4 }
       - { id: uv_set, type: u4, doc: "0 for TEXC, 1 for TEX2." }
+  animation_motion:
+    seq:
+      - { id: is_clip, type: u4 }
+      - { id: curves, type: range }
+  node_motion:
+    seq:
+      - { id: dormant, type: u4 }
+      - { id: billboard, type: u4 }
+  material_motion:
+    seq:
+      - { id: uv_offset, type: uv }
+      - { id: uv_scale, type: uv }
+      - { id: uv_rotation, type: f4 }
+      - { id: frames, type: range }
+  mesh_motion:
+    seq:
+      - { id: bones, type: range }
+      - { id: weights, type: range }
+  primitive_motion:
+    seq:
+      - { id: first_second_uv, type: u4 }
+      - { id: first_bound_vertex, type: u4 }
+      - { id: first_influence, type: u4 }
+      - { id: first_offset, type: u4 }
+  bone:
+    seq:
+      - { id: node, type: u4 }
+      - { id: inverse_bind, type: matrix }
+  weight:
+    seq:
+      - { id: value, type: f4 }
+  bound_vertex:
+    seq:
+      - { id: position, type: vec3 }
+      - { id: normal, type: vec3 }
+  influence:
+    seq:
+      - { id: bones, type: u2, repeat: expr, repeat-expr: 4 }
+      - { id: weights, type: f4, repeat: expr, repeat-expr: 4 }
+  morph_offset:
+    seq:
+      - { id: position, type: vec3 }
+      - { id: normal, type: vec3 }
+      - { id: uv, type: uv }

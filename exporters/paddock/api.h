@@ -23,6 +23,7 @@ struct InputOptions {
   std::string encoding;               ///< The code page of names that are not Unicode, such as "CP949".
   std::optional<float> scale;
   bool nested = false;  ///< Lists the entries of archives inside archives, in place of those archives.
+  bool all = false;     ///< In a whole game, also finds its characters, pets, items and effects.
 };
 
 struct Entry {

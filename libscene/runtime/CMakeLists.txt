@@ -1,6 +1,7 @@
 option(PADDOCK_RUNTIME_ZLIB "Let the runtime read compressed packs; the programs and the C++ library need it" ${PADDOCK_LIBRARY})
 
 add_library(paddock_runtime STATIC
+  pdk_animate.c
   pdk_boxes.c
   pdk_contacts.c
   pdk_course.c
@@ -9,6 +10,7 @@ add_library(paddock_runtime STATIC
   pdk_index.c
   pdk_load.c
   pdk_pack.c
+  pdk_posture.c
   pdk_race.c
   pdk_rays.c
   pdk_scene.c

@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* Rises whenever something is added to this header. Nothing is ever taken away. */
-#define PDK_API_LEVEL 3
+#define PDK_API_LEVEL 4
 
 /* An index that is absent, or a name that was not found. */
 #define PDK_NONE 0xFFFFFFFFu
@@ -398,6 +398,67 @@ typedef struct pdk_geometry {
 
 /* Returns 0 for an index out of range. */
 int pdk_get_geometry(const pdk_scene* scene, uint32_t primitive, pdk_geometry* out);
+
+/* The primitive's second set of UVs, or NULL. Since API level 4. */
+const float* pdk_second_uvs(const pdk_scene* scene, uint32_t primitive);
+
+/* ---- Motion, since API level 4 ----
+ * The records above are a still. A posture is the same scene at one moment: rest it, play animations into it, place its
+ * nodes, and then draw from it. It belongs to the caller, and none of these calls allocates. Collision stays still. */
+
+/* How a node turns its +Z to the camera: about its own Y; to the eye; square to the screen; or square to the screen,
+ * but rolled as it was. */
+enum { PDK_NO_BILLBOARD, PDK_UPRIGHT, PDK_FACING, PDK_PARALLEL, PDK_ROLLED };
+
+typedef struct pdk_node_state {
+  pdk_vec3 translation;
+  float rotation[4];
+  pdk_vec3 scale;
+  uint32_t visible, billboard;
+  pdk_matrix world; /* This and the next are set by pdk_place_nodes. */
+  uint32_t shown;   /* It and all above it are visible. */
+  uint32_t reserved[3];
+} pdk_node_state;
+
+/* With s and c the sine and cosine of uv_rotation, and (x, y) the UV times uv_scale, sample the image at
+ * uv_offset + (c * x + s * y, c * y - s * x). */
+typedef struct pdk_material_state {
+  float color[4];
+  float uv_offset[2], uv_scale[2], uv_rotation;
+  uint32_t image;
+  uint32_t reserved[6];
+} pdk_material_state;
+
+typedef struct pdk_posture {
+  pdk_node_state* nodes;         /* pdk_count(scene, PDK_NODES) of them, */
+  pdk_material_state* materials; /* pdk_count(scene, PDK_MATERIALS), */
+  float* weights;                /* and pdk_weight_count(scene), for the morphs of all meshes. */
+  void* reserved[3];
+} pdk_posture;
+
+uint32_t pdk_weight_count(const pdk_scene* scene);
+/* The images that a material may show, from frame 0, which is its own. PDK_NONE past the last. */
+uint32_t pdk_frame_image(const pdk_scene* scene, uint32_t material, uint32_t frame);
+/* A clip is one of several to choose from, such as a rider's. The other animations all play together. */
+int pdk_is_clip(const pdk_scene* scene, uint32_t animation);
+float pdk_animation_seconds(const pdk_scene* scene, uint32_t animation);
+
+/* Fills the arrays with the still. */
+void pdk_rest(const pdk_scene* scene, const pdk_posture* posture);
+/* Moves the posture by `share`, from 0 to 1, towards the animation at that time, so that clips can be blended. An
+ * animation that loops repeats, and any other holds its end. An index out of range does nothing. */
+void pdk_play(const pdk_scene* scene, uint32_t animation, double seconds, float share, const pdk_posture* posture);
+/* Plays every animation that is not a clip. */
+void pdk_play_all(const pdk_scene* scene, double seconds, const pdk_posture* posture);
+/* Billboards turn to `camera`, which is in the scene's space and looks along its `forward`; with NULL they do not. */
+void pdk_place_nodes(const pdk_scene* scene, const pdk_pose* camera, const pdk_posture* posture);
+
+/* Whether the mesh has bones or morphs. Any other needs only its node's matrix. */
+int pdk_mesh_deforms(const pdk_scene* scene, uint32_t mesh);
+/* Morphs and skins a primitive of the node's mesh, into world space. The arrays are as long as pdk_get_geometry's, and
+ * `normals` and `uvs` may be NULL. Returns 0, and writes nothing, if the node has no such primitive. */
+int pdk_deform(const pdk_scene* scene, const pdk_posture* posture, uint32_t node, uint32_t primitive,
+               pdk_vec3* positions, pdk_vec3* normals, float* uvs);
 
 /* ---- Collision ---- */
 

@@ -54,6 +54,56 @@ typedef struct pdk_blob_entry {
   uint32_t image; /* PDK_NONE if its bytes are in a section of its own. */
 } pdk_blob_entry;
 
+/* What moves. Each of the next five tables is absent, or has a record for each of those that it adds to. */
+typedef struct pdk_animation_motion {
+  uint32_t is_clip;
+  pdk_range curves;
+} pdk_animation_motion;
+
+typedef struct pdk_node_motion {
+  uint32_t dormant, billboard;
+} pdk_node_motion;
+
+typedef struct pdk_material_motion {
+  float uv_offset[2], uv_scale[2], uv_rotation;
+  pdk_range frames; /* From frame 1. */
+} pdk_material_motion;
+
+typedef struct pdk_mesh_motion {
+  pdk_range bones, weights;
+} pdk_mesh_motion;
+
+/* PDK_NONE where it has none. The offsets are those of all vertices for one weight, and then for the next. */
+typedef struct pdk_primitive_motion {
+  uint32_t first_second_uv, first_bound_vertex, first_influence, first_offset;
+} pdk_primitive_motion;
+
+/* A curve is a pdk_channel with one of these paths. Its `node` is a node, a weight, or for the rest a material. */
+enum { PDK_VISIBILITY = PDK_SCALE + 1, PDK_WEIGHT, PDK_UV_OFFSET, PDK_UV_SCALE, PDK_UV_ROTATION, PDK_COLOR, PDK_FRAME };
+
+typedef struct pdk_frame {
+  uint32_t image;
+} pdk_frame;
+
+typedef struct pdk_bone {
+  uint32_t node;
+  pdk_matrix inverse_bind;
+} pdk_bone;
+
+typedef struct pdk_bound_vertex {
+  pdk_vec3 position, normal;
+} pdk_bound_vertex;
+
+typedef struct pdk_influence {
+  uint16_t bones[4];
+  float weights[4];
+} pdk_influence;
+
+typedef struct pdk_offset {
+  pdk_vec3 position, normal;
+  float uv[2];
+} pdk_offset;
+
 /* The collision index: a tree for any query, and a grid over X and Z for rays that stay within a cell or two. */
 typedef struct pdk_index {
   uint32_t version;
@@ -99,6 +149,19 @@ enum {
   PDK_COLORS,
   PDK_FACES,
   PDK_GROUP_FACES,
+  PDK_ANIMATION_MOTIONS,
+  PDK_NODE_MOTIONS,
+  PDK_MATERIAL_MOTIONS,
+  PDK_MESH_MOTIONS,
+  PDK_PRIMITIVE_MOTIONS,
+  PDK_CURVES,
+  PDK_FRAMES,
+  PDK_BONES,
+  PDK_WEIGHTS,
+  PDK_SECOND_UVS,
+  PDK_BOUND_VERTICES,
+  PDK_INFLUENCES,
+  PDK_OFFSETS,
   PDK_NODE_BOUNDS,
   PDK_INDEX,
   PDK_BRANCHES,
@@ -140,6 +203,11 @@ struct pdk_scene {
 
 #define PDK_AT(type, array, index) ((const type*)(const void*)((array).bytes + (size_t)(index) * (array).stride))
 #define PDK_RECORD(type, scene, table, index) PDK_AT(type, (scene)->tables[table], index)
+
+/* NULL for an index out of range. */
+static inline const void* pdk_record_at(const pdk_scene* scene, int table, uint32_t index) {
+  return index < scene->tables[table].count ? PDK_RECORD(void, scene, table, index) : NULL;
+}
 
 /* Fills in `error`, which may be NULL, and returns 0. */
 int pdk_fail(pdk_error* error, pdk_status status, const char* format, ...);

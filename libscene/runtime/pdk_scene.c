@@ -39,6 +39,19 @@ const pdk_table_kind pdk_table_kinds[PDK_TABLE_COUNT] = {
     [PDK_COLORS] = {"COLR", 0, 0, 4},
     [PDK_FACES] = {"FACE", 0, 0, 12},
     [PDK_GROUP_FACES] = {"GFAC", 0, 0, 4},
+    [PDK_ANIMATION_MOTIONS] = {"AMOV", 0, 0, sizeof(pdk_animation_motion)},
+    [PDK_NODE_MOTIONS] = {"NMOV", 0, 0, sizeof(pdk_node_motion)},
+    [PDK_MATERIAL_MOTIONS] = {"TMOV", 0, 0, sizeof(pdk_material_motion)},
+    [PDK_MESH_MOTIONS] = {"MMOV", 0, 0, sizeof(pdk_mesh_motion)},
+    [PDK_PRIMITIVE_MOTIONS] = {"PMOV", 0, 0, sizeof(pdk_primitive_motion)},
+    [PDK_CURVES] = {"CURV", 0, 0, sizeof(pdk_channel)},
+    [PDK_FRAMES] = {"FRAM", 0, 0, sizeof(pdk_frame)},
+    [PDK_BONES] = {"BONE", 0, 0, sizeof(pdk_bone)},
+    [PDK_WEIGHTS] = {"WGHT", 0, 0, sizeof(float)},
+    [PDK_SECOND_UVS] = {"TEX2", 0, 0, sizeof(float[2])},
+    [PDK_BOUND_VERTICES] = {"BIND", 0, 0, sizeof(pdk_bound_vertex)},
+    [PDK_INFLUENCES] = {"INFL", 0, 0, sizeof(pdk_influence)},
+    [PDK_OFFSETS] = {"MORP", 0, 0, sizeof(pdk_offset)},
     [PDK_NODE_BOUNDS] = {"NBOX", 1, 0, sizeof(pdk_bounds)},
     [PDK_INDEX] = {"XHDR", 0, 0, sizeof(pdk_index)},
     [PDK_BRANCHES] = {"XBRA", 0, 0, sizeof(pdk_branch)},
@@ -65,16 +78,12 @@ void pdk_free_scene(pdk_scene* scene) {
   free(scene);
 }
 
-static const void* record_at(const pdk_scene* scene, int table, uint32_t index) {
-  return index < scene->tables[table].count ? PDK_RECORD(void, scene, table, index) : NULL;
-}
-
 uint32_t pdk_count(const pdk_scene* scene, pdk_table table) {
   return (unsigned)table <= PDK_JOINTS ? scene->tables[table].count : 0;
 }
 
 const char* pdk_string(const pdk_scene* scene, pdk_text text) {
-  const char* string = record_at(scene, PDK_STRINGS, text);
+  const char* string = pdk_record_at(scene, PDK_STRINGS, text);
   return string ? string : "";
 }
 
@@ -107,7 +116,7 @@ const pdk_attribute* pdk_find_attribute(const pdk_scene* scene, pdk_range attrib
 }
 
 #define PDK_DEFINE_AT(type, function, table) \
-  const type* function(const pdk_scene* scene, uint32_t index) { return record_at(scene, table, index); }
+  const type* function(const pdk_scene* scene, uint32_t index) { return pdk_record_at(scene, table, index); }
 
 PDK_DEFINE_AT(pdk_node, pdk_node_at, PDK_NODES)
 PDK_DEFINE_AT(pdk_bounds, pdk_node_bounds, PDK_NODE_BOUNDS)
@@ -131,25 +140,25 @@ PDK_DEFINE_AT(pdk_light, pdk_light_at, PDK_LIGHTS)
 PDK_DEFINE_AT(pdk_body, pdk_body_at, PDK_BODIES)
 PDK_DEFINE_AT(pdk_joint, pdk_joint_at, PDK_JOINTS)
 
-const pdk_info* pdk_get_info(const pdk_scene* scene) { return record_at(scene, PDK_INFO, 0); }
-const pdk_course* pdk_get_course(const pdk_scene* scene) { return record_at(scene, PDK_COURSE, 0); }
-const pdk_fog* pdk_get_fog(const pdk_scene* scene) { return record_at(scene, PDK_FOG, 0); }
-const pdk_minimap* pdk_get_minimap(const pdk_scene* scene) { return record_at(scene, PDK_MINIMAP, 0); }
-const pdk_kart* pdk_get_kart(const pdk_scene* scene) { return record_at(scene, PDK_KART, 0); }
+const pdk_info* pdk_get_info(const pdk_scene* scene) { return pdk_record_at(scene, PDK_INFO, 0); }
+const pdk_course* pdk_get_course(const pdk_scene* scene) { return pdk_record_at(scene, PDK_COURSE, 0); }
+const pdk_fog* pdk_get_fog(const pdk_scene* scene) { return pdk_record_at(scene, PDK_FOG, 0); }
+const pdk_minimap* pdk_get_minimap(const pdk_scene* scene) { return pdk_record_at(scene, PDK_MINIMAP, 0); }
+const pdk_kart* pdk_get_kart(const pdk_scene* scene) { return pdk_record_at(scene, PDK_KART, 0); }
 
 const char* pdk_class_name(const pdk_scene* scene, uint32_t index) {
-  const pdk_text* name = record_at(scene, PDK_CLASSES, index);
+  const pdk_text* name = pdk_record_at(scene, PDK_CLASSES, index);
   return name ? pdk_string(scene, *name) : NULL;
 }
 
 uint32_t pdk_link_at(const pdk_scene* scene, uint32_t index) {
-  const uint32_t* gate = record_at(scene, PDK_LINKS, index);
+  const uint32_t* gate = pdk_record_at(scene, PDK_LINKS, index);
   return gate ? *gate : PDK_NONE;
 }
 
 const uint32_t* pdk_group_faces(const pdk_scene* scene, uint32_t index) {
   const pdk_group* group = pdk_group_at(scene, index);
-  return group ? record_at(scene, PDK_GROUP_FACES, group->faces.first) : NULL;
+  return group ? pdk_record_at(scene, PDK_GROUP_FACES, group->faces.first) : NULL;
 }
 
 int pdk_get_geometry(const pdk_scene* scene, uint32_t primitive, pdk_geometry* out) {
@@ -158,10 +167,15 @@ int pdk_get_geometry(const pdk_scene* scene, uint32_t primitive, pdk_geometry* o
   if (!record) return 0;
   out->vertex_count = record->vertices.count;
   out->face_count = record->faces.count;
-  out->positions = record_at(scene, PDK_POSITIONS, record->vertices.first);
-  out->normals = record_at(scene, PDK_NORMALS, record->first_normal);
-  out->uvs = record_at(scene, PDK_UVS, record->first_uv);
-  out->colors = record_at(scene, PDK_COLORS, record->first_color);
-  out->indices = record_at(scene, PDK_FACES, record->faces.first);
+  out->positions = pdk_record_at(scene, PDK_POSITIONS, record->vertices.first);
+  out->normals = pdk_record_at(scene, PDK_NORMALS, record->first_normal);
+  out->uvs = pdk_record_at(scene, PDK_UVS, record->first_uv);
+  out->colors = pdk_record_at(scene, PDK_COLORS, record->first_color);
+  out->indices = pdk_record_at(scene, PDK_FACES, record->faces.first);
   return 1;
+}
+
+const float* pdk_second_uvs(const pdk_scene* scene, uint32_t primitive) {
+  const pdk_primitive_motion* motion = pdk_record_at(scene, PDK_PRIMITIVE_MOTIONS, primitive);
+  return motion ? pdk_record_at(scene, PDK_SECOND_UVS, motion->first_second_uv) : NULL;
 }

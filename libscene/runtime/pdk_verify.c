@@ -58,6 +58,15 @@ static const rule rules[] = {
     {PDK_BODIES, offsetof(pdk_body, shape), AT_MOST, PDK_SPHERE_BODY},
     {PDK_JOINTS, offsetof(pdk_joint, node1), INDEX, PDK_NODES},
     {PDK_JOINTS, offsetof(pdk_joint, node2), INDEX, PDK_NODES},
+    {PDK_ANIMATION_MOTIONS, offsetof(pdk_animation_motion, curves), RANGE, PDK_CURVES},
+    {PDK_NODE_MOTIONS, offsetof(pdk_node_motion, billboard), AT_MOST, PDK_ROLLED},
+    {PDK_MATERIAL_MOTIONS, offsetof(pdk_material_motion, frames), RANGE, PDK_FRAMES},
+    {PDK_MESH_MOTIONS, offsetof(pdk_mesh_motion, bones), RANGE, PDK_BONES},
+    {PDK_MESH_MOTIONS, offsetof(pdk_mesh_motion, weights), RANGE, PDK_WEIGHTS},
+    {PDK_CURVES, offsetof(pdk_channel, path), AT_MOST, PDK_FRAME},
+    {PDK_CURVES, offsetof(pdk_channel, keys), FILLED_RANGE, PDK_KEYS},
+    {PDK_FRAMES, offsetof(pdk_frame, image), IMAGE_OR_NONE, 0},
+    {PDK_BONES, offsetof(pdk_bone, node), INDEX, PDK_NODES},
 };
 
 static int rule_holds(const pdk_scene* scene, rule check, uint32_t image_count) {
@@ -102,6 +111,48 @@ static int group_is_valid(const pdk_scene* scene, const pdk_group* group) {
                    pdk_primitive_at(scene, group->primitive)->faces.count);
 }
 
+static int holds_run(const pdk_scene* scene, int table, uint32_t first, uint64_t count) {
+  return count == 0 || first + count <= scene->tables[table].count;
+}
+
+/* An influence's bones are checked as they are used. */
+static int mesh_motion_is_valid(const pdk_scene* scene, uint32_t mesh) {
+  const pdk_mesh_motion* motion = pdk_record_at(scene, PDK_MESH_MOTIONS, mesh);
+  const pdk_range primitives = pdk_mesh_at(scene, mesh)->primitives;
+  const int deforms = pdk_mesh_deforms(scene, mesh);
+  for (uint32_t i = primitives.first; deforms && i < primitives.first + primitives.count; ++i) {
+    const pdk_primitive_motion* own = pdk_record_at(scene, PDK_PRIMITIVE_MOTIONS, i);
+    const uint64_t vertices = pdk_primitive_at(scene, i)->vertices.count;
+    if (!own || !holds_run(scene, PDK_BOUND_VERTICES, own->first_bound_vertex, vertices) ||
+        !holds_run(scene, PDK_INFLUENCES, own->first_influence, motion->bones.count > 0 ? vertices : 0) ||
+        !holds_run(scene, PDK_OFFSETS, own->first_offset, vertices * motion->weights.count))
+      return 0;
+  }
+  return 1;
+}
+
+static int verify_motion(const pdk_scene* scene) {
+  static const int added_to[] = {PDK_ANIMATIONS, PDK_NODES, PDK_MATERIALS, PDK_MESHES, PDK_PRIMITIVES};
+  for (int i = 0; i < 5; ++i) {
+    const uint32_t count = scene->tables[PDK_ANIMATION_MOTIONS + i].count;
+    if (count != 0 && count != scene->tables[added_to[i]].count) return PDK_ANIMATION_MOTIONS + i;
+  }
+  for (uint32_t i = 0; i < scene->tables[PDK_CURVES].count; ++i) {
+    const pdk_channel* curve = pdk_record_at(scene, PDK_CURVES, i);
+    const int table = curve->path < PDK_WEIGHT ? PDK_NODES : curve->path == PDK_WEIGHT ? PDK_WEIGHTS : PDK_MATERIALS;
+    if (curve->node >= scene->tables[table].count) return PDK_CURVES;
+  }
+  for (uint32_t i = 0; i < scene->tables[PDK_PRIMITIVE_MOTIONS].count; ++i) {
+    const uint32_t first = PDK_RECORD(pdk_primitive_motion, scene, PDK_PRIMITIVE_MOTIONS, i)->first_second_uv;
+    if (first != PDK_NONE && !holds_run(scene, PDK_SECOND_UVS, first, pdk_primitive_at(scene, i)->vertices.count))
+      return PDK_PRIMITIVE_MOTIONS;
+  }
+  for (uint32_t i = 0; i < scene->tables[PDK_MESH_MOTIONS].count; ++i) {
+    if (!mesh_motion_is_valid(scene, i)) return PDK_MESH_MOTIONS;
+  }
+  return -1;
+}
+
 int pdk_verify_tables(const pdk_scene* scene, uint32_t image_count) {
   if (!pdk_strings_are_valid(&scene->tables[PDK_STRINGS])) return PDK_STRINGS;
   if (scene->tables[PDK_INFO].count == 0) return PDK_INFO;
@@ -119,7 +170,7 @@ int pdk_verify_tables(const pdk_scene* scene, uint32_t image_count) {
   for (uint32_t i = 0; i < scene->tables[PDK_GROUPS].count; ++i) {
     if (!group_is_valid(scene, pdk_group_at(scene, i))) return PDK_GROUPS;
   }
-  return -1;
+  return verify_motion(scene);
 }
 
 /* Breadth-first numbering proves that it is a tree, and shows where each level ends. */

@@ -62,6 +62,7 @@ std::vector<std::string> flags_without_effect(const std::string& command, const 
   if (command == "ls" || command == "extract") {
     std::vector<std::string> flags{"--rules", "--scale", "--textures", "--region", "--paint", "--placement", "--route"};
     flags.emplace_back(options.scenes ? "--nested" : "--merge");
+    if (!options.scenes) flags.emplace_back("--all");
     return flags;
   }
   if (command == "census") return {"--paint", "--route"};
@@ -274,6 +275,9 @@ class Parser {
         ->type_name("");
     repeatable(app, "--only", "GLOB", options_.input.only,
                "Only the scenes (in ls and extract, the entries) that match");
+    app.add_flag_callback(
+        "--all", [this] { options_.input.read.scope = Scope::all; },
+        "In a whole game, also its characters, pets, items and effects");
     app.add_flag("--json", options_.print.json, "Print JSON");
     app.add_option("--rules", options_.input.rules, "A built-in rule set, or a file of your own rules")
         ->type_name("NAME|FILE");
@@ -285,7 +289,7 @@ class Parser {
     decoding(app);
     app.add_option_function<std::string>(
            "--paint", [this](const std::string& text) { options_.input.read.paint = parse_colour(text); },
-           "The colour of karts (default: d83228)")
+           "The colour of karts and characters (default: d83228)")
         ->type_name("RRGGBB");
     choice(app, "--placement", options_.input.read.placement, {"keyframer", "stored"},
            "3DS: follow the keyframer (default), or take the points as stored");

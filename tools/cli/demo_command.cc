@@ -39,13 +39,14 @@ void require_done(ExitStatus status) {
 
 ExitStatus run_demo(const Options& options) {
   const fs::path root = to_path(options.output.path.empty() ? "paddock-demo" : options.output.path);
-  const InputOptions game{.paths = {path_text(root / "game")}, .jobs = options.input.jobs};
+  const InputOptions game{
+      .paths = {path_text(root / "game")}, .read = {.scope = Scope::all}, .jobs = options.input.jobs};
   const auto say = [&](const std::string& text) {
     if (!options.print.quiet) print(text);
   };
   // Shows the line that a user would type for a step.
   const auto output_of = [&](std::string_view command, const char* name, std::string_view flags = "") {
-    say(fmt::format("\n$ paddock {} {} -o {}{}\n", command, typed(game.paths[0]), typed(path_text(root / name)),
+    say(fmt::format("\n$ paddock {} {} --all -o {}{}\n", command, typed(game.paths[0]), typed(path_text(root / name)),
                     flags));
     return OutputOptions{path_text(root / name), options.output.force};
   };

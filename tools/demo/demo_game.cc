@@ -1,10 +1,13 @@
 #include "demo/demo_game.h"
 
+#include "demo/item_box.h"
 #include "demo/kart_model.h"
 #include "demo/props.h"
+#include "demo/rider.h"
 #include "demo/scenery.h"
 #include "demo/sounds.h"
 #include "demo/textures.h"
+#include "demo/toon_part.h"
 #include "demo/toybox.h"
 #include "demo/track_model.h"
 #include "paddock/formats/rho/mount_table.h"
@@ -69,7 +72,7 @@ std::vector<NamedBytes> track_files() {
 
 std::vector<NamedBytes> kart_files() {
   return {{"kart_/comet/model.1s", write_kart()},
-          {"kart_/comet/1.png", encode_png(kart_skin())},
+          {"kart_/comet/1.png", encode_png(toon_skin())},
           {"kart_/comet/param.xml", to_utf16le("\uFEFF" + std::string(kKartParameters))}};
 }
 
@@ -89,7 +92,9 @@ Bytes mount_table() {
       "PackFolder", "", {{"name", "theme"}}, {archive("theme", "meadow"), archive("theme", "common")}};
   const XmlElement sounds{
       "PackFolder", "", {{"name", "sound"}}, {archive("sound", "fx_kart"), archive("sound", "bgm_meadow")}};
-  return rho::write_mount_table({"PackFolder", "", {{"name", "KartRider"}}, {tracks, themes, sounds}});
+  const XmlElement characters{
+      "PackFolder", "", {{"name", "character"}}, {archive("character", "pip"), archive("character", "common")}};
+  return rho::write_mount_table({"PackFolder", "", {{"name", "KartRider"}}, {tracks, themes, sounds, characters}});
 }
 
 }  // namespace
@@ -102,6 +107,9 @@ std::vector<NamedBytes> make_game() {
                                 rho("track_meadow_R01.rho", 1, track_files()),
                                 rho("theme_meadow.rho", 1, theme_files()),
                                 rho("theme_common.rho", 0, common_files()),
+                                rho("character_pip.rho", 1, rider_files()),
+                                rho("character_common.rho", 1, shared_clips()),
+                                {"Data/DataPack4_00000.rho5", rho5::write("DataPack4_00000.rho5", "KR", item_files())},
                                 rho("sound_fx_kart.rho", 1, effect_files()),
                                 rho("sound_bgm_meadow.rho", 1, {{"meadow_01.wav", tune(0)}}),
                                 {"Data/DataPack2_00000.rho5", rho5::write("DataPack2_00000.rho5", "KR", kart_files())}};

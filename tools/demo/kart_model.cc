@@ -1,49 +1,10 @@
 #include "demo/kart_model.h"
 
-#include "demo/modelling.h"
+#include "demo/toon_part.h"
 #include "paddock/passes/shapes.h"
 
 namespace paddock::demo {
 namespace {
-
-enum Finish : std::uint8_t { kPaint, kRubber, kSteel, kIvory, kFinishCount };
-constexpr std::array<Rgba, kFinishCount> kFinishColours{
-    {{}, {52, 54, 62, 255}, {190, 196, 206, 255}, {250, 246, 232, 255}}};
-constexpr std::uint32_t kSkinSide = 64;
-
-class Part {
- public:
-  Part& add(const Primitive& shape, const Transform& transform, Finish finish) {
-    const std::size_t first = shape_.positions.size();
-    add_shape(shape_, shape, transform);
-    for (std::size_t i = first; i < shape_.positions.size(); ++i) {
-      shape_.uvs[i] = {(static_cast<float>(finish) + 0.5F) / static_cast<float>(kFinishCount),
-                       0.98F * sunlight(shape_.normals[i])};
-    }
-    return *this;
-  }
-  Part& box(vec3 centre, vec3 size, Finish finish, float pitch = 0) {
-    return add(box_shape(size), {centre, turned(pitch, {1, 0, 0})}, finish);
-  }
-
-  const one_s::ToonMesh& finish(one_s::Document& document) const {
-    auto& mesh = document.add<one_s::ToonMesh>();
-    for (std::size_t i = 0; i < shape_.positions.size(); ++i) {
-      mesh.positions.push_back(to_z_up(shape_.positions[i]));
-      mesh.normals.push_back(to_z_up(shape_.normals[i]));
-      mesh.wedges.push_back({static_cast<std::uint16_t>(i), static_cast<std::uint16_t>(i), shape_.uvs[i]});
-    }
-    for (const Face& face : shape_.faces) {
-      std::array<std::uint16_t, 3> corners{};
-      std::ranges::copy(face, corners.begin());
-      mesh.faces.push_back({corners, {0xFFFF, 0xFFFF, 0xFFFF}, corners, {}});
-    }
-    return mesh;
-  }
-
- private:
-  Primitive shape_;
-};
 
 Part body() {
   Part part;
@@ -54,9 +15,7 @@ Part body() {
     part.box({0.56F * side, 0.28, 0.02}, {0.36, 0.2, 0.56}, kPaint)
         .box({0.36F * side, 0.55, -0.82}, {0.05, 0.5, 0.14}, kIvory);
   }
-  part.add(capsule_shape(0.2F, 0.62F), {{0, 0.5, -0.14}}, kIvory)
-      .add(capsule_shape(0.21F, 0), {{0, 0.96, -0.12}}, kPaint);
-  return part.box({0, 0.97, 0.03}, {0.28, 0.11, 0.14}, kRubber);
+  return part;
 }
 
 Part disc(float radius, float width, quat rotation) {
@@ -81,27 +40,13 @@ Bytes write_kart() {
     node.toon_mesh = &mesh;
     node.placement.position = to_z_up(position);
   };
-  add("seat", body().finish(model.document()), {0, 0, 0});
-  add("handle", disc(0.15F, 0.04F, turned(-55, {1, 0, 0})).finish(model.document()), {0, 0.56, 0.26});
-  const one_s::ToonMesh& wheel = disc(0.23F, 0.24F, turned(90, {0, 0, 1})).finish(model.document());
+  add("seat", toon_mesh_of(body().shape(), model.document()), {0, 0, 0});
+  add("handle", toon_mesh_of(disc(0.15F, 0.04F, turned(-55, {1, 0, 0})).shape(), model.document()), {0, 0.56, 0.26});
+  const one_s::ToonMesh& wheel = toon_mesh_of(disc(0.23F, 0.24F, turned(90, {0, 0, 1})).shape(), model.document());
   for (int i = 0; i < 4; ++i)
     add("wheel" + std::to_string(i), wheel, {i % 2 == 0 ? 0.66F : -0.66F, 0.23F, i < 2 ? 0.56F : -0.54F});
+  model.add_node(model.root(), "").placement.position = to_z_up({0, 0.22, -0.16});
   return one_s::write(model.root());
-}
-
-Pixels kart_skin() {
-  Pixels skin(kSkinSide, kSkinSide);
-  for (std::uint32_t y = 0; y < kSkinSide; ++y) {
-    const std::uint32_t light = 255 * y / (kSkinSide - 1);
-    for (std::uint32_t x = 0; x < kSkinSide; ++x) {
-      Rgba texel = kFinishColours.at(x * kFinishCount / kSkinSide);
-      for (int c = 0; c < 3; ++c) texel[c] = texel[c] * light / 255;
-      // Black, laid thinly over the paint, shades it.
-      if (texel[3] == 0) texel[3] = 255 - light;
-      skin.at(x, y) = texel;
-    }
-  }
-  return skin;
 }
 
 }  // namespace paddock::demo

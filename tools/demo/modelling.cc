@@ -84,6 +84,28 @@ void Model::cut_out(one_s::Node& node) {
   node.properties.alpha = &alpha;
 }
 
+void Model::spin(one_s::Node& node, int axis, std::uint32_t milliseconds) {
+  auto& angles = document_.add(one_s::KeyList{one_s::KeyKind::rotation, one_s::kEulerAngles, {}, {{}, {}, {}}});
+  angles.axes.at(axis).keys = {{0, vec4(0)}, {milliseconds, vec4(glm::two_pi<float>())}};
+  auto& motion = document_.add_object<one_s::Controller>(one_s::Class::PRSTontroller);
+  motion.stop = milliseconds;
+  motion.rotation = &angles;
+  node.motion = &motion;
+}
+
+void Model::scroll(one_s::Node& node, std::uint32_t milliseconds) {
+  one_s::TexProperty& texture = document_.add(*node.properties.texture);
+  for (std::size_t i = 0; i < texture.uv_motions.size(); ++i) {
+    auto& keys = document_.add(one_s::KeyList{.keys = {{0, vec4(i == 2 || i == 3 ? 1 : 0)}}});
+    if (i == 0) keys.keys.push_back({milliseconds, vec4(1)});
+    auto& motion = document_.add_object<one_s::Controller>(one_s::Class::FloatTontroller);
+    motion.stop = milliseconds;
+    motion.keys = &keys;
+    texture.uv_motions[i] = &motion;
+  }
+  node.properties.texture = &texture;
+}
+
 void Model::blend(one_s::Node& node) {
   node.properties.alpha = &document_.add(one_s::AlphaProperty{{one_s::Class::AlphaProperty}, true, 5, 6});
 }

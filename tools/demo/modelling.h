@@ -42,6 +42,10 @@ class Model {
   void draw_both_sides(one_s::Node& node);
   void cut_out(one_s::Node& node);
   void blend(one_s::Node& node);
+  /// About the game's X, Y or Z.
+  void spin(one_s::Node& node, int axis, std::uint32_t milliseconds);
+  /// Moves its texture along u, by one repeat in that time.
+  void scroll(one_s::Node& node, std::uint32_t milliseconds);
 
  private:
   one_s::TexProperty& add_texture(one_s::Node& node, const std::string& texture);

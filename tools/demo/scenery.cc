@@ -55,7 +55,9 @@ void add_land(Model& model, const Circuit& circuit) {
   Primitive lake;
   const float y = Circuit::kWaterLevel;
   add_quad(lake, {vec3(146, y, -228), vec3(356, y, -228), vec3(356, y, -352), vec3(146, y, -352)}, {0, 0}, {7, 4});
-  model.blend(model.add_solid("lake", lake, "lake", {{"surface", "리셋"}}));
+  one_s::Node& water = model.add_solid("lake", lake, "lake", {{"surface", "리셋"}});
+  model.blend(water);
+  model.scroll(water, 8000);
 }
 
 void add_invisible_wall(Model& model) {
@@ -165,12 +167,7 @@ void add_windmill(Model& model, const Circuit& circuit) {
   one_s::Node& wheel = model.add_mesh(mill, "sails", sails);
   wheel.placement.position = to_z_up({-6, 22, 0});
 
-  const one_s::KeyList turning{.keys = {{0, vec4(0)}, {kMillisecondsPerTurn, vec4(glm::two_pi<float>())}}};
-  auto& motion = model.document().add_object<one_s::Controller>(one_s::Class::PRSTontroller);
-  motion.stop = kMillisecondsPerTurn;
-  motion.rotation =
-      &model.document().add(one_s::KeyList{one_s::KeyKind::rotation, one_s::kEulerAngles, {}, {turning, {}, {}}});
-  wheel.motion = &motion;
+  model.spin(wheel, 0, kMillisecondsPerTurn);
 }
 
 }  // namespace

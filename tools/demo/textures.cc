@@ -100,13 +100,29 @@ Pixels sky_texture() {
   });
 }
 
+Pixels face_texture(bool blinks) {
+  return paint(64, 64, [&](vec2 uv) {
+    const vec2 from_eye = vec2(std::abs(uv.x - 0.5F) - 0.2F, uv.y - 0.38F) / vec2(0.07F, blinks ? 0.03F : 0.16F);
+    const bool is_mouth =
+        uv.y > 0.7F && std::abs(glm::length((uv - vec2(0.5F, 0.55F)) * vec2(1.3F, 1)) - 0.27F) < 0.035F;
+    return glm::length(from_eye) < 1 || is_mouth ? vec4(40, 40, 48, 255) : vec4(238, 226, 210, 255);
+  });
+}
+
+Pixels halo_texture() {
+  return paint(64, 64, [](vec2 uv) {
+    return vec4(255, 244, 180, 200 * (1 - glm::smoothstep(0.15F, 0.5F, glm::length(uv - 0.5F))));
+  });
+}
+
 Pixels sign_texture(std::string_view text, Rgba paper, Rgba ink) {
   // Seven rows of five bits.
   static const std::map<char, std::array<std::uint8_t, 7>> kLetters{
       {'A', {14, 17, 17, 31, 17, 17, 17}}, {'C', {14, 17, 16, 16, 16, 17, 14}}, {'D', {30, 17, 17, 17, 17, 17, 30}},
       {'H', {17, 17, 17, 31, 17, 17, 17}}, {'K', {17, 18, 20, 24, 20, 18, 17}}, {'O', {14, 17, 17, 17, 17, 17, 14}},
       {'P', {30, 17, 17, 30, 16, 16, 16}}, {'R', {30, 17, 17, 30, 20, 18, 17}}, {'S', {15, 16, 16, 14, 1, 1, 30}},
-      {'T', {31, 4, 4, 4, 4, 4, 4}},       {'U', {17, 17, 17, 17, 17, 17, 14}}, {'<', {2, 6, 14, 30, 14, 6, 2}}};
+      {'T', {31, 4, 4, 4, 4, 4, 4}},       {'U', {17, 17, 17, 17, 17, 17, 14}}, {'<', {2, 6, 14, 30, 14, 6, 2}},
+      {'?', {14, 17, 1, 2, 4, 0, 4}}};
   const vec2 cells(text.size() * 6 + 5, 11);
   return paint(512, 128, [&](vec2 uv) {
     const glm::ivec2 cell = glm::ivec2(uv * cells) - glm::ivec2(3, 2);

@@ -23,6 +23,8 @@ Pixels fence_texture();
 Pixels arrows_texture(Rgba colour);
 /// From the zenith at the top to below the horizon.
 Pixels sky_texture();
+Pixels face_texture(bool blinks);
+Pixels halo_texture();
 /// Knows only the letters that the demo needs.
 Pixels sign_texture(std::string_view text, Rgba paper, Rgba ink);
 

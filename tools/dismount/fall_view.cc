@@ -52,17 +52,18 @@ void FallView::move_camera(vec3 figure, bool is_aiming, float seconds) {
 
 play::Display::Paint FallView::painting(const Moment& from, const Moment& to, float share,
                                         const std::optional<Push>& aim, float aspect, float seconds) {
-  Posture posture = stored_posture(scene_);
-  std::vector<raster::Color> tints(posture.size(), play::kWhite);
+  Posture posture(scene_);
+  std::vector<raster::Color> tints(pdk_count(scene_, PDK_NODES), play::kWhite);
   play::Triangles shadows;
   vec3 middle(0);
   for (std::size_t i = 0; i < figure_.parts.size(); ++i) {
     const Placement before = with_y_up(from.parts[i].placement), after = with_y_up(to.parts[i].placement);
     const vec3 position = glm::mix(before.position, after.position, double{share});
     const std::uint32_t node = figure_.parts[i].node;
-    posture[node] = glm::scale(
-        play::moved_by(position) * glm::mat4_cast(glm::slerp(quat(before.rotation), quat(after.rotation), share)),
-        vec3(1 / pdk_get_info(scene_)->unit));
+    posture.set_matrix(node,
+                       glm::scale(play::moved_by(position) *
+                                      glm::mat4_cast(glm::slerp(quat(before.rotation), quat(after.rotation), share)),
+                                  vec3(1 / pdk_get_info(scene_)->unit)));
     const auto cool = static_cast<std::uint8_t>(
         255 * (1 - std::max(to.parts[i].heat, std::min(to.parts[i].damage / kBadDamage, 0.7))));
     tints[node] = aim && aim->part == i ? play::kYellow : packed({255, cool, cool, 255});
@@ -77,13 +78,13 @@ play::Display::Paint FallView::painting(const Moment& from, const Moment& to, fl
   return [=, this](raster::Painter& painter) {
     painter.clear(packed({70, 110, 170, 255}), packed({214, 226, 236, 255}));
     View posed = view;
-    posed.posture = posture;
+    posed.posture = &posture;
     posed.tints = tints;
     bodies_.draw_opaque(painter, posed);
     painter.draw(stairs_, view.to_clip, {});
     painter.draw(shadows, view.to_clip, {.blend = raster::Blend::alpha, .double_sided = true});
     if (aim)
-      draw_arrow(painter, view, posture[figure_.parts[aim->part].node][3],
+      draw_arrow(painter, view, posture.matrix(figure_.parts[aim->part].node)[3],
                  from_z_up(vec3(aim->direction() * (2 - aim->meter))));
   };
 }

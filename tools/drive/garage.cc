@@ -28,7 +28,8 @@ class Garage {
         lineup_(lineup),
         display_(display),
         tracks_(ids_of(data.of_kind(SceneKind::track))),
-        vehicles_(ids_of(vehicles_in(data))) {
+        vehicles_(ids_of(vehicles_in(data))),
+        riders_(ids_of(data.of_kind(SceneKind::character), {""})) {
     for (std::size_t i = 0; i < parts_.size(); ++i) parts_[i] = ids_of(vehicles_in(data, static_cast<Part>(i)), {""});
     play::add_solid(turntable_, revolved_shape(std::array<vec2, 3>{{{1.05, -0.08}, {1, 0}, {0, 0}}}, 40), glm::mat4(1),
                     {96, 108, 130, 255});
@@ -67,7 +68,7 @@ class Garage {
     Show show;
     show.wheels.resize(handling() == Handling::mechanix ? lineup_.wheels : 4);
     show.steering = 0.6F;
-    for (const bool blended : {false, true}) look_->draw(painter, view, show, blended);
+    for (const bool blended : {false, true}) look_->draw(painter, view, show, {angle_}, blended);
   }
 
  private:
@@ -96,7 +97,7 @@ class Garage {
 
   void catch_up() {
     if (shown_track_ != lineup_.track) look_at_track();
-    if (std::exchange(is_look_stale_, false)) look_.emplace(data_, lineup_.vehicle, lineup_.parts, lineup_.paint, 1.0F);
+    if (std::exchange(is_look_stale_, false)) look_.emplace(data_, lineup_, lineup_.paint, 1.0F);
   }
 
   bool choose_id(const std::string& label, std::string& id, const std::vector<std::string>& ids,
@@ -110,6 +111,8 @@ class Garage {
   void choose_race() {
     choose_id("Track", lineup_.track, tracks_, "");
     is_look_stale_ |= choose_id("Vehicle", lineup_.vehicle, vehicles_, "A box");
+    if (riders_.size() > 1 && handling() != Handling::mechanix)
+      is_look_stale_ |= choose_id("Rider", lineup_.rider, riders_, "None");
 
     const std::size_t paint =
         std::ranges::find(kPaints, lineup_.paint, [](const NamedPaint& named) { return std::optional(named.color); }) -
@@ -158,7 +161,7 @@ class Garage {
   Lineup& lineup_;
   play::Display& display_;
   play::Menu menu_;
-  std::vector<std::string> tracks_, vehicles_;
+  std::vector<std::string> tracks_, vehicles_, riders_;
   std::array<std::vector<std::string>, kPartNames.size()> parts_;
 
   std::string shown_track_, problem_;
@@ -166,7 +169,7 @@ class Garage {
   std::optional<Track> track_;
   std::optional<Minimap> minimap_;
   vec3 start_{0};
-  std::optional<VehicleLook> look_{std::in_place, data_, lineup_.vehicle, lineup_.parts, lineup_.paint, 1.0F};
+  std::optional<VehicleLook> look_{std::in_place, data_, lineup_, lineup_.paint, 1.0F};
   bool is_look_stale_ = false;
   play::Triangles turntable_, shadow_;
   float angle_ = 0.5F;

@@ -12,7 +12,7 @@ using Parts = std::array<std::string, kPartNames.size()>;
 
 /// What is chosen for a race. Scenes go by their ids, and an empty one stands for none.
 struct Lineup {
-  std::string track, vehicle;
+  std::string track, vehicle, rider;
   Parts parts;
   std::optional<Rgba> paint;
   std::uint32_t laps = 0;  ///< 0 for the course's own.

@@ -18,6 +18,8 @@ void define_flags(CLI::App& app, Options& options) {
   app.add_option("--kart", options.lineup.vehicle,
                  "The vehicle's scene (default: the first of the track's game, or a box)")
       ->type_name("ID");
+  app.add_option("--rider", options.lineup.rider, "The character in a kart, or `none` (default: the first)")
+      ->type_name("ID");
   const std::vector<std::string> handlings(kHandlingNames.begin(), kHandlingNames.end());
   const auto set_handling = [&options](const std::string& name) {
     options.lineup.handling = static_cast<Handling>(std::ranges::find(kHandlingNames, name) - kHandlingNames.begin());

@@ -34,6 +34,8 @@ struct RaceView::Frame {
   Toggles toggles;
   View view;
   Posture posture;
+  std::optional<Posture> sky_posture;
+  double seconds = 0;
   float ahead = 0;
   std::optional<Pose> ghost;
 };
@@ -51,12 +53,12 @@ RaceView::RaceView(play::GameData& data, const play::LoadedScene& track, const L
       is_bare_(scenery_.bounds().empty() || pdk_image_count(track.pack) == 0) {
   try {
     const std::uint32_t sky = pdk_find_scene(track.pack, pdk_string(track.scene, pdk_get_info(track.scene)->sky));
-    if (sky != PDK_NONE) sky_.emplace(track.pack, track.pack.scene(sky));
+    if (sky != PDK_NONE) sky_.emplace(track.pack, sky_scene_.emplace(track.pack.scene(sky)));
   } catch (const pdk::Error& error) {
     play::print_warning(error.what());
   }
   for (std::size_t i = 0; i < race.size(); ++i)
-    looks_.emplace_back(data, lineup.vehicle, lineup.parts, i == 0 ? lineup.paint : paint_of_opponent(lineup, i).color,
+    looks_.emplace_back(data, lineup, i == 0 ? lineup.paint : paint_of_opponent(lineup, i).color,
                         race.player().track().metre());
 }
 
@@ -67,7 +69,7 @@ void RaceView::watch() {
   }
 }
 
-View RaceView::camera(const Toggles& toggles, float aspect, float ahead) const {
+std::pair<View, Pose> RaceView::camera(const Toggles& toggles, float aspect, float ahead) const {
   const Racer& player = race_.player();
   const Show& show = player.show();
   const float metre = player.track().metre();
@@ -84,13 +86,15 @@ View RaceView::camera(const Toggles& toggles, float aspect, float ahead) const {
     if (!toggles.from_above && (show.camera_avoids_walls || !player.status().has_control))
       eye.position = glm::mix(target, eye.position, std::max(0.9F * obstacle->t, 0.1F));
   }
-  return play::view_from(eye, toggles.from_above ? 1.05F : show.vertical_fov, aspect, near_plane);
+  return {play::view_from(eye, toggles.from_above ? 1.05F : show.vertical_fov, aspect, near_plane), eye};
 }
 
 play::Display::Paint RaceView::painting(const Toggles& toggles, const Ghost& ghost, float aspect, float ahead) {
   const Racer& player = race_.player();
-  Frame frame{toggles, camera(toggles, aspect, ahead),
-              posture_at(player.track().scene(), player.elapsed_ms() / 1000.0 + ahead), ahead};
+  const double seconds = player.elapsed_ms() / 1000.0 + ahead;
+  const auto [view, eye] = camera(toggles, aspect, ahead);
+  Frame frame{toggles, view, posture_at(player.track().scene(), seconds, eye), {}, seconds, ahead};
+  if (sky_scene_) frame.sky_posture = posture_at(*sky_scene_, seconds, Pose{vec3(0), eye.forward, eye.up});
   if (haze_ && !toggles.from_above && !toggles.classes) frame.view.haze = &*haze_;
   if (toggles.ghost && player.seconds() > 0 && !player.has_finished())
     frame.ghost = ghost.pose_at(player.lap_seconds() + ahead);
@@ -107,13 +111,14 @@ void RaceView::paint_vehicles(raster::Painter& painter, const Frame& frame, bool
     // An opponent that is right under the camera would hide the road.
     if (i > 0 && distance < 4) within.opacity = 90;
     if (blended) draw_shadow(painter, frame.view, race_[i].track(), pose, looks_[i].bounds());
-    looks_[i].draw(painter, within, race_[i].show(), blended);
+    looks_[i].draw(painter, within, race_[i].show(),
+                   {frame.seconds, saturate(-race_[i].status().speed() / (2 * metre))}, blended);
     if (blended) draw_lights(painter, within, race_[i], looks_[i].bounds());
   }
   if (!frame.ghost) return;
   View within = frame.view.from_within(play::matrix_of(*frame.ghost));
   within.opacity = 70;
-  looks_[0].draw(painter, within, race_.player().show(), blended);
+  looks_[0].draw(painter, within, race_.player().show(), {frame.seconds}, blended);
 }
 
 void RaceView::paint(raster::Painter& painter, const Frame& frame) const {
@@ -121,12 +126,12 @@ void RaceView::paint(raster::Painter& painter, const Frame& frame) const {
   painter.clear(packed({78, 138, 214, 255}), haze_ ? haze_->color : packed({214, 232, 246, 255}));
   const Stage& world = toggles.classes ? collision_ : scenery_;
   View animated = frame.view;
-  animated.posture = frame.posture;
+  animated.posture = &frame.posture;
   paint_vehicles(painter, frame, false);
   world.draw_opaque(painter, animated);
-  if (sky_ && !toggles.classes && !toggles.from_above) {
-    const View sky_view{frame.view.to_clip * play::moved_by(frame.view.eye - level(sky_->bounds().centre())), vec3(0),
-                        1e-9F};
+  if (sky_ && frame.sky_posture && !toggles.classes && !toggles.from_above) {
+    View sky_view{frame.view.to_clip * play::moved_by(frame.view.eye - level(sky_->bounds().centre())), vec3(0), 1e-9F};
+    sky_view.posture = &*frame.sky_posture;
     sky_->draw_opaque(painter, sky_view);
     sky_->draw_blended(painter, sky_view);
   }

@@ -25,12 +25,13 @@ class RaceView {
 
  private:
   struct Frame;
-  View camera(const Toggles& toggles, float aspect, float ahead) const;
+  std::pair<View, Pose> camera(const Toggles& toggles, float aspect, float ahead) const;
   void paint(raster::Painter& painter, const Frame& frame) const;
   void paint_vehicles(raster::Painter& painter, const Frame& frame, bool blended) const;
 
   const Race& race_;
   Stage scenery_, collision_;
+  std::optional<pdk::Scene> sky_scene_;
   std::optional<Stage> sky_;
   std::optional<raster::Haze> haze_;
   std::vector<VehicleLook> looks_;

@@ -31,10 +31,10 @@ std::unique_ptr<Stage> plain_tyre() {
 
 }  // namespace
 
-VehicleLook::VehicleLook(play::GameData& data, const std::string& id, const Parts& parts, std::optional<Rgba> paint,
-                         float metre)
-    : metre_(metre) {
-  if (const auto vehicle = load_if_possible(data, id)) take_body(*vehicle, paint);
+VehicleLook::VehicleLook(play::GameData& data, const Lineup& lineup, std::optional<Rgba> paint, float metre)
+    : metre_(metre), vehicle_(load_if_possible(data, lineup.vehicle)) {
+  if (vehicle_) take_body(*vehicle_, paint);
+  if (vehicle_) take_rider(data, lineup.rider, paint);
   if (bounds_.empty()) {
     play::Triangles box;
     play::add_solid(box, box_shape(vec3(1.1, 0.45, 1.9) * metre), moved_by(kUp * (0.4F * metre)),
@@ -43,8 +43,8 @@ VehicleLook::VehicleLook(play::GameData& data, const std::string& id, const Part
     tyre_ = {plain_tyre()};
     bounds_ = body_.stage->bounds();
   }
-  for (std::size_t i = 0; i < parts.size() && tyre_.stage; ++i) {
-    if (const auto part = load_if_possible(data, parts[i])) take_part(*part, static_cast<Part>(i));
+  for (std::size_t i = 0; i < lineup.parts.size() && tyre_.stage; ++i) {
+    if (const auto part = load_if_possible(data, lineup.parts[i])) take_part(*part, static_cast<Part>(i));
   }
 }
 
@@ -65,10 +65,9 @@ void VehicleLook::take_body(const play::LoadedScene& vehicle, std::optional<Rgba
 
 /// A wheel has that name, or else is a low, round thing at the side.
 void VehicleLook::find_own_wheels(const pdk_scene* scene) {
-  posture_ = stored_posture(scene);
   const vec3 whole = body_.stage->bounds().size();
   std::map<std::uint32_t, std::size_t> wheel_of_node;
-  for (std::uint32_t i = 0; i < posture_.size(); ++i) {
+  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_NODES); ++i) {
     const pdk_node& node = *pdk_node_at(scene, i);
     const Bounds box{from_pdk(pdk_node_bounds(scene, i)->min), from_pdk(pdk_node_bounds(scene, i)->max)};
     const vec3 size = box.size();
@@ -80,6 +79,17 @@ void VehicleLook::find_own_wheels(const pdk_scene* scene) {
       wheel_of_node[i] = append(own_wheels_, OwnWheel{{i}, box.centre(), size.y / 2});
     }
   }
+}
+
+void VehicleLook::take_rider(play::GameData& data, const std::string& id, std::optional<Rgba> paint) {
+  const pdk_scene* scene = scene_of(vehicle_);
+  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_NODES); ++i) {
+    if (pdk_find_attribute(scene, pdk_node_at(scene, i)->attributes, kMountAttribute)) seat_ = i;
+  }
+  std::optional<play::LoadedScene> loaded = seat_ == PDK_NONE ? std::nullopt : load_if_possible(data, id);
+  if (!loaded) return;
+  rider_scale_ = metre_of(scene) / metre_of(loaded->scene);
+  rider_ = std::make_unique<Rider>(std::move(*loaded), paint);
 }
 
 // Where the game mounts its parts is not published, so they go by the body's bounds.
@@ -100,7 +110,7 @@ void VehicleLook::take_part(const play::LoadedScene& loaded, Part part) {
   parts_.push_back(std::move(piece));
 }
 
-void VehicleLook::draw(raster::Painter& painter, View view, const Show& show, bool blended) const {
+void VehicleLook::draw(raster::Painter& painter, View view, const Show& show, const Going& going, bool blended) const {
   const auto draw_piece = [&](const Piece& piece, const glm::mat4& placement) {
     const View within = view.from_within(placement * piece.placement);
     blended ? piece.stage->draw_blended(painter, within) : piece.stage->draw_opaque(painter, within);
@@ -112,16 +122,20 @@ void VehicleLook::draw(raster::Painter& painter, View view, const Show& show, bo
     draw_piece(tyre_, moved_by(mount) * wheel_turn(show, i < 2, radius) * turned_by(side < 0 ? glm::pi<float>() : 0) *
                           scaled_by(radius));
   }
-  Posture posture = posture_;
+  if (!vehicle_) return draw_piece(body_, glm::mat4(1));
+  Posture posture = posture_at(vehicle_->scene, going.seconds);
   const float scale = body_.placement[1][1];
   for (const OwnWheel& wheel : own_wheels_) {
     const bool is_front = wheel.centre.z > 0;
     const float lift = show.wheels.at((is_front ? 0 : 2) + (wheel.centre.x < 0 ? 1 : 0)).lift / scale;
     const glm::mat4 motion = moved_by(wheel.centre + kUp * lift) * wheel_turn(show, is_front, wheel.radius * scale) *
                              moved_by(-wheel.centre);
-    for (const std::uint32_t node : wheel.nodes) posture[node] = motion * posture[node];
+    for (const std::uint32_t node : wheel.nodes) posture.set_matrix(node, motion * posture.matrix(node));
   }
-  view.posture = posture;
+  if (rider_)
+    rider_->draw(painter, view.from_within(body_.placement * posture.matrix(seat_) * scaled_by(rider_scale_)),
+                 show.steering, going, blended);
+  view.posture = &posture;
   draw_piece(body_, glm::mat4(1));
 }
 

@@ -15,6 +15,7 @@ ListedScene listing_of(const std::string& id, const pdk_scene* scene) {
   if (listed.has_course || listed.solid_faces > 0) listed.kind = SceneKind::track;
   if (listed.is_kart || (kind && std::string_view(pdk_string(scene, kind->value)) == "vehicle"))
     listed.kind = SceneKind::vehicle;
+  if (kind && std::string_view(pdk_string(scene, kind->value)) == "character") listed.kind = SceneKind::character;
   if (pdk_count(scene, PDK_BODIES) > 0) listed.kind = SceneKind::ragdoll;
   return listed;
 }
@@ -56,7 +57,8 @@ class PackData final : public GameData {
 
 class FolderData final : public GameData, Observer {
  public:
-  explicit FolderData(const std::string& path) : session_({.paths = {path}}, *this), refs_(session_.find_scenes()) {
+  explicit FolderData(const std::string& path)
+      : session_({.paths = {path}, .read = {.scope = Scope::with_characters}}, *this), refs_(session_.find_scenes()) {
     if (refs_.empty()) throw Error("it is neither a pack nor a game that Paddock can read");
     for (const SceneRef& ref : refs_) {
       // A game's own list says enough of its thousands of tracks and karts.

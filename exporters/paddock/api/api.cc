@@ -34,7 +34,7 @@ paddock::InputOptions pipeline_options(const std::string& path, const InputOptio
     throw Error("not a code page that this system knows: " + options.encoding);
   return {.paths = {path},
           .nested = options.nested,
-          .read = {.encoding = options.encoding},
+          .read = {.encoding = options.encoding, .scope = options.all ? Scope::all : Scope::usual},
           .textures = options.textures,
           .rules = options.rules,
           .scale = options.scale};

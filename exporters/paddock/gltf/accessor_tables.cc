@@ -37,7 +37,7 @@ int AccessorTables::add_accessor(const Accessor& accessor) {
   constexpr std::array<std::string_view, 4> kTypes{"SCALAR", "VEC2", "VEC3", "VEC4"};
   fmt::format_to(std::back_inserter(accessors_), R"({}{{"bufferView":{},"componentType":{},"count":{},"type":"{}")",
                  accessors_.empty() ? "" : ",", accessor.view, accessor.component_type, accessor.count,
-                 kTypes.at(accessor.components - 1));
+                 accessor.components == 16 ? "MAT4" : kTypes.at(accessor.components - 1));
   if (accessor.normalized) accessors_ += R"(,"normalized":true)";
   if (!accessor.bounded_values.empty()) accessors_ += bounds_json(accessor.bounded_values, accessor.components);
   accessors_ += '}';

@@ -8,7 +8,7 @@
 namespace paddock {
 
 /// A glTF's accessors and buffer views. There are thousands, and tinygltf would take a quarter of a whole export to
-/// write them, so this class keeps them as JSON text. No other part of the exporter writes JSON by hand.
+/// write them, so this class keeps them as JSON text.
 class AccessorTables {
  public:
   struct Accessor {

@@ -37,6 +37,7 @@ GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
   gltf.model.scenes.emplace_back().name = scene.id.empty() ? "scene" : scene.id;
   MaterialWriter materials(gltf, classified, collision);
   add_visuals(gltf, materials, classified, collision);
+  add_animations(gltf, materials, scene);
   add_gameplay(gltf, classified, collision);
   add_course(gltf, materials, classified, collision);
   add_settings(gltf, classified, collision);
@@ -52,7 +53,9 @@ std::string serialise(GltfBuilder& gltf, const Json& buffer) {
   // tinygltf reports success whatever became of the stream.
   if (!writer.WriteGltfSceneToStream(&gltf.model, stream, false, false) || !stream)
     throw Error("cannot assemble the glTF");
-  return gltf.tables.spliced_into(std::move(stream).str(), buffer);
+  std::string document = gltf.tables.spliced_into(std::move(stream).str(), buffer);
+  if (!gltf.animations.empty()) document.insert(document.size() - 1, R"(,"animations":)" + gltf.animations.dump());
+  return document;
 }
 
 const char* mime_type(const Image& image) { return image.is_jpeg ? "image/jpeg" : "image/png"; }

@@ -96,6 +96,44 @@ int GltfBuilder::add_floats(std::span<const float> values, int components, int t
                        .bounded_values = bounded ? values : values.first(0)});
 }
 
+void GltfBuilder::add_deformation(const Primitive& primitive, tinygltf::Primitive& result) {
+  constexpr int kVertices = TINYGLTF_TARGET_ARRAY_BUFFER;
+  for (const Morph& morph : primitive.morphs) {
+    auto& target = result.targets.emplace_back();
+    target["POSITION"] = add_floats(floats_of(morph.positions), 3, kVertices, true);
+    if (!morph.normals.empty() && !primitive.normals.empty())
+      target["NORMAL"] = add_floats(floats_of(morph.normals), 3, kVertices);
+    if (!morph.uvs.empty() && !primitive.uvs.empty())
+      target["TEXCOORD_0"] = add_floats(floats_of(morph.uvs), 2, kVertices);
+  }
+  if (primitive.influences.empty()) return;
+  std::vector<std::array<std::uint16_t, 4>> bones;
+  std::vector<vec4> weights;
+  for (const Influence& influence : primitive.influences) {
+    bones.push_back(influence.bones);
+    weights.push_back(influence.weights);
+  }
+  result.attributes["JOINTS_0"] =
+      add_accessor(raw_bytes(bones), kVertices,
+                   {.component_type = TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, .components = 4, .count = bones.size()});
+  result.attributes["WEIGHTS_0"] = add_floats(floats_of(weights), 4, kVertices);
+}
+
+int GltfBuilder::add_skin(const std::vector<Bone>& bones, Index root) {
+  if (const auto known = std::ranges::find(skins_, bones); known != skins_.end())
+    return static_cast<int>(known - skins_.begin());
+  tinygltf::Skin& skin = model.skins.emplace_back();
+  if (root != kNoIndex) skin.skeleton = main_nodes[root];
+  std::vector<vec4> columns;
+  for (const Bone& bone : bones) {
+    skin.joints.push_back(main_nodes[bone.node]);
+    for (int column = 0; column < 4; ++column)
+      columns.emplace_back(vec3(bone.inverse_bind[column]), column == 3 ? 1 : 0);
+  }
+  skin.inverseBindMatrices = add_floats(floats_of(columns), 16, 0);
+  return static_cast<int>(append(skins_, bones));
+}
+
 tinygltf::Primitive GltfBuilder::add_primitive(const Primitive& primitive, bool textured) {
   constexpr int kVertices = TINYGLTF_TARGET_ARRAY_BUFFER;
   const std::size_t count = primitive.positions.size();
@@ -117,6 +155,8 @@ tinygltf::Primitive GltfBuilder::add_primitive(const Primitive& primitive, bool 
                                                  .count = count,
                                                  .normalized = true});
   }
+
+  add_deformation(primitive, result);
 
   const std::span<const Index> wide(primitive.faces.front().data(), primitive.faces.size() * 3);
   // 65535 itself would restart a strip.

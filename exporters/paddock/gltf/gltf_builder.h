@@ -32,6 +32,8 @@ class GltfBuilder {
   /// Geometry alone. Texture coordinates are written if `textured`, as zeros where there are none.
   tinygltf::Primitive add_primitive(const Primitive& primitive, bool textured);
   int add_mesh(const std::string& name, std::vector<tinygltf::Primitive> primitives);
+  /// Their nodes must be in `main_nodes`.
+  int add_skin(const std::vector<Bone>& bones, Index root);
   /// `name` is used as it is.
   int add_node(const std::string& name, int parent, const Json& extras, const Transform& transform = {});
   /// The top-level node of that name, which is made on first use.
@@ -49,7 +51,11 @@ class GltfBuilder {
   Bytes buffer;
   AccessorTables tables;
   std::vector<ImagePtr> images;
-  std::vector<int> main_nodes;  ///< Each Scene node's index in the main scene, or -1.
+  std::vector<int> main_nodes;    ///< Each Scene node's index in the main scene, or -1.
+  std::map<Index, int> switches;  ///< For a Scene node, the node that is scaled to nothing to hide it.
+  std::map<Index, std::vector<std::pair<Index, int>>>
+      frame_nodes;                  ///< For a material, the nodes that show one of its frames each.
+  Json animations = Json::array();  ///< tinygltf cannot write a channel that has no node.
   Json shapes = Json::array();
   Json undrawn = Json::array();  ///< The meshes of the faces that no node shows.
 
@@ -57,14 +63,20 @@ class GltfBuilder {
   std::map<std::string, int> groups_;
   std::map<std::pair<std::string, double>, int> legend_materials_;
 
+  std::vector<std::vector<Bone>> skins_;
+
+  void add_deformation(const Primitive& primitive, tinygltf::Primitive& result);
   int add_accessor(ByteView bytes, int target, AccessorTables::Accessor accessor);
 };
 
 class MaterialWriter;
 
-/// The hierarchy with its drawn faces, cameras and animations, and the second scene. In the editable form, it has every
+/// The hierarchy with its drawn faces and cameras, and the second scene. In the editable form, it has every
 /// face but those that a gate carries.
 void add_visuals(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form);
+/// It comes after add_visuals().
+void add_animations(GltfBuilder& gltf, const MaterialWriter& materials, const Scene& scene);
+
 /// Collision, rigid bodies, triggers and markers. It comes after add_visuals().
 void add_gameplay(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form);
 void add_course(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include "paddock/gltf/gltf_builder.h"
 #include "paddock/scene/name_tags.h"
 #include "paddock/scene/world_faces.h"
@@ -10,7 +11,13 @@ namespace {
 class GameplayWriter {
  public:
   GameplayWriter(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form)
-      : gltf_(gltf), classified_(classified), scene_(classified.scene), form_(form) {}
+      : gltf_(gltf), classified_(classified), scene_(classified.scene), form_(form) {
+    for (Index i = 0; i < scene_.nodes.size(); ++i) {
+      const Node& node = scene_.nodes[i];
+      if (node.parent == kNoIndex && gltf.main_nodes[i] >= 0 && find_attribute(node.attributes, kModelOfAttribute))
+        models_.push_back(i);
+    }
+  }
 
   void write() {
     const bool is_editable = form_ == CollisionForm::editable;
@@ -38,7 +45,21 @@ class GameplayWriter {
       extras["editable"] = true;
       name = tagged_name(neutral_name(marker.name), {{"marker", marker.kind}});
     }
-    gltf_.add_node(name, gltf_.group("markers"), extras, {marker.pose.position, facing(marker.pose)});
+    const Transform transform{marker.pose.position, facing(marker.pose)};
+    const int node = gltf_.add_node(name, gltf_.group("markers"), extras, transform);
+    if (form_ == CollisionForm::editable) adopt_model(node, transform);
+  }
+
+  /// A marker's model becomes its child, so that an editor moves them together.
+  void adopt_model(int marker, const Transform& transform) {
+    const auto found = std::ranges::find_if(models_, [&](Index i) { return scene_.nodes[i].transform == transform; });
+    if (found == models_.end()) return;
+    const int index = gltf_.main_nodes[*found];
+    models_.erase(found);
+    std::erase(gltf_.model.scenes[0].nodes, index);
+    gltf_.model.nodes[marker].children.push_back(index);
+    gltf_.model.nodes[index].translation.clear();
+    gltf_.model.nodes[index].rotation.clear();
   }
 
   void add_body(const Body& body) {
@@ -91,6 +112,7 @@ class GameplayWriter {
   const ClassifiedScene& classified_;
   const Scene& scene_;
   CollisionForm form_;
+  std::vector<Index> models_;  ///< Of markers.
 };
 
 }  // namespace

@@ -55,7 +55,14 @@ MaterialWriter::MaterialWriter(GltfBuilder& gltf, const ClassifiedScene& classif
       scene_(classified.scene),
       form_(form),
       world_(scene_),
-      flattest_wall_(std::cos(glm::radians(slope_limit_of(classified)))) {}
+      flattest_wall_(std::cos(glm::radians(slope_limit_of(classified)))) {
+  for (const Animation& animation : scene_.animations) {
+    for (const Channel& channel : animation.channels) {
+      if (channel.path >= ChannelPath::uv_offset && channel.path <= ChannelPath::uv_rotation)
+        moving_textures_.insert(channel.target);
+    }
+  }
+}
 
 Statement MaterialWriter::statement_for(const FaceGroup& group) const {
   const Verdict& verdict = group.verdict;
@@ -83,6 +90,18 @@ int MaterialWriter::material_for(const FaceGroup& group, bool with_images) {
   tinygltf::Material material = plain_material(source);
   if (with_images) add_textures(source, material);
   Json extras = material_extras(source, group.verdict, with_images);
+  if (with_images) made_for_.emplace(index, known->second);
+  if (with_images && source.image) {
+    if (const UvTransform& uv = source.uv; moving_textures_.contains(index) || uv != UvTransform()) {
+      extras["moving_texture"] = true;
+      material.pbrMetallicRoughness.baseColorTexture.extensions[gltf_.use("KHR_texture_transform")] =
+          to_value({{"offset", {tidy(uv.offset.x), tidy(uv.offset.y)}},
+                    {"scale", {tidy(uv.scale.x), tidy(uv.scale.y)}},
+                    {"rotation", tidy(uv.rotation)}});
+    }
+    for (const ImagePtr& frame : source.frames)
+      extras["frames"].push_back(texture_for({frame, source.wrap_u, source.wrap_v}, source.nearest));
+  }
   if (form_ == CollisionForm::editable) {
     material.name = editable_name(source, tags);
   } else {
@@ -92,6 +111,25 @@ int MaterialWriter::material_for(const FaceGroup& group, bool with_images) {
   material.extras = to_value(extras);
   gltf_.model.materials.push_back(std::move(material));
   return known->second;
+}
+
+int MaterialWriter::frame_of(int material, Index source, Index frame) {
+  const auto [known, is_new] = frames_.try_emplace({material, frame}, gltf_.model.materials.size());
+  if (!is_new) return known->second;
+  const Material& from = scene_.materials[source];
+  tinygltf::Material copy = gltf_.model.materials[material];
+  copy.name += fmt::format(" frame {}", frame);
+  copy.pbrMetallicRoughness.baseColorTexture.index =
+      texture_for({from.frames[frame - 1], from.wrap_u, from.wrap_v}, from.nearest);
+  gltf_.model.materials.push_back(std::move(copy));
+  made_for_.emplace(source, known->second);
+  return known->second;
+}
+
+std::vector<int> MaterialWriter::materials_of(Index source) const {
+  std::vector<int> materials;
+  for (auto [next, end] = made_for_.equal_range(source); next != end; ++next) materials.push_back(next->second);
+  return materials;
 }
 
 tinygltf::Material MaterialWriter::plain_material(const Material& source) {

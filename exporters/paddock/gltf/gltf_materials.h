@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include <set>
 #include "paddock/gltf/gltf_builder.h"
 #include "paddock/scene/statement.h"
 #include "paddock/scene/world_faces.h"
@@ -15,6 +16,10 @@ class MaterialWriter {
   MaterialWriter(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form);
 
   int material_for(const FaceGroup& group, bool with_images);
+  /// The same as `material`, which was made for the scene's `source`, but with one of its later frames.
+  int frame_of(int material, Index source, Index frame);
+  /// Those that have been made, with images, for one of the scene's.
+  std::vector<int> materials_of(Index source) const;
   /// Geometry and material, with the normals that a lit material needs.
   tinygltf::Primitive add_primitive(const Primitive& primitive, int index);
 
@@ -30,6 +35,9 @@ class MaterialWriter {
   WorldFaces world_;
   double flattest_wall_;
   std::map<std::tuple<Index, Attributes, std::string, bool>, int> materials_;
+  std::map<std::pair<int, Index>, int> frames_;
+  std::multimap<Index, int> made_for_;
+  std::set<Index> moving_textures_;
   std::map<std::tuple<Wrap, Wrap, bool>, int> samplers_;
   std::map<std::pair<int, int>, int> textures_;
 };

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "paddock/gltf/gltf_materials.h"
+#include "paddock/passes/pose.h"
 #include "paddock/passes/repair.h"
 
 namespace paddock {
@@ -30,6 +31,19 @@ struct NodeContent {
   bool is_template = false;
 };
 
+/// The lowest node that has all the bones in its tree. Blender needs it to find the bind pose.
+Index common_root(const Scene& scene, std::span<const Bone> bones) {
+  Index root = bones.front().node;
+  for (const Bone& bone : bones) {
+    for (Index other = bone.node; other != root;) {
+      Index& lower = other > root ? other : root;
+      lower = scene.nodes[lower].parent;
+      if (lower == kNoIndex) return kNoIndex;
+    }
+  }
+  return root;
+}
+
 constexpr const char* kLightsExtension = "KHR_lights_punctual";
 
 /// Later versions of tinygltf have a member for this, and drop the extension unless it is set too.
@@ -50,6 +64,12 @@ class VisualWriter {
     for (const FaceGroup* faces : faces_of_gates(classified)) {
       if (faces) gate_materials_.insert(material_of(scene_, *faces).name);
     }
+    for (const Animation& animation : scene_.animations) {
+      for (const Channel& channel : animation.channels) {
+        if (channel.path == ChannelPath::visibility) switched_.insert(channel.target);
+        if (channel.path == ChannelPath::scale) scaled_.insert(channel.target);
+      }
+    }
   }
 
   void write() {
@@ -57,9 +77,9 @@ class VisualWriter {
     add_hierarchy(true);
     if (form_ != CollisionForm::none) add_undrawn_faces();
     gltf_.main_nodes = placed_[0];
+    for (std::size_t i = 0; i < scene_.nodes.size(); ++i) add_skin(i);
     for (const Camera& camera : scene_.cameras) add_camera(camera);
     add_lights();
-    for (const Animation& animation : scene_.animations) add_animation(animation);
   }
 
  private:
@@ -97,6 +117,9 @@ class VisualWriter {
   void add_hierarchy(bool hidden) {
     const std::vector<NodeContent> by_node = contents(hidden ? Place::hidden_scene : Place::main_scene);
     std::vector<bool> needed(scene_.nodes.size());
+    for (const Mesh& mesh : scene_.meshes) {
+      for (const Bone& bone : mesh.bones) needed[bone.node] = !hidden;
+    }
     for (std::size_t i = scene_.nodes.size(); i-- > 0;) {
       const Node& node = scene_.nodes[i];
       needed[i] = needed[i] || !by_node[i].parts.empty() || (!hidden && node.mesh == kNoIndex);
@@ -115,10 +138,56 @@ class VisualWriter {
                   {"source_name", node.name},
                   {"attributes", json_of(node.attributes)}};
       if (form_ == CollisionForm::editable) extras["editable"] = true;
-      placed[i] = gltf_.add_node(name_for(node.name), node.parent == kNoIndex ? root : placed[node.parent], extras,
-                                 node.transform);
-      if (!by_node[i].parts.empty()) gltf_.model.nodes[placed[i]].mesh = mesh_for(node.mesh, by_node[i].parts);
+      if (node.billboard != Billboard::none)
+        extras["billboard"] = kBillboardNames.at(static_cast<std::size_t>(node.billboard));
+      const int parent = node.parent == kNoIndex ? root : placed[node.parent];
+      // An editor would export what has been scaled to nothing as just that.
+      const bool is_live = !hidden && form_ != CollisionForm::editable;
+      placed[i] = is_live ? add_switched_node(static_cast<Index>(i), parent, extras)
+                          : gltf_.add_node(name_for(node.name), parent, extras, node.transform);
+      std::vector<Part> parts = by_node[i].parts;
+      if (is_live) std::erase_if(parts, [&](const Part& part) { return add_frames(node, placed[i], part, extras); });
+      if (!parts.empty()) gltf_.model.nodes[placed[i]].mesh = mesh_for(node.mesh, parts, !hidden);
     }
+  }
+
+  /// Plain glTF hides a node by scaling it to nothing. One that needs its own scale gets a parent for that.
+  int add_switched_node(Index index, int parent, Json extras) {
+    const Node& node = scene_.nodes[index];
+    const std::string name = name_for(node.name);
+    const bool is_skinned = node.mesh != kNoIndex && !scene_.meshes[node.mesh].bones.empty();
+    if (is_skinned || (!node.dormant && !switched_.contains(index)))
+      return gltf_.add_node(name, parent, extras, node.transform);
+    Transform transform = node.transform;
+    if (transform.scale != vec3(1) || scaled_.contains(index)) {
+      parent = gltf_.switches[index] = gltf_.add_node(
+          name + " switch", parent, {{"role", "visual"}, {"switched", true}}, {.scale = vec3(node.dormant ? 0 : 1)});
+      return gltf_.add_node(name, parent, extras, transform);
+    }
+    extras["switched"] = true;
+    transform.scale = vec3(node.dormant ? 0 : 1);
+    return gltf_.switches[index] = gltf_.add_node(name, parent, extras, transform);
+  }
+
+  /// glTF cannot change a texture, so each frame is a child with a copy of the faces. Returns whether it has frames.
+  bool add_frames(const Node& node, int parent, const Part& part, Json extras) {
+    const Mesh& mesh = scene_.meshes[node.mesh];
+    const Index source = mesh.primitives[part.primitive].material;
+    const Material& material = scene_.materials[source];
+    if (material.frames.empty() || !material.image || mesh.deforms()) return false;
+    const int first = mesh_for(node.mesh, {part}, true);
+    extras.erase("billboard");
+    for (Index frame = 0; frame <= material.frames.size(); ++frame) {
+      extras["frame"] = frame;
+      if (frame > 0) extras["role"] = "frame";
+      const int added = gltf_.add_node(fmt::format("{} frame {}", name_for(node.name), frame), parent, extras,
+                                       {.scale = vec3(frame == 0 ? 1 : 0)});
+      gltf_.frame_nodes[source].emplace_back(frame, added);
+      tinygltf::Primitive primitive = gltf_.model.meshes[first].primitives[0];
+      if (frame > 0) primitive.material = materials_.frame_of(part.material, source, frame);
+      gltf_.model.nodes[added].mesh = frame == 0 ? first : gltf_.add_mesh(mesh_name_for(mesh.name), {primitive});
+    }
+    return true;
   }
 
   /// Godot puts the file's name and an underscore before that of a mesh, which makes a suffix of "Col01".
@@ -155,17 +224,25 @@ class VisualWriter {
     }
   }
 
-  int mesh_for(Index mesh_index, const std::vector<Part>& parts) {
-    const auto [known, is_new] = meshes_.try_emplace({mesh_index, parts});
-    if (!is_new) return known->second;
+  int mesh_for(Index mesh_index, const std::vector<Part>& parts, bool may_deform) {
     const Mesh& mesh = scene_.meshes[mesh_index];
+    const bool deforms = may_deform && mesh.deforms();
+    const auto [known, is_new] = meshes_.try_emplace({mesh_index, parts, deforms});
+    if (!is_new) return known->second;
     std::vector<tinygltf::Primitive> primitives;
     for (const Part& part : parts) {
       const Primitive& whole = mesh.primitives[part.primitive];
-      primitives.push_back(part.faces.empty() ? materials_.add_primitive(whole, part.material)
-                                              : materials_.add_primitive(subset(whole, part.faces), part.material));
+      if (part.faces.empty() && !mesh.deforms()) {
+        primitives.push_back(materials_.add_primitive(whole, part.material));
+        continue;
+      }
+      Primitive changed = part.faces.empty() ? whole : subset(whole, part.faces);
+      if (!deforms) freeze(changed);
+      primitives.push_back(materials_.add_primitive(in_bind_pose(std::move(changed)), part.material));
     }
-    return known->second = gltf_.add_mesh(mesh_name_for(mesh.name), std::move(primitives));
+    known->second = gltf_.add_mesh(mesh_name_for(mesh.name), std::move(primitives));
+    if (deforms) gltf_.model.meshes.back().weights.assign(mesh.weights.begin(), mesh.weights.end());
+    return known->second;
   }
 
   void add_camera(const Camera& camera) {
@@ -195,28 +272,11 @@ class VisualWriter {
     if (!lights.empty()) gltf_.model.extensions[gltf_.use(kLightsExtension)] = to_value({{"lights", lights}});
   }
 
-  void add_animation(const Animation& source) {
-    tinygltf::Animation animation;
-    animation.name = defused_name(source.name);
-    animation.extras = to_value({{"loop", source.loops}});
-    for (const Channel& channel : source.channels) {
-      // Godot skips the second scene, and logs an error for each channel that leads there.
-      if (placed_[0][channel.node] < 0) continue;
-      const int components = channel.path == ChannelPath::rotation ? 4 : 3;
-      std::vector<float> values;
-      for (const vec4& value : channel.values) values.insert(values.end(), &value.x, &value.x + components);
-      const auto [times, is_new] = times_.try_emplace(channel.times);
-      if (is_new) times->second = gltf_.add_floats(channel.times, 1, 0, true);
-      tinygltf::AnimationSampler& sampler = animation.samplers.emplace_back();
-      sampler.input = times->second;
-      sampler.output = gltf_.add_floats(values, components, 0);
-      sampler.interpolation = channel.step ? "STEP" : "LINEAR";
-      tinygltf::AnimationChannel& added = animation.channels.emplace_back();
-      added.sampler = static_cast<int>(animation.samplers.size() - 1);
-      added.target_node = placed_[0][channel.node];
-      added.target_path = std::array{"translation", "rotation", "scale"}.at(static_cast<std::size_t>(channel.path));
-    }
-    if (!animation.channels.empty()) gltf_.model.animations.push_back(std::move(animation));
+  void add_skin(std::size_t index) {
+    const Index mesh = scene_.nodes[index].mesh;
+    if (placed_[0][index] < 0 || mesh == kNoIndex || scene_.meshes[mesh].bones.empty()) return;
+    if (tinygltf::Node& node = gltf_.model.nodes[placed_[0][index]]; node.mesh >= 0)
+      node.skin = gltf_.add_skin(scene_.meshes[mesh].bones, common_root(scene_, scene_.meshes[mesh].bones));
   }
 
   GltfBuilder& gltf_;
@@ -226,8 +286,8 @@ class VisualWriter {
   CollisionForm form_;
   std::set<std::string> gate_materials_;
   std::array<std::vector<int>, 2> placed_;  ///< Each node's index in the main and the hidden scene, or -1.
-  std::map<std::pair<Index, std::vector<Part>>, int> meshes_;
-  std::map<std::vector<float>, int> times_;
+  std::map<std::tuple<Index, std::vector<Part>, bool>, int> meshes_;
+  std::set<Index> switched_, scaled_;  ///< The nodes whose visibility, and whose scale, is animated.
 };
 
 }  // namespace

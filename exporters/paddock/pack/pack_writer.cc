@@ -44,11 +44,9 @@ PackWriter::Prepared PackWriter::prepare_scene(const ClassifiedScene& classified
                 .sky = classified.scene.sky,
                 .materials = std::exchange(made.tables[PDK_MATERIALS], {}),
                 .minimap = std::exchange(made.tables[PDK_MINIMAP], {}),
+                .frames = std::exchange(made.tables[PDK_FRAMES], {}),
                 .finishes = std::move(made.finishes),
                 .is_scene = true};
-  if (!made.second_uvs.empty())
-    item.sections.push_back(
-        store_section(kSecondUvSection, sizeof(vec2), to_bytes(raw_bytes(made.second_uvs)), options_.compress));
   for (int table = 0; table < PDK_TABLE_COUNT; ++table) {
     if (made.tables[table].empty()) continue;
     item.sections.push_back(store_section(pdk_table_kinds[table].type, pdk_table_kinds[table].size,
@@ -91,6 +89,8 @@ void PackWriter::add(Prepared item) {
               with_pack_images<pdk_material>(item.materials, images), owner);
   write_table(pdk_table_kinds[PDK_MINIMAP].type, sizeof(pdk_minimap),
               with_pack_images<pdk_minimap>(item.minimap, images), owner);
+  write_table(pdk_table_kinds[PDK_FRAMES].type, sizeof(pdk_frame), with_pack_images<pdk_frame>(item.frames, images),
+              owner);
   for (FinishRecord& finish : item.finishes) {
     for (FinishRecord::Map& map : finish.maps) map.image = map.image == PDK_NONE ? PDK_NONE : images[map.image];
   }

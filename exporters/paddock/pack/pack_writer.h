@@ -35,7 +35,7 @@ class PackWriter {
     std::string name, sky;
     std::vector<StoredSection> sections;
     std::vector<PreparedImage> images;
-    Bytes materials, minimap;            ///< The tables that wait for the images' indices.
+    Bytes materials, minimap, frames;    ///< The tables that wait for the images' indices.
     std::vector<FinishRecord> finishes;  ///< So do these.
     bool is_scene = false;
   };

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "paddock/base/error.h"
+#include "paddock/pack/motion_tables.h"
 #include "paddock/scene/runtime_types.h"
 #include "paddock/scene/world_faces.h"
 
@@ -13,7 +14,7 @@ namespace {
 
 constexpr std::uint32_t flag_if(bool condition, std::uint32_t flag) { return condition ? flag : 0; }
 
-class TableWriter {
+class TableWriter : SceneTables {
  public:
   explicit TableWriter(const ClassifiedScene& classified) : classified_(classified), scene_(classified.scene) {}
 
@@ -28,25 +29,10 @@ class TableWriter {
     add_meshes_and_groups();
     add_gameplay();
     add_attachments();
-    return std::move(result_);
+    return std::move(*this);
   }
 
  private:
-  std::uint32_t count(int table) const { return result_.tables[table].size() / pdk_table_kinds[table].size; }
-
-  template <class Range>
-  pdk_range add_all(int table, const Range& records) {
-    const pdk_range range{count(table), static_cast<std::uint32_t>(std::size(records))};
-    const ByteView bytes = raw_bytes(records);
-    result_.tables[table].insert(result_.tables[table].end(), bytes.begin(), bytes.end());
-    return range;
-  }
-
-  template <class Record>
-  std::uint32_t add(int table, const Record& record) {
-    return add_all(table, std::span(&record, 1)).first;
-  }
-
   /// For items that the runtime stores in a type of its own.
   template <class Item>
   pdk_range add_converted(int table, const std::vector<Item>& items) {
@@ -68,12 +54,6 @@ class TableWriter {
                                         static_cast<float>(std::clamp(parse_number(value).value_or(0), -1e38, 1e38))});
     }
     return range;
-  }
-
-  std::uint32_t image(const ImagePtr& source) {
-    if (!source) return PDK_NONE;
-    const auto known = std::ranges::find(result_.images, source);
-    return known != result_.images.end() ? known - result_.images.begin() : append(result_.images, source);
   }
 
   void add_nodes() {
@@ -120,7 +100,7 @@ class TableWriter {
       return FinishRecord::Map{image(map.image), number_of(map.wrap_u), number_of(map.wrap_v),
                                map.uses_second_uvs ? 1U : 0U};
     });
-    result_.finishes.push_back(record);
+    finishes.push_back(record);
   }
 
   std::uint32_t class_index(const std::string& name) {
@@ -151,9 +131,6 @@ class TableWriter {
   }
 
   void add_meshes_and_groups() {
-    const auto add_if_any = [&](int table, const auto& values) {
-      return values.empty() ? PDK_NONE : add_all(table, values).first;
-    };
     std::vector<std::uint32_t> first_primitive;
     for (const Mesh& mesh : scene_.meshes) {
       add(PDK_MESHES, pdk_mesh{text(mesh.name),
@@ -164,10 +141,6 @@ class TableWriter {
             pdk_primitive{p.material, flag_if(p.hidden, PDK_SOURCE_HIDDEN), add_all(PDK_POSITIONS, p.positions),
                           add_all(PDK_FACES, p.faces), add_if_any(PDK_NORMALS, p.normals), add_if_any(PDK_UVS, p.uvs),
                           add_if_any(PDK_COLORS, p.colors)});
-        if (!uses_second_uvs(scene_.materials[p.material])) continue;
-        const std::size_t first = result_.second_uvs.size();
-        result_.second_uvs.insert(result_.second_uvs.end(), p.second_uvs.begin(), p.second_uvs.end());
-        result_.second_uvs.resize(first + p.positions.size());
       }
     }
     // Built-in classes come first, so that their indices are the same in every scene.
@@ -212,21 +185,10 @@ class TableWriter {
   }
 
   void add_attachments() {
-    for (const Animation& animation : scene_.animations) {
-      add(PDK_ANIMATIONS, pdk_animation{text(animation.name),
-                                        animation.loops,
-                                        {count(PDK_CHANNELS), static_cast<std::uint32_t>(animation.channels.size())}});
-      for (const Channel& channel : animation.channels) {
-        add(PDK_CHANNELS, pdk_channel{channel.node,
-                                      number_of(channel.path),
-                                      channel.step,
-                                      {count(PDK_KEYS), static_cast<std::uint32_t>(channel.times.size())}});
-        for (std::size_t i = 0; i < channel.times.size(); ++i) {
-          const vec4 value = channel.values[i];
-          add(PDK_KEYS, pdk_key{channel.times[i], {value.x, value.y, value.z, value.w}});
-        }
-      }
-    }
+    std::vector<pdk_text> names;
+    names.reserve(scene_.animations.size());
+    for (const Animation& animation : scene_.animations) names.push_back(text(animation.name));
+    add_motion_tables(scene_, names, *this);
     for (const Camera& c : scene_.cameras)
       add(PDK_CAMERAS, pdk_camera{c.node, c.vertical_fov, c.near_plane, c.far_plane});
     for (const Light& l : scene_.lights)
@@ -244,7 +206,6 @@ class TableWriter {
 
   const ClassifiedScene& classified_;
   const Scene& scene_;
-  SceneTables result_;
   std::map<std::string, pdk_text> texts_;
   std::map<std::string, std::uint32_t> classes_;
   std::map<std::string, std::uint32_t> verdicts_;

@@ -10,6 +10,16 @@
 namespace paddock {
 namespace {
 
+bool has_switches(const Scene& scene) {
+  const auto switches = [](const Channel& channel) {
+    return channel.path == ChannelPath::visibility || channel.path == ChannelPath::frame;
+  };
+  return std::ranges::any_of(scene.nodes, &Node::dormant) ||
+         std::ranges::any_of(scene.animations, [&](const Animation& animation) {
+           return std::ranges::any_of(animation.channels, switches);
+         });
+}
+
 /// Hashes each source file once, however many scenes share it.
 class Fingerprints {
  public:
@@ -97,6 +107,11 @@ class Exporter {
                       .sources = {fingerprints_.record("", "", {ref.file})},
                       .warnings = loaded.warnings,
                       .summary = summary_of(loaded)};
+    if (options_.collision == CollisionForm::editable && has_switches(loaded.scene)) {
+      item.warnings.emplace_back(
+          "in the editable form, nothing is hidden or changes its picture; `repack` keeps the game's own keys");
+      session_.warn(ref.id + ": " + item.warnings.back());
+    }
     for (const Companion& companion : loaded.companions) {
       item.sources.push_back(fingerprints_.record(companion.kind, companion.name, companion));
     }

@@ -96,7 +96,7 @@ Sources Session::sources() const {
 
 std::uint64_t Session::settings_hash() const {
   // Raise it when the same input comes to be read differently, so that earlier exports are made again.
-  constexpr int kRevision = 2;
+  constexpr int kRevision = 3;
   const ReadOptions& read = options_.read;
   return fast_hash(
       text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision, options_.route_is_open,

@@ -1,73 +1,50 @@
 #include "paddock/render/posture.h"
 
-#include <algorithm>
-#include <glm/ext/matrix_transform.hpp>
-#include <map>
-
-#include "paddock/scene/runtime_types.h"
-
 namespace paddock {
-namespace {
 
-vec4 four_floats(const float (&v)[4]) { return {v[0], v[1], v[2], v[3]}; }
-quat rotation_from(vec4 v) { return glm::normalize(quat(v.w, v.x, v.y, v.z)); }
-
-vec4 value_at(const pdk_scene* scene, const pdk_channel& channel, float seconds) {
-  const auto key = [&](std::uint32_t i) -> const pdk_key& { return *pdk_key_at(scene, channel.keys.first + i); };
-  std::uint32_t before = 0;
-  for (std::uint32_t after = channel.keys.count; after - before > 1;) {
-    const std::uint32_t middle = before + (after - before) / 2;
-    (key(middle).seconds <= seconds ? before : after) = middle;
-  }
-  const vec4 from = four_floats(key(before).value);
-  if (channel.steps != 0 || before + 1 == channel.keys.count) return from;
-  const vec4 to = four_floats(key(before + 1).value);
-  const float share = saturate((seconds - key(before).seconds) / (key(before + 1).seconds - key(before).seconds));
-  return channel.path == PDK_ROTATION ? as_vec4(glm::slerp(rotation_from(from), rotation_from(to), share))
-                                      : glm::mix(from, to, share);
+Posture::Posture(const pdk_scene* scene)
+    : scene_(scene),
+      nodes_(pdk_count(scene, PDK_NODES)),
+      materials_(pdk_count(scene, PDK_MATERIALS)),
+      weights_(pdk_weight_count(scene)) {
+  const pdk_posture posture = raw();
+  pdk_rest(scene, &posture);
 }
 
-void play(const pdk_scene* scene, const pdk_animation& animation, double seconds,
-          std::map<std::uint32_t, pdk_node>& moved) {
-  std::vector<const pdk_channel*> channels;
-  float length = 0;
-  for (std::uint32_t i = 0; i < animation.channels.count; ++i) {
-    const pdk_channel* channel = pdk_channel_at(scene, animation.channels.first + i);
-    if (channel->keys.count == 0) continue;
-    channels.push_back(channel);
-    length = std::max(length, pdk_key_at(scene, channel->keys.first + channel->keys.count - 1)->seconds);
-  }
-  const auto time = static_cast<float>(animation.loops != 0 && length > 0 ? std::fmod(seconds, length) : seconds);
-  for (const pdk_channel* channel : channels) {
-    pdk_node& node = moved.try_emplace(channel->node, *pdk_node_at(scene, channel->node)).first->second;
-    const vec4 value = value_at(scene, *channel, time);
-    if (channel->path == PDK_TRANSLATION) node.translation = to_pdk(vec3(value));
-    if (channel->path == PDK_SCALE) node.scale = to_pdk(vec3(value));
-    for (int i = 0; i < 4 && channel->path == PDK_ROTATION; ++i) node.rotation[i] = value[i];
-  }
+pdk_posture Posture::raw() const {
+  auto& self = const_cast<Posture&>(*this);
+  return {self.nodes_.data(), self.materials_.data(), self.weights_.data()};
 }
 
-}  // namespace
-
-Posture stored_posture(const pdk_scene* scene) {
-  Posture posture(pdk_count(scene, PDK_NODES));
-  for (std::uint32_t i = 0; i < posture.size(); ++i) posture[i] = from_pdk(pdk_node_at(scene, i)->world);
-  return posture;
+void Posture::play(std::uint32_t animation, double seconds, float share) {
+  const pdk_posture posture = raw();
+  pdk_play(scene_, animation, seconds, share, &posture);
 }
 
-Posture posture_at(const pdk_scene* scene, double seconds) {
-  std::map<std::uint32_t, pdk_node> moved;
-  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_ANIMATIONS); ++i)
-    play(scene, *pdk_animation_at(scene, i), seconds, moved);
-  Posture posture = stored_posture(scene);
-  for (std::uint32_t i = 0; i < posture.size(); ++i) {
-    const pdk_node& stored = *pdk_node_at(scene, i);
-    if (!moved.contains(i) && !moved.contains(stored.parent)) continue;
-    const pdk_node& node = moved.try_emplace(i, stored).first->second;
-    const glm::mat4 placed =
-        glm::translate(node.parent == PDK_NONE ? glm::mat4(1) : posture[node.parent], from_pdk(node.translation));
-    posture[i] = glm::scale(placed * glm::mat4_cast(rotation_from(four_floats(node.rotation))), from_pdk(node.scale));
-  }
+void Posture::play_all(double seconds) {
+  const pdk_posture posture = raw();
+  pdk_play_all(scene_, seconds, &posture);
+}
+
+void Posture::place(const std::optional<Pose>& camera) {
+  const pdk_posture posture = raw();
+  const pdk_pose eye = to_pdk(camera.value_or(Pose()));
+  pdk_place_nodes(scene_, camera ? &eye : nullptr, &posture);
+}
+
+Posture::Vertices Posture::deformed(std::uint32_t node, std::uint32_t primitive) const {
+  const std::size_t count = pdk_primitive_at(scene_, primitive)->vertices.count;
+  Vertices vertices{std::vector<pdk_vec3>(count), std::vector<vec2>(count)};
+  const pdk_posture posture = raw();
+  pdk_deform(scene_, &posture, node, primitive, vertices.positions.data(), nullptr,
+             reinterpret_cast<float*>(vertices.uvs.data()));
+  return vertices;
+}
+
+Posture posture_at(const pdk_scene* scene, double seconds, const std::optional<Pose>& camera) {
+  Posture posture(scene);
+  posture.play_all(seconds);
+  posture.place(camera);
   return posture;
 }
 

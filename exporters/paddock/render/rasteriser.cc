@@ -159,6 +159,7 @@ class Scan {
   }
 
   Color tint() const { return style_.tint; }
+  vec2 uv_of(const Vertex& vertex) const { return style_.uv_transform * glm::vec3(vertex.uv, 1); }
 
   /// Most faces of a far scene are turned away, lie between the pixels, or are another painter's. This finds nearly all
   /// of those quickly, and leaves any doubt to fill().
@@ -294,7 +295,8 @@ bool is_outside(const std::array<vec4, 3>& clips) {
     if (is_uncut ? scan.can_skip(painter, clips) : is_outside(clips)) continue;
 
     const auto corner = [&](int i) {
-      return Corner{clips[i], triangles[first + i].uv, channels_of(product(triangles[first + i].color, scan.tint()))};
+      return Corner{clips[i], scan.uv_of(triangles[first + i]),
+                    channels_of(product(triangles[first + i].color, scan.tint()))};
     };
     std::array<Corner, 4> kept{};
     int count = 0;

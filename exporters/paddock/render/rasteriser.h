@@ -4,6 +4,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
+#include <glm/mat3x2.hpp>
 #include "paddock/render/texture.h"
 
 /// Draws triangles on the CPU. Depth is reversed: z / w is 1 on the near plane, and falls towards 0 with distance.
@@ -49,6 +50,7 @@ struct Style {
   bool double_sided = false;  ///< Otherwise only counter-clockwise faces are drawn.
   Color tint = ~0U;           ///< Multiplies the vertices' colours.
   const Haze* haze = nullptr;
+  glm::mat3x2 uv_transform{1};
 };
 
 struct Piece {

@@ -10,15 +10,39 @@
 namespace paddock {
 namespace {
 
-std::vector<raster::Vertex> vertices_of(const pdk_scene* scene, std::uint32_t group_index,
-                                        const pdk_material& material) {
+vec4 displayed(const float (&color)[4]) {
+  return {linear_to_srgb(color[0]), linear_to_srgb(color[1]), linear_to_srgb(color[2]), color[3]};
+}
+
+vec4 channels_in(raster::Color color) { return vec4(std::bit_cast<glm::vec<4, std::uint8_t>>(color)) / 255.0F; }
+
+raster::Color color_of(vec4 channels) {
+  return std::bit_cast<raster::Color>(
+      glm::vec<4, std::uint8_t>(glm::round(vec4(saturate(vec3(channels)), saturate(channels.a)) * 255.0F)));
+}
+
+/// The primitive's vertices for each face of a group in turn, counter-clockwise in the world.
+std::vector<std::uint32_t> corners_of(const pdk_scene* scene, std::uint32_t group_index) {
+  const pdk_group& group = *pdk_group_at(scene, group_index);
+  pdk_geometry geometry;
+  pdk_get_geometry(scene, group.primitive, &geometry);
+  const bool is_mirrored = glm::determinant(dmat3(from_pdk(pdk_node_at(scene, group.node)->world))) < 0;
+  std::vector<std::uint32_t> corners;
+  for (const std::size_t face : std::span(pdk_group_faces(scene, group_index), group.faces.count)) {
+    for (const int corner : {0, is_mirrored ? 2 : 1, is_mirrored ? 1 : 2})
+      corners.push_back(geometry.indices[3 * face + corner]);
+  }
+  return corners;
+}
+
+std::vector<raster::Vertex> vertices_of(const pdk_scene* scene, std::uint32_t group_index, const pdk_material& material,
+                                        bool with_color = true) {
   const pdk_group& group = *pdk_group_at(scene, group_index);
   pdk_geometry geometry;
   pdk_get_geometry(scene, group.primitive, &geometry);
   const glm::mat4 world = from_pdk(pdk_node_at(scene, group.node)->world);
-  const std::array<int, 3> order = glm::determinant(mat3(world)) < 0 ? std::array{0, 2, 1} : std::array{0, 1, 2};
-  vec4 tint(linear_to_srgb(material.color[0]), linear_to_srgb(material.color[1]), linear_to_srgb(material.color[2]),
-            material.color[3]);
+
+  vec4 tint = with_color ? displayed(material.color) : vec4(1);
   const bool stands_in = (material.flags & PDK_TEXTURE_MISSING) != 0;
   if (stands_in) {
     const Rgba color = stand_in_color(pdk_class_name(scene, pdk_verdict_at(scene, group.verdict)->material_class),
@@ -30,8 +54,9 @@ std::vector<raster::Vertex> vertices_of(const pdk_scene* scene, std::uint32_t gr
       (material.flags & PDK_UNLIT) == 0 || stands_in || (material.image == PDK_NONE && !geometry.colors);
 
   std::vector<raster::Vertex> vertices;
-  for (const std::size_t face : std::span(pdk_group_faces(scene, group_index), group.faces.count)) {
-    const auto index = [&](int corner) -> std::size_t { return geometry.indices[3 * face + order[corner]]; };
+  const std::vector<std::uint32_t> corners = corners_of(scene, group_index);
+  for (std::size_t first = 0; first < corners.size(); first += 3) {
+    const auto index = [&](int corner) -> std::size_t { return corners[first + corner]; };
     Triangle triangle;
     for (int corner = 0; corner < 3; ++corner)
       triangle[corner] = world * vec4(from_pdk(geometry.positions[index(corner)]), 1);
@@ -91,6 +116,20 @@ Repaint repaint_of(const pdk::Pack& pack, const pdk_scene* scene, Rgba paint) {
   return repaint;
 }
 
+raster::Style style_of(const pdk_material& material) {
+  const auto wrap = [](std::uint32_t mode) {
+    return mode == PDK_CLAMP ? raster::Wrap::clamp : mode == PDK_MIRROR ? raster::Wrap::mirror : raster::Wrap::repeat;
+  };
+  return {.blend = (material.flags & PDK_ADDITIVE) != 0 ? raster::Blend::add
+                   : material.alpha_mode == PDK_BLEND   ? raster::Blend::alpha
+                   : material.alpha_mode == PDK_MASK    ? raster::Blend::mask
+                                                        : raster::Blend::opaque,
+          .cutoff = static_cast<std::uint8_t>(saturate(material.alpha_cutoff) * 255),
+          .wrap_u = wrap(material.wrap_u),
+          .wrap_v = wrap(material.wrap_v),
+          .double_sided = (material.flags & PDK_DOUBLE_SIDED) != 0};
+}
+
 bool may_be_seen(const Bounds& bounds, const glm::mat4& to_clip) {
   const glm::mat4 rows = glm::transpose(to_clip);
   const std::array planes{rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1],
@@ -126,20 +165,30 @@ View View::from_within(const glm::mat4& to_world) const {
 
 Stage::Stage(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> paint) {
   const std::optional<Repaint> repaint = paint ? std::optional(repaint_of(pack, scene, *paint)) : std::nullopt;
+  const Posture still(scene);
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_GROUPS); ++i) {
     const pdk_group& group = *pdk_group_at(scene, i);
     if ((pdk_verdict_at(scene, group.verdict)->flags & PDK_DRAWN) == 0) continue;
     const pdk_material& material = material_of_group(scene, group);
-    std::vector<raster::Vertex> vertices = vertices_of(scene, i, material);
-    if (repaint && (material.image == PDK_NONE || (material.flags & PDK_TEXTURE_MISSING) != 0)) {
-      for (raster::Vertex& vertex : vertices)
-        vertex.color = packed(repaint->applied_to(std::bit_cast<Rgba>(vertex.color)));
+    const bool is_missing = (material.flags & PDK_TEXTURE_MISSING) != 0;
+    Batch batch{.style = style_of(material),
+                .node = group.node,
+                .to_world = still.matrix(group.node),
+                .material = pdk_primitive_at(scene, group.primitive)->material,
+                .has_own_colors = is_missing || (repaint && material.image == PDK_NONE),
+                .is_dormant = !still.shows(group.node)};
+    batch.vertices = vertices_of(scene, i, material, batch.has_own_colors);
+    for (raster::Vertex& vertex :
+         std::span(batch.vertices).first(repaint && batch.has_own_colors ? batch.vertices.size() : 0))
+      vertex.color = packed(repaint->applied_to(std::bit_cast<Rgba>(vertex.color)));
+    for (std::uint32_t frame = 0; !is_missing && pdk_frame_image(scene, batch.material, frame) != PDK_NONE; ++frame)
+      add_texture(pack, pdk_frame_image(scene, batch.material, frame), repaint);
+    dress(batch, still.material(batch.material), batch.style);
+    if (pdk_mesh_deforms(scene, pdk_node_at(scene, group.node)->mesh)) {
+      batch.primitive = group.primitive;
+      batch.corners = corners_of(scene, i);
     }
-    add({std::move(vertices),
-         style_of(pack, material, repaint),
-         {},
-         group.node,
-         from_pdk(pdk_node_at(scene, group.node)->world)});
+    add(std::move(batch));
   }
 }
 
@@ -158,29 +207,24 @@ Stage::Stage(const pdk_scene* scene) {
 
 Stage::Stage(std::vector<raster::Vertex> triangles) { add({std::move(triangles)}); }
 
-raster::Style Stage::style_of(const pdk::Pack& pack, const pdk_material& material,
-                              const std::optional<Repaint>& repaint) {
-  if (material.image != PDK_NONE && !textures_.contains(material.image)) {
-    const pdk::Buffer image = image_or_white(pack, material.image);
-    std::vector<Rgba> texels = texels_of(*image);
-    for (Rgba& texel : texels) texel = repaint ? repaint->applied_to(texel) : texel;
-    textures_.try_emplace(material.image, std::span(reinterpret_cast<const std::uint8_t*>(texels.data()), image->size),
-                          image->width, image->height);
-  }
-  const auto wrap = [](std::uint32_t mode) {
-    return mode == PDK_CLAMP ? raster::Wrap::clamp : mode == PDK_MIRROR ? raster::Wrap::mirror : raster::Wrap::repeat;
-  };
-  return {.texture = material.image == PDK_NONE || (material.flags & PDK_TEXTURE_MISSING) != 0
-                         ? nullptr
-                         : &textures_.at(material.image),
-          .blend = (material.flags & PDK_ADDITIVE) != 0 ? raster::Blend::add
-                   : material.alpha_mode == PDK_BLEND   ? raster::Blend::alpha
-                   : material.alpha_mode == PDK_MASK    ? raster::Blend::mask
-                                                        : raster::Blend::opaque,
-          .cutoff = static_cast<std::uint8_t>(saturate(material.alpha_cutoff) * 255),
-          .wrap_u = wrap(material.wrap_u),
-          .wrap_v = wrap(material.wrap_v),
-          .double_sided = (material.flags & PDK_DOUBLE_SIDED) != 0};
+void Stage::add_texture(const pdk::Pack& pack, std::uint32_t image, const std::optional<Repaint>& repaint) {
+  if (textures_.contains(image)) return;
+  const pdk::Buffer buffer = image_or_white(pack, image);
+  std::vector<Rgba> texels = texels_of(*buffer);
+  for (Rgba& texel : texels) texel = repaint ? repaint->applied_to(texel) : texel;
+  textures_.try_emplace(image, std::span(reinterpret_cast<const std::uint8_t*>(texels.data()), buffer->size),
+                        buffer->width, buffer->height);
+}
+
+void Stage::dress(const Batch& batch, const pdk_material_state& state, raster::Style& style) const {
+  const auto texture = textures_.find(state.image);
+  style.texture = texture == textures_.end() ? nullptr : &texture->second;
+  const float sine = std::sin(state.uv_rotation), cosine = std::cos(state.uv_rotation);
+  const glm::mat3x2 moved(vec2(cosine, -sine) * state.uv_scale[0], vec2(sine, cosine) * state.uv_scale[1],
+                          vec2(state.uv_offset[0], state.uv_offset[1]));
+  if (is_finite(vec4(moved[0], moved[1])) && is_finite(moved[2])) style.uv_transform = moved;
+  if (batch.has_own_colors) return;
+  style.tint = color_of(displayed(state.color));
 }
 
 void Stage::add(Batch batch) {
@@ -191,41 +235,61 @@ void Stage::add(Batch batch) {
   batches_.push_back(std::move(batch));
 }
 
-std::vector<raster::Piece> Stage::pieces(const View& view, bool blended) const {
-  const auto to_world = [&](const Batch& batch) -> const glm::mat4& {
-    return batch.node < view.posture.size() ? view.posture[batch.node] : batch.to_world;
-  };
+raster::Piece Stage::piece_of(const Batch& batch, const View& view, Deformed& deformed) const {
+  raster::Piece piece{batch.vertices, batch.style, batch.to_world};
+  if (view.posture && batch.node != PDK_NONE) {
+    dress(batch, view.posture->material(batch.material), piece.style);
+    piece.to_world = batch.corners.empty() ? view.posture->matrix(batch.node) : glm::mat4(1);
+  }
+  if (view.posture && !batch.corners.empty()) {
+    const Posture::Vertices moved = view.posture->deformed(batch.node, batch.primitive);
+    std::vector<raster::Vertex>& vertices = deformed.emplace_back(batch.vertices);
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      vertices[i].position = from_pdk(moved.positions[batch.corners[i]]);
+      vertices[i].uv = moved.uvs[batch.corners[i]];
+    }
+    piece.triangles = vertices;
+  }
+  piece.style.haze = view.haze;
+  const raster::Color tint = (batch.node < view.tints.size() ? view.tints[batch.node] : ~0U) & 0xFFFFFF;
+  piece.style.tint = color_of(channels_in(piece.style.tint) * channels_in(tint | raster::Color{view.opacity} << 24));
+  return piece;
+}
+
+std::vector<raster::Piece> Stage::pieces(const View& view, bool blended, Deformed& deformed) const {
   // Opaque batches go from near to far, so that hidden pixels are not textured. Blended ones go the other way.
   std::vector<std::pair<float, const Batch*>> seen;
   for (const Batch& batch : batches_) {
+    const bool is_posed = view.posture && batch.node != PDK_NONE;
     if ((batch.style.blend >= raster::Blend::alpha || view.opacity < 255) != blended ||
-        !may_be_seen(batch.bounds, view.to_clip * to_world(batch)))
+        (is_posed ? !view.posture->shows(batch.node) : batch.is_dormant))
       continue;
-    const float distance = glm::distance(view.eye, vec3(to_world(batch) * vec4(batch.bounds.centre(), 1)));
+    const glm::mat4 to_world = is_posed ? view.posture->matrix(batch.node) : batch.to_world;
+    // What deforms may leave its bounds.
+    if (batch.corners.empty() && !may_be_seen(batch.bounds, view.to_clip * to_world)) continue;
+    const float distance = glm::distance(view.eye, vec3(to_world * vec4(batch.bounds.centre(), 1)));
     if (!std::isnan(distance)) seen.emplace_back(blended ? -distance : distance, &batch);
   }
   std::ranges::sort(seen);
   std::vector<raster::Piece> result;
   result.reserve(seen.size());
   for (const auto& [distance, batch] : seen) {
-    raster::Style style = batch->style;
-    style.haze = view.haze;
-    style.tint = ((batch->node < view.tints.size() ? view.tints[batch->node] : ~0U) & 0xFFFFFF) |
-                 raster::Color{view.opacity} << 24;
+    raster::Style& style = result.emplace_back(piece_of(*batch, view, deformed)).style;
     if (blended) style.blend = std::max(style.blend, raster::Blend::alpha);
-    result.push_back({batch->vertices, style, to_world(*batch)});
   }
   return result;
 }
 
 void Stage::draw(raster::Painter& painter, const View& view, bool blended) const {
-  for (const raster::Piece& piece : pieces(view, blended))
+  Deformed deformed;
+  for (const raster::Piece& piece : pieces(view, blended, deformed))
     painter.draw(piece.triangles, view.to_clip * piece.to_world, piece.style, view.depth_scale);
 }
 
 void Stage::draw_edges(raster::Painter& painter, const View& view, raster::Color color) const {
+  Deformed deformed;
   for (const bool blended : {false, true}) {
-    for (const raster::Piece& piece : pieces(view, blended)) {
+    for (const raster::Piece& piece : pieces(view, blended, deformed)) {
       const glm::mat4 to_clip = view.to_clip * piece.to_world;
       for (std::size_t i = 0; i < piece.triangles.size(); ++i)
         painter.segment(piece.triangles[i].position, piece.triangles[i % 3 == 2 ? i - 2 : i + 1].position, to_clip, 1,
@@ -235,7 +299,8 @@ void Stage::draw_edges(raster::Painter& painter, const View& view, raster::Color
 }
 
 void Stage::draw_still(raster::Painter& painter, const View& view) const {
-  for (const bool blended : {false, true}) painter.draw_all(pieces(view, blended), view.to_clip);
+  Deformed deformed;
+  for (const bool blended : {false, true}) painter.draw_all(pieces(view, blended, deformed), view.to_clip);
 }
 
 }  // namespace paddock

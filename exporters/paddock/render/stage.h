@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include <deque>
 #include "paddock.hpp"
 #include "paddock/base/math.h"
 #include "paddock/render/posture.h"
@@ -25,7 +26,7 @@ struct View {
   float depth_scale = 1;
   const raster::Haze* haze = nullptr;
   std::uint8_t opacity = 255;
-  std::span<const glm::mat4> posture;    ///< Empty for the stored one.
+  const Posture* posture = nullptr;      ///< Null for the still.
   std::span<const raster::Color> tints;  ///< For each node, or empty.
 
   /// For drawing something in a frame of its own.
@@ -62,11 +63,20 @@ class Stage {
     Bounds bounds;
     std::uint32_t node = PDK_NONE;
     glm::mat4 to_world{1};
+    std::uint32_t material = PDK_NONE;
+    bool has_own_colors = true;  ///< Its material's colour is in its vertices, so that it cannot change.
+    bool is_dormant = false;
+    std::uint32_t primitive = PDK_NONE;  ///< If that deforms,
+    std::vector<std::uint32_t> corners;  ///< which of its vertices each of these is.
   };
+  /// The vertices of batches that have been deformed, for as long as they are drawn.
+  using Deformed = std::deque<std::vector<raster::Vertex>>;
 
-  raster::Style style_of(const pdk::Pack& pack, const pdk_material& material, const std::optional<Repaint>& repaint);
+  void add_texture(const pdk::Pack& pack, std::uint32_t image, const std::optional<Repaint>& repaint);
+  void dress(const Batch& batch, const pdk_material_state& state, raster::Style& style) const;
+  raster::Piece piece_of(const Batch& batch, const View& view, Deformed& deformed) const;
   void add(Batch batch);
-  std::vector<raster::Piece> pieces(const View& view, bool blended) const;
+  std::vector<raster::Piece> pieces(const View& view, bool blended, Deformed& deformed) const;
   void draw(raster::Painter& painter, const View& view, bool blended) const;
 
   std::map<std::uint32_t, raster::Texture> textures_;

@@ -56,7 +56,7 @@ class DataMaker {
  public:
   DataMaker(const ClassifiedScene& classified, const ClaimTexture& claim, std::vector<NamedBytes>& textures)
       : classified_(classified), scene_(classified.scene), claim_(claim), textures_(textures) {
-    for (const char* list : {"nodes", "materials", "primitives", "verdicts", "groups", "animations", "gates",
+    for (const char* list : {"nodes", "meshes", "materials", "primitives", "verdicts", "groups", "animations", "gates",
                              "main_line", "grid", "markers", "colors"})
       json_[list] = Json::array();
   }
@@ -68,8 +68,11 @@ class DataMaker {
                                 {"parent", node.parent == kNoIndex ? Json() : Json(node.parent)},
                                 {"translation", json_of(translation)},
                                 {"rotation", four_numbers(as_vec4(rotation))},
-                                {"scale", json_of(scale)}});
+                                {"scale", json_of(scale)},
+                                {"dormant", node.dormant},
+                                {"billboard", kBillboardNames.at(static_cast<std::size_t>(node.billboard))}});
     }
+    for (const Mesh& mesh : scene_.meshes) add_mesh(mesh);
     for (const Material& material : scene_.materials) add_material(material);
     for (const FaceGroup& group : classified_.classification.groups) add_group(group, row_of(census, scene_, group));
     for (const Animation& animation : scene_.animations) add_animation(animation);
@@ -103,25 +106,49 @@ class DataMaker {
     return known->second;
   }
 
+  void add_mesh(const Mesh& mesh) {
+    Json bones = Json::array();
+    for (const Bone& bone : mesh.bones)
+      bones.push_back({{"node", bone.node}, {"inverse_bind", store(std::vector{glm::mat4(bone.inverse_bind)})}});
+    json_["meshes"].push_back(mesh.deforms() ? Json{{"bones", bones}, {"weights", mesh.weights}} : Json());
+  }
+
+  Json deformation_of(const Primitive& primitive, Index mesh) {
+    if (!scene_.meshes[mesh].deforms()) return {};
+    Json morphs = Json::array();
+    for (const Morph& morph : primitive.morphs)
+      morphs.push_back({{"positions", store(morph.positions)}, {"uvs", store(morph.uvs)}});
+    return {{"mesh", mesh},
+            {"positions", store(primitive.bind_positions.empty() ? primitive.positions : primitive.bind_positions)},
+            {"influences", store(primitive.influences)},
+            {"morphs", morphs}};
+  }
+
   void add_material(const Material& m) {
+    Json frames = Json::array();
+    for (const ImagePtr& frame : m.frames) frames.push_back(frame ? image_key(*frame) : Json());
     const vec4 color(linear_to_srgb(m.color.r), linear_to_srgb(m.color.g), linear_to_srgb(m.color.b), m.color.a);
-    json_["materials"].push_back({{"name", m.name},
-                                  {"id", json_or_null(m.id)},
-                                  {"absent", m.absent},
-                                  {"texture", m.texture},
-                                  {"missing", m.texture_missing},
-                                  {"image", m.image && !m.texture_missing ? image_key(*m.image) : Json()},
-                                  {"color", four_numbers(color)},
-                                  {"blend", m.additive                         ? "add"
-                                            : m.alpha_mode == AlphaMode::blend ? "blend"
-                                            : m.alpha_mode == AlphaMode::mask  ? "mask"
-                                                                               : "opaque"},
-                                  {"cutoff", tidy(m.alpha_cutoff)},
-                                  {"two_sided", m.double_sided},
-                                  {"lit", !m.unlit},
-                                  {"wrap", {m.wrap_u, m.wrap_v}},
-                                  {"nearest", m.nearest},
-                                  {"surface", attribute_or_empty(m.attributes, "surface")}});
+    json_["materials"].push_back(
+        {{"name", m.name},
+         {"id", json_or_null(m.id)},
+         {"absent", m.absent},
+         {"texture", m.texture},
+         {"missing", m.texture_missing},
+         {"image", m.image && !m.texture_missing ? image_key(*m.image) : Json()},
+         {"frames", frames},
+         {"uv",
+          {tidy(m.uv.offset.x), tidy(m.uv.offset.y), tidy(m.uv.scale.x), tidy(m.uv.scale.y), tidy(m.uv.rotation)}},
+         {"color", four_numbers(color)},
+         {"blend", m.additive                         ? "add"
+                   : m.alpha_mode == AlphaMode::blend ? "blend"
+                   : m.alpha_mode == AlphaMode::mask  ? "mask"
+                                                      : "opaque"},
+         {"cutoff", tidy(m.alpha_cutoff)},
+         {"two_sided", m.double_sided},
+         {"lit", !m.unlit},
+         {"wrap", {m.wrap_u, m.wrap_v}},
+         {"nearest", m.nearest},
+         {"surface", attribute_or_empty(m.attributes, "surface")}});
   }
 
   void add_group(const FaceGroup& group, std::size_t row) {
@@ -133,7 +160,8 @@ class DataMaker {
                                      {"vertices", primitive.positions.size()},
                                      {"positions", store(primitive.positions)},
                                      {"uvs", store(primitive.uvs)},
-                                     {"colors", store(primitive.colors)}});
+                                     {"colors", store(primitive.colors)},
+                                     {"deformation", deformation_of(primitive, scene_.nodes[group.node].mesh)}});
     }
     Json verdict = verdict_json(group.verdict);
     const auto [same, is_first] =
@@ -159,14 +187,16 @@ class DataMaker {
     Json channels = Json::array();
     for (const Channel& channel : animation.channels) {
       if (channel.times.empty()) continue;
-      channels.push_back({{"node", channel.node},
+      channels.push_back({{"target", channel.target},
+                          {"morph", channel.morph},
                           {"path", channel.path},
                           {"step", channel.step},
                           {"keys", channel.times.size()},
                           {"times", store(channel.times)},
                           {"values", store(channel.values)}});
     }
-    json_["animations"].push_back({{"loops", animation.loops}, {"channels", channels}});
+    json_["animations"].push_back(
+        {{"name", animation.name}, {"clip", animation.is_clip}, {"loops", animation.loops}, {"channels", channels}});
   }
 
   void add_surroundings() {

@@ -9,28 +9,16 @@ std::string words_for(const std::string& problem) { return problem; }
 
 std::string words_for(Omission omission) {
   switch (omission) {
-    case Omission::animated_visibility:
-      return "glTF cannot express animated visibility; left as stored";
     case Omission::motion_along_a_path:
       return "motion along a path is not exported; left as stored";
     case Omission::animated_lens:
       return "glTF cannot express an animated lens; left still";
     case Omission::billboard:
-      return "glTF cannot turn billboards to the camera; left as stored";
+      return "billboards of an unknown mode do not turn";
     case Omission::unknown_curve:
       return "curves of an unknown kind are exported as straight lines";
     case Omission::animation_phase:
       return "glTF cannot express an animation's phase; it starts at its first key";
-    case Omission::moving_texture:
-      return "glTF cannot express moving textures; left still";
-    case Omission::animated_opacity:
-      return "glTF cannot express animated opacity; left still";
-    case Omission::animated_colour:
-      return "glTF cannot express animated colours; left still";
-    case Omission::morphing:
-      return "morphing is not exported; left still";
-    case Omission::skinning:
-      return "skinning is not exported; left in the bind pose";
     case Omission::extra_texture_passes:
       return "extra texture passes are not exported";
     case Omission::other_texture_maps:

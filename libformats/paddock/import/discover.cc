@@ -266,7 +266,10 @@ std::vector<SceneRef> find_scenes(FileTree& tree, std::span<const Input> inputs,
     if (matched) continue;
     std::vector<std::string> ids;
     for (const SceneRef& scene : search(tree, inputs, everything)) ids.push_back(scene.id);
-    throw Error(no_match_message("--only", text, ids, "scene"));
+    const bool may_have_more = tree.options().scope == Scope::usual &&
+                               std::ranges::any_of(ids, [](const std::string& id) { return id.starts_with("karts/"); });
+    throw Error(no_match_message("--only", text, ids, "scene") +
+                (may_have_more ? "; --all adds a game's characters, pets, items and effects" : ""));
   }
   std::erase_if(scenes, [&](const SceneRef& scene) { return !chosen.contains(scene.id); });
   return scenes;

@@ -18,12 +18,16 @@ class Importer;
 /// Where a file holds meshes both as stored and as a scene graph places them.
 enum class Placement : std::uint8_t { keyframer, stored };
 
+/// Which of a whole game's scenes are looked for. The usual ones are its tracks, skies and vehicles.
+enum class Scope : std::uint8_t { usual, with_characters, all };
+
 /// The user's say in how files are read.
 struct ReadOptions {
   std::string encoding;  ///< Of names and text that are not Unicode; empty for each format's usual one.
   std::string region;    ///< KartRider's "kr", "cn" or "tw"; empty to take whichever is there.
   Rgba paint{0xD8, 0x32, 0x28, 0xFF};
   Placement placement = Placement::keyframer;
+  Scope scope = Scope::usual;
   std::shared_ptr<UserTextures> user_textures = std::make_shared<UserTextures>();
 
   /// For what a game's files hold.

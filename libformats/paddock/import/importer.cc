@@ -53,6 +53,12 @@ void Importer::find_texture(Index material, bool alpha_from_image) {
   set_texture(material, image ? std::optional(image_job(*image)) : std::nullopt, alpha_from_image);
 }
 
+Index Importer::add_frame(Index material, std::optional<ImageJob> job) {
+  const Index frame = append(scene().materials[material].frames, ImagePtr()) + 1;
+  set_texture(material, std::move(job));
+  return textures_.back().frame = frame;
+}
+
 ImportedScene Importer::finish() {
   const bool wants_images = images_.need() != ImageNeed::none;
   if (minimap_job_) jobs_.push_back(*minimap_job_);
@@ -73,7 +79,13 @@ ImportedScene Importer::finish() {
       material.finish.value().maps.at(static_cast<std::size_t>(*texture.map)).image = loaded[texture.job].image;
       continue;
     }
-    material.texture_missing = texture.job == kNoIndex || loaded[texture.job].failure;
+    const bool is_missing = texture.job == kNoIndex || loaded[texture.job].failure;
+    if (texture.frame > 0) {
+      if (wants_images)
+        material.frames[texture.frame - 1] = is_missing ? images_.placeholder() : loaded[texture.job].image;
+      continue;
+    }
+    material.texture_missing = is_missing;
     material.texture_unreadable = material.texture_missing && texture.job != kNoIndex;
     if (!wants_images) continue;
     material.image = material.texture_missing ? images_.placeholder() : loaded[texture.job].image;

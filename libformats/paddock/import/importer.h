@@ -58,6 +58,8 @@ class Importer {
   void set_map(Index material, MapKind kind, ImageJob job) {
     textures_.push_back({material, append(jobs_, std::move(job)), false, kind});
   }
+  /// Adds a picture that an animation may show in place of the material's own, and returns its number, from 1.
+  Index add_frame(Index material, std::optional<ImageJob> job);
   void set_minimap_image(ImageJob job) { minimap_job_ = std::move(job); }
 
   /// Loads the images and gives up the result.
@@ -69,6 +71,7 @@ class Importer {
     Index job = kNoIndex;
     bool alpha_from_image = false;
     std::optional<MapKind> map;
+    Index frame = 0;
   };
 
   const SceneRef& ref_;

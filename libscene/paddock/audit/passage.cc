@@ -16,8 +16,9 @@ std::vector<Triangle> fixed_walls(const ClassifiedScene& classified) {
   const Scene& scene = classified.scene;
   std::vector<bool> moves(scene.nodes.size());
   for (const Animation& animation : scene.animations) {
-    for (const Channel& channel : animation.channels)
-      moves[channel.node] = moves[channel.node] || channel.times.size() > 1;
+    for (const Channel& channel : animation.channels) {
+      if (channel.is_transform() && channel.times.size() > 1) moves[channel.target] = true;
+    }
   }
   for (std::size_t i = 0; i < moves.size(); ++i)
     moves[i] = moves[i] || (scene.nodes[i].parent != kNoIndex && moves[scene.nodes[i].parent]);

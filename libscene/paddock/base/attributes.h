@@ -24,6 +24,10 @@ constexpr const char* kTagsAttribute = "paddock:tags";          ///< Of a materi
 constexpr const char* kReasonAttribute = "paddock:rule";        ///< the rule behind that,
 constexpr const char* kGuessAttribute = "paddock:guess";        ///< and whether the rule was a guess.
 
+constexpr const char* kMountAttribute = "paddock:mount";            ///< Of a node: "rider" where one sits.
+constexpr const char* kModelOfAttribute = "paddock:model_of";       ///< Of a node: the kind of marker that it shows.
+constexpr std::string_view kClipAttributePrefix = "paddock:clip:";  ///< With a use after it, names a scene's clip.
+
 /// The first value under `name`, in any letter case, or null.
 inline const std::string* find_attribute(const Attributes& attributes, std::string_view name) {
   for (const auto& [key, value] : attributes) {

@@ -11,17 +11,11 @@ namespace paddock {
 
 /// What a source may hold that a Scene has no place for. An importer names it, and the outputs find the words.
 enum class Omission : std::uint8_t {
-  animated_visibility,
   motion_along_a_path,
   animated_lens,
   billboard,
   unknown_curve,
   animation_phase,
-  moving_texture,
-  animated_opacity,
-  animated_colour,
-  morphing,
-  skinning,
   extra_texture_passes,
   other_texture_maps,
 };

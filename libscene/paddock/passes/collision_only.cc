@@ -16,8 +16,13 @@ ClassifiedScene collision_only(const ClassifiedScene& whole) {
   for (Material& material : scene.materials) {
     material.image = nullptr;
     material.finish.reset();
+    material.uv = {};
+    material.frames.clear();
     material.texture_missing = material.texture_unreadable = false;
   }
+  for (Animation& animation : scene.animations)
+    std::erase_if(animation.channels, [](const Channel& channel) { return !channel.is_transform(); });
+  std::erase_if(scene.animations, [](const Animation& animation) { return animation.channels.empty(); });
   // The faces that they were made from are dropped, so other rules could not make them again.
   for (Marker& marker : scene.markers) marker.from_rules = false;
   if (scene.course) scene.course->from_rules = false;

@@ -24,9 +24,13 @@ void renumber(ClassifiedScene& part, const Scene& whole) {
   }
   for (Mesh& mesh : scene.meshes) {
     for (Primitive& primitive : mesh.primitives) shift(primitive.material, whole.materials.size());
+    for (Bone& bone : mesh.bones) shift(bone.node, nodes);
   }
   for (Animation& animation : scene.animations) {
-    for (Channel& channel : animation.channels) shift(channel.node, nodes);
+    for (Channel& channel : animation.channels)
+      shift(channel.target, channel.is_of_node()       ? nodes
+                            : channel.is_of_material() ? whole.materials.size()
+                                                       : whole.meshes.size());
   }
   for (Camera& camera : scene.cameras) shift(camera.node, nodes);
   for (Light& light : scene.lights) shift(light.node, nodes);

@@ -23,6 +23,11 @@ void gather_vertices(const Primitive& primitive, const std::vector<Index>& kept,
   result.uvs = gather(primitive.uvs, kept);
   result.second_uvs = gather(primitive.second_uvs, kept);
   result.colors = gather(primitive.colors, kept);
+  result.influences = gather(primitive.influences, kept);
+  result.bind_positions = gather(primitive.bind_positions, kept);
+  result.bind_normals = gather(primitive.bind_normals, kept);
+  for (const Morph& morph : primitive.morphs)
+    result.morphs.push_back({gather(morph.positions, kept), gather(morph.normals, kept), gather(morph.uvs, kept)});
 }
 
 void repair_normals(Primitive& primitive) {
@@ -44,6 +49,18 @@ void repair_normals(Primitive& primitive) {
   std::ranges::replace(primitive.normals, vec3(0), kUp);
 }
 
+/// Returns whether any was.
+template <class Vector>
+bool zero_if_not_finite(std::vector<Vector>& values) {
+  bool any = false;
+  for (Vector& value : values) {
+    if (is_finite(value)) continue;
+    value = Vector(0);
+    any = true;
+  }
+  return any;
+}
+
 }  // namespace
 
 void repair(Primitive& primitive, std::string_view name, Warnings& warnings) {
@@ -61,13 +78,35 @@ void repair(Primitive& primitive, std::string_view name, Warnings& warnings) {
   }
 
   for (std::vector<vec2>* set : {&primitive.uvs, &primitive.second_uvs}) {
-    for (vec2& uv : *set) {
-      if (is_finite(uv)) continue;
-      uv = vec2(0);
-      warnings.add("zeroed texture coordinates that are not finite", name);
-    }
+    if (zero_if_not_finite(*set)) warnings.add("zeroed texture coordinates that are not finite", name);
+  }
+  for (Morph& morph : primitive.morphs) {
+    const std::array zeroed{zero_if_not_finite(morph.positions), zero_if_not_finite(morph.normals),
+                            zero_if_not_finite(morph.uvs)};
+    if (std::ranges::count(zeroed, true) > 0) warnings.add("vertices whose morph is not finite stay still", name);
   }
   repair_normals(primitive);
+}
+
+bool repair(Influence& influence, std::size_t bone_count) {
+  Influence kept{.weights = vec4(0)};
+  int count = 0;
+  bool is_whole = true;
+  for (int k = 0; k < 4; ++k) {
+    const float weight = influence.weights[k];
+    if (weight == 0) continue;
+    if (influence.bones[k] >= bone_count || weight < 0 || !is_finite(weight)) {
+      is_whole = false;
+      continue;
+    }
+    const auto place = static_cast<int>(std::find(kept.bones.begin(), kept.bones.begin() + count, influence.bones[k]) -
+                                        kept.bones.begin());
+    if (place == count) kept.bones[count++] = influence.bones[k];
+    kept.weights[place] += weight;
+  }
+  const float total = glm::dot(kept.weights, vec4(1));
+  influence = count > 0 ? Influence{kept.bones, kept.weights / total} : Influence();
+  return is_whole && std::abs(total - 1) < 0.02F;
 }
 
 Primitive subset(const Primitive& primitive, std::span<const Index> faces) {

@@ -11,6 +11,9 @@ namespace paddock {
 /// not finite; gives normals unit length. Losses are warned of under `name`.
 void repair(Primitive& primitive, std::string_view name, Warnings& warnings);
 
+/// Names each bone once, with weights that add up to 1. Returns false if that changes it by more than rounding.
+bool repair(Influence& influence, std::size_t bone_count);
+
 /// The given faces with only the vertices that they use, in order of first use.
 Primitive subset(const Primitive& primitive, std::span<const Index> faces);
 

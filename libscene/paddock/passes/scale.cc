@@ -36,6 +36,18 @@ void scale_marker(Marker& marker, float factor) {
   }
 }
 
+void scale_mesh(Mesh& mesh, float factor) {
+  const auto scale_all = [factor](std::vector<vec3>& points) {
+    for (vec3& point : points) point *= factor;
+  };
+  for (Primitive& primitive : mesh.primitives) {
+    scale_all(primitive.positions);
+    scale_all(primitive.bind_positions);
+    for (Morph& morph : primitive.morphs) scale_all(morph.positions);
+  }
+  for (Bone& bone : mesh.bones) bone.inverse_bind[3] *= glm::dvec4(dvec3(factor), 1);
+}
+
 void scale_animation(Animation& animation, float factor) {
   for (Channel& channel : animation.channels) {
     if (channel.path != ChannelPath::translation) continue;
@@ -51,11 +63,7 @@ void scale_scene(Scene& scene, float factor) {
   for (int axis = 0; axis < 3; ++axis) scene.to_source[axis] /= static_cast<double>(factor);
 
   for (Node& node : scene.nodes) node.transform.translation *= factor;
-  for (Mesh& mesh : scene.meshes) {
-    for (Primitive& primitive : mesh.primitives) {
-      for (vec3& position : primitive.positions) position *= factor;
-    }
-  }
+  for (Mesh& mesh : scene.meshes) scale_mesh(mesh, factor);
   for (Animation& animation : scene.animations) scale_animation(animation, factor);
   for (Camera& camera : scene.cameras) {
     camera.near_plane *= factor;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include "paddock/passes/pose.h"
 
 namespace paddock {
 namespace {
@@ -66,11 +67,22 @@ ClassifiedScene SceneSplitter::part(Index object) const {
     }
   }
   for (Mesh& mesh : scene.meshes) {
+    // Its bones belong to another object.
+    if (!mesh.bones.empty()) {
+      std::ranges::for_each(mesh.primitives, freeze);
+      mesh = {mesh.name, std::move(mesh.primitives)};
+    }
     for (Primitive& primitive : mesh.primitives)
       primitive.material = carry_over(primitive.material, from.materials, scene.materials, materials);
   }
+  std::erase_if(meshes, [&](const auto& places) { return scene.meshes[places.second].weights.empty(); });
   for (const Animation& animation : from.animations) {
-    Animation kept{animation.name, animation.loops, attached(animation.channels, nodes)};
+    Animation kept{animation.name, animation.loops, {}, animation.is_clip};
+    for (const Channel& channel : animation.channels) {
+      const auto& places = channel.is_of_node() ? nodes : channel.is_of_material() ? materials : meshes;
+      if (const auto place = places.find(channel.target); place != places.end())
+        kept.channels.emplace_back(channel).target = place->second;
+    }
     if (!kept.channels.empty()) scene.animations.push_back(std::move(kept));
   }
   scene.bodies = attached(from.bodies, nodes);

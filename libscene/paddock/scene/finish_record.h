@@ -1,15 +1,13 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 
 #include "paddock/scene/scene.h"
 
 namespace paddock {
 
-/// Sections of a pack that the runtime passes over. See docs/formats/pack.md.
+/// A section of a pack that the runtime passes over. See docs/formats/pack.md.
 constexpr const char* kFinishSection = "FNSH";
-constexpr const char* kSecondUvSection = "TEX2";
 
 struct FinishRecord {
   struct Map {
@@ -19,10 +17,5 @@ struct FinishRecord {
   float metallic, roughness, normal_scale, occlusion_strength, emission_strength;
   std::array<Map, kMapKinds> maps;
 };
-
-/// Whether its primitives have their second set of texture coordinates in a pack.
-inline bool uses_second_uvs(const Material& material) {
-  return material.finish && std::ranges::any_of(material.finish->maps, &MaterialMap::uses_second_uvs);
-}
 
 }  // namespace paddock

@@ -41,6 +41,8 @@ static_assert(number_of(Wrap::repeat) == PDK_REPEAT && number_of(Wrap::mirror) =
               number_of(Wrap::clamp) == PDK_CLAMP);
 static_assert(number_of(ChannelPath::translation) == PDK_TRANSLATION &&
               number_of(ChannelPath::rotation) == PDK_ROTATION && number_of(ChannelPath::scale) == PDK_SCALE);
+static_assert(number_of(Billboard::upright) == PDK_UPRIGHT && number_of(Billboard::facing) == PDK_FACING &&
+              number_of(Billboard::parallel) == PDK_PARALLEL && number_of(Billboard::rolled) == PDK_ROLLED);
 static_assert(number_of(BodyShape::box) == PDK_BOX_BODY && number_of(BodyShape::sphere) == PDK_SPHERE_BODY);
 static_assert(kTagBits[number_of(Tag::none)] == 0 && kTagBits[number_of(Tag::ground)] == PDK_GROUND &&
               kTagBits[number_of(Tag::wall)] == PDK_WALL && kTagBits[number_of(Tag::ceiling)] == PDK_CEILING);

@@ -41,6 +41,15 @@ struct Finish {
   bool operator==(const Finish&) const = default;
 };
 
+/// Scales texture coordinates, turns them and then moves them, as KHR_texture_transform does.
+struct UvTransform {
+  vec2 offset{0};
+  vec2 scale{1};
+  float rotation = 0;
+
+  bool operator==(const UvTransform&) const = default;
+};
+
 struct Material {
   std::string name;
   std::optional<std::int32_t> id;
@@ -66,13 +75,28 @@ struct Material {
 
   Attributes attributes;         ///< What the source says of the surface, such as `surface` and `sound`.
   std::optional<Finish> finish;  ///< Without one it is matt, and its texture colours its emission too.
+  UvTransform uv;                ///< Only a texture that moves has one; any other is applied to the vertices.
+  std::vector<ImagePtr> frames;  ///< What an animation may show in place of `image`, which is frame 0.
 
   bool operator==(const Material&) const = default;
 };
 
 using Face = std::array<std::uint32_t, 3>;
 
-/// Faces of one material. Each attribute array is empty or as long as `positions`.
+/// The bones of its mesh that a vertex follows. The weights add up to 1.
+struct Influence {
+  std::array<std::uint16_t, 4> bones{};
+  vec4 weights{1, 0, 0, 0};
+};
+
+/// What is added to each vertex at a weight of 1. Only `positions` is never empty.
+struct Morph {
+  std::vector<vec3> positions;
+  std::vector<vec3> normals;
+  std::vector<vec2> uvs;
+};
+
+/// Faces of one material, as a still shows them. Each attribute array is empty or as long as `positions`.
 struct Primitive {
   Index material = 0;
   bool hidden = false;
@@ -82,11 +106,27 @@ struct Primitive {
   std::vector<Rgba> colors;
   std::vector<Face> faces;
   std::vector<vec2> second_uvs;
+
+  std::vector<Influence> influences;  ///< If its mesh has bones.
+  std::vector<Morph> morphs;          ///< One for each of its mesh's weights.
+  /// What the morphs and then the bones act on. Empty where that is the still itself.
+  std::vector<vec3> bind_positions, bind_normals;
+};
+
+struct Bone {
+  Index node = 0;
+  dmat4 inverse_bind{1};
+
+  bool operator==(const Bone&) const = default;
 };
 
 struct Mesh {
   std::string name;
   std::vector<Primitive> primitives;
+  std::vector<Bone> bones;     ///< They alone place it, so its node has neither a parent nor a transform.
+  std::vector<float> weights;  ///< Of its morphs, in a still.
+
+  bool deforms() const { return !bones.empty() || !weights.empty(); }
 };
 
 /// Scale, then rotate, then translate.
@@ -94,7 +134,14 @@ struct Transform {
   vec3 translation{0};
   quat rotation{1, 0, 0, 0};
   vec3 scale{1};
+
+  bool operator==(const Transform&) const = default;
 };
+
+/// How a node turns its +Z to the viewer: about its own Y; to the eye; square to the screen; or square to the screen,
+/// but rolled as it was.
+enum class Billboard : std::uint8_t { none, upright, facing, parallel, rolled };
+constexpr std::array<std::string_view, 5> kBillboardNames{"none", "upright", "facing", "parallel", "rolled"};
 
 struct Node {
   std::string name;
@@ -106,22 +153,37 @@ struct Node {
   bool solid = false;
   Role role = Role::none;
   Attributes attributes;
+
+  bool dormant = false;  ///< It and all below it are unseen until an animation shows them. Collision is not affected.
+  Billboard billboard = Billboard::none;
 };
 
-enum class ChannelPath : std::uint8_t { translation, rotation, scale };
+// clang-format off
+enum class ChannelPath : std::uint8_t {
+  translation, rotation, scale, visibility,       // Of a node.
+  weight,                                         // Of a mesh.
+  uv_offset, uv_scale, uv_rotation, color, frame  // Of a material.
+};
+// clang-format on
 
 struct Channel {
-  Index node = 0;
+  Index target = 0;
   ChannelPath path = ChannelPath::translation;
   bool step = false;
   std::vector<float> times;  ///< Seconds, strictly rising.
-  std::vector<vec4> values;  ///< x, y, z, and w for a rotation.
+  std::vector<vec4> values;  ///< As many components count as the path has. A rotation is x, y, z, w.
+  Index morph = 0;           ///< Which of a mesh's weights.
+
+  bool is_transform() const { return path <= ChannelPath::scale; }
+  bool is_of_node() const { return path <= ChannelPath::visibility; }
+  bool is_of_material() const { return path > ChannelPath::weight; }
 };
 
 struct Animation {
   std::string name;
   bool loops = true;
   std::vector<Channel> channels;
+  bool is_clip = false;  ///< One of several to choose from. The others all play together, all the time.
 };
 
 /// Looks along its node's -Z.

@@ -28,9 +28,41 @@ void check_text(std::string_view name, const Attributes& attributes = {}) {
   require(is_utf8(name) && std::ranges::all_of(attributes, is_text), "text is not UTF-8", repair_utf8(name));
 }
 
+void check_deformation(const Scene& scene, const Mesh& mesh) {
+  require(mesh.bones.size() <= limits::kBones && mesh.weights.size() <= limits::kMorphs,
+          fmt::format("more than the limit of {} bones or {} morphs", limits::kBones, limits::kMorphs), mesh.name);
+  for (const Bone& bone : mesh.bones) {
+    require(bone.node < scene.nodes.size(), "a bone names a missing node", mesh.name);
+    for (int column = 0; column < 4; ++column)
+      require(is_finite(vec4(bone.inverse_bind[column])), "a bone is not finite", mesh.name);
+  }
+  const auto is_sound = [&](const Influence& influence) {
+    return std::ranges::max(influence.bones) < mesh.bones.size() &&
+           std::abs(glm::dot(influence.weights, vec4(1)) - 1) < 1e-3F &&
+           glm::all(glm::greaterThanEqual(influence.weights, vec4(0)));
+  };
+  for (const Primitive& primitive : mesh.primitives) {
+    const std::size_t count = primitive.positions.size();
+    const auto fits = [count](const auto& values) {
+      return values.empty() || (values.size() == count && all_finite(values));
+    };
+    const auto morph_fits = [&](const Morph& morph) {
+      return !morph.positions.empty() && fits(morph.positions) && fits(morph.normals) && fits(morph.uvs);
+    };
+    require(primitive.influences.size() == (mesh.bones.empty() ? 0 : count) &&
+                std::ranges::all_of(primitive.influences, is_sound) && fits(primitive.bind_positions) &&
+                fits(primitive.bind_normals),
+            "a skin does not fit its mesh", mesh.name);
+    require(primitive.morphs.size() == mesh.weights.size() && all_finite(mesh.weights) &&
+                std::ranges::all_of(primitive.morphs, morph_fits),
+            "a morph does not fit its mesh", mesh.name);
+  }
+}
+
 void check_mesh(const Scene& scene, const Mesh& mesh) {
   check_text(mesh.name);
   require(!mesh.primitives.empty(), "a mesh is empty", mesh.name);
+  if (mesh.deforms()) check_deformation(scene, mesh);
   for (const Primitive& primitive : mesh.primitives) {
     const std::size_t count = primitive.positions.size();
     const auto fits = [count](const auto& values) { return values.empty() || values.size() == count; };
@@ -60,6 +92,8 @@ void check_nodes(const Scene& scene) {
         "a transform is not finite", node.name);
     if (node.mesh == kNoIndex) continue;
     require(node.mesh < scene.meshes.size(), "a node names a missing mesh", node.name);
+    require(scene.meshes[node.mesh].bones.empty() || (node.parent == kNoIndex && node.transform == Transform()),
+            "a skinned mesh is placed by its node", node.name);
     for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
       triangles += primitive.faces.size();
       vertices += primitive.positions.size();
@@ -84,6 +118,8 @@ void check_material(const Material& material) {
               saturate(material.emissive) == material.emissive &&
               saturate(material.alpha_cutoff) == material.alpha_cutoff,
           "a colour is out of range", material.name);
+  require(is_finite(vec4(material.uv.offset, material.uv.scale)) && is_finite(material.uv.rotation),
+          "a texture's transform is not finite", material.name);
   const Finish finish = material.finish.value_or(Finish());
   const vec3 shares(finish.metallic, finish.roughness, finish.occlusion_strength);
   require(saturate(shares) == shares && is_finite(vec2(finish.normal_scale, finish.emission_strength)) &&
@@ -91,18 +127,30 @@ void check_material(const Material& material) {
           "a material's finish is out of range", material.name);
 }
 
+bool has_target(const Scene& scene, const Channel& channel) {
+  if (channel.is_of_node()) return channel.target < scene.nodes.size();
+  if (channel.is_of_material()) return channel.target < scene.materials.size();
+  return channel.target < scene.meshes.size() && channel.morph < scene.meshes[channel.target].weights.size();
+}
+
+bool is_valid_key(const Scene& scene, const Channel& channel, vec4 value) {
+  if (channel.path == ChannelPath::rotation) return is_unit(value);
+  if (channel.path == ChannelPath::color) return value == vec4(saturate(vec3(value)), saturate(value.a));
+  if (channel.path != ChannelPath::frame) return is_finite(value);
+  return value.x >= 0 && value.x <= static_cast<float>(scene.materials[channel.target].frames.size());
+}
+
 void check_animation(const Scene& scene, const Animation& animation) {
   check_text(animation.name);
   require(!animation.channels.empty(), "an animation is empty", animation.name);
   for (const Channel& channel : animation.channels) {
     const auto& times = channel.times;
-    require(channel.node < scene.nodes.size(), "an animation names a missing node", animation.name);
+    require(has_target(scene, channel), "an animation names a missing node, morph or material", animation.name);
     require(!times.empty() && times.size() == channel.values.size() && all_finite(times) && times.front() >= 0 &&
                 std::ranges::adjacent_find(times, std::greater_equal()) == times.end(),
             "an animation's times do not rise", animation.name);
-    const bool turns = channel.path == ChannelPath::rotation;
-    require(std::ranges::all_of(channel.values, [turns](vec4 v) { return turns ? is_unit(v) : is_finite(v); }),
-            "an animation key is not finite", animation.name);
+    require(std::ranges::all_of(channel.values, [&](vec4 value) { return is_valid_key(scene, channel, value); }),
+            "an animation key is not finite, or out of range", animation.name);
   }
 }
 

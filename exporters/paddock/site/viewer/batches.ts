@@ -1,8 +1,7 @@
-import {
-  AnimationClip, AnimationMixer, BufferAttribute, BufferGeometry, InterpolateDiscrete, LoopOnce, Matrix4, Object3D,
-  QuaternionKeyframeTrack, Vector3, VectorKeyframeTrack,
-} from "three";
+import { BufferAttribute, BufferGeometry, Matrix4, type Object3D, Vector3 } from "three";
+
 import type { Group, SceneData } from "./data";
+import type { Motion } from "./motion";
 
 /** Groups that always look alike and move together, drawn as one. */
 export interface Batch {
@@ -11,34 +10,6 @@ export interface Batch {
   geometry: BufferGeometry;
   /** Faces are numbered through all batches. */
   firstFace: number;
-}
-
-function makeNodes(scene: SceneData, root: Object3D): Object3D[] {
-  const nodes: Object3D[] = [];
-  for (const stored of scene.nodes) {
-    const node = new Object3D();
-    node.position.fromArray(stored.translation);
-    node.quaternion.fromArray(stored.rotation);
-    node.scale.fromArray(stored.scale);
-    (stored.parent === null ? root : nodes[stored.parent]).add(node);
-    nodes.push(node);
-  }
-  root.updateMatrixWorld();
-  return nodes;
-}
-
-function startAnimations(scene: SceneData, nodes: Object3D[], mixer: AnimationMixer): void {
-  for (const animation of scene.animations) {
-    const tracks = animation.channels.map(({ node, path, step, keys, times, values }) => {
-      const Track = path === 1 ? QuaternionKeyframeTrack : VectorKeyframeTrack;
-      const numbers = new Float32Array(scene.bytes, values, 4 * keys).filter((_, i) => path === 1 || i % 4 < 3);
-      const name = `${nodes[node].uuid}.${["position", "quaternion", "scale"][path]}`;
-      return new Track(name, new Float32Array(scene.bytes, times, keys), numbers, step ? InterpolateDiscrete : undefined);
-    });
-    const action = mixer.clipAction(new AnimationClip("", -1, tracks));
-    if (!animation.loops || !(action.getClip().duration > 0)) action.setLoop(LoopOnce, 1).clampWhenFinished = true;
-    action.play();
-  }
 }
 
 function merge(scene: SceneData, groups: Group[], placementOf: (group: Group) => Matrix4): BufferGeometry {
@@ -71,32 +42,30 @@ function merge(scene: SceneData, groups: Group[], placementOf: (group: Group) =>
 }
 
 /** A track has a thousand meshes, but few materials. Only the nodes that move are left under `root`. */
-export function makeBatches(scene: SceneData, root: Object3D, mixer: AnimationMixer): Batch[] {
-  const nodes = makeNodes(scene, root);
-  const moving = new Set(scene.animations.flatMap((animation) => animation.channels.map((channel) => channel.node)));
+export function makeBatches(scene: SceneData, root: Object3D, { nodes, moving }: Motion): Batch[] {
+  const deforms = (group: Group): boolean => scene.primitives[group.primitive].deformation !== null;
+  const moves = (group: Group): boolean => moving.has(group.node) || deforms(group);
+  const bones = scene.meshes.flatMap((mesh) => mesh?.bones ?? []);
   const needed = new Set<Object3D>();
-  scene.nodes.forEach(({ parent }, index) => {
-    if (parent !== null && moving.has(parent)) moving.add(index);
-    if (!moving.has(index)) return;
-    needed.add(nodes[index]);
-    nodes[index].traverseAncestors((ancestor) => needed.add(ancestor));
-  });
+  for (const { node } of [...scene.groups.filter(moves), ...bones]) {
+    needed.add(nodes[node]);
+    nodes[node].traverseAncestors((ancestor) => needed.add(ancestor));
+  }
   root.clear();
   scene.nodes.forEach(({ parent }, index) => {
     if (parent === null && needed.has(nodes[index])) root.add(nodes[index]);
   });
-  startAnimations(scene, nodes, mixer);
 
   const alike = new Map<string, Group[]>();
-  for (const group of scene.groups) {
-    const key = [group.row, scene.verdicts[group.verdict].water, scene.primitives[group.primitive].material, moving.has(group.node) && group.node].join();
+  scene.groups.forEach((group, index) => {
+    const material = scene.primitives[group.primitive].material;
+    const key = [group.row, scene.verdicts[group.verdict].water, material, moves(group) && group.node, deforms(group) && index].join();
     alike.set(key, alike.get(key) ?? []).get(key)?.push(group);
-  }
+  });
   let faces = 0;
   return [...alike.values()].map((groups) => {
-    const moves = moving.has(groups[0].node);
-    const geometry = merge(scene, groups, (group) => (moves ? new Matrix4() : nodes[group.node].matrixWorld));
-    const batch = { groups, geometry, parent: moves ? nodes[groups[0].node] : root, firstFace: faces };
+    const geometry = merge(scene, groups, (group) => (moves(group) ? new Matrix4() : nodes[group.node].matrixWorld));
+    const batch = { groups, geometry, parent: moves(groups[0]) ? nodes[groups[0].node] : root, firstFace: faces };
     faces += geometry.attributes.position.count / 3;
     return batch;
   });

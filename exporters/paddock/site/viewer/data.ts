@@ -9,6 +9,9 @@ export interface Material {
   texture: string;
   missing: boolean;
   image: string | null;
+  frames: (string | null)[];
+  /** The offset, the scale and the rotation. */
+  uv: number[];
   color: [number, number, number, number];
   blend: "opaque" | "mask" | "blend" | "add";
   cutoff: number;
@@ -39,6 +42,37 @@ export interface Group {
   stand_in: string | null;
 }
 
+export interface Node {
+  name: string;
+  parent: number | null;
+  translation: Triple;
+  rotation: [number, number, number, number];
+  scale: Triple;
+  dormant: boolean;
+  billboard: "none" | "upright" | "facing" | "parallel" | "rolled";
+}
+
+/** The bind pose of a primitive, and what bends it. */
+export interface Deformation {
+  mesh: number;
+  positions: number;
+  influences: number | null;
+  morphs: { positions: number; uvs: number | null }[];
+}
+
+/** In the order of the Scene's ChannelPath. */
+export const PATHS = ["translation", "rotation", "scale", "visibility", "weight", "uv_offset", "uv_scale", "uv_rotation", "color", "frame"] as const;
+
+export interface Channel {
+  target: number;
+  morph: number;
+  path: number;
+  step: boolean;
+  keys: number;
+  times: number;
+  values: number;
+}
+
 export interface Place {
   name: string;
   position: Triple;
@@ -47,12 +81,13 @@ export interface Place {
 
 export interface SceneData {
   bytes: ArrayBuffer;
-  nodes: { name: string; parent: number | null; translation: Triple; rotation: [number, number, number, number]; scale: Triple }[];
+  nodes: Node[];
+  meshes: ({ bones: { node: number; inverse_bind: number }[]; weights: number[] } | null)[];
   materials: Material[];
-  primitives: { material: number; vertices: number; positions: number; uvs: number | null; colors: number | null }[];
+  primitives: { material: number; vertices: number; positions: number; uvs: number | null; colors: number | null; deformation: Deformation | null }[];
   verdicts: Verdict[];
   groups: Group[];
-  animations: { loops: boolean; channels: { node: number; path: number; step: boolean; keys: number; times: number; values: number }[] }[];
+  animations: { name: string; clip: boolean; loops: boolean; channels: Channel[] }[];
   gates: { corners: Triple[]; line: Triple[] }[];
   main_line: number[];
   gate_reach: number;
@@ -104,7 +139,7 @@ export type Images = Map<string, ImageBitmap>;
 /** One that is lost is left out. */
 export async function loadImages(scene: SceneData): Promise<Images> {
   const images: Images = new Map();
-  const keys = new Set(scene.materials.flatMap((material) => material.image ?? []));
+  const keys = new Set(scene.materials.flatMap((material) => [material.image, ...material.frames].flatMap((key) => key ?? [])));
   await Promise.allSettled([...keys].map(async (key) => {
     const file = blobOf((await run(`../textures/${key}.js`)) as string);
     images.set(key, await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" }));

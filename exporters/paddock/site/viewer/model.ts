@@ -1,9 +1,11 @@
 import {
-  AdditiveBlending, AnimationMixer, Box3, type BufferGeometry, ClampToEdgeWrapping, FrontSide, Mesh, MirroredRepeatWrapping, NearestFilter,
+  AdditiveBlending, Box3, type BufferGeometry, type Camera, ClampToEdgeWrapping, FrontSide, Mesh, MirroredRepeatWrapping, NearestFilter,
   Object3D, Points, type RawShaderMaterial, RepeatWrapping, Texture, Triangle,
 } from "three";
 import { type Batch, makeBatches } from "./batches";
-import { colorOf, type Group, type Images, type Material, type SceneData, tagOf, type Verdict } from "./data";
+import { colorOf, type Group, type Images, type SceneData, tagOf, type Verdict } from "./data";
+import { deform } from "./deform";
+import { Motion } from "./motion";
 import { makePaint } from "./paint";
 
 export const SHOWS = ["textured", "class", "tag", "collision"] as const;
@@ -19,13 +21,25 @@ export interface Face {
 /** A scene's faces, in any of the ways in which they can be shown. */
 export class Model {
   readonly root = new Object3D();
-  readonly mixer = new AnimationMixer(this.root);
+  readonly motion: Motion;
   private readonly batches: Batch[];
-  private readonly textures = new Map<Material, Texture>();
+  private readonly textures = new Map<string, Texture>();
   private readonly made = new Map<string, Painted>();
 
   constructor(readonly scene: SceneData, private readonly images: Images) {
-    this.batches = makeBatches(scene, this.root, this.mixer);
+    this.motion = new Motion(scene, this.root);
+    this.batches = makeBatches(scene, this.root, this.motion);
+  }
+
+  /** Brings matrices, vertices and pictures up to date with the motion. */
+  pose(camera: Camera): void {
+    this.motion.place(camera);
+    for (const { groups: [group], geometry, firstFace } of this.batches) {
+      deform(this.scene, this.motion, group, geometry);
+      const { material } = this.scene.primitives[group.primitive];
+      const map = this.made.get(`${firstFace} textured`)?.material.uniforms.map;
+      if (map?.value) map.value = this.textureOf(material, this.motion.materials[material].frame) ?? map.value;
+    }
   }
 
   /** Of the collision if there is any, and else of what is drawn. */
@@ -115,23 +129,25 @@ export class Model {
     mesh.traverse((part) => (part.renderOrder = 2));
   }
 
-  private textureOf(material: Material): Texture | undefined {
-    const image = this.images.get(material.image ?? "");
-    if (!image || this.textures.has(material)) return this.textures.get(material);
+  private textureOf(index: number, frame: number): Texture | undefined {
+    const material = this.scene.materials[index];
+    const key = `${index} ${frame}`;
+    const image = this.images.get((frame === 0 ? material.image : material.frames[frame - 1]) ?? "");
+    if (!image || this.textures.has(key)) return this.textures.get(key);
     const texture: Texture = new Texture(image);
     [texture.wrapS, texture.wrapT] = material.wrap.map((wrap) => [RepeatWrapping, MirroredRepeatWrapping, ClampToEdgeWrapping][wrap]);
     // Materials with one image share its copy on the graphics card.
     texture.source = [...this.textures.values()].find((other) => other.image === image)?.source ?? texture.source;
     if (material.nearest) texture.magFilter = NearestFilter;
     texture.needsUpdate = true;
-    this.textures.set(material, texture);
+    this.textures.set(key, texture);
     return texture;
   }
 
   private textured({ groups: [group], firstFace }: Batch): RawShaderMaterial {
     const primitive = this.scene.primitives[group.primitive];
     const material = this.scene.materials[primitive.material];
-    const map = this.textureOf(material);
+    const map = this.textureOf(primitive.material, 0);
     const paint = makePaint({
       tint: group.stand_in ?? material.color,
       map,
@@ -141,6 +157,9 @@ export class Model {
       isFogged: material.blend !== "add",
       firstFace,
     });
+    const { tint, uvTransform } = this.motion.materials[primitive.material];
+    paint.uniforms.uvTransform.value = uvTransform;
+    if (group.stand_in === null) paint.uniforms.tint.value = tint;
     if (!material.two_sided) paint.side = FrontSide;
     if (material.blend === "add") paint.blending = AdditiveBlending;
     paint.transparent = material.blend === "blend" || material.blend === "add";

@@ -1,9 +1,10 @@
-import { DoubleSide, GLSL3, RawShaderMaterial, type Texture, Vector3, Vector4 } from "three";
+import { DoubleSide, GLSL3, Matrix3, RawShaderMaterial, type Texture, Vector3, Vector4 } from "three";
 
 // One small program draws everything, since a browser without a graphics card is slow to compile each. Like the games,
 // it works on colours as they are displayed.
 const VERTEX = `
 uniform mat4 modelViewMatrix, projectionMatrix;
+uniform mat3 uvTransform;
 uniform int firstFace;
 in vec3 position;
 in vec2 uv;
@@ -15,7 +16,7 @@ flat out int face;
 void main() {
   seenAt = (modelViewMatrix * vec4(position, 1)).xyz;
   corner = vec3(equal(ivec3(gl_VertexID % 3), ivec3(0, 1, 2)));
-  texel = uv;
+  texel = (uvTransform * vec3(uv, 1)).xy;
   vertexColor = color;
   face = firstFace + gl_VertexID / 3 + 1;
   gl_PointSize = 3.0;
@@ -89,6 +90,7 @@ export function makePaint(look: Look): RawShaderMaterial {
   const values = {
     tint: new Vector4().fromArray(channels),
     map: look.map ?? null,
+    uvTransform: new Matrix3(),
     hasMap: Boolean(look.map),
     hasColors: look.hasColors ?? false,
     isLit: look.isLit ?? false,

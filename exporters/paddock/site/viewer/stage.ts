@@ -28,8 +28,17 @@ export class Stage {
   /** Whether the switch of that name has anything to switch. */
   has(name: string): boolean {
     const { fog, animations, verdicts } = this.model.scene;
-    const others: Record<string, unknown> = { sky: this.sky, fog: fog?.mode, animation: animations.length, invisible: verdicts.some((verdict) => !verdict.drawn) };
+    const others: Record<string, unknown> = {
+      sky: this.sky,
+      fog: fog?.mode,
+      animation: animations.length + (this.sky?.scene.animations.length ?? 0),
+      invisible: verdicts.some((verdict) => !verdict.drawn),
+    };
     return Boolean(others[name] ?? this.overlays.getObjectByName(name));
+  }
+
+  advance(seconds: number): void {
+    for (const model of [this.model, this.sky]) model?.motion.advance(seconds);
   }
 
   draw(camera: PerspectiveCamera, view: View): void {
@@ -42,7 +51,7 @@ export class Stage {
     const { fog } = this.model.scene;
     if (fog && isOn(view, "fog") && (fog.mode === 3 ? fog.end > fog.start : fog.mode > 0)) shared.fog.value.set(fog.mode, fog.start, fog.end, fog.density);
     for (const overlay of this.overlays.children) overlay.visible = isOn(view, overlay.name);
-    this.model.root.updateMatrixWorld();
+    this.model.pose(camera);
     const triangle = this.model.face(view.face ?? -1)?.triangle;
     this.chosen.visible = triangle !== undefined;
     if (triangle) this.chosen.geometry.setFromPoints([triangle.a, triangle.b, triangle.c]);
@@ -89,6 +98,7 @@ export class Stage {
     inside.far = 2 * this.skySpan;
     inside.near = inside.far / 5000;
     inside.updateProjectionMatrix();
+    sky.pose(inside);
     this.renderer.render(sky.root, inside);
     this.renderer.clearDepth();
   }

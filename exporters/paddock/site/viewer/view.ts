@@ -16,6 +16,7 @@ export interface View {
   point: Vector3 | null;
   row: number | null;
   finding: number | null;
+  clip: number | null;
 }
 
 export function isOn(view: View, name: string): boolean {
@@ -52,6 +53,7 @@ export function readView(hash: string, usualShow: Show): View {
     point: point("point"),
     row: number("row"),
     finding: number("finding"),
+    clip: number("clip"),
   };
 }
 

@@ -100,6 +100,7 @@ export class Viewer {
       button.setAttribute("aria-pressed", String(button.dataset.show === view.show || button.dataset.camera === view.camera));
     for (const input of findAll<HTMLInputElement>(".switches input", box)) input.checked = isOn(view, input.name);
     for (const row of findAll("tr[data-row]")) row.classList.toggle("lit", Number(row.dataset.row) === view.row);
+    find<HTMLSelectElement>("select[name=clip]", box).value = String(model.motion.chooseClip(view.clip));
     find(".unlight", box).hidden = view.row === null;
     const face = model.face(view.face ?? -1);
     find("#face").hidden = !face;
@@ -116,7 +117,7 @@ export class Viewer {
   private drawFrame(now: number): void {
     const seconds = Math.min(Math.max(now - (this.lastFrame ?? now - 16), 0) / 1000, 0.5);
     const animates = this.stage.has("animation") && isOn(this.view, "animation");
-    if (animates) this.model.mixer.update(seconds);
+    if (animates) this.stage.advance(seconds);
     const moves = this.rig.advance(seconds);
     this.stage.draw(this.rig.camera, this.view);
     this.labels.update(this.rig.camera, this.view);
@@ -151,6 +152,10 @@ export class Viewer {
       Object.assign(rig, { ridden: slider.valueAsNumber, isRiding: false });
       this.cameraMoved();
     });
+    const clips = find<HTMLSelectElement>("select[name=clip]", box);
+    clips.append(...this.model.scene.animations.flatMap(({ name, clip }, index) => (clip ? new Option(name, String(index)) : [])));
+    clips.closest("label")?.toggleAttribute("hidden", clips.length === 0);
+    clips.addEventListener("change", () => this.choose((view) => (view.clip = Number(clips.value))));
     find("button[data-camera=ride]", box).hidden = !rig.canRide;
     for (const input of findAll<HTMLInputElement>(".switches input", box)) {
       const isUseful = input.name === "findings" ? this.labels.placeOf(1) !== undefined : this.stage.has(input.name);

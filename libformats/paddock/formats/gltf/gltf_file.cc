@@ -124,10 +124,10 @@ bool GltfFile::is_paddocks() const {
 }
 
 void GltfFile::check_extensions() {
-  constexpr std::array<std::string_view, 7> kRead{"KHR_lights_punctual",   "KHR_materials_emissive_strength",
-                                                  "KHR_materials_unlit",   "KHR_mesh_quantization",
-                                                  "KHR_texture_transform", "OMI_physics_body",
-                                                  "OMI_physics_shape"};
+  constexpr std::array<std::string_view, 8> kRead{
+      "KHR_animation_pointer", "KHR_lights_punctual",   "KHR_materials_emissive_strength",
+      "KHR_materials_unlit",   "KHR_mesh_quantization", "KHR_texture_transform",
+      "OMI_physics_body",      "OMI_physics_shape"};
   const auto unread = [&](std::string_view list) {
     std::vector<std::string> names;
     for (const Json& name : items(member(json_, list))) {
@@ -143,8 +143,8 @@ void GltfFile::check_extensions() {
 
 void GltfFile::parse_tables() {
   Json tables{{"asset", {{"version", "2.0"}}}};
-  for (const char* name : {"accessors", "animations", "bufferViews", "cameras", "materials", "meshes", "nodes",
-                           "samplers", "scene", "scenes", "textures"}) {
+  for (const char* name : {"accessors", "bufferViews", "cameras", "materials", "meshes", "nodes", "samplers", "scene",
+                           "scenes", "textures"}) {
     const Json& table = member(json_, name);
     if (table.is_null()) continue;
     if (table.size() > limits::kNodes * 10)
@@ -201,21 +201,25 @@ ByteView GltfFile::view(std::int64_t index, std::size_t offset) const {
   return ByteView(buffer).subspan(view.byteOffset + offset, view.byteLength - offset);
 }
 
-void GltfFile::for_each_component(int index, const std::function<void(std::size_t)>& begin,
-                                  const std::function<void(std::size_t, int, double)>& take) {
+void GltfFile::count_elements(std::size_t count) {
   constexpr std::size_t kMostElements = 8 * limits::kVertices;
+  if (count > 3 * limits::kTriangles || (elements_read_ += count) > kMostElements)
+    fail(fmt::format("it is past the limit of {} triangles or {} vertices", limits::kTriangles, limits::kVertices));
+}
+
+void GltfFile::for_each_component(int index, int most_components, const std::function<void(std::size_t)>& begin,
+                                  const std::function<void(std::size_t, int, double)>& take) {
   const tinygltf::Accessor& accessor = at(model_.accessors, index, "accessor");
   const int components = tinygltf::GetNumComponentsInType(accessor.type);
   const auto size_of = [&](int type) -> std::size_t {
     const int size = tinygltf::GetComponentSizeInBytes(type);
-    if (size < 1 || size > 4 || components < 1 || components > 4)
+    if (size < 1 || size > 4 || components < 1 || (components > 4 && components != most_components))
       fail(fmt::format("accessor {} is of the wrong type", index));
     return size;
   };
   const std::size_t component_bytes = size_of(accessor.componentType);
   const std::size_t element_bytes = component_bytes * components;
-  if (accessor.count > 3 * limits::kTriangles || (elements_read_ += accessor.count) > kMostElements)
-    fail(fmt::format("it is past the limit of {} triangles or {} vertices", limits::kTriangles, limits::kVertices));
+  count_elements(accessor.count);
   const auto require = [&](ByteView bytes, std::size_t count, std::size_t stride, std::size_t size) {
     if (count > 0 && (count - 1) * stride + size > bytes.size())
       fail(fmt::format("accessor {} reaches past the end of its buffer view", index));
@@ -227,7 +231,7 @@ void GltfFile::for_each_component(int index, const std::function<void(std::size_
   };
 
   if (member(raw("accessors", index), "bufferView").is_null()) {
-    constexpr std::array<std::uint8_t, 16> kZeros{};
+    constexpr std::array<std::uint8_t, 64> kZeros{};
     begin(accessor.count);
     for (std::size_t i = 0; i < accessor.count; ++i) take_element(i, kZeros.data());
   } else {
@@ -255,9 +259,23 @@ void GltfFile::for_each_component(int index, const std::function<void(std::size_
 std::vector<vec4> GltfFile::vectors(int accessor, vec4 fill) {
   std::vector<vec4> values;
   for_each_component(
-      accessor, [&](std::size_t count) { values.assign(count, fill); },
+      accessor, 4, [&](std::size_t count) { values.assign(count, fill); },
       [&](std::size_t element, int component, double value) {
         values[element][component] = static_cast<float>(value);
+      });
+  return values;
+}
+
+std::vector<dmat4> GltfFile::matrices(int accessor) {
+  std::vector<dmat4> values;
+  for_each_component(
+      accessor, 16,
+      [&](std::size_t count) {
+        if (count > limits::kBones) fail(fmt::format("a skin has more than the limit of {} joints", limits::kBones));
+        values.assign(count, dmat4(1));
+      },
+      [&](std::size_t element, int component, double value) {
+        if (component % 4 < 3) values[element][component / 4][component % 4] = value;
       });
   return values;
 }
@@ -265,7 +283,7 @@ std::vector<vec4> GltfFile::vectors(int accessor, vec4 fill) {
 std::vector<Index> GltfFile::indices(int accessor) {
   std::vector<Index> values;
   for_each_component(
-      accessor, [&](std::size_t count) { values.resize(count); },
+      accessor, 4, [&](std::size_t count) { values.resize(count); },
       [&](std::size_t element, int /*component*/, double value) { values[element] = as_index(value); });
   return values;
 }

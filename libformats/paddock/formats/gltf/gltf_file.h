@@ -35,7 +35,11 @@ class GltfFile {
 
   /// The elements of an accessor in any form, with `fill` for the components that it lacks.
   std::vector<vec4> vectors(int accessor, vec4 fill = vec4(0));
+  std::vector<dmat4> matrices(int accessor);
   std::vector<Index> indices(int accessor);
+  /// Counts what is about to be allocated towards the limit for the whole file. Throws Error past it.
+  void count_elements(std::size_t count);
+
   /// Nothing if its file is not there.
   std::optional<ImageJob> image_job(Index index);
 
@@ -47,7 +51,7 @@ class GltfFile {
   void read_buffers(const Source& source);
   Bytes inline_data(const std::string& uri) const;
   ByteView view(std::int64_t index, std::size_t offset) const;
-  void for_each_component(int index, const std::function<void(std::size_t count)>& begin,
+  void for_each_component(int index, int most_components, const std::function<void(std::size_t count)>& begin,
                           const std::function<void(std::size_t element, int component, double value)>& take);
 
   Importer& importer_;

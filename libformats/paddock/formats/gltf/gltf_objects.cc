@@ -9,7 +9,8 @@
 namespace paddock::gltf {
 namespace {
 
-dmat4 local_matrix(const tinygltf::Node& node) {
+/// The scale of a node that `is_switched` only says whether it is visible.
+dmat4 local_matrix(const tinygltf::Node& node, bool is_switched) {
   dmat4 matrix(1);
   if (node.matrix.size() == 16) {
     for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = i % 4 == 3 ? matrix[i / 4][3] : node.matrix[i];
@@ -17,7 +18,7 @@ dmat4 local_matrix(const tinygltf::Node& node) {
   }
   const std::vector<double>&t = node.translation, &r = node.rotation, &s = node.scale;
   if (r.size() == 4) matrix = glm::mat4_cast(glm::normalize(glm::dquat(r[3], r[0], r[1], r[2])));
-  for (int axis = 0; axis < 3 && s.size() == 3; ++axis) matrix[axis] *= s[axis];
+  for (int axis = 0; axis < 3 && s.size() == 3 && !is_switched; ++axis) matrix[axis] *= s[axis];
   if (t.size() == 3) matrix[3] = {t[0], t[1], t[2], 1};
   return matrix;
 }
@@ -85,11 +86,14 @@ class ObjectLister {
       file_.fail(fmt::format("it is past the limit of {} nodes or {} levels, or a node is its own ancestor",
                              limits::kNodes, limits::kNesting));
     const tinygltf::Node& node = file_.at(file_.model().nodes, index, "node");
+    const Json& extras = member(file_.raw("nodes", index), "extras");
+    // The material lists its frames, so the copies that show them are not needed.
+    if (file_.is_paddocks() && text_of(member(extras, "role")) == "frame") return;
     Object object{.node = static_cast<Index>(index),
                   .parent = parent,
-                  .local = local_matrix(node),
+                  .local = local_matrix(node, flag_of(member(extras, "switched"))),
                   .name = {node.name},
-                  .extras = &member(file_.raw("nodes", index), "extras"),
+                  .extras = &extras,
                   .mesh = node.mesh};
     const Object* above = parent == kNoIndex ? nullptr : &objects[parent];
     object.world = above ? above->world * object.local : object.local;

@@ -1,10 +1,13 @@
 #include "paddock/formats/gltf/gltf_scene.h"
 
+#include <algorithm>
+#include <utility>
 #include "paddock/formats/gltf/gltf_attachments.h"
 #include "paddock/formats/gltf/gltf_collision.h"
 #include "paddock/formats/gltf/gltf_course.h"
 #include "paddock/formats/gltf/gltf_settings.h"
 #include "paddock/io/cursor.h"
+#include "paddock/passes/pose.h"
 #include "paddock/scene/transform.h"
 #include "paddock/scene/validate.h"
 
@@ -24,6 +27,8 @@ class SceneBuilder {
   void build() {
     scene_.rule_set = "gltf";
     add_nodes();
+    add_skinned_meshes();
+    settle_meshes(scene_);
     add_undrawn_faces();
     for (const Object& object : objects_) {
       if (object.purpose == Purpose::marker) add_marker(object);
@@ -41,7 +46,8 @@ class SceneBuilder {
       file_.fail(error.cause());
     }
     name_gates();
-    add_animations(file_, places_, scene_);
+    counterparts_.materials = surfaces_.made_materials();
+    add_animations(file_, counterparts_, scene_);
     apply_settings(settings_, file_, importer_);
   }
 
@@ -73,12 +79,69 @@ class SceneBuilder {
       Node node = named_node(object);
       node.parent = object.parent == kNoIndex ? kNoIndex : placed_[object.parent];
       const std::optional<quat> inner = set_transform(object, node.transform);
+      if (flag_of(member(*object.extras, "switched")))
+        node.dormant = std::exchange(node.transform.scale, vec3(1)).x < 0.5F;
+      const auto* const mode = std::ranges::find(kBillboardNames, text_of(member(*object.extras, "billboard")));
+      node.billboard = static_cast<Billboard>((mode - kBillboardNames.begin()) % kBillboardNames.size());
       Index index = append(scene_.nodes, node);
-      places_.emplace(object.node, index);
+      counterparts_.nodes.emplace(object.node, index);
       if (inner) index = append(scene_.nodes, Node{node.name, index, {.rotation = *inner}});
-      if (has_faces(object)) scene_.nodes[index].mesh = surfaces_.mesh_for(object.mesh, object.inherited_tags);
+      if (has_faces(object) && skin_of(object).is_null()) scene_.nodes[index].mesh = mesh_of(object, {});
       attach_to_node(file_, object.node, index, scene_);
       placed_[i] = index;
+    }
+  }
+
+  const Json& skin_of(const Object& object) const {
+    return file_.raw("skins", index_of(member(file_.raw("nodes", object.node), "skin")));
+  }
+
+  Index mesh_of(const Object& object, std::vector<Bone> bones) {
+    const Index index = surfaces_.mesh_for(object.mesh, object.inherited_tags, bones.size());
+    if (index == kNoIndex) return index;
+    Mesh& mesh = scene_.meshes[index];
+    mesh.bones = std::move(bones);
+    const Json& own = member(file_.raw("nodes", object.node), "weights");
+    const Json& weights = own.is_null() ? member(file_.raw("meshes", object.mesh), "weights") : own;
+    for (std::size_t i = 0; i < mesh.weights.size(); ++i) mesh.weights[i] = number_of(item(weights, i));
+    counterparts_.meshes.emplace(object.node, index);
+    return index;
+  }
+
+  /// None if a joint is not in the scene.
+  std::vector<Bone> bones_of(const Json& skin, const std::map<Index, Index>& nodes) {
+    const Json::array_t& joints = items(member(skin, "joints"));
+    file_.count_elements(16 * joints.size());
+    const Json& accessor = member(skin, "inverseBindMatrices");
+    const std::vector<dmat4> matrices = accessor.is_null() ? std::vector(joints.size(), dmat4(1))
+                                                           : file_.matrices(static_cast<int>(index_of(accessor)));
+    if (matrices.size() < joints.size()) file_.fail("a skin has fewer matrices than joints");
+    std::vector<Bone> bones;
+    for (const Json& joint : joints) {
+      const auto node = nodes.find(index_of(joint));
+      if (node == nodes.end()) return {};
+      bones.push_back({node->second, matrices[bones.size()]});
+    }
+    return bones;
+  }
+
+  /// Their bones may come later in the tree. Only those place them, so each needs a node that stands nowhere.
+  void add_skinned_meshes() {
+    if (member(file_.json(), "skins").is_null()) return;
+    std::map<Index, Index> nodes;
+    for (std::size_t i = 0; i < objects_.size(); ++i) {
+      if (placed_[i] != kNoIndex) nodes.emplace(objects_[i].node, placed_[i]);
+    }
+    for (std::size_t i = 0; i < objects_.size(); ++i) {
+      const Object& object = objects_[i];
+      if (placed_[i] == kNoIndex || !has_faces(object) || skin_of(object).is_null()) continue;
+      const std::vector<Bone> bones = bones_of(skin_of(object), nodes);
+      if (bones.empty())
+        scene_.warnings.add("skins whose joints are not in the scene are left in the bind pose", object.name.base);
+      const Node& own = scene_.nodes[placed_[i]];
+      const bool keeps_node = bones.empty() || (own.parent == kNoIndex && own.transform == Transform());
+      const Index node = keeps_node ? placed_[i] : append(scene_.nodes, named_node(object));
+      scene_.nodes[node].mesh = mesh_of(object, bones);
     }
   }
 
@@ -141,7 +204,7 @@ class SceneBuilder {
   Json settings_;
   Surfaces surfaces_;
   std::vector<Index> placed_;  ///< Each object's node in the scene.
-  NodePlaces places_;
+  Counterparts counterparts_;
 };
 
 bool detect(const Probe& probe) {

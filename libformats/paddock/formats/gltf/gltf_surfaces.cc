@@ -100,44 +100,96 @@ Primitive Surfaces::geometry_of(const tinygltf::Primitive& stored, const std::st
   return primitive;
 }
 
+std::vector<vec4> Surfaces::attribute_of(const std::map<std::string, int>& attributes, const std::string& attribute,
+                                         std::size_t count, const std::string& name) {
+  const auto found = attributes.find(attribute);
+  if (found == attributes.end()) return {};
+  std::vector<vec4> values = file_.vectors(found->second, vec4(0, 0, 1, 1));
+  if (values.size() != count)
+    file_.fail(fmt::format("in the mesh \"{}\", {} and POSITION differ in length", name, attribute));
+  return values;
+}
+
+void Surfaces::add_deformation(const tinygltf::Primitive& stored, const std::string& name, std::size_t bone_count,
+                               const UvSource& uvs, Primitive& primitive) {
+  const std::size_t count = primitive.positions.size();
+  if (stored.targets.size() > limits::kMorphs || stored.targets.size() * count > limits::kVertices)
+    file_.fail(fmt::format("the mesh \"{}\" is past the limit of {} morphs or {} vertices", name, limits::kMorphs,
+                           limits::kVertices));
+  for (const auto& target : stored.targets) {
+    Morph& morph = primitive.morphs.emplace_back();
+    for (const vec4 offset : attribute_of(target, "POSITION", count, name)) morph.positions.emplace_back(offset);
+    for (const vec4 offset : attribute_of(target, "NORMAL", count, name)) morph.normals.emplace_back(offset);
+    for (const vec4 offset : attribute_of(target, fmt::format("TEXCOORD_{}", uvs.set), count, name))
+      morph.uvs.push_back(uvs.transform * vec3(vec2(offset), 0));
+    if (morph.positions.empty()) file_.count_elements(count);
+    morph.positions.resize(count);
+    if (target.contains("COLOR_0")) importer_.warnings().add("morphs of vertex colours are left out", name);
+  }
+  if (bone_count == 0) return;
+  const std::vector<vec4> bones = attribute_of(stored.attributes, "JOINTS_0", count, name);
+  const std::vector<vec4> weights = attribute_of(stored.attributes, "WEIGHTS_0", count, name);
+  if (bones.empty() || weights.empty())
+    file_.fail(fmt::format("the mesh \"{}\" has a skin, but no JOINTS_0 or WEIGHTS_0", name));
+  bool is_exact = true;
+  for (std::size_t i = 0; i < count; ++i) {
+    Influence& influence = primitive.influences.emplace_back(Influence{.weights = weights[i]});
+    for (int k = 0; k < 4; ++k)
+      influence.bones[k] =
+          bones[i][k] >= 0 && bones[i][k] < UINT16_MAX ? static_cast<std::uint16_t>(bones[i][k]) : UINT16_MAX;
+    is_exact = repair(influence, bone_count) && is_exact;
+  }
+  if (!is_exact)
+    importer_.warnings().add("a vertex follows at most four bones, and their weights are made to add up to 1", name);
+}
+
 Primitive Surfaces::primitive_of(const tinygltf::Primitive& stored, const std::string& name,
-                                 const Attributes& object_tags) {
+                                 const Attributes& object_tags, std::size_t bone_count) {
   Primitive primitive = geometry_of(stored, name);
   if (primitive.faces.empty()) return primitive;
   const auto values_of = [&](const std::string& attribute) {
-    const auto found = stored.attributes.find(attribute);
-    if (found == stored.attributes.end()) return std::vector<vec4>();
-    std::vector<vec4> values = file_.vectors(found->second, vec4(0, 0, 1, 1));
-    if (values.size() != primitive.positions.size())
-      file_.fail(fmt::format("in the mesh \"{}\", {} and POSITION differ in length", name, attribute));
-    return values;
+    return attribute_of(stored.attributes, attribute, primitive.positions.size(), name);
   };
   const MadeMaterial& material = material_for(stored.material, object_tags);
   primitive.material = material.index;
   for (const vec4 normal : values_of("NORMAL")) primitive.normals.emplace_back(normal);
   for (const vec4 colour : values_of("COLOR_0")) primitive.colors.push_back(displayed_colour(colour));
-  for (std::size_t i = 0; i < std::max<std::size_t>(material.uvs.size(), 1); ++i) {
-    const UvSource source = i < material.uvs.size() ? material.uvs[i] : UvSource();
+  const UvSource first = material.uvs.empty() ? UvSource() : material.uvs[0];
+  const UvSource second = material.uvs.size() > 1 ? material.uvs[1] : UvSource{first.set == 0 ? 1U : 0U};
+  for (const auto& [source, uvs] : {std::pair(first, &primitive.uvs), std::pair(second, &primitive.second_uvs)}) {
     for (const vec4 uv : values_of(fmt::format("TEXCOORD_{}", source.set)))
-      (i == 0 ? primitive.uvs : primitive.second_uvs).push_back(source.transform * vec3(vec2(uv), 1));
+      uvs->push_back(source.transform * vec3(vec2(uv), 1));
   }
-  if (!stored.targets.empty()) importer_.warnings().add(Omission::morphing, name);
-  if (stored.attributes.contains("JOINTS_0")) importer_.warnings().add(Omission::skinning, name);
+  add_deformation(stored, name, bone_count, first, primitive);
   repair(primitive, name, importer_.warnings());
   return primitive;
 }
 
-Index Surfaces::mesh_for(std::int64_t index, const Attributes& object_tags) {
-  const auto [known, is_new] = meshes_.try_emplace({index, object_tags}, kNoIndex);
-  if (!is_new) return known->second;
+Index Surfaces::mesh_for(std::int64_t index, const Attributes& object_tags, std::size_t bone_count) {
+  if (const auto known = meshes_.find({index, object_tags}); known != meshes_.end() && bone_count == 0)
+    return known->second;
   const tinygltf::Mesh& stored = file_.at(file_.model().meshes, index, "mesh");
   Mesh mesh{stored.name};
   for (const tinygltf::Primitive& part : stored.primitives) {
-    Primitive primitive = primitive_of(part, stored.name, object_tags);
-    if (!primitive.faces.empty()) mesh.primitives.push_back(std::move(primitive));
+    Primitive primitive = primitive_of(part, stored.name, object_tags, bone_count);
+    if (primitive.faces.empty()) continue;
+    if (!mesh.primitives.empty() && primitive.morphs.size() != mesh.weights.size())
+      file_.fail(fmt::format("the parts of the mesh \"{}\" differ in their number of morphs", stored.name));
+    mesh.weights.resize(primitive.morphs.size());
+    mesh.primitives.push_back(std::move(primitive));
   }
-  if (!mesh.primitives.empty()) known->second = append(importer_.scene().meshes, std::move(mesh));
-  return known->second;
+  const bool may_be_shared = bone_count == 0 && mesh.weights.empty();
+  const Index made = mesh.primitives.empty() ? kNoIndex : append(importer_.scene().meshes, std::move(mesh));
+  if (may_be_shared) meshes_[{index, object_tags}] = made;
+  return made;
+}
+
+std::multimap<Index, Index> Surfaces::made_materials() const {
+  std::multimap<Index, Index> places;
+  for (const auto& [key, made] : materials_) {
+    if (key.first >= 0) places.emplace(key.first, made.index);
+  }
+  return places;
 }
 
 std::vector<Triangle> Surfaces::triangles_of(std::int64_t index, const dmat4& to_world) {
@@ -225,7 +277,13 @@ std::optional<ImageJob> Surfaces::use_texture(const Json& reference, MadeMateria
   }
   const Json& transform = member(member(reference, "extensions"), "KHR_texture_transform");
   const Json& set = member(member(transform, "texCoord").is_null() ? reference : transform, "texCoord");
-  const UvSource source{set.is_null() ? 0 : index_of(set), uv_transform_of(transform)};
+  UvSource source{set.is_null() ? 0 : index_of(set), uv_transform_of(transform)};
+  if (made.texture_moves && made.uvs.empty()) {
+    source.transform = glm::mat3x2(1);
+    importer_.scene().materials[made.index].uv = {vector_of(member(transform, "offset")),
+                                                  vector_of(member(transform, "scale"), vec3(1)),
+                                                  number_of(member(transform, "rotation"))};
+  }
   if (std::ranges::count(made.uvs, source) == 0 && made.uvs.size() < 2) made.uvs.push_back(source);
   if (std::ranges::count(made.uvs, source) == 0)
     importer_.warnings().add("only two sets of texture coordinates are kept",
@@ -240,6 +298,7 @@ void Surfaces::add_textures(MadeMaterial& made, int index) {
   Material& material = importer_.scene().materials[made.index];
   const Json& base = member(pbr, "baseColorTexture");
   if (base.is_object()) {
+    made.texture_moves = moving_textures_.contains(index) || flag_of(member(member(json, "extras"), "moving_texture"));
     MaterialMap map;
     std::optional<ImageJob> job = use_texture(base, made, map, &material.nearest);
     material.wrap_u = map.wrap_u;
@@ -252,6 +311,12 @@ void Surfaces::add_textures(MadeMaterial& made, int index) {
     if (material.texture.empty())
       material.texture = job ? job->name : material.name.empty() ? "unnamed" : material.name;
     importer_.set_texture(made.index, std::move(job));
+    // Another program numbers its textures anew, and keeps `extras` as they were.
+    for (const Json& frame : items(member(member(json, "extras"), "frames"))) {
+      if (file_.is_paddocks())
+        importer_.add_frame(made.index,
+                            file_.image_job(file_.at(file_.model().textures, index_of(frame), "texture").source));
+    }
   }
   if (!material.finish) return;
   const std::array references{&member(pbr, "metallicRoughnessTexture"), &member(json, "normalTexture"),

@@ -24,6 +24,7 @@ std::optional<std::int32_t> read_link(Cursor& in, std::string_view type);
 constexpr std::string_view kCanvasType = "Canv";
 constexpr std::string_view kMaterialType = "3DMa";
 constexpr std::string_view kShapeType = "3DSh";
+constexpr std::string_view kMorphType = "A3dm";
 
 struct Chunk {
   std::string type;

@@ -2,8 +2,10 @@
 
 #include <tuple>
 
+#include <algorithm>
 #include "paddock/formats/omt/canvas.h"
 #include "paddock/formats/omt/database.h"
+#include "paddock/formats/omt/omt_motion.h"
 #include "paddock/formats/omt/shape.h"
 #include "paddock/images/image_file.h"
 #include "paddock/import/importer.h"
@@ -33,6 +35,18 @@ class PrimitiveBuilder {
     }
   }
 
+  void add_morph(const MorphFrame& frame) {
+    Morph& morph = primitive.morphs.emplace_back();
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      morph.positions.push_back(to_scene_axes(frame.vertices[sources_[i].vertex]) - primitive.positions[i]);
+      if (primitive.normals.empty() || frame.normals.empty()) continue;
+      const vec3 own = normalize_or(primitive.normals[i], kUp);
+      const std::size_t normal = sources_[i].normal;
+      morph.normals.push_back(
+          normal < frame.normals.size() ? normalize_or(to_scene_axes(frame.normals[normal]), own) - own : vec3(0));
+    }
+  }
+
   Primitive primitive;
 
  private:
@@ -48,6 +62,7 @@ class PrimitiveBuilder {
     if (!is_new) return known->second;
     primitive.positions.push_back(to_scene_axes(shape.vertices[corner.vertex]));
     primitive.uvs.push_back(corner.uv);
+    sources_.push_back(corner);
     if (with_normal)
       primitive.normals.push_back(corner.normal < shape.normals.size() ? to_scene_axes(shape.normals[corner.normal])
                                                                        : vec3(0));
@@ -57,6 +72,7 @@ class PrimitiveBuilder {
   }
 
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint64_t>, Index> vertices_;
+  std::vector<Corner> sources_;  ///< Of each vertex.
 };
 
 class SceneBuilder {
@@ -66,7 +82,11 @@ class SceneBuilder {
         scene_(importer.scene()),
         database_(std::move(database)),
         canvases_(database_->by_id(kCanvasType)),
-        material_chunks_(database_->by_id(kMaterialType)) {}
+        material_chunks_(database_->by_id(kMaterialType)) {
+    for (const auto& [id, index] : canvases_) canvases_by_name_[fold_case(database_->chunks()[index].name)] = index;
+    for (const auto& [id, index] : database_->by_id(kMorphType))
+      morphs_by_name_[database_->chunks()[index].name] = index;
+  }
 
   void build() {
     scene_.to_source[2][2] = -1;
@@ -93,7 +113,26 @@ class SceneBuilder {
     return known->second;
   }
 
-  void add_texture(Index index, std::int32_t canvas) {
+  ImageJob canvas_job(std::size_t place) const {
+    const Chunk& chunk = database_->chunks()[place];
+    return {fmt::format("{}#{}#{}", importer_.file().label(), importer_.file().index, chunk.id),
+            chunk.name.empty() ? std::to_string(chunk.id) : chunk.name, [database = database_, place] {
+              Pixels pixels = read_canvas(database->read(place), database->label(place));
+              bleed_colours(pixels);
+              return Picture{std::move(pixels)};
+            }};
+  }
+
+  /// The frames after a canvas "a-0water" are "a-1water", "a-2water" and so on.
+  void add_frames(Index index, const StoredMaterial& stored) {
+    std::string name = fold_case(scene_.materials[index].texture);
+    if (!name.starts_with("a-") || name.size() < 3) return;
+    for (name[2] = '1'; name[2] <= '9' && canvases_by_name_.contains(name); ++name[2])
+      importer_.add_frame(index, canvas_job(canvases_by_name_[name]));
+    add_flip_book(scene_, index, stored);
+  }
+
+  void add_texture(Index index, std::int32_t canvas, const StoredMaterial& stored) {
     Material& material = scene_.materials[index];
     const auto chunk = canvases_.find(canvas);
     if (chunk == canvases_.end())
@@ -101,17 +140,9 @@ class SceneBuilder {
     const std::string& name = database_->chunks()[chunk->second].name;
     material.texture = name.empty() ? std::to_string(canvas) : name;
     material.texture_id = canvas;
-    if (name.starts_with("a-"))
-      scene_.warnings.add("animated textures show their first frame; `extract --convert` gives the rest", name);
-    const auto make = [database = database_, place = chunk->second] {
-      Pixels pixels = read_canvas(database->read(place), database->label(place));
-      bleed_colours(pixels);
-      return Picture{std::move(pixels)};
-    };
-    importer_.set_texture(index,
-                          ImageJob{fmt::format("{}#{}#{}", importer_.file().label(), importer_.file().index, canvas),
-                                   material.texture, make},
-                          /*alpha_from_image=*/true);
+    importer_.set_texture(index, canvas_job(chunk->second), /*alpha_from_image=*/true);
+    add_scrolling(scene_, index);
+    add_frames(index, stored);
   }
 
   /// Two-sidedness belongs to a polygon here and to a material in the Scene, so one material may become two.
@@ -133,8 +164,32 @@ class SceneBuilder {
     if (stored.clamped) material.wrap_u = material.wrap_v = Wrap::clamp;
     if (stored.no_collision) material.attributes = {{"no_collision", "true"}};
     scene_.materials.push_back(std::move(material));
-    if (stored.canvas) add_texture(known->second, *stored.canvas);
+    if (stored.canvas) add_texture(known->second, *stored.canvas, stored);
     return known->second;
+  }
+
+  /// A morph has no link to its shape, but the same name. None if it does not fit.
+  std::vector<MorphSequence> morph_of(const std::string& name, const Shape& shape, std::size_t vertices) {
+    const auto chunk = morphs_by_name_.find(name);
+    std::vector<MorphSequence> sequences;
+    if (chunk == morphs_by_name_.end()) return sequences;
+    decoded_bytes_ += database_->entries()[chunk->second].size;
+    importer_.read_companion(
+        [&] { sequences = read_morph(database_->read(chunk->second), database_->label(chunk->second)); });
+    std::size_t frames = 0;
+    bool fits = true;
+    for (const MorphSequence& sequence : sequences) {
+      frames += sequence.size();
+      fits = fits && std::ranges::all_of(sequence, [&](const MorphFrame& frame) {
+               return frame.vertices.size() == shape.vertices.size();
+             });
+      if (std::ranges::any_of(sequence, &MorphFrame::has_colors))
+        scene_.warnings.add("morphs of vertex colours are left out", name);
+    }
+    if (fits && frames <= limits::kMorphs && (morphed_vertices_ += frames * vertices) <= limits::kVertices)
+      return sequences;
+    scene_.warnings.add("morphs that do not fit their mesh, or are too many, are left out", name);
+    return {};
   }
 
   void add_shape(std::size_t index) {
@@ -151,8 +206,15 @@ class SceneBuilder {
       }
       parts[{material_for(id, polygon.two_sided), polygon.hidden || !id}].add(shape, polygon, stored_material(id));
     }
+    std::size_t vertices = 0;
+    for (const auto& [key, part] : parts) vertices += part.primitive.positions.size();
+    const std::vector<MorphSequence> sequences = morph_of(chunk.name, shape, vertices);
     Mesh mesh{chunk.name};
     for (auto& [key, part] : parts) {
+      for (const MorphSequence& sequence : sequences) {
+        for (const MorphFrame& frame : sequence) part.add_morph(frame);
+      }
+      mesh.weights.resize(part.primitive.morphs.size());
       std::tie(part.primitive.material, part.primitive.hidden) = key;
       repair(part.primitive, chunk.name, scene_.warnings);
       if (!part.primitive.faces.empty()) mesh.primitives.push_back(std::move(part.primitive));
@@ -160,6 +222,7 @@ class SceneBuilder {
     scene_.nodes.push_back({.name = chunk.name,
                             .mesh = mesh.primitives.empty() ? kNoIndex : append(scene_.meshes, std::move(mesh)),
                             .attributes = {{"shape_id", std::to_string(chunk.id)}}});
+    if (scene_.nodes.back().mesh != kNoIndex) add_morph_animations(scene_, scene_.nodes.back().mesh, sequences);
   }
 
   Importer& importer_;
@@ -169,7 +232,9 @@ class SceneBuilder {
   std::map<std::int32_t, std::size_t> material_chunks_;
   std::map<std::optional<std::int32_t>, StoredMaterial> stored_materials_;
   std::map<std::pair<std::optional<std::int32_t>, bool>, Index> materials_;
+  std::map<std::string, std::size_t> canvases_by_name_, morphs_by_name_;
   std::uint64_t decoded_bytes_ = 0;
+  std::size_t morphed_vertices_ = 0;
 };
 
 }  // namespace

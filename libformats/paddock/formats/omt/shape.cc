@@ -21,7 +21,8 @@ void read_old_material(Cursor& in, StoredMaterial& material) {
   if (kind != kFlatKind) material.emission = read_color16(in);
   material.diffuse = {read_color16(in), opacity};
   if (kind == kFlatKind) return;
-  in.skip(12, "specular and ambient colours");
+  in.skip(6, "specular colour");
+  material.ambient = read_color16(in);
   material.smooth = read_bool(in, "the smoothing flag");
   material.light_mode = kLit;
   if (kind == kLitKind) return;
@@ -43,7 +44,7 @@ void read_new_material(Cursor& in, StoredMaterial& material) {
   material.blended = source != kOne || destination != kZero;
   material.additive = destination == kOne;
   material.emission = read_alpha_first(in);
-  in.skip(16, "ambient colour");
+  material.ambient = read_alpha_first(in);
   material.diffuse = read_alpha_first(in);
   in.skip(20, "specular colour and shininess");
   material.no_collision = (in.u16("flags") & 4) != 0;
@@ -91,6 +92,30 @@ std::vector<vec3> read_vectors(Cursor& in, std::string_view what) {
 }
 
 }  // namespace
+
+std::vector<MorphSequence> read_morph(ByteView bytes, std::string_view label) {
+  constexpr float kUsualSeconds = 0.1F;
+  Cursor in = chunk_cursor(label, bytes);
+  if (const std::int32_t version = in.i32("version"); version != 0)
+    throw FormatError(label, 0, fmt::format("morph version {} is not supported; 0 is", version));
+  std::vector<MorphSequence> sequences(in.count(4, "sequence count"));
+  for (MorphSequence& sequence : sequences) {
+    sequence.resize(in.count(36, "frame count"));
+    for (MorphFrame& frame : sequence) {
+      const vec3 offset = in.f32x3("a frame's offset");
+      in.skip(4, "updates per frame");
+      const float milliseconds = in.f32("a frame's time"), rate = in.f32("frames per second");
+      frame.seconds = milliseconds >= 1 && milliseconds < 1e7F ? milliseconds / 1000
+                      : rate >= 1e-3F && rate <= 1000          ? 1 / rate
+                                                               : kUsualSeconds;
+      frame.vertices = read_vectors(in, "vertices");
+      for (vec3& vertex : frame.vertices) vertex += offset;
+      frame.normals = read_vectors(in, "normals");
+      frame.has_colors = !in.bytes(16 * in.count(16, "colours"), "colours").empty();
+    }
+  }
+  return sequences;
+}
 
 StoredMaterial read_material(ByteView bytes, std::string_view label) {
   Cursor in = chunk_cursor(label, bytes);

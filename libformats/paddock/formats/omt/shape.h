@@ -17,6 +17,7 @@ struct StoredMaterial {
   std::uint16_t light_mode = kUnlit;
   vec4 diffuse{0.8F, 0.8F, 0.8F, 1};  ///< With the opacity.
   vec3 emission{0};
+  vec3 ambient{0};
   bool smooth = true;
   bool blended = false;
   bool additive = false;
@@ -47,6 +48,15 @@ struct Shape {
   bool has_extra_passes = false;
 };
 
+/// Its lists stand in for those of a shape.
+struct MorphFrame {
+  float seconds = 0;  ///< Until the next.
+  std::vector<vec3> vertices, normals;
+  bool has_colors = false;
+};
+using MorphSequence = std::vector<MorphFrame>;
+
+std::vector<MorphSequence> read_morph(ByteView bytes, std::string_view label);
 StoredMaterial read_material(ByteView bytes, std::string_view label);
 Shape read_shape(ByteView bytes, std::string_view label);
 

@@ -29,11 +29,13 @@ enum class Class : std::uint8_t {
 
 inline bool is_node(Class type) { return type <= Class::RePet2; }
 inline bool is_controller(Class type) { return type >= Class::PRSTontroller && type <= Class::PathTontroller; }
+inline bool is_sequence(Class type) { return type >= Class::KartSequence; }
 inline bool is_track_object(Class type) { return type >= Class::TrackObject && type <= Class::ToRoad; }
 std::string_view name_of(Class type);
 std::uint32_t stamp_of(Class type);
 std::optional<Class> class_with_stamp(std::uint32_t stamp);
 
+constexpr std::uint16_t kNoBone = 0xFFFF;
 constexpr std::uint16_t kNewObject = 0x47AA;
 constexpr std::uint16_t kKnownObject = 0x47BB;
 constexpr std::uint16_t kNewField = 0x27AA;
@@ -56,7 +58,7 @@ enum KeyType : std::uint32_t { kCubic = 0, kLinear = 1, kShaped = 2, kStep = 3, 
 
 struct Key {
   std::uint32_t time = 0;  ///< Milliseconds.
-  vec4 value{0};           ///< A rotation is x, y, z, w here.
+  vec4 value{0};           ///< A rotation is x, y, z, w here, and a colour red, green, blue and alpha from 0 to 1.
   vec3 slope_in{0};
   vec3 slope_out{0};
 };
@@ -74,6 +76,13 @@ struct TimeRange {
   std::uint32_t first = 0, last = 0;
 };
 
+/// Whole values, and not offsets.
+struct MorphTarget {
+  std::vector<vec3> positions, normals;
+  std::vector<vec2> uvs;
+  const KeyList* weight = nullptr;
+};
+
 struct Controller : Object {
   std::uint32_t cycle = kLoop;
   float speed = 1;
@@ -85,6 +94,19 @@ struct Controller : Object {
   const KeyList* rotation = nullptr;
   const KeyList* scale = nullptr;
   std::array<TimeRange, 3> ranges{};  ///< Over which each of those three cycles.
+
+  const KeyList* keys = nullptr;  ///< Of a controller of one number, colour or visibility.
+  const std::vector<MorphTarget>* morph_targets = nullptr;
+};
+
+/// A clip: a KartSequence, CharSequence or PetSequence.
+struct Sequence : Object {
+  TimeRange range;
+  std::uint32_t length = 0;
+  std::vector<const Controller*> motions;
+  std::vector<const Controller*> visibilities;  ///< A kart's, one for each motion.
+  const Controller* face = nullptr;             ///< Picks one of `pictures`.
+  std::vector<std::uint32_t> pictures;
 };
 
 struct AlphaProperty : Object {
@@ -113,7 +135,7 @@ struct MtlProperty : Object {
   std::uint32_t mode = 0;
   Rgba diffuse{255, 255, 255, 255};
   Rgba emissive{255, 255, 255, 255};
-  bool animated = false;
+  std::array<const Controller*, 4> color_motions{};  ///< Ambient, diffuse, specular and emissive.
 };
 
 constexpr std::uint32_t kModulateOperation = 4;
@@ -124,10 +146,13 @@ struct TexProperty : Object {
   std::uint32_t address_u = 1;
   std::uint32_t address_v = 1;
   std::uint32_t mag_filter = 2;
-  bool uv_animated = false;
+  std::array<const Controller*, 5> uv_motions{};  ///< Offsets of u and v, their scales, and the rotation.
   float opacity = 1;
-  bool opacity_animated = false;
+  const Controller* opacity_motion = nullptr;
   const XmlElement* xml = nullptr;
+
+  /// The game then turns v round.
+  bool moves() const { return uv_motions != decltype(uv_motions){}; }
 };
 
 /// Slots 3 to 10, which a node passes on to its children.
@@ -151,8 +176,10 @@ struct VertexData {
   std::vector<vec3> positions;
   std::vector<vec3> normals;
   std::vector<Rgba> colors;
-  std::vector<vec2> uvs;  ///< Set 0.
-  bool morphs = false;
+  std::vector<vec2> uvs;
+  std::vector<vec2> second_uvs;
+  bool has_more_uvs = false;
+  const Controller* morph = nullptr;
   std::vector<std::uint16_t> indices;
 };
 
@@ -166,10 +193,21 @@ struct ToonMesh {
     std::array<std::uint16_t, 3> wedges, neighbours, positions;
     std::array<std::uint8_t, 2> outline;
   };
+  struct Binding {
+    std::array<std::uint16_t, 2> bones;
+    vec2 weights;
+  };
+  struct Bone {
+    std::array<vec4, 3> inverse_bind, local_bind;  ///< Rows.
+    std::uint16_t parent;
+    std::uint8_t enabled, unknown;
+  };
   std::vector<vec3> positions;
   std::vector<vec3> normals;
   std::vector<Wedge> wedges;
   std::vector<Face> faces;
+  std::vector<Binding> bindings;  ///< For each position of a SkinnedMesh.
+  std::vector<Bone> bones;
 };
 
 struct Node : Object {
@@ -193,7 +231,7 @@ struct Node : Object {
   Bounds bounds;                                    ///< Of its geometry and children, in its own frame.
   std::array<std::uint8_t, 33> culling{};           ///< A flag, a mode, a second box and an unknown number.
   std::array<const Object*, 3> other_properties{};  ///< Toon, wire and z-buffer.
-  std::uint32_t sort_bias = 0;
+  std::uint32_t sort_bias = 0;                      ///< In a ReBillboard, its facing mode.
   const Node* original =
       nullptr;  ///< A node that was read, whose part that is particular to its class this one repeats.
 };
@@ -277,7 +315,7 @@ class Document {
 std::optional<Class> root_class(ByteView head);
 Document read(ByteView bytes, std::string_view file);
 
-/// Writes tracks, skies and karts: all of the above but for the members that only say that something was animated.
+/// Writes all of the above, but for paths, animated lenses and a third set of UVs.
 Bytes write(const Object& root);
 /// The same for a tree that shares parts with `document`, which was read from `bytes`. Those parts keep all that they
 /// had.

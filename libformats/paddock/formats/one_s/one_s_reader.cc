@@ -11,7 +11,7 @@ namespace {
 // Field types that are stored alike but must not stand in for each other.
 struct RigidMesh : ToonMesh {};
 struct SkinnedMesh : ToonMesh {};
-struct MorphTargets {};
+static_assert(sizeof(ToonMesh::Bone) == 100);
 
 using Accepts = bool (*)(Class);
 bool any_class(Class /*type*/) { return true; }
@@ -19,6 +19,12 @@ bool any_class(Class /*type*/) { return true; }
 template <Class kWanted>
 bool only(Class type) {
   return type == kWanted;
+}
+
+KeyKind key_kind_of(Class controller) {
+  if (controller == Class::VisTontroller) return KeyKind::visibility;
+  if (controller == Class::IntTontroller) return KeyKind::integer;
+  return controller == Class::ColorTontroller ? KeyKind::color : KeyKind::number;
 }
 
 class Reader {
@@ -90,11 +96,8 @@ class Reader {
     return present() ? object<T>(only<kType>, fmt::format("in the place of a {}", name_of(kType))) : nullptr;
   }
 
-  /// Reads `count` optional objects of no interest, and says whether any was there.
-  bool skip_optional_objects(int count, Accepts accepts = is_controller) {
-    bool any = false;
-    for (; count > 0; --count) any = (present() && object<Object>(accepts, "a controller")) || any;
-    return any;
+  const Controller* optional_controller() {
+    return present() ? object<Controller>(is_controller, "a controller") : nullptr;
   }
 
   template <class T, class ReadValue>
@@ -175,7 +178,7 @@ class Reader {
         string("a group's name");
         break;
       default:
-        sequence(type);
+        return sequence(type);
     }
     return &document_.add_object<Object>(type);
   }
@@ -216,7 +219,7 @@ class Reader {
       in_.skip(1, "a projection");
       for (float* value : {&node.field_of_view, &node.near_plane, &node.far_plane}) {
         *value = in_.f32("a lens");
-        node.lens_animated = skip_optional_objects(1) || node.lens_animated;
+        node.lens_animated = optional_controller() != nullptr || node.lens_animated;
       }
       return;
     }
@@ -227,7 +230,7 @@ class Reader {
       node.toon_mesh = field<RigidMesh>("a rigid mesh", [&] { return rigid_mesh(); });
     } else if (node.type == Class::ReToonSkinned) {
       node.toon_mesh = field<SkinnedMesh>("a skinned mesh", [&] { return skinned_mesh(); });
-      skip_optional_objects(1, any_class);
+      if (present()) object<Object>(any_class, "a skin's attachment");
     } else if (node.type == Class::ReKart) {
       in_.skip(40, "a kart's box and shadow");
     }
@@ -242,11 +245,15 @@ class Reader {
     for (Rgba& bgra : data.colors) std::swap(bgra[0], bgra[2]);
     const std::size_t sets = in_.u16("UV set count");
     data.uvs = in_.array<vec2>(count * sets, "texture coordinates");
+    data.has_more_uvs = sets > 2;
     if (sets > 1) {
-      for (std::size_t i = 0; i < count; ++i) data.uvs[i] = data.uvs[i * sets];
+      for (std::size_t i = 0; i < count; ++i) {
+        data.second_uvs.push_back(data.uvs[i * sets + 1]);
+        data.uvs[i] = data.uvs[i * sets];
+      }
       data.uvs.resize(count);
     }
-    data.morphs = optional_object<Object, Class::MorphTontroller>() != nullptr;
+    data.morph = optional_object<Controller, Class::MorphTontroller>();
     data.indices = in_.array<std::uint16_t>(in_.u16("index count"), "indices");
     return data;
   }
@@ -261,12 +268,12 @@ class Reader {
     for (std::size_t left = in_.count(36, "skinned vertices"); left > 0; --left) {
       mesh.positions.push_back(in_.f32x3("a position"));
       mesh.normals.push_back(in_.f32x3("a normal"));
-      in_.skip(12, "bones and weights");
+      mesh.bindings.push_back({{in_.u16("a bone"), in_.u16("a bone")}, in_.f32x2("weights")});
     }
     mesh.wedges = list<ToonMesh::Wedge>("wedges");
     for (ToonMesh::Wedge& wedge : mesh.wedges) wedge.normal = wedge.position;
     mesh.faces = list<ToonMesh::Face>("faces");
-    in_.skip(100 * in_.count(100, "bones"), "bones");
+    mesh.bones = list<ToonMesh::Bone>("bones");
     return mesh;
   }
 
@@ -299,7 +306,7 @@ class Reader {
     material.diffuse = color();
     in_.skip(9, "specular colour and power");
     material.emissive = color();
-    material.animated = skip_optional_objects(4);
+    for (const Controller*& motion : material.color_motions) motion = optional_controller();
     return &material;
   }
 
@@ -312,9 +319,9 @@ class Reader {
     in_.skip(4, "minifying filter");
     texture.mag_filter = in_.u32("magnifying filter");
     in_.skip(8, "mip filter and anisotropy");
-    texture.uv_animated = skip_optional_objects(5);
+    for (const Controller*& motion : texture.uv_motions) motion = optional_controller();
     texture.opacity = in_.f32("opacity");
-    texture.opacity_animated = skip_optional_objects(1);
+    texture.opacity_motion = optional_controller();
     texture.xml = optional_xml();
     return &texture;
   }
@@ -341,32 +348,26 @@ class Reader {
         in_.skip(21, "a path's settings");
         break;
       case Class::MorphTontroller:
-        field<MorphTargets>("morph targets", [&] { return morph_targets(); });
-        break;
-      case Class::VisTontroller:
-        keys(KeyKind::visibility);
-        break;
-      case Class::IntTontroller:
-        keys(KeyKind::integer);
-        break;
-      case Class::ColorTontroller:
-        keys(KeyKind::color);
+        controller.morph_targets = field<std::vector<MorphTarget>>("morph targets", [&] { return morph_targets(); });
         break;
       default:
-        keys(KeyKind::number);
+        controller.keys = keys(key_kind_of(type));
     }
     return &controller;
   }
 
-  MorphTargets morph_targets() {
+  std::vector<MorphTarget> morph_targets() {
+    std::vector<MorphTarget> targets;
     for (std::size_t left = in_.count(10, "morph target count"); left > 0; --left) {
+      MorphTarget& target = targets.emplace_back();
       const std::size_t count = in_.u16("vertex count");
-      for (const std::size_t item_bytes : {12, 12, 4, 8}) {
-        if (present()) in_.skip(count * item_bytes, "a morph target");
-      }
-      keys(KeyKind::number);
+      if (present()) target.positions = in_.array<vec3>(count, "a morph target");
+      if (present()) target.normals = in_.array<vec3>(count, "a morph target");
+      if (present()) in_.skip(4 * count, "a morph target");
+      if (present()) target.uvs = in_.array<vec2>(count, "a morph target");
+      target.weight = keys(KeyKind::number);
     }
-    return {};
+    return targets;
   }
 
   const KeyList* keys(KeyKind kind) {
@@ -405,7 +406,13 @@ class Reader {
     if (list.kind == KeyKind::rotation) {
       const float w = in.f32("rotation");
       key.value = vec4(in.f32x3("rotation"), w);
-    } else if (list.kind == KeyKind::number || list.kind == KeyKind::vector) {
+    } else if (list.kind == KeyKind::color) {
+      const ByteView bgra = in.bytes(4, "a colour");
+      key.value = vec4(bgra[2], bgra[1], bgra[0], bgra[3]) / 255.0F;
+    } else if (list.kind == KeyKind::visibility || list.kind == KeyKind::integer) {
+      key.value.x =
+          static_cast<float>(list.kind == KeyKind::integer ? in.i32("value") : std::min<int>(in.u8("value"), 1));
+    } else {
       const auto value = [&] { return list.kind == KeyKind::number ? vec3(in.f32("value"), 0, 0) : in.f32x3("value"); };
       key.value = vec4(value(), 0);
       if (list.type != kCubic) return;
@@ -414,13 +421,23 @@ class Reader {
     }
   }
 
-  void sequence(Class type) {
-    in_.skip(12, "a sequence's times");
-    const std::size_t parts = type == Class::PetSequence    ? in_.count(4, "a sequence's parts") + 1
-                              : type == Class::KartSequence ? 110
-                                                            : 25;
-    for (std::size_t i = 0; i < parts; ++i) object<Object>(is_controller, "part of a sequence");
-    if (type != Class::KartSequence) list<std::uint32_t>("a sequence's numbers");
+  const Object* sequence(Class type) {
+    auto& clip = document_.add_object<Sequence>(type);
+    clip.range = {in_.u32("a first time"), in_.u32("a last time")};
+    clip.length = in_.u32("a length");
+    const bool is_karts = type == Class::KartSequence;
+    const auto part = [&] { return object<Controller>(is_controller, "part of a sequence"); };
+    for (std::size_t left = type == Class::PetSequence ? in_.count(4, "a sequence's parts")
+                            : is_karts                 ? 55
+                                                       : 24;
+         left > 0; --left) {
+      clip.motions.push_back(part());
+      if (is_karts) clip.visibilities.push_back(part());
+    }
+    if (is_karts) return &clip;
+    clip.face = part();
+    clip.pictures = list<std::uint32_t>("a sequence's numbers");
+    return &clip;
   }
 
   // Tracks.

@@ -92,6 +92,9 @@ class Writer {
   void body(const Object& item) {
     if (is_node(item.type)) return node(static_cast<const Node&>(item));
     if (is_track_object(item.type)) return track_object(static_cast<const TrackObject&>(item));
+    if (is_controller(item.type) && item.type != Class::PathTontroller)
+      return controller(static_cast<const Controller&>(item));
+    if (is_sequence(item.type)) return sequence(static_cast<const Sequence&>(item));
     switch (item.type) {
       case Class::AlphaProperty:
         return alpha(static_cast<const AlphaProperty&>(item));
@@ -103,8 +106,6 @@ class Writer {
         return material(static_cast<const MtlProperty&>(item));
       case Class::TexProperty:
         return texture(static_cast<const TexProperty&>(item));
-      case Class::PRSTontroller:
-        return motion(static_cast<const Controller&>(item));
       case Class::TrackContainer:
         return track(static_cast<const TrackContainer&>(item));
       default:
@@ -141,26 +142,52 @@ class Writer {
       out.zeros(item.type == Class::ReKart ? 40 : 0);
     }
     if (item.vertices && field(item.vertices)) vertex_data(*item.vertices);
-    if (item.toon_mesh && field(item.toon_mesh)) {
-      list(item.toon_mesh->positions);
-      list(item.toon_mesh->normals);
-      list(item.toon_mesh->wedges);
-      list(item.toon_mesh->faces);
+    if (item.toon_mesh && field(item.toon_mesh))
+      item.type == Class::ReToonSkinned ? skinned_mesh(*item.toon_mesh) : rigid_mesh(*item.toon_mesh);
+    if (item.type == Class::ReToonSkinned) out.u8(0);
+  }
+
+  void rigid_mesh(const ToonMesh& mesh) {
+    list(mesh.positions);
+    list(mesh.normals);
+    list(mesh.wedges);
+    list(mesh.faces);
+  }
+
+  void skinned_mesh(const ToonMesh& mesh) {
+    out.u32(mesh.positions.size());
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+      out.f32x3(mesh.positions[i]);
+      out.f32x3(mesh.normals.at(i));
+      out.bytes(raw_bytes(std::span(&mesh.bindings.at(i), 1)));
     }
+    std::vector<ToonMesh::Wedge> wedges = mesh.wedges;
+    // Here the two indices are one of 32 bits.
+    for (ToonMesh::Wedge& wedge : wedges) wedge.normal = 0;
+    list(wedges);
+    list(mesh.faces);
+    list(mesh.bones);
+  }
+
+  template <class T>
+  void optional_array(const std::vector<T>& values) {
+    out.u8(values.empty() ? 0 : 1);
+    out.bytes(raw_bytes(values));
   }
 
   void vertex_data(const VertexData& data) {
     if (data.positions.size() > UINT16_MAX) throw Error("a .1s mesh cannot hold more than 65535 vertices");
     out.u16(data.positions.size());
-    for (const auto* vectors : {&data.positions, &data.normals}) {
-      out.u8(vectors->empty() ? 0 : 1);
-      out.bytes(raw_bytes(*vectors));
-    }
+    optional_array(data.positions);
+    optional_array(data.normals);
     out.u8(data.colors.empty() ? 0 : 1);
     for (const Rgba c : data.colors) color(c);
-    out.u16(data.uvs.empty() ? 0 : 1);
-    out.bytes(raw_bytes(data.uvs));
-    out.u8(0);
+    out.u16(data.uvs.empty() ? 0 : data.second_uvs.empty() ? 1 : 2);
+    for (std::size_t i = 0; i < data.uvs.size(); ++i) {
+      out.bytes(raw_bytes(std::span(&data.uvs[i], 1)));
+      if (!data.second_uvs.empty()) out.bytes(raw_bytes(std::span(&data.second_uvs[i], 1)));
+    }
+    optional_object(data.morph);
     short_list(data.indices);
   }
 
@@ -183,23 +210,26 @@ class Writer {
     color(item.diffuse);
     out.zeros(9);
     color(item.emissive);
-    out.zeros(4);
+    for (const Controller* motion : item.color_motions) optional_object(motion);
   }
 
   void texture(const TexProperty& item) {
     out.u32(item.operation);
     if (present(item.name) && field(item.name)) bml::write_string(out, *item.name);
     words({item.address_u, item.address_v, 2, item.mag_filter, 2, 1});
-    out.zeros(5);
+    for (const Controller* motion : item.uv_motions) optional_object(motion);
     out.f32(item.opacity);
-    out.u8(0);
+    optional_object(item.opacity_motion);
     optional_xml(item.xml);
   }
 
-  void motion(const Controller& item) {
+  void controller(const Controller& item) {
     words({0, item.cycle, 0, 0});
     out.f32(item.speed);
     words({item.phase, item.start, item.stop});
+    if (item.keys && field(item.keys)) keys(*item.keys);
+    if (item.morph_targets && field(item.morph_targets)) morph_targets(*item.morph_targets);
+    if (item.type != Class::PRSTontroller) return;
     for (const KeyList* channel : {item.position, item.rotation, item.scale}) {
       if (present(channel) && field(channel)) keys(*channel);
     }
@@ -209,20 +239,52 @@ class Writer {
     }
   }
 
+  void morph_targets(const std::vector<MorphTarget>& targets) {
+    out.u32(targets.size());
+    for (const MorphTarget& target : targets) {
+      out.u16(std::max(target.positions.size(), target.uvs.size()));
+      optional_array(target.positions);
+      optional_array(target.normals);
+      out.u8(0);
+      optional_array(target.uvs);
+      if (field(target.weight)) keys(*target.weight);
+    }
+  }
+
+  void sequence(const Sequence& clip) {
+    words({clip.range.first, clip.range.last, clip.length});
+    if (clip.type == Class::PetSequence) out.u32(clip.motions.size());
+    for (std::size_t i = 0; i < clip.motions.size(); ++i) {
+      object(*clip.motions[i]);
+      if (clip.type == Class::KartSequence) object(*clip.visibilities.at(i));
+    }
+    if (clip.type == Class::KartSequence) return;
+    object(*clip.face);
+    list(clip.pictures);
+  }
+
+  void key_value(KeyKind kind, vec4 value) {
+    if (kind == KeyKind::number) return out.f32(value.x);
+    if (kind == KeyKind::visibility) return out.u8(value.x != 0 ? 1 : 0);
+    if (kind == KeyKind::integer) return out.u32(std::lround(value.x));
+    if (kind == KeyKind::color)
+      return color(std::bit_cast<Rgba>(glm::vec<4, std::uint8_t>(glm::round(value * 255.0F))));
+    if (kind == KeyKind::rotation) out.f32(value.w);
+    out.f32x3(value);
+  }
+
   void keys(const KeyList& list) {
     out.u32(list.type);
     out.u32(list.keys.size());
     if (!list.axes.empty()) out.zeros(list.kind == KeyKind::rotation ? 20 : 16);
     for (const KeyList& axis : list.axes) keys(axis);
-    const auto value = [&](vec3 v) { list.kind == KeyKind::number ? out.f32(v.x) : out.f32x3(v); };
     for (const Key& key : list.keys) {
       out.u32(key.time);
-      if (list.kind == KeyKind::rotation) out.f32(key.value.w);
-      value(key.value);
+      key_value(list.kind, key.value);
       if (list.type == kShaped) out.zeros(12);
       if (list.type != kCubic || list.kind == KeyKind::rotation) continue;
-      value(key.slope_in);
-      value(key.slope_out);
+      key_value(list.kind, {key.slope_in, 0});
+      key_value(list.kind, {key.slope_out, 0});
     }
   }
 

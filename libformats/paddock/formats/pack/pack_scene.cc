@@ -2,6 +2,7 @@
 
 #include "paddock/base/error.h"
 #include "paddock/formats/pack/pack_file.h"
+#include "paddock/formats/pack/pack_motion.h"
 #include "paddock/import/importer.h"
 #include "paddock/io/cursor.h"
 #include "paddock/scene/finish_record.h"
@@ -169,16 +170,6 @@ class SceneReader {
         if (map.image != PDK_NONE) importer_.set_map(record.material, static_cast<MapKind>(kind), image_job(map.image));
       }
     }
-    const std::vector<vec2> all_uvs = records<vec2>(kSecondUvSection);
-    std::span<const vec2> uvs = all_uvs;
-    for (Mesh& mesh : scene_.meshes) {
-      for (Primitive& primitive : mesh.primitives) {
-        if (!uses_second_uvs(scene_.materials[primitive.material])) continue;
-        if (uvs.size() < primitive.positions.size()) throw damaged(kSecondUvSection);
-        primitive.second_uvs = copy_of<vec2>(uvs.data(), primitive.positions.size());
-        uvs = uvs.subspan(primitive.positions.size());
-      }
-    }
   }
 
   FaceGroup group(const pdk_group& stored) {
@@ -224,16 +215,10 @@ class SceneReader {
   }
 
   void read_attachments() {
-    const auto channel = [&](const pdk_channel& c) {
-      return Channel{c.node, static_cast<ChannelPath>(c.path), c.steps != 0,
-                     some(c.keys, pdk_key_at, [](const pdk_key& key) { return key.seconds; }),
-                     some(c.keys, pdk_key_at, [](const pdk_key& key) {
-                       return vec4(key.value[0], key.value[1], key.value[2], key.value[3]);
-                     })};
-    };
     scene_.animations = all(PDK_ANIMATIONS, pdk_animation_at, [&](const pdk_animation& a) {
-      return Animation{text(a.name), a.loops != 0, some(a.channels, pdk_channel_at, channel)};
+      return Animation{text(a.name), a.loops != 0};
     });
+    read_motion(from_, importer_, [&](std::uint32_t image) { return image_job(image); });
     scene_.cameras = all(PDK_CAMERAS, pdk_camera_at, [](const pdk_camera& c) {
       return Camera{c.node, c.vertical_fov, c.near_plane, c.far_plane};
     });

@@ -39,6 +39,7 @@ Listing find_listing(const File& catalogue, const File& model, const ReadOptions
     if (!row) continue;
     if (listing.laps.empty()) listing.laps = trim(row->attribute("laps"));
     if (listing.folder.empty()) listing.folder = trim(row->attribute("folder"));
+    if (listing.item_box.empty()) listing.item_box = trim(row->attribute("customItemCube"));
     for (const std::string& theme : split(row->attribute("texTheme"), '|')) {
       if (!trim(theme).empty()) listing.themes.emplace_back(trim(theme));
     }

@@ -11,6 +11,7 @@ struct Listing {
   std::string laps;                 ///< As it is written; empty if it is not.
   std::string folder;               ///< Another track's, which holds textures for this one.
   std::vector<std::string> themes;  ///< Further sources of textures.
+  std::string item_box;             ///< In place of its theme's.
 };
 
 /// The track's code, such as "village_R01", from its folder or from a name like track_village_R01.ktrk.

@@ -4,6 +4,7 @@
 
 #include "paddock/games/kartrider/catalogue.h"
 #include "paddock/games/kartrider/data_folder.h"
+#include "paddock/games/kartrider/other_scenes.h"
 #include "paddock/import/texture_search.h"
 
 namespace paddock::kartrider {
@@ -49,6 +50,10 @@ class Companions {
     if (kind == "texture") return texture(std::string(name));
     if (kind == "minimap") return own_picture("track", "xt_minimap");
     if (kind == "skin") return own_picture("kart", name.empty() ? "1" : std::string(name));
+    if (kind == "item_box") return {item_box()};
+    if (kind == "item_texture") return item_texture(std::string(name));
+    if (kind == "character_file") return character_file(std::string(name));
+    if (kind == "clip" || kind == "kart_clip") return {clip(kind == "clip", name)};
     if (kind == "catalogue") return {catalogue()};
     if (kind == "parameters") return {parameters()};
     return {texture_table()};
@@ -84,6 +89,62 @@ class Companions {
     return nullptr;
   }
 
+  /// The track's own, by a guess at what `customItemCube` holds, and else its theme's.
+  const File* item_box() const {
+    for (const Folder* root : roots_) {
+      const Folder* items = find_group(*root, "item");
+      const Folder* boxes = items ? items->find_folder("itemCube") : nullptr;
+      if (!boxes) continue;
+      std::vector<std::string> places = regions();
+      places.emplace_back("zz");
+      for (const std::string& name : {custom_item_box(*root), theme()}) {
+        const Folder* folder = boxes->find_folder(name);
+        for (auto place = places.begin(); folder && place != places.end(); ++place) {
+          const Folder* local = folder->find_folder(*place);
+          if (const File* file = local ? local->find_file("itemCube.1s") : nullptr) return file;
+        }
+      }
+    }
+    return nullptr;
+  }
+
+  std::string custom_item_box(const Folder& root) const {
+    const Folder* common = member(root, "track", "common");
+    for (const std::string& region : regions()) {
+      for (const char* extension : {".bml", ".xml"}) {
+        if (const File* file = common ? common->find_file("trackLocale@" + region + extension) : nullptr)
+          return listing(file).item_box;
+      }
+    }
+    return {};
+  }
+
+  Found item_texture(const std::string& name) const {
+    const File* box = item_box();
+    return box ? Companions(*box, options_).texture(name) : Found();
+  }
+
+  Found character_file(const std::string& name) const {
+    Found found = extension_of(name) == "1s" ? Found() : users_picture("character", std::string(stem_of(name)));
+    for (const Folder* folder : character_folders(*model_.folder, options_)) {
+      if (!found.file) found.file = folder->find_file(name);
+    }
+    return found;
+  }
+
+  /// `number` counts the clips in the order of their names.
+  const File* clip(bool is_a_characters, std::string_view number) {
+    if (!clips_) {
+      Folders folders = is_a_characters ? character_folders(*model_.folder, options_) : Folders{model_.folder};
+      if (const Folder* common = is_a_characters ? sibling_of(*model_.folder, "common") : nullptr)
+        folders.push_back(common);
+      clips_ = clips_in(folders);
+    }
+    const double place = parse_number(number).value_or(-1);
+    return place >= 0 && place < static_cast<double>(clips_->size()) ? (*clips_)[static_cast<std::size_t>(place)]
+                                                                     : nullptr;
+  }
+
   const File* parameters() const {
     std::vector<std::string> stems{"parameter"};
     for (const std::string& region : regions())
@@ -112,9 +173,8 @@ class Companions {
     return nullptr;
   }
 
-  Listing listing() const {
+  Listing listing(const File* file) const {
     try {
-      const File* file = catalogue();
       return file ? find_listing(*file, model_, options_) : Listing();
     } catch (const Error&) {
       // read_laps() reports a damaged catalogue.
@@ -123,7 +183,7 @@ class Companions {
   }
 
   void add_shared_folders(Folders& folders, const Folder& root) const {
-    const Listing listed = listing();
+    const Listing listed = listing(catalogue());
     if (!listed.folder.empty()) add_folders(folders, member(root, "track", listed.folder), 2);
     std::vector<std::string> themes{theme()};
     themes.insert(themes.end(), listed.themes.begin(), listed.themes.end());
@@ -154,10 +214,18 @@ class Companions {
     add_shared_folders(user_folders_, folder);
   }
 
+  void add_shared_item_folder() {
+    for (const Folder* above = model_.folder; above; above = above->parent()) {
+      if (above->name() == "item" || above->name() == "item_")
+        return add_folders(game_folders_, above->find_folder("common"), 2);
+    }
+  }
+
   void list_folders() {
     if (!game_folders_.empty()) return;
     for (const Folder* folder : options_.user_textures->folders()) add_user_folder(*folder);
     game_folders_ = model_.folder->on_disk() ? folders_near(model_) : folders_below(*model_.folder, 2);
+    add_shared_item_folder();
     if (game_root_) add_shared_folders(game_folders_, *game_root_);
   }
 
@@ -202,7 +270,7 @@ class Companions {
 
   /// Every kart or track has one under the same name, so the user's is best kept in a folder that is named like its
   /// own.
-  Found own_picture(std::string_view group, const std::string& name) const {
+  Found users_picture(std::string_view group, const std::string& name) const {
     Folders folders;
     for (const Folder* user : options_.user_textures->folders()) {
       for (const Folder* folder : {member(*user, group, code_), user->find_folder(code_),
@@ -211,8 +279,13 @@ class Companions {
       }
     }
     Found found;
-    if (!look_in(folders, /*are_the_users=*/true, name, found))
-      look_in({model_.folder}, /*are_the_users=*/false, name, found);
+    look_in(folders, /*are_the_users=*/true, name, found);
+    return found;
+  }
+
+  Found own_picture(std::string_view group, const std::string& name) const {
+    Found found = users_picture(group, name);
+    if (!found.file) look_in({model_.folder}, /*are_the_users=*/false, name, found);
     return found;
   }
 
@@ -223,6 +296,7 @@ class Companions {
   Folders roots_;  ///< The user's folders, then that.
   Folders user_folders_;
   Folders game_folders_;
+  std::optional<std::vector<const File*>> clips_;
 };
 
 }  // namespace

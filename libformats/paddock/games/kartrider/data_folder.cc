@@ -6,6 +6,7 @@
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
 #include "paddock/games/kartrider/kartrider.h"
+#include "paddock/games/kartrider/other_scenes.h"
 
 namespace paddock::kartrider {
 namespace {
@@ -150,8 +151,8 @@ void find_tracks_and_karts(const Folder& root, SceneSearch& search) {
       is_game = true;
     }
   }
-  if (!is_game) return;
-  // The rest of a game is characters, menus and sounds: gigabytes that hold no track. They can be given one by one.
+  if (!is_game) return find_other_scenes(root, is_game, search);
+  // The rest of a game is characters, menus and sounds: gigabytes that hold no track. Only a wider scope looks there.
   // An archive under an unknown name may be a renamed track, and is still searched.
   for (const Folder* folder : root.folders()) {
     const bool renamed_track =
@@ -160,6 +161,7 @@ void find_tracks_and_karts(const Folder& root, SceneSearch& search) {
         folder->find_file("track.1s");
     if (folder->name().ends_with('_') || (!folder->on_disk() && !renamed_track)) search.claimed_folders.insert(folder);
   }
+  find_other_scenes(root, is_game, search);
 }
 
 }  // namespace paddock::kartrider

@@ -161,9 +161,6 @@ const XmlElement* Looks::road_xml(const Look& look, const Look& from, const XmlE
 one_s::Properties Looks::derive(const Look& look, const Look& from, one_s::Properties properties) {
   one_s::TexProperty& texture =
       document_.add(properties.texture ? *properties.texture : one_s::TexProperty{{one_s::Class::TexProperty}});
-  if (texture.uv_animated || texture.opacity_animated)
-    warnings_.add("a moving texture stands still where its material has changed", look.texture);
-  texture.uv_animated = false;
   texture.name = look.texture.empty() ? nullptr : &document_.add(look.texture);
   texture.xml = road_xml(look, from, texture.xml);
   properties.texture = &texture;

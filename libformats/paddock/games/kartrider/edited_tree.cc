@@ -34,11 +34,11 @@ one_s::VertexData vertex_data_of(Primitive part, const one_s::Properties& proper
   const bool draws_back = properties.back_face && properties.back_face->cull == one_s::kDrawBack;
   if (draws_back != mirrored) reverse_winding(part);
   one_s::VertexData data{std::move(part.positions), std::move(part.normals), std::move(part.colors),
-                         std::move(part.uvs)};
+                         std::move(part.uvs), std::move(part.second_uvs)};
   for (std::vector<vec3>* vectors : {&data.positions, &data.normals}) {
     for (vec3& vector : *vectors) vector = transform_point(to_z_up_matrix(), vector);
   }
-  for (vec2& uv : data.uvs) uv.y = properties.texture && properties.texture->uv_animated ? 1 - uv.y : uv.y;
+  for (vec2& uv : data.uvs) uv.y = properties.texture && properties.texture->moves() ? 1 - uv.y : uv.y;
   for (const Face& face : part.faces) data.indices.insert(data.indices.end(), face.begin(), face.end());
   return data;
 }
@@ -54,6 +54,13 @@ one_s::Properties own_properties(one_s::Properties wanted, const one_s::Properti
   settle(wanted.material, inherited.material, one_s::Class::MtlProperty);
   settle(wanted.texture, inherited.texture, one_s::Class::TexProperty);
   return wanted;
+}
+
+/// Such as an item box, whose model is no part of the track's file.
+bool shows_a_marker(const Scene& scene, Index node) {
+  while (node != kNoIndex && !find_attribute(scene.nodes[node].attributes, kModelOfAttribute))
+    node = scene.nodes[node].parent;
+  return node != kNoIndex;
 }
 
 one_s::Node without_geometry(one_s::Node node) {
@@ -84,7 +91,10 @@ TreeEditor::TreeEditor(const ClassifiedScene& original, const BuiltScene& built,
       document_(document),
       warnings_(warnings),
       pairing_(pair_shapes(original, edited, looks)) {
-  for (const FaceGroup& group : original.classification.groups) unvisited_.insert(group.node);
+  for (const FaceGroup& group : original.classification.groups) {
+    if (!shows_a_marker(original_, group.node)) unvisited_.insert(group.node);
+  }
+  std::erase_if(pairing_.added, [&](const Shape& shape) { return shows_a_marker(edited_, shape.node); });
 }
 
 /// As the game's axes have it, and from the vertices, since a file's own boxes may be empty.
@@ -186,15 +196,18 @@ TreeEditor::Nodes TreeEditor::edit(const one_s::Node& node, const Above& above) 
   if (successor && (is_moved || !keeps_its_faces)) check_square(successor->shape);
   if (keeps_its_faces) return {is_moved || changed.children != node.children ? finished(std::move(changed)) : &node};
 
-  if (successor && node.vertices && node.vertices->morphs)
+  if (successor && node.vertices && node.vertices->morph)
     warnings_.add("a mesh that has been reshaped no longer morphs", node.name);
   Nodes nodes = successor ? nodes_for(successor->shape, changed, above, &visit) : Nodes();
   if (!changed.children.empty()) nodes.push_back(finished(without_geometry(std::move(changed))));
   return nodes;
 }
 
-const one_s::Node* TreeEditor::edit_model(const one_s::Node& root) {
-  const Nodes nodes = edit(root, {});
+const one_s::Node* TreeEditor::edit_model(const one_s::Node& root, const one_s::Placement* placement) {
+  // Where another placement stands in for the root's, the whole model is as far from where its own would put it.
+  const dmat4 own = in_scene_axes(root.placement);
+  const Nodes nodes =
+      edit(root, {placement && glm::determinant(own) != 0 ? in_scene_axes(*placement) * glm::inverse(own) : dmat4(1)});
   return nodes.size() == 1 ? nodes.front() : finished({.name = root.name, .children = nodes, .culling = root.culling});
 }
 

@@ -17,7 +17,7 @@ class TreeEditor {
   /// Call these in the order of the visits: the scene first, which gets the added shapes, and then each movable
   /// object's model.
   const one_s::Node* edit_scene(const one_s::Node& root);
-  const one_s::Node* edit_model(const one_s::Node& root);
+  const one_s::Node* edit_model(const one_s::Node& root, const one_s::Placement* placement = nullptr);
   /// Warns of changes to the invisible volumes, which lie in no tree and stay as they were.
   void check_volumes();
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "paddock/formats/bml/bml.h"
+#include "paddock/games/kartrider/clips.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::kartrider {
@@ -22,6 +23,12 @@ void read_parameters(const XmlElement& root, Scene& scene) {
 
 }  // namespace
 
+Rgba laid_over(Rgba top, Rgba base) {
+  for (int c = 0; c < 3; ++c) base[c] = (top[c] * top[3] + base[c] * (255 - top[3]) + 127) / 255;
+  base[3] = 255;
+  return base;
+}
+
 void paint_skin(Pixels& skin, Rgba paint) {
   constexpr Rgba kPlate{236, 236, 228, 255};
   for (Rgba& texel : skin.texels) {
@@ -34,7 +41,7 @@ void paint_skin(Pixels& skin, Rgba paint) {
     } else if (is(0, 0, 255)) {
       texel = kPlate;
     } else {
-      for (int c = 0; c < 3; ++c) texel[c] = (texel[c] * texel[3] + paint[c] * (255 - texel[3]) + 127) / 255;
+      texel = laid_over(texel, paint);
     }
     texel[3] = 255;
   }
@@ -75,13 +82,46 @@ void make_kart(Importer& importer) {
   if (!skin && !named.empty()) scene.warnings.add("the skin that t1ImageName names is not there", named);
   if (!skin) skin = importer.find("skin");
   for (Index i = 0; i < scene.materials.size(); ++i) {
-    Material& material = scene.materials[i];
-    if (!material.texture.empty()) continue;
-    material.name = "skin";
-    material.texture = skin ? skin->name() : "1.png";
-    material.alpha_mode = material.alpha_mode == AlphaMode::mask ? AlphaMode::opaque : material.alpha_mode;
-    importer.set_texture(
-        i, skin ? std::optional(painted(Importer::image_job(*skin), importer.options().paint)) : std::nullopt);
+    if (!scene.materials[i].texture.empty()) continue;
+    put_on_skin(importer, i, skin ? skin->name() : "1.png",
+                skin ? std::optional(painted(Importer::image_job(*skin), importer.options().paint)) : std::nullopt);
+  }
+}
+
+void put_on_skin(Importer& importer, Index material, const std::string& name, std::optional<ImageJob> skin) {
+  Material& own = importer.scene().materials[material];
+  own.name = "skin";
+  own.texture = name;
+  if (own.alpha_mode == AlphaMode::mask) own.alpha_mode = AlphaMode::opaque;
+  importer.set_texture(material, std::move(skin));
+}
+
+void add_rider_mount_and_clips(Importer& importer, const one_s::Node& root, const TreeBuilder& trees,
+                               Animator& animator) {
+  constexpr std::size_t kRiderChild = 6, kClipParts = 55;
+  Scene& scene = importer.scene();
+  if (root.children.size() > kRiderChild && trees.targets.contains(root.children[kRiderChild]))
+    scene.nodes[trees.targets.at(root.children[kRiderChild]).inner].attributes.emplace_back(kMountAttribute, "rider");
+
+  // A guess: a clip's parts are the kart's children in order, and then theirs.
+  std::vector<const one_s::Node*> parts = root.children;
+  for (std::size_t i = 0; i < parts.size() && parts.size() < kClipParts; ++i)
+    parts.insert(parts.end(), parts[i]->children.begin(), parts[i]->children.end());
+  for (const Clip& clip : read_clips(importer, /*are_a_karts=*/true)) {
+    Cycle cycle = clip.cycle();
+    std::set<const one_s::Node*> moved;
+    for (std::size_t i = 0; i < std::min(parts.size(), kClipParts); ++i) {
+      if (!trees.targets.contains(parts[i]) || !moved.insert(parts[i]).second) continue;
+      const MotionTarget target = trees.targets.at(parts[i]);
+      for (const ChannelPath path : {ChannelPath::translation, ChannelPath::rotation, ChannelPath::scale}) {
+        if (const Curve curve = Animator::curve_of(*clip.sequence().motions[i], path, &clip.range); curve.has_keys())
+          animator.add_transform(curve, path, target, clip.name, cycle);
+      }
+      const Curve shown = Curve::of(clip.sequence().visibilities[i], one_s::KeyKind::visibility, vec4(1), &clip.range);
+      if (shown.has_keys())
+        animator.add_sampled({target.outer, ChannelPath::visibility}, {&shown, 1}, clip.name, cycle);
+    }
+    add_clip(scene, clip, std::move(cycle));
   }
 }
 

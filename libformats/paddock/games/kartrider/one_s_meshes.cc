@@ -27,10 +27,23 @@ Primitive from_vertex_data(const one_s::VertexData& data, bool strip, bool with_
           .normals = data.normals,
           .uvs = data.uvs,
           .colors = with_colors ? data.colors : std::vector<Rgba>(),
-          .faces = unroll(data.indices, strip)};
+          .faces = unroll(data.indices, strip),
+          .second_uvs = data.second_uvs};
 }
 
-Primitive from_toon_mesh(const one_s::ToonMesh& mesh) {
+Influence influence_of(one_s::ToonMesh::Binding binding) {
+  if (binding.bones[1] == one_s::kNoBone) return {{binding.bones[0]}};
+  return {{binding.bones[0], binding.bones[1]}, {binding.weights, 0, 0}};
+}
+
+bool has_moving_parts(const one_s::Properties& properties) {
+  const one_s::TexProperty* texture = properties.texture;
+  const one_s::MtlProperty* tint = properties.material;
+  return (texture && (texture->moves() || texture->opacity_motion)) ||
+         (tint && tint->color_motions != decltype(tint->color_motions){});
+}
+
+Primitive from_toon_mesh(const one_s::ToonMesh& mesh, bool with_bones) {
   Primitive primitive;
   std::map<std::pair<std::uint16_t, std::uint16_t>, Index> vertices;
   const auto vertex = [&](std::uint16_t position, std::uint16_t wedge) {
@@ -41,6 +54,7 @@ Primitive from_toon_mesh(const one_s::ToonMesh& mesh) {
       primitive.positions.push_back(mesh.positions[position]);
       primitive.normals.push_back(normal < mesh.normals.size() ? mesh.normals[normal] : vec3(0));
       primitive.uvs.push_back(mesh.wedges[wedge].uv);
+      if (with_bones) primitive.influences.push_back(influence_of(mesh.bindings[position]));
     }
     return known->second;
   };
@@ -76,7 +90,7 @@ Attributes road_attributes(const XmlElement& road) {
   return attributes;
 }
 
-Material make_material(const one_s::Properties& properties, Warnings& warnings) {
+Material make_material(const one_s::Properties& properties) {
   Material material{.unlit = true};
   if (const one_s::TexProperty* texture = properties.texture) {
     if (texture->name) material.name = material.texture = *texture->name;
@@ -84,19 +98,14 @@ Material make_material(const one_s::Properties& properties, Warnings& warnings) 
     material.wrap_v = wrap_of(texture->address_v);
     material.nearest = texture->mag_filter == 1;
     material.color.a = saturate(texture->opacity);
-    if (texture->uv_animated) warnings.add(Omission::moving_texture, material.name);
-    if (texture->opacity_animated) warnings.add(Omission::animated_opacity, material.name);
   }
   if (const XmlElement* road = road_tag(properties)) material.attributes = road_attributes(*road);
   if (properties.alpha) apply_alpha(*properties.alpha, material);
   material.double_sided = properties.back_face && properties.back_face->cull == one_s::kDrawBoth;
-  if (const one_s::MtlProperty* tint = properties.material) {
-    if (tint->mode == 2) {
-      material.color =
-          vec4(saturate(srgb_to_linear(vec3(tint->emissive[0], tint->emissive[1], tint->emissive[2]) / 255.0F)),
-               material.color.a * (static_cast<float>(tint->diffuse[3]) / 255));
-    }
-    if (tint->animated) warnings.add(Omission::animated_colour, material.name);
+  if (const one_s::MtlProperty* tint = properties.material; tint && tint->mode == 2) {
+    material.color =
+        vec4(saturate(srgb_to_linear(vec3(tint->emissive[0], tint->emissive[1], tint->emissive[2]) / 255.0F)),
+             material.color.a * (static_cast<float>(tint->diffuse[3]) / 255));
   }
   return material;
 }
@@ -111,49 +120,71 @@ Index OneSMeshes::material_for(const one_s::Properties& properties) {
   const auto [known, is_new] = materials_.try_emplace(properties);
   if (!is_new) return known->second;
   auto& materials = importer_.scene().materials;
-  Material material = make_material(properties, importer_.warnings());
+  Material material = make_material(properties);
   material.texture_optional = is_advertising_slot(material.texture);
-  known->second = std::ranges::find(materials, material) - materials.begin();
-  if (known->second == materials.size()) {
-    materials.push_back(std::move(material));
-    if (!materials.back().texture.empty()) importer_.find_texture(known->second);
+  const bool moves = has_moving_parts(properties);
+  const auto equal = std::ranges::find_if(still_materials_, [&](Index other) { return materials[other] == material; });
+  if (!moves && equal != still_materials_.end()) return known->second = *equal;
+
+  const Index index = append(materials, std::move(material));
+  if (const std::string& name = materials[index].texture; !name.empty()) {
+    const File* image = importer_.find(texture_kind_, name);
+    importer_.set_texture(index, image ? std::optional(Importer::image_job(*image)) : std::nullopt);
   }
+  moves ? animator_.add_material_motion(properties, index) : still_materials_.push_back(index);
+  return known->second = index;
+}
+
+Index OneSMeshes::mesh_for(const one_s::Node& node, const one_s::Properties& properties, bool mirrored,
+                           std::vector<Bone> bones) {
+  const void* geometry = node.vertices ? static_cast<const void*>(node.vertices) : node.toon_mesh;
+  if (!geometry) return kNoIndex;
+  if (!bones.empty()) return make_mesh(node, properties, mirrored, std::move(bones));
+  const auto [known, is_new] = meshes_.try_emplace({geometry, node.type, properties, mirrored});
+  if (is_new) known->second = make_mesh(node, properties, mirrored, {});
   return known->second;
 }
 
-Index OneSMeshes::mesh_for(const one_s::Node& node, const one_s::Properties& properties, bool mirrored) {
-  const void* geometry = node.vertices ? static_cast<const void*>(node.vertices) : node.toon_mesh;
-  if (!geometry) return kNoIndex;
-  const auto [known, is_new] = meshes_.try_emplace({geometry, node.type, properties, mirrored}, kNoIndex);
-  if (!is_new) return known->second;
-
+Index OneSMeshes::make_mesh(const one_s::Node& node, const one_s::Properties& properties, bool mirrored,
+                            std::vector<Bone> bones) {
+  Warnings& warnings = importer_.warnings();
   const one_s::TexProperty* texture = properties.texture;
+  const one_s::Controller* morph = node.vertices ? node.vertices->morph : nullptr;
   const bool with_colors = !texture || !texture->name || texture->operation == one_s::kModulateOperation;
   Primitive primitive = node.vertices
                             ? from_vertex_data(*node.vertices, node.type == one_s::Class::ReTriStrip, with_colors)
-                            : from_toon_mesh(*node.toon_mesh);
-  vertices_ += primitive.positions.size() + primitive.faces.size();
+                            : from_toon_mesh(*node.toon_mesh, !bones.empty());
+  vertices_ += primitive.positions.size() * (1 + (morph ? morph->morph_targets->size() : 0)) + primitive.faces.size();
   if (vertices_ > limits::kVertices + limits::kTriangles) {
     throw Error(importer_.file().label(), fmt::format("more than the limit of {} triangles or {} vertices",
                                                       limits::kTriangles, limits::kVertices));
   }
   for (vec3& position : primitive.positions) position = from_z_up(position);
   for (vec3& normal : primitive.normals) normal = from_z_up(normal);
-  if (texture && texture->uv_animated) {
-    for (vec2& uv : primitive.uvs) uv.y = 1 - uv.y;
-  }
+  const bool flips_v = texture && texture->moves();
+  for (vec2& uv : std::span(primitive.uvs).first(flips_v ? primitive.uvs.size() : 0)) uv.y = 1 - uv.y;
   // The game takes a face's front from its corners in world space, whereas a Scene reverses faces under a mirror.
   const bool draws_back = properties.back_face && properties.back_face->cull == one_s::kDrawBack;
   if (draws_back != mirrored) reverse_winding(primitive);
-  repair(primitive, node.name, importer_.warnings());
+  Cycle weights = morph ? animator_.add_morphs(*morph, flips_v, primitive, node.name) : Cycle();
+  for (Influence& influence : primitive.influences) {
+    if (!repair(influence, bones.size()))
+      warnings.add("weights name a missing bone or do not add up to 1; made to", node.name);
+  }
+  repair(primitive, node.name, warnings);
   if (primitive.faces.empty()) return kNoIndex;
 
-  if (node.vertices && node.vertices->morphs) importer_.warnings().add(Omission::morphing, node.name);
-  if (node.type == one_s::Class::ReToonSkinned) importer_.warnings().add(Omission::skinning, node.name);
+  if (node.vertices && node.vertices->has_more_uvs)
+    warnings.add("only two sets of texture coordinates are kept", node.name);
+  if (node.type == one_s::Class::ReToonSkinned && bones.empty())
+    warnings.add("a skin that is not a character's, or has no bones, is left in its bind pose", node.name);
   primitive.material = material_for(properties);
-  Mesh mesh{node.name};
+  Mesh mesh{node.name, {}, std::move(bones), std::vector<float>(primitive.morphs.size())};
   mesh.primitives.push_back(std::move(primitive));
-  return known->second = append(importer_.scene().meshes, std::move(mesh));
+  const Index index = append(importer_.scene().meshes, std::move(mesh));
+  for (Channel& channel : weights.channels) channel.target = index;
+  animator_.play(std::move(weights));
+  return index;
 }
 
 }  // namespace paddock::kartrider

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "paddock/formats/one_s/one_s.h"
+#include "paddock/games/kartrider/one_s_animation.h"
 #include "paddock/import/importer.h"
 
 namespace paddock::kartrider {
@@ -14,15 +15,23 @@ const XmlElement* road_tag(const one_s::Properties& properties);
 /// Turns a node's geometry and effective properties into a mesh and material, each made once however often it is used.
 class OneSMeshes {
  public:
-  explicit OneSMeshes(Importer& importer) : importer_(importer) {}
+  /// `texture_kind` is what the importer is asked for.
+  OneSMeshes(Importer& importer, Animator& animator, std::string texture_kind)
+      : importer_(importer), animator_(animator), texture_kind_(std::move(texture_kind)) {}
 
-  /// kNoIndex for a node with no triangles. `mirrored` says that the node's world transform is.
-  Index mesh_for(const one_s::Node& node, const one_s::Properties& properties, bool mirrored);
+  /// kNoIndex for a node with no triangles. `mirrored` says that the node's world transform is. With `bones`, the mesh
+  /// is the node's alone, and follows them.
+  Index mesh_for(const one_s::Node& node, const one_s::Properties& properties, bool mirrored,
+                 std::vector<Bone> bones = {});
 
  private:
+  Index make_mesh(const one_s::Node& node, const one_s::Properties& properties, bool mirrored, std::vector<Bone> bones);
   Index material_for(const one_s::Properties& properties);
 
   Importer& importer_;
+  Animator& animator_;
+  std::string texture_kind_;
+  std::vector<Index> still_materials_;
   std::map<one_s::Properties, Index> materials_;
   std::map<std::tuple<const void*, one_s::Class, one_s::Properties, bool>, Index> meshes_;
   std::size_t vertices_ = 0;

@@ -4,32 +4,16 @@
 
 #include "paddock/base/error.h"
 #include "paddock/games/kartrider/catalogue.h"
+#include "paddock/games/kartrider/character.h"
 #include "paddock/games/kartrider/companions.h"
 #include "paddock/games/kartrider/kart.h"
 #include "paddock/games/kartrider/kartrider.h"
-#include "paddock/games/kartrider/one_s_animation.h"
 #include "paddock/games/kartrider/one_s_course.h"
-#include "paddock/games/kartrider/one_s_meshes.h"
 #include "paddock/passes/repair.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::kartrider {
 namespace {
-
-bool is_finite_placement(const one_s::Placement& place) {
-  return is_finite(place.basis[0]) && is_finite(place.basis[1]) && is_finite(place.basis[2]) &&
-         is_finite(place.position) && is_finite(place.scale);
-}
-
-/// The attributes of each child of a `property` element, as "child.attribute".
-Attributes flatten(const XmlElement* xml) {
-  Attributes attributes;
-  if (!xml) return attributes;
-  for (const XmlElement& child : xml->children) {
-    for (const auto& [name, value] : child.attributes) attributes.emplace_back(child.name + "." + name, value);
-  }
-  return attributes;
-}
 
 float number_or(const XmlElement& element, std::string_view name, float fallback) {
   const double value = parse_number(element.attribute(name)).value_or(fallback);
@@ -48,6 +32,12 @@ std::optional<Fog> read_fog(const XmlElement& xml, const XmlElement* camera) {
              number_or(xml, "end", 1) * far_plane, number_or(xml, "density", 1) / far_plane};
 }
 
+/// Null if it holds no scene.
+const one_s::Node* scene_root(const one_s::Object& root) {
+  if (root.type == one_s::Class::TrackContainer) return static_cast<const one_s::TrackContainer&>(root).scene;
+  return is_node(root.type) ? static_cast<const one_s::Node*>(&root) : nullptr;
+}
+
 SceneKind kind_of(one_s::Class root, const File& file) {
   if (same_ignoring_case(file.name(), "skydome.1s")) return SceneKind::sky;
   if (root == one_s::Class::TrackContainer) return SceneKind::track;
@@ -55,111 +45,35 @@ SceneKind kind_of(one_s::Class root, const File& file) {
   return root == one_s::Class::ReCharacter || root == one_s::Class::RePet2 ? SceneKind::character : SceneKind::model;
 }
 
-/// What a node hands down to its children.
-struct Inherited {
-  Index parent = kNoIndex;
-  one_s::Properties properties;
-  std::size_t depth = 0;
-  bool hidden = false;
-  bool mirrored = false;
-  bool movable = false;   ///< Part of a movable object, where `road` means nothing.
-  bool obstacle = false;  ///< That object is an obstacle.
-  bool parent_has_ob = false;
-  bool parent_has_inv = false;  ///< Its meshes stand in for collision, and are not drawn.
-};
-
-class SceneBuilder {
+/// Adds a track's scene, and then the objects that lie outside it.
+class TrackBuilder {
  public:
-  explicit SceneBuilder(Importer& importer) : importer_(importer), scene_(importer.scene()), meshes_(importer) {}
+  TrackBuilder(Importer& importer, TreeBuilder& trees, BuiltScene& built)
+      : importer_(importer), scene_(importer.scene()), trees_(trees), built_(built) {}
 
-  void add_tree(const one_s::Node& node, Inherited from) {
-    check_limits(from.depth);
-    built.visits.emplace_back();
-    if (!is_finite_placement(node.placement)) {
-      return scene_.warnings.add("dropped nodes whose transform is not finite, with all below them", node.name);
-    }
-    from.properties.overrule_with(node.properties);
-    from.hidden = from.hidden || !node.enabled;
-
-    const MotionTarget target = add_transform(node, from.parent);
-    for (Index i = target.outer; i <= target.inner; ++i) from.mirrored ^= mirrors(to_matrix(scene_.nodes[i].transform));
-    const Index mesh = meshes_.mesh_for(node, from.properties, from.mirrored);
-    built.visits.back() = {target.inner, from.properties};
-    Node& added = scene_.nodes[target.inner];
-    added.mesh = mesh;
-    added.hidden = from.hidden || (from.parent_has_inv && mesh != kNoIndex);
-    added.solid = from.movable ? from.obstacle && from.parent_has_ob : node.vertices && road_tag(from.properties);
-    added.attributes = flatten(node.xml);
-    for (const auto& [name, value] : added.attributes)
-      text_bytes_ += sizeof(Attributes::value_type) + name.size() + value.size();
-    add_behaviour(node, target);
-
-    from.parent = target.inner;
-    from.parent_has_ob = node.xml && node.xml->child("ob");
-    from.parent_has_inv = node.xml && node.xml->child("inv");
-    ++from.depth;
-    for (const one_s::Node* child : node.children) add_tree(*child, from);
-  }
-
-  void add_track(const one_s::TrackContainer& track) {
-    add_tree(*track.scene, {});
+  void add_track(const one_s::TrackContainer& track, Animator& animator) {
+    trees_.add_tree(*track.scene, {});
     for (const one_s::TrackObject* object : track.objects) {
-      check_limits(0);
+      trees_.count(object->name.size() + object->event.size() + 4 * object->indices.size() + 12 * object->points.size(),
+                   flatten(object->xml));
       add_track_object(*object);
     }
     add_settings(track);
+    add_item_boxes(animator);
   }
-
-  BuiltScene built;
 
  private:
-  void check_limits(std::size_t depth) {
-    const auto refuse = [&](std::string_view what, std::size_t limit) {
-      throw Error(importer_.file().label(),
-                  fmt::format("with shared parts counted each time, it is past the limit of {} {}", limit, what));
-    };
-    if (++visits_ > limits::kNodes) refuse("nodes", limits::kNodes);
-    if (depth > limits::kNesting) refuse("levels of nesting", limits::kNesting);
-    if (keys_ > limits::kAnimationKeys) refuse("animation keys", limits::kAnimationKeys);
-    if (text_bytes_ > limits::kDecodedBytes / 4) refuse("bytes of names and points", limits::kDecodedBytes / 4);
-  }
-
-  /// One node where the basis is a plain rotation, as it nearly always is; otherwise two.
-  MotionTarget add_transform(const one_s::Node& node, Index parent) {
-    text_bytes_ += node.name.size();
-    const vec3 scale = scale_from_z_up(node.placement.scale);
-    SplitBasis basis = split_basis(from_z_up(dmat3(node.placement.basis)));
-    basis.outer.translation = from_z_up(node.placement.position);
-    const bool only_turns = glm::distance(basis.outer.scale, vec3(1)) < 1e-4F;
-    if (!basis.inner && (only_turns || !node.motion)) {
-      basis.outer.scale *= scale;
-      const Index index = append(scene_.nodes, Node{node.name, parent, basis.outer});
-      return {index, index};
-    }
-    const Index outer = append(scene_.nodes, Node{node.name, parent, basis.outer});
-    const Transform inner{.rotation = basis.inner.value_or(quat(1, 0, 0, 0)), .scale = scale};
-    return {outer, append(scene_.nodes, Node{node.name, outer, inner})};
-  }
-
-  void add_behaviour(const one_s::Node& node, MotionTarget target) {
-    const std::string name = node.name.empty() ? "(unnamed)" : node.name;
-    if (node.motion) keys_ += add_motion(scene_, *node.motion, target, name);
-    if (node.visibility) scene_.warnings.add(Omission::animated_visibility, name);
-    if (node.path) scene_.warnings.add(Omission::motion_along_a_path, name);
-    if (node.lens_animated) scene_.warnings.add(Omission::animated_lens, name);
-    if (node.type == one_s::Class::ReBillboard) {
-      scene_.nodes[target.inner].attributes.emplace_back("billboard", "true");
-      scene_.warnings.add(Omission::billboard, name);
-    }
-    if (node.type == one_s::Class::ReCamera && node.field_of_view > 0.01F && node.field_of_view < 179) {
-      const float near_plane = node.near_plane > 0 && is_finite(node.near_plane) ? node.near_plane : 0.1F;
-      const float far_plane = node.far_plane > near_plane && is_finite(node.far_plane) ? node.far_plane : 0;
-      scene_.cameras.push_back({target.inner, glm::radians(node.field_of_view), near_plane, far_plane});
-    }
-    if (const one_s::FogProperty* fog = node.fog;
-        fog && fog->selector != 0 && !scene_.fog && is_finite(vec3(fog->start, fog->end, fog->density))) {
-      scene_.fog = Fog{vec3(fog->color[0], fog->color[1], fog->color[2]) / 255.0F,
-                       static_cast<int>(std::min(fog->mode, 3U)), fog->start, fog->end, fog->density};
+  /// A track says only where they stand. Their model is the theme's.
+  void add_item_boxes(Animator& animator) {
+    const File* file = boxes_.empty() ? nullptr : importer_.find("item_box");
+    one_s::Document model;
+    if (file) importer_.read_companion([&] { model = one_s::read(file->read(), file->label()); });
+    const one_s::Node* root = model.root ? scene_root(*model.root) : nullptr;
+    if (!root) return;
+    TreeBuilder trees(importer_, animator, "item_texture");
+    for (Node& box : boxes_) {
+      box.attributes = {{kModelOfAttribute, "item_box"}};
+      trees.add_tree(*root, {.parent = append(scene_.nodes, std::move(box)), .movable = true});
     }
   }
 
@@ -174,11 +88,10 @@ class SceneBuilder {
     if (object.type >= one_s::Class::ToItemCube && object.type <= one_s::Class::ToMovableObject) {
       marker.attributes.emplace_back("ordinal", std::to_string(object.ordinal));
     }
-    text_bytes_ += object.name.size();
-    for (const auto& [name, value] : marker.attributes)
-      text_bytes_ += sizeof(Attributes::value_type) + name.size() + value.size();
+    if (object.type == one_s::Class::ToItemCube)
+      boxes_.push_back({object.name, kNoIndex, {marker.pose.position, facing(marker.pose)}});
     scene_.markers.push_back(std::move(marker));
-    built.markers.push_back(&object);
+    built_.markers.push_back(&object);
   }
 
   void add_track_object(const one_s::TrackObject& object) {
@@ -206,13 +119,19 @@ class SceneBuilder {
   void add_movable(const one_s::TrackObject& object) {
     const std::string type = attribute_or_empty(flatten(object.xml), "object.type");
     add_marker(object, same_ignoring_case(type, "itemCube") ? "item_box" : "movable", object.placement);
-    // The model's root already holds the placement.
     const Index group = append(scene_.nodes, Node{.name = object.name, .attributes = {{"movable", type}}});
-    add_tree(*object.model, {.parent = group, .movable = true, .obstacle = same_ignoring_case(type, "obstacle")});
+    const std::size_t first = trees_.visits.size();
+    trees_.add_tree(*object.model, {.parent = group, .movable = true, .obstacle = same_ignoring_case(type, "obstacle")},
+                    &object.placement);
+    // A box that moves may bring only its motion. It then rides on the last of its nodes.
+    const auto has_mesh = [&](const Visit& visit) {
+      return visit.node == kNoIndex || scene_.nodes[visit.node].mesh != kNoIndex;
+    };
+    if (same_ignoring_case(type, "itemCube") && std::ranges::none_of(std::span(trees_.visits).subspan(first), has_mesh))
+      boxes_.push_back({object.name, trees_.visits.back().node});
   }
 
   void add_volume(const one_s::TrackObject& object) {
-    text_bytes_ += object.event.size() + object.name.size() + 4 * object.indices.size() + 12 * object.points.size();
     Primitive primitive;
     for (const vec3 point : object.points) primitive.positions.push_back(from_z_up(point));
     for (std::size_t i = 0; i + 2 < object.indices.size(); i += 3) {
@@ -249,7 +168,7 @@ class SceneBuilder {
         scene_.course = build_course(track, *xml, /*turn_round=*/false, problem);
       if (const XmlElement* xml = object->xml->child("course"); xml && !scene_.course)
         scene_.course = build_course(track, *xml, reversed, problem);
-      if (!built.settings || scene_.course) built.settings = object;
+      if (!built_.settings || scene_.course) built_.settings = object;
       if (scene_.course || ++attempts == kMostAttempts) break;
     }
     if (scene_.course) {
@@ -257,18 +176,17 @@ class SceneBuilder {
     } else if (!problem.empty()) {
       scene_.warnings.add("the course is left out, because " + problem);
     }
-    if (!built.settings) return;
-    const XmlElement* settings = built.settings->xml;
+    if (!built_.settings) return;
+    const XmlElement* settings = built_.settings->xml;
     if (const XmlElement* fog = settings->child("fog")) scene_.fog = read_fog(*fog, settings->child("camera"));
     scene_.attributes = flatten(settings);
   }
 
   Importer& importer_;
   Scene& scene_;
-  OneSMeshes meshes_;
-  std::size_t visits_ = 0;
-  std::size_t keys_ = 0;
-  std::size_t text_bytes_ = 0;
+  TreeBuilder& trees_;
+  BuiltScene& built_;
+  std::vector<Node> boxes_;
 };
 
 }  // namespace
@@ -276,22 +194,35 @@ class SceneBuilder {
 BuiltScene build_scene(Importer& importer, const one_s::Document& document) {
   importer.scene().rule_set = kRules;
   importer.scene().to_source = to_z_up_matrix();
-  SceneBuilder builder(importer);
-  const one_s::Class root = document.root->type;
-  importer.scene().kind = kind_of(root, importer.file());
-  if (root == one_s::Class::TrackContainer) {
-    builder.add_track(static_cast<const one_s::TrackContainer&>(*document.root));
-  } else if (is_node(root)) {
-    builder.add_tree(static_cast<const one_s::Node&>(*document.root), {});
+  Animator animator(importer);
+  TreeBuilder trees(importer, animator);
+  BuiltScene built;
+  const one_s::Node* root = scene_root(*document.root);
+  if (!root)
+    throw FormatError(importer.file().label(), 0,
+                      fmt::format("it holds a {}, not a scene", name_of(document.root->type)));
+  const SceneKind kind = importer.scene().kind = kind_of(document.root->type, importer.file());
+  if (document.root != root) {
+    TrackBuilder(importer, trees, built).add_track(static_cast<const one_s::TrackContainer&>(*document.root), animator);
+  } else if (kind == SceneKind::character) {
+    make_character(importer, *root, trees, animator);
   } else {
-    throw FormatError(importer.file().label(), 0, fmt::format("it holds a {}, not a scene", name_of(root)));
+    trees.add_tree(*root, {});
   }
-  if (importer.scene().kind == SceneKind::vehicle) make_kart(importer);
-  return std::move(builder.built);
+  if (kind == SceneKind::vehicle) {
+    make_kart(importer);
+    add_rider_mount_and_clips(importer, *root, trees, animator);
+  }
+  built.visits = std::move(trees.visits);
+  return built;
 }
 
 void import_one_s(Importer& importer) {
-  build_scene(importer, one_s::read(importer.file().read(), importer.file().label()));
+  // A character may be nothing but parameters that name another's folder.
+  const File* file =
+      extension_of(importer.file().name()) == "bml" ? importer.find("character_file", "model.1s") : &importer.file();
+  if (!file) throw Error(importer.file().label(), "the folder that it names has no model.1s");
+  build_scene(importer, one_s::read(file->read(), file->label()));
 }
 
 }  // namespace paddock::kartrider

@@ -162,7 +162,7 @@ std::vector<NamedBytes> apply_track_edits(Importer& importer, const ClassifiedSc
     TrackEditor editor(original, built, edited.scene, document, warnings);
     editor.edit_markers(changed.objects);
     for (const one_s::TrackObject*& object : changed.objects) {
-      const one_s::Node* model = object->model ? trees.edit_model(*object->model) : nullptr;
+      const one_s::Node* model = object->model ? trees.edit_model(*object->model, &object->placement) : nullptr;
       if (model == object->model) continue;
       one_s::TrackObject& movable = document.add(*object);
       movable.model = model;
