@@ -142,6 +142,11 @@ TEST(Promise, TheReleasedRuntimeOpensTodaysPacksAndItsHeaderFitsTodaysLibrary) {
     EXPECT_EQ(split(run({dir / "old-runtime", dir / "a.pdk"}).out, ' ')[0], split(today.out, ' ')[0]);
     EXPECT_EQ(run({dir / "old-header", dir / "a.pdk"}).out, today.out);
   }
+  const fs::path game = dir.put_demo_game();
+  for (const char* moving : {"characters/pip", "tracks/meadow_R01"}) {
+    ASSERT_EQ(paddock({"pack", game, "--all", "--only", moving, "--rules", "level", "-o", dir / "a.pdk"}).status, 0);
+    EXPECT_EQ(run({dir / "old-runtime", dir / "a.pdk"}).status, 0) << moving;
+  }
 }
 
 }  // namespace

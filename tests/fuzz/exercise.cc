@@ -6,6 +6,7 @@
 #include "paddock/gltf/gltf.h"
 #include "paddock/pack/pack_writer.h"
 #include "paddock/pipeline/entries.h"
+#include "paddock/render/posture.h"
 
 namespace paddock::fuzz {
 namespace {
@@ -48,10 +49,14 @@ void decode(const File& file, const FileTree& tree) {
 void play_scene(const pdk::Pack& pack, const pdk::Scene& scene) {
   pdk_race race;
   pdk_race_begin(scene, 0, &race);
+  Posture posture(scene);
+  for (Index i = 0; i < pdk_count(scene, PDK_ANIMATIONS); ++i) posture.play(i, 0.7, 0.6F);
+  posture.place(Pose{{1, 2, 3}});
   for (Index g = 0; const pdk_group* group = pdk_group_at(scene, g); ++g) {
     pdk_geometry geometry;
     pdk_get_geometry(scene, group->primitive, &geometry);
     const pdk_vec3 point = geometry.positions[geometry.indices[3 * pdk_group_faces(scene, g)[group->faces.count - 1]]];
+    posture.deformed(group->node, group->primitive);
     std::array<pdk_hit, 4> hits;
     for (const float size : {1.0F, 1000.0F}) {
       const pdk_box box{point, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {size, size, size}};

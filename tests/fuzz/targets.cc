@@ -5,6 +5,7 @@
 
 #include "demo/kart_model.h"
 #include "demo/props.h"
+#include "demo/rider.h"
 #include "demo/textures.h"
 #include "demo/toybox.h"
 #include "fuzz/exercise.h"
@@ -13,6 +14,8 @@
 #include "paddock/formats/bml/bml.h"
 #include "paddock/formats/cfl/cfl.h"
 #include "paddock/formats/ktrk/ktrk.h"
+#include "paddock/formats/omt/database.h"
+#include "paddock/formats/omt/omt_writer.h"
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
@@ -192,6 +195,43 @@ Seeds manifest_seeds() {
     "outputs": [{"path": "a/b.glb", "size": 1, "xxh3": "0", "renamed_from": "e"}], "summary": "f"}]})")};
 }
 
+/// The demo's rider, with the input in place of its file of that name.
+std::function<bool(ByteView)> as_part_of_rider(std::string_view name) {
+  return [name](ByteView bytes) {
+    static const std::vector<NamedBytes> kFiles = demo::rider_files();
+    std::vector<NamedBytes> files = kFiles;
+    std::ranges::find(files, name, &NamedBytes::path)->bytes = to_bytes(bytes);
+    return run_pipeline(files);
+  };
+}
+
+bool run_omt_morph(ByteView bytes) {
+  const omt::Shape shape{.vertices = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .polygons = {{{{0}, {1}, {2}}, 1}}};
+  return run_file("a.omt",
+                  omt::write_database(std::vector<omt::NewChunk>{{omt::kMaterialType, 1, "a", omt::write_material({})},
+                                                                 {omt::kShapeType, 0, "a", omt::write_shape(shape)},
+                                                                 {omt::kMorphType, 0, "a", to_bytes(bytes)}}));
+}
+
+/// One sequence of two frames, each of three vertices and no time.
+Seeds omt_morph_seeds() {
+  Bytes bytes{0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 2};
+  for (const std::uint8_t filler : {0x3F, 0x40}) {
+    bytes.resize(bytes.size() + 27);
+    bytes.push_back(3);
+    bytes.resize(bytes.size() + 36, filler);
+    bytes.resize(bytes.size() + 8);
+  }
+  return {bytes};
+}
+
+/// Skins, clips, frames, morphs and moving textures.
+Seeds moving_gltf_seeds() {
+  const NamedBytes track{"a.1s", made_file("kartrider/all_classes.1s")};
+  return {make_glb(load_scenes(demo::rider_files(), ImageNeed::files).at(0), CollisionForm::omi),
+          make_glb(load_scenes({&track, 1}, ImageNeed::files).at(0), CollisionForm::omi)};
+}
+
 bool run_pack(ByteView bytes) {
   const Bytes sealed = seal_pack(to_bytes(bytes));
   play_pack(bytes);
@@ -200,7 +240,8 @@ bool run_pack(ByteView bytes) {
 }
 
 Seeds pack_seeds() {
-  Seeds seeds{made_file("golden/pack-v1-compressed.pdk")};
+  Seeds seeds{made_file("golden/pack-v1-compressed.pdk"),
+              make_pack(load_scenes(demo::rider_files()), {.max_texture = 2})};
   for (const NamedBytes& file :
        {NamedBytes{"a.1s", made_file("kartrider/all_classes.1s")},
         NamedBytes{"a.1s", made_file("kartrider/collision_rules.1s")}, NamedBytes{"a.jm", made_file("cfl/lamp.jm")}}) {
@@ -250,6 +291,10 @@ const std::vector<Target>& targets() {
                       to_utf16le("\uFEFF" + std::string(kKartParameters))};
        }},
       {"one_s", as_file("kart_/a/model.1s"), [] { return with_made_files("kartrider", "1s", {demo::write_kart()}); }},
+      {"character", as_part_of_rider("model.1s"), [] { return Seeds{demo::rider_files().at(0).bytes}; }},
+      {"clip", as_part_of_rider("f00.1s"), [] { return Seeds{demo::rider_files().at(1).bytes}; }},
+      {"omt_morph", run_omt_morph, omt_morph_seeds},
+      {"moving_gltf", as_file("a.glb"), moving_gltf_seeds},
       {"ktrk", as_file("a.ktrk"), ktrk_seeds},
       {"ktex", as_file("a.ktex"), [] { return with_made_files("kartrider", "ktex ktxz"); }},
       {"omt", as_file("level1.omt"),

@@ -135,8 +135,7 @@ TEST(OneS, FramingFaultsAreNamed) {
 TEST(OneS, WhatGltfCannotExpressIsListedAndTrackObjectsBecomeMarkers) {
   const ClassifiedScene result = load(kTestData / "kartrider/all_classes.1s");
   const std::string warnings = join(warning_lines(result.scene.warnings), "\n");
-  for (const char* topic :
-       {"visibility", "path", "moving textures", "animated colours", "morphing", "billboards", "skinning"}) {
+  for (const char* topic : {"path", "lens", "bind pose"}) {
     EXPECT_THAT(warnings, HasSubstr(topic));
   }
   std::set<std::string> kinds;

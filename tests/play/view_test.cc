@@ -23,7 +23,7 @@ TEST(Posture, FollowsALoopingAnimationDownToTheChildren) {
       {.channels = {
            {0, ChannelPath::rotation, false, {0, 1, 2}, {{0, 0, 0, 1}, {0, 0.70711, 0, 0.70711}, {0, 1, 0, 0}}}}}};
   const Packed packed({scene});
-  EXPECT_THAT(vec3(posture_at(packed.scene, 2.5)[1][3]), IsNear(vec3(1.41421, 0, -1.41421), 1e-4));
+  EXPECT_THAT(vec3(posture_at(packed.scene, 2.5).matrix(1)[3]), IsNear(vec3(1.41421, 0, -1.41421), 1e-4));
 }
 
 TEST(Display, LowersItsResolutionOnlyWhileItMust) {
