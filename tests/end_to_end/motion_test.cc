@@ -228,6 +228,19 @@ TEST_F(Motion, ScalingMergingAndSplittingKeepItWhole) {
   expect_valid_gltf(dir_ / "more");
 }
 
+TEST_F(Motion, AnExportKeepsTheUsesOfClipsAndRepacksAsUnchanged) {
+  EXPECT_EQ(attribute_or_empty(load(glb("characters/ann")).scene.attributes, "clip.left"), "f41");
+  ASSERT_EQ(
+      paddock({"export", dir_ / "game", "--only", "fair_R01", "--collision", "editable", "-o", dir_ / "work"}).status,
+      0);
+  // An editor saves a morph's weights as they stand.
+  std::string file = read_text(dir_ / "work/tracks/fair_R01.glb");
+  const std::string_view still = R"("weights":[0.0,0.0,0.0])";
+  file.replace(file.find(still), still.size(), R"("weights":[1.0,0.0,0.0])");
+  dir_.put("changes/track_/fair_R01/track.glb", file);
+  EXPECT_THAT(paddock({"repack", dir_ / "game", dir_ / "changes", "-o", dir_ / "modded"}).err, HasSubstr("nothing in"));
+}
+
 TEST(OmtMotion, CanvasIdsScrollAndFramesFollowEachOther) {
   const omt::Shape shape{.vertices = {kFloor.begin(), kFloor.end()}, .polygons = {{{{0}, {1}, {2}}, 1}}};
   const auto canvas = [](std::uint8_t red) { return omt::write_canvas(Pixels(1, 1, {red, 0, 0, 255})); };

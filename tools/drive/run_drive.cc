@@ -101,8 +101,10 @@ class Drive {
     }
     lineup_.track = lineup_.track.empty() ? tracks[0].id : data_->find(lineup_.track).id;
     if (!lineup_.vehicle.empty()) lineup_.vehicle = data_->find(lineup_.vehicle).id;
-    if (const auto riders = data_->of_kind(SceneKind::character); lineup_.rider.empty() && !riders.empty())
-      lineup_.rider = riders[0].id;
+    const std::vector<play::ListedScene> riders = data_->of_kind(SceneKind::character);
+    if (riders.empty() && !lineup_.rider.empty() && lineup_.rider != "none")
+      throw Error("it holds no character to be the --rider; `paddock pack --all` adds a game's");
+    if (lineup_.rider.empty() && !riders.empty()) lineup_.rider = riders[0].id;
     if (!lineup_.rider.empty()) lineup_.rider = lineup_.rider == "none" ? "" : data_->find(lineup_.rider).id;
     // The garage says itself what is wrong with a track.
     if (starts_in_garage()) return;

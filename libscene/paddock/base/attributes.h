@@ -24,9 +24,10 @@ constexpr const char* kTagsAttribute = "paddock:tags";          ///< Of a materi
 constexpr const char* kReasonAttribute = "paddock:rule";        ///< the rule behind that,
 constexpr const char* kGuessAttribute = "paddock:guess";        ///< and whether the rule was a guess.
 
-constexpr const char* kMountAttribute = "paddock:mount";            ///< Of a node: "rider" where one sits.
-constexpr const char* kModelOfAttribute = "paddock:model_of";       ///< Of a node: the kind of marker that it shows.
-constexpr std::string_view kClipAttributePrefix = "paddock:clip:";  ///< With a use after it, names a scene's clip.
+/// These are for anyone who uses a scene, and so go into every output.
+constexpr const char* kMountAttribute = "mount";            ///< Of a node: "rider" where one sits.
+constexpr const char* kModelOfAttribute = "model_of";       ///< Of a node: the kind of marker that it shows.
+constexpr std::string_view kClipAttributePrefix = "clip.";  ///< With a use after it, names one of a scene's clips.
 
 /// The first value under `name`, in any letter case, or null.
 inline const std::string* find_attribute(const Attributes& attributes, std::string_view name) {

@@ -1,5 +1,6 @@
 #include "paddock/passes/merge.h"
 
+#include <algorithm>
 #include <iterator>
 
 namespace paddock {
@@ -27,6 +28,8 @@ void renumber(ClassifiedScene& part, const Scene& whole) {
     for (Bone& bone : mesh.bones) shift(bone.node, nodes);
   }
   for (Animation& animation : scene.animations) {
+    if (animation.is_clip && std::ranges::count(whole.animations, animation.name, &Animation::name) > 0)
+      animation.name = scene.id + " " + animation.name;
     for (Channel& channel : animation.channels)
       shift(channel.target, channel.is_of_node()       ? nodes
                             : channel.is_of_material() ? whole.materials.size()

@@ -43,9 +43,12 @@ class FacePictures {
     Scene& scene = importer.scene();
     std::vector<bool> is_inside;
     std::map<Index, Index> copies;
-    for (const Node& node : scene.nodes) {
+    for (Node& node : scene.nodes) {
       is_inside.push_back(same_ignoring_case(node.name, "face") || (node.parent != kNoIndex && is_inside[node.parent]));
       if (!is_inside.back() || node.mesh == kNoIndex) continue;
+      // Something that is no face may share the mesh.
+      if (!scene.meshes[node.mesh].deforms() && std::ranges::count(scene.nodes, node.mesh, &Node::mesh) > 1)
+        node.mesh = append(scene.meshes, scene.meshes[node.mesh]);
       Index& material = scene.meshes[node.mesh].primitives[0].material;
       if (std::ranges::count(materials, material) > 0) continue;
       const auto [copy, is_new] = copies.try_emplace(material, scene.materials.size());

@@ -81,7 +81,8 @@ Curve::Curve(const one_s::Controller* controller, const one_s::KeyList* keys, ve
   if (is_empty(range) && clip) range = *clip;
   if (is_empty(range) || first == last) range = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last)};
   cycle_ = controller->cycle;
-  speed_ = controller->speed > 1e-6F && is_finite(controller->speed) ? controller->speed : 1;
+  has_odd_speed_ = controller->speed <= 1e-6F || !is_finite(controller->speed);
+  speed_ = has_odd_speed_ ? 1 : controller->speed;
   first_ = range.first;
   duration_ = range.last - range.first;
   lead_ = clip ? clip->first - first_ : 0;

@@ -24,6 +24,7 @@ class Curve {
   bool steps() const { return !varies() || keys_->type == one_s::kStep; }
   bool keys_rise() const;
   bool has_unknown_shape() const { return varies() && keys_->type == one_s::kShaped; }
+  bool has_odd_speed() const { return varies() && has_odd_speed_; }
   bool has_phase() const { return varies() && has_phase_; }
   /// Of one cycle, with the way back if there is one.
   double period() const { return (cycle_ == one_s::kBackAndForth ? 2 : 1) * duration_ / speed_; }
@@ -45,7 +46,7 @@ class Curve {
   std::uint32_t cycle_ = one_s::kLoop;
   double speed_ = 1, first_ = 0, duration_ = 0;
   double lead_ = 0;  ///< How far into its range it is at time 0.
-  bool has_phase_ = false;
+  bool has_phase_ = false, has_odd_speed_ = false;
 };
 
 /// The time after which all the curves are back at their start together; 0 if that takes too many cycles.

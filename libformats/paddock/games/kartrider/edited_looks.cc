@@ -74,7 +74,8 @@ Looks::Looks(const ClassifiedScene& original, const BuiltScene& built, const Sce
 
 /// A material has its texture's name in an export, so that is the name under which its picture goes back.
 void Looks::name_textures() {
-  std::map<std::string, const Material*> by_name;
+  // An item box may have another picture under the same name.
+  std::multimap<std::string, const Material*> by_name;
   for (const Material& material : original_.materials) {
     if (!material.texture.empty()) by_name.emplace(material.texture, &material);
   }
@@ -92,8 +93,11 @@ void Looks::name_textures() {
     if (own != by_name.end()) name = own->first;
     if (name.empty() || material.texture_missing || !material.image) continue;
     const Pixels& pixels = material.image->pixels;
-    if (own != by_name.end() && !own->second->texture_missing &&
-        shows_the_same(pixels, own->second->image->pixels, material.alpha_mode != AlphaMode::opaque)) {
+    const auto is_the_same = [&](const auto& known) {
+      return !known.second->texture_missing &&
+             shows_the_same(pixels, known.second->image->pixels, material.alpha_mode != AlphaMode::opaque);
+    };
+    if (own != by_name.end() && std::any_of(own, by_name.upper_bound(name), is_the_same)) {
       taken.emplace(fold_case(name), &pixels);
     } else {
       repainted.push_back(static_cast<Index>(texture_names_.size() - 1));

@@ -26,9 +26,14 @@ struct ComparedShape {
   bool is_paired = false;
 };
 
+/// An editor saves a morph's weights as they stand, and that is no edit.
+const std::vector<vec3>& unbent_positions(const Primitive& primitive) {
+  return primitive.bind_positions.empty() ? primitive.positions : primitive.bind_positions;
+}
+
 ComparedFace compared_face(const Primitive& primitive, Face face, const Look& look) {
   const auto place_of = [&](Index corner) {
-    const vec3 point = primitive.positions[corner];
+    const vec3 point = unbent_positions(primitive)[corner];
     return std::array{point.x, point.y, point.z};
   };
   std::rotate(face.begin(), std::ranges::min_element(face, {}, place_of), face.end());
@@ -36,7 +41,7 @@ ComparedFace compared_face(const Primitive& primitive, Face face, const Look& lo
   for (int corner = 0; corner < 3; ++corner) {
     // Adding 0 takes the sign off a zero.
     for (int axis = 0; axis < 3; ++axis)
-      compared.corners[3 * corner + axis] = primitive.positions[face[corner]][axis] + 0;
+      compared.corners[3 * corner + axis] = unbent_positions(primitive)[face[corner]][axis] + 0;
     for (int axis = 0; axis < 2 && !primitive.uvs.empty() && !look.texture.empty(); ++axis)
       compared.uvs[2 * corner + axis] = primitive.uvs[face[corner]][axis];
   }
@@ -57,7 +62,8 @@ std::vector<ComparedShape> compared_shapes(const ClassifiedScene& classified,
     const Look& look = look_of(group);
     for (const Index index : group.faces) {
       const Face& face = primitive.faces[index];
-      const Triangle corners{primitive.positions[face[0]], primitive.positions[face[1]], primitive.positions[face[2]]};
+      const Triangle corners{unbent_positions(primitive)[face[0]], unbent_positions(primitive)[face[1]],
+                             unbent_positions(primitive)[face[2]]};
       for (const vec3 corner : corners) compared.bounds.add(corner);
       if (area(corners) > 0) compared.faces.push_back(compared_face(primitive, face, look));
     }

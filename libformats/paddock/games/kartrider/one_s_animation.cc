@@ -49,6 +49,8 @@ Morph morph_towards(const one_s::MorphTarget& target, const Primitive& primitive
     if (moves_uvs && !target.uvs.empty() && !primitive.uvs.empty())
       morph.uvs.push_back(vec2(target.uvs[i].x, flips_v ? 1 - target.uvs[i].y : target.uvs[i].y) - primitive.uvs[i]);
   }
+  if (std::ranges::count(morph.normals, vec3(0)) == std::ssize(morph.normals)) morph.normals.clear();
+  if (std::ranges::count(morph.uvs, vec2(0)) == std::ssize(morph.uvs)) morph.uvs.clear();
   return morph;
 }
 
@@ -110,6 +112,8 @@ void Animator::add_sampled(Channel channel, std::span<const Curve> curves, std::
   if (!std::ranges::all_of(channel.values, [](vec4 value) { return is_finite(value); })) return drop();
   if (std::ranges::any_of(curves, &Curve::has_unknown_shape)) scene_.warnings.add(Omission::unknown_curve, name);
   if (std::ranges::any_of(curves, &Curve::has_phase)) scene_.warnings.add(Omission::animation_phase, name);
+  if (std::ranges::any_of(curves, &Curve::has_odd_speed))
+    scene_.warnings.add("animation whose speed is not above 0 plays at a speed of 1", name);
   cycle.channels.push_back(std::move(channel));
 }
 

@@ -221,7 +221,8 @@ void import_one_s(Importer& importer) {
   // A character may be nothing but parameters that name another's folder.
   const File* file =
       extension_of(importer.file().name()) == "bml" ? importer.find("character_file", "model.1s") : &importer.file();
-  if (!file) throw Error(importer.file().label(), "the folder that it names has no model.1s");
+  if (!file)
+    throw Error(importer.file().label(), "the character whose model it borrows, by addModelFolder, is not there");
   build_scene(importer, one_s::read(file->read(), file->label()));
 }
 

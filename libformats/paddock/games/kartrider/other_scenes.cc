@@ -13,6 +13,17 @@ bool is_named_as_clip(const File& file) {
   return kClip.matches(file.name()) && parse_number(stem_of(file.name()).substr(1));
 }
 
+/// Empty if it names none.
+std::string added_folder_name(const Folder& own, const ReadOptions& options) {
+  try {
+    const File* file = own.find_file("parameter.bml");
+    return file ? std::string(trim(bml::read_text_or_binary(*file, options).attribute("addModelFolder"))) : "";
+  } catch (const Error&) {
+    // `check` reports it, and the character does without.
+    return {};
+  }
+}
+
 class OtherScenes {
  public:
   explicit OtherScenes(SceneSearch& search) : search_(search) {
@@ -48,9 +59,8 @@ class OtherScenes {
 
   /// One that has only parameters, which name the folder of its model.
   void add_borrower(const Folder& folder, const std::string& id) {
-    if (!search_.wanted(id)) return;
-    const std::vector<const Folder*> folders = character_folders(folder, search_.options);
-    if (folders.back()->find_file("model.1s")) add(*folder.find_file("parameter.bml"), id, true);
+    if (search_.wanted(id) && !added_folder_name(folder, search_.options).empty())
+      add(*folder.find_file("parameter.bml"), id, true);
   }
 
   SceneSearch& search_;
@@ -68,14 +78,7 @@ const Folder* sibling_of(const Folder& own, const std::string& name) {
 }
 
 std::vector<const Folder*> character_folders(const Folder& own, const ReadOptions& options) {
-  const File* file = own.find_file("parameter.bml");
-  std::string name;
-  try {
-    if (file) name = trim(bml::read_text_or_binary(*file, options).attribute("addModelFolder"));
-  } catch (const Error&) {
-    // `check` reports it, and the character does without.
-    return {&own};
-  }
+  const std::string name = added_folder_name(own, options);
   const Folder* added = name.empty() ? nullptr : sibling_of(own, name);
   return added ? std::vector{&own, added} : std::vector{&own};
 }
