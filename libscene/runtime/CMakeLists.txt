@@ -7,13 +7,15 @@ add_library(paddock_runtime STATIC
   pdk_course.c
   pdk_decode.c
   pdk_derive.c
-  pdk_index.c
+  pdk_grid.c
   pdk_load.c
   pdk_pack.c
   pdk_posture.c
   pdk_race.c
   pdk_rays.c
+  pdk_rays_avx2.c
   pdk_scene.c
+  pdk_tree.c
   pdk_verify.c)
 add_library(paddock::runtime ALIAS paddock_runtime)
 set_target_properties(paddock_runtime PROPERTIES

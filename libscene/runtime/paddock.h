@@ -486,6 +486,10 @@ typedef struct pdk_hit {
  * NULL. */
 int pdk_cast_ray(const pdk_scene* scene, pdk_vec3 origin, pdk_vec3 direction, float max_t, const pdk_filter* filter,
                  pdk_hit* hit);
+/* The same for four rays that run one way, such as those of a vehicle's wheels, and quicker if they are near each
+ * other. Bit i of the result says that ray i hit, and only then is hits[i] written. Since API level 4. */
+uint32_t pdk_cast_four_rays(const pdk_scene* scene, const pdk_vec3 origins[4], pdk_vec3 direction, float max_t,
+                            const pdk_filter* filter, pdk_hit hits[4]);
 /* t is 0 at `from` and 1 at `to`. */
 int pdk_cast_segment(const pdk_scene* scene, pdk_vec3 from, pdk_vec3 to, const pdk_filter* filter, pdk_hit* hit);
 /* The height of the first ground at or below `point`. Returns 0 if there is none. A point that is under the ground by

@@ -1,5 +1,5 @@
 /* An oriented box against triangles, four at a time, by the separating-axis test. */
-#include "pdk_math.h"
+#include "pdk_query.h"
 
 typedef struct wide_box {
   pdk_f4 centre[3], axes[3][3], half[3];
@@ -104,12 +104,12 @@ static ALWAYS_INLINE narrow_box narrow(const pdk_box* box) {
   { F4_SPREAD(v, 0), F4_SPREAD(v, 1), F4_SPREAD(v, 2) }
 
 /* Most faces near a kart are the road beneath it and the walls beside it, which their own planes rule out. */
-static ALWAYS_INLINE int lanes_cutting(const pdk_summary* summary, const narrow_box* box, float margin) {
-  const pdk_f4 normal[3] = {f4_load(summary->normal[0]), f4_load(summary->normal[1]), f4_load(summary->normal[2])};
+static ALWAYS_INLINE int lanes_cutting(const pdk_planes* planes, const narrow_box* box, float margin) {
+  const pdk_f4 normal[3] = {f4_load(planes->normal[0]), f4_load(planes->normal[1]), f4_load(planes->normal[2])};
   const pdk_f4 centre[3] = SPREAD(box->centre), x[3] = SPREAD(box->edges[0]), y[3] = SPREAD(box->edges[1]),
                z[3] = SPREAD(box->edges[2]);
   return f4_at_most(
-      f4_abs(f4_sub(dot(normal, centre), f4_load(summary->distance))),
+      f4_abs(f4_sub(dot(normal, centre), f4_load(planes->distance))),
       f4_add(f4_add(f4_abs(dot(normal, x)), f4_abs(dot(normal, y))), f4_add(f4_abs(dot(normal, z)), f4_all(margin))));
 }
 
@@ -126,26 +126,31 @@ static void add_contact(const pdk_scene* scene, uint32_t triangle, tally* out) {
   ++out->found;
 }
 
+static void search_leaf(const pdk_scene* scene, const wide_box* box, uint32_t link, pdk_wanted wanted, tally* out) {
+  const pdk_block* first = PDK_TABLE(pdk_block, scene, PDK_BLOCKS) + (link & PDK_PLACE);
+  for (const pdk_block* block = first; block <= first + (link & PDK_TWO_BLOCKS ? 1 : 0); ++block) {
+    for (int lanes = overlapping_lanes(box, block, 15); lanes; lanes &= lanes - 1) {
+      const uint32_t face = block->links[pdk_first_lane(lanes)];
+      if (pdk_is_wanted(scene, face, wanted)) add_contact(scene, face & PDK_PLACE, out);
+    }
+  }
+}
+
 static NEVER_INLINE uint32_t search_tree(const pdk_scene* scene, const pdk_box* box, pdk_wanted wanted, tally out) {
   const wide_box wide = widen(box);
   const narrow_box outline = narrow(box);
   const pdk_f4 low[3] = SPREAD(outline.low), high[3] = SPREAD(outline.high);
-  uint32_t stack[3 * PDK_DEEPEST_TREE + 4];
+  uint32_t stack[7 * PDK_DEEPEST_TREE + 8];
   uint32_t* top = stack;
-  for (uint32_t child = 0;; child = *--top) {
-    if (child & PDK_LEAF) {
-      const pdk_block* block = PDK_RECORD(pdk_block, scene, PDK_BLOCKS, child ^ PDK_LEAF);
-      for (int lanes = overlapping_lanes(&wide, block, 15); lanes; lanes &= lanes - 1) {
-        const uint32_t triangle = block->triangles[pdk_first_lane(lanes)];
-        if (pdk_is_wanted(scene, triangle, wanted)) add_contact(scene, triangle, &out);
-      }
-    } else {
-      const pdk_branch* branch = PDK_RECORD(pdk_branch, scene, PDK_BRANCHES, child);
-      int lanes = pdk_lanes_with(branch->tags, wanted.tags);
+  for (uint32_t link = 0;; link = *--top) {
+    if (link & PDK_LEAF) search_leaf(scene, &wide, link, wanted, &out);
+    for (int half = 0; half < 8 && !(link & PDK_LEAF); half += 4) {
+      const pdk_branch* branch = PDK_TABLE(pdk_branch, scene, PDK_BRANCHES) + (link & PDK_PLACE);
+      int lanes = pdk_lanes_with(branch->links + half, wanted.link_tags);
       for (int axis = 0; axis < 3; ++axis)
-        lanes &= f4_at_most(f4_load(branch->bounds[0][axis]), high[axis]) &
-                 f4_at_most(low[axis], f4_load(branch->bounds[1][axis]));
-      for (; lanes; lanes &= lanes - 1) *top++ = branch->children[pdk_first_lane(lanes)];
+        lanes &= f4_at_most(f4_load(branch->bounds[0][axis] + half), high[axis]) &
+                 f4_at_most(low[axis], f4_load(branch->bounds[1][axis] + half));
+      for (; lanes; lanes &= lanes - 1) *top++ = branch->links[half + pdk_first_lane(lanes)];
     }
     if (top == stack) return out.found;
   }
@@ -160,12 +165,12 @@ static NEVER_INLINE uint32_t search_blocks(const pdk_scene* scene, const pdk_box
   const tally none = out;
   uint32_t seen[MOST_REMEMBERED];
   for (uint32_t i = 0; i < count; ++i) {
-    const pdk_block* block = (const pdk_block*)(const void*)scene->tables[PDK_BLOCKS].bytes + blocks[i] / 16;
+    const pdk_block* block = PDK_TABLE(pdk_block, scene, PDK_BLOCKS) + blocks[i] / 16;
     for (int lanes = overlapping_lanes(&wide, block, (int)(blocks[i] % 16)); lanes; lanes &= lanes - 1) {
-      const uint32_t triangle = block->triangles[pdk_first_lane(lanes)];
+      const uint32_t link = block->links[pdk_first_lane(lanes)], triangle = link & PDK_PLACE;
       uint32_t place = 0;
       while (place < out.found && seen[place] != triangle) ++place;
-      if (place < out.found || !pdk_is_wanted(scene, triangle, wanted)) continue;
+      if (place < out.found || !pdk_is_wanted(scene, link, wanted)) continue;
       if (place == MOST_REMEMBERED) return search_tree(scene, box, wanted, none);
       seen[place] = triangle;
       add_contact(scene, triangle, &out);
@@ -178,23 +183,17 @@ uint32_t pdk_box_contacts(const pdk_scene* scene, const pdk_box* box, const pdk_
                           uint32_t capacity) {
   const narrow_box outline = narrow(box);
   const tally none = {contacts, capacity, 0};
-  pdk_patch patch;
-  if (!pdk_find_patch(scene, outline.low, outline.high, &patch))
-    return search_tree(scene, box, pdk_wanted_by(filter), none);
+  uint32_t blocks[PDK_WIDEST_PATCH * PDK_LONGEST_RUN];
+  const uint32_t listed = pdk_blocks_near(scene, outline.low, outline.high, pdk_wanted_by(filter).link_tags, blocks);
+  if (listed == PDK_NONE) return search_tree(scene, box, pdk_wanted_by(filter), none);
 
-  const pdk_summary* summaries = (const pdk_summary*)(const void*)scene->tables[PDK_SUMMARIES].bytes;
-  const float margin = ((const pdk_index*)(const void*)scene->tables[PDK_INDEX].bytes)->margin;
-  uint32_t cut[MOST_REMEMBERED]; /* A block's index, over four bits for the lanes that may touch. */
-  const uint32_t tags = pdk_wanted_by(filter).tags;
+  const float margin = PDK_TABLE(pdk_index, scene, PDK_INDEX)->margin;
   uint32_t count = 0;
-  for (; patch.rows > 0; --patch.rows, patch.row += patch.stride) {
-    for (uint32_t i = patch.row[0], stop = patch.row[patch.columns]; i < stop; ++i) {
-      if (!pdk_block_may_matter(&summaries[i], outline.low, outline.high, tags)) continue;
-      const int lanes = lanes_cutting(&summaries[i], &outline, margin);
-      if (!lanes) continue;
-      if (count == MOST_REMEMBERED) return search_tree(scene, box, pdk_wanted_by(filter), none);
-      cut[count++] = 16 * i + (uint32_t)lanes;
-    }
+  for (uint32_t i = 0; i < listed; ++i) {
+    const int lanes = lanes_cutting(PDK_TABLE(pdk_planes, scene, PDK_PLANES) + blocks[i], &outline, margin);
+    /* From here on, a block's index lies over four bits for the lanes that may touch. */
+    blocks[count] = 16 * blocks[i] + (uint32_t)lanes;
+    count += lanes != 0;
   }
-  return count == 0 ? 0 : search_blocks(scene, box, cut, count, pdk_wanted_by(filter), none);
+  return count == 0 ? 0 : search_blocks(scene, box, blocks, count, pdk_wanted_by(filter), none);
 }

@@ -1,5 +1,5 @@
 /* Depths and points of contact, for spheres and boxes. They are worked out in doubles, from the shape's centre. */
-#include "pdk_math.h"
+#include "pdk_query.h"
 
 typedef struct vector {
   double x, y, z;
@@ -66,11 +66,9 @@ static int meets_on_the_way(const moving_bounds* mover, pdk_vec3 low, pdk_vec3 h
 static void visit_block(const pdk_scene* scene, const pdk_block* block, const moving_bounds* mover, pdk_wanted wanted,
                         pdk_face_visitor visit, void* user) {
   for (int lane = 0; lane < 4; ++lane) {
-    const uint32_t triangle = block->triangles[lane];
-    if (!pdk_is_wanted(scene, triangle, wanted)) continue;
-    const pdk_vec3* corners = PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)->corners;
-    pdk_bounds own = pdk_no_bounds();
-    for (int i = 0; i < 3; ++i) pdk_enclose(&own, corners[i], corners[i]);
+    const uint32_t triangle = block->links[lane] & PDK_PLACE;
+    if (!pdk_is_wanted(scene, block->links[lane], wanted)) continue;
+    const pdk_bounds own = pdk_bounds_of(PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle));
     if (meets_on_the_way(mover, own.min, own.max)) visit(user, triangle);
   }
 }
@@ -78,19 +76,20 @@ static void visit_block(const pdk_scene* scene, const pdk_block* block, const mo
 static void visit_on_the_way(const pdk_scene* scene, const moving_bounds* mover, const pdk_filter* filter,
                              pdk_face_visitor visit, void* user) {
   const pdk_wanted wanted = pdk_wanted_by(filter);
-  uint32_t stack[3 * PDK_DEEPEST_TREE + 4];
+  uint32_t stack[7 * PDK_DEEPEST_TREE + 8];
   uint32_t* top = stack;
-  for (uint32_t child = 0;; child = *--top) {
-    if (child & PDK_LEAF) {
-      visit_block(scene, PDK_RECORD(pdk_block, scene, PDK_BLOCKS, child ^ PDK_LEAF), mover, wanted, visit, user);
+  for (uint32_t link = 0;; link = *--top) {
+    if (link & PDK_LEAF) {
+      const pdk_block* block = PDK_TABLE(pdk_block, scene, PDK_BLOCKS) + (link & PDK_PLACE);
+      visit_block(scene, block, mover, wanted, visit, user);
+      if (link & PDK_TWO_BLOCKS) visit_block(scene, block + 1, mover, wanted, visit, user);
     } else {
-      const pdk_branch* branch = PDK_RECORD(pdk_branch, scene, PDK_BRANCHES, child);
-      for (int lanes = pdk_lanes_with(branch->tags, wanted.tags); lanes; lanes &= lanes - 1) {
-        const int i = pdk_first_lane(lanes);
-        const float(*low)[4] = branch->bounds[0], (*high)[4] = branch->bounds[1];
-        if (meets_on_the_way(mover, pdk_v3(low[0][i], low[1][i], low[2][i]),
-                             pdk_v3(high[0][i], high[1][i], high[2][i])))
-          *top++ = branch->children[i];
+      const pdk_branch* branch = PDK_TABLE(pdk_branch, scene, PDK_BRANCHES) + (link & PDK_PLACE);
+      const float(*low)[8] = branch->bounds[0], (*high)[8] = branch->bounds[1];
+      for (int i = 0; i < 8; ++i) {
+        if ((branch->links[i] & wanted.link_tags) && meets_on_the_way(mover, pdk_v3(low[0][i], low[1][i], low[2][i]),
+                                                                      pdk_v3(high[0][i], high[1][i], high[2][i])))
+          *top++ = branch->links[i];
       }
     }
     if (top == stack) return;

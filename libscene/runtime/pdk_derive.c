@@ -69,3 +69,13 @@ int pdk_derive_geometry(pdk_scene* scene, pdk_error* error) {
   }
   return 1;
 }
+
+int pdk_build_index(pdk_scene* scene, pdk_error* error) {
+  for (uint32_t i = 0; i < 3 * pdk_count(scene, PDK_TRIANGLES); ++i) {
+    const pdk_vec3 point = pdk_triangle_at(scene, i / 3)->corners[i % 3];
+    if (!(pdk_abs(point.x) + pdk_abs(point.y) + pdk_abs(point.z) < 1e19f))
+      return pdk_fail(error, PDK_DAMAGED, "a collision triangle is not finite");
+  }
+  return (pdk_build_tree(scene) && pdk_build_grid(scene)) ||
+         pdk_fail(error, PDK_OUT_OF_MEMORY, "there is not enough memory for the collision index");
+}

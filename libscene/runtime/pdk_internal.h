@@ -10,7 +10,7 @@ extern "C" {
 
 #define PDK_MAGIC "\x89PDK\r\n\x1A\n"
 #define PDK_FORMAT_VERSION 1u
-#define PDK_INDEX_VERSION 2u
+#define PDK_INDEX_VERSION 3u
 #define PDK_ALIGNMENT 64u
 #define PDK_MOST_CLASSES 64u
 #define PDK_LARGEST_SECTION (1u << 30)
@@ -104,36 +104,47 @@ typedef struct pdk_offset {
   float uv[2];
 } pdk_offset;
 
-/* The collision index: a tree for any query, and a grid over X and Z for rays that stay within a cell or two. */
+/* The collision index. Triangles lie in blocks of four, each in exactly one. A tree leads to the blocks for any query,
+ * and a grid over X and Z for those that stay within a few cells. */
 typedef struct pdk_index {
   uint32_t version;
   uint32_t columns, rows;
+  uint32_t cell_shift;                /* A cell's side is 2 to this power, in steps. */
+  float origin[4], steps_per_unit[4]; /* As x, y, z and nothing. */
   float margin;                       /* More than any query's rounding. */
-  float origin[4], cells_per_unit[4]; /* As x, z, x, z. */
 } pdk_index;
 
-#define PDK_LEAF 0x80000000u /* In a child, marks a block's index. */
-#define PDK_DEEPEST_TREE 40u
+#define PDK_LAST_STEP 32767
+#define PDK_DEEPEST_TREE 64u
 
-/* Four children. Those that are branches are numbered in breadth-first order. */
+/* A link has the tags of all that it leads to in its top four bits, and none if it is unused. */
+#define PDK_TAG_SHIFT 28
+#define PDK_LEAF (1u << 27)       /* It leads to a block, and not a branch; */
+#define PDK_TWO_BLOCKS (1u << 26) /* and to the block after that. */
+#define PDK_PLACE ((1u << 26) - 1)
+
+/* Eight children. Those that are branches are numbered in breadth-first order. */
 typedef struct pdk_branch {
-  float bounds[2][3][4]; /* Low and high, axis, child. */
-  uint32_t children[4];
-  uint32_t tags[4]; /* 0 where there is no child. */
+  float bounds[2][3][8]; /* Low and high, axis, child. */
+  uint32_t links[8];
 } pdk_branch;
 
-/* Four triangles side by side. An unused lane has all its bits set, which makes its corners NaN. */
+/* Four triangles side by side. An unused lane has NaN for its corners. */
 typedef struct pdk_block {
   float corners[3][3][4]; /* Axis, corner, lane. */
-  uint32_t triangles[4];
+  uint32_t links[4];      /* To the triangles. */
 } pdk_block;
 
-/* What rules out most blocks. It lies apart from its block, so that a query reads less memory. */
-typedef struct pdk_summary {
-  float low_y, high_y; /* In the grid, of the part that is in the cell. */
-  uint32_t tags, reserved;
-  float normal[3][4], distance[4]; /* The triangles' planes. */
-} pdk_summary;
+/* Of a block's triangles. Only boxes need them. */
+typedef struct pdk_planes {
+  float normal[3][4], distance[4];
+} pdk_planes;
+
+/* The part of a block that has one tag and lies in one cell. */
+typedef struct pdk_entry {
+  int16_t steps[6]; /* For each axis, the low bound and the complement of the high one. */
+  uint32_t link;
+} pdk_entry;
 
 /* The tables that follow those of pdk_table. */
 enum {
@@ -166,8 +177,9 @@ enum {
   PDK_INDEX,
   PDK_BRANCHES,
   PDK_BLOCKS,
-  PDK_SUMMARIES,
-  PDK_CELLS, /* Each cell's first block, and one more for the end. */
+  PDK_PLANES,
+  PDK_ENTRIES,
+  PDK_CELLS, /* Each cell's first entry, and one more for the end. */
   PDK_TABLE_COUNT
 };
 
@@ -199,6 +211,7 @@ struct pdk_pack {
 
 struct pdk_scene {
   pdk_array tables[PDK_TABLE_COUNT];
+  int has_avx2;
 };
 
 #define PDK_AT(type, array, index) ((const type*)(const void*)((array).bytes + (size_t)(index) * (array).stride))
@@ -233,6 +246,18 @@ void pdk_free_tables(pdk_scene* scene);
 /* These make the tables that a pack need not hold: node bounds and triangles, and the index. */
 int pdk_derive_geometry(pdk_scene* scene, pdk_error* error);
 int pdk_build_index(pdk_scene* scene, pdk_error* error);
+/* Its two halves, in this order. They return 0 when out of memory. */
+int pdk_build_tree(pdk_scene* scene);
+int pdk_build_grid(pdk_scene* scene);
+
+/* Rays have a second form, which is chosen as a scene is loaded. GCC for Windows cannot align its registers' spills. */
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32) && !defined(PDK_NO_SIMD) && !defined(PDK_NO_AVX2)
+#define PDK_MAY_HAVE_AVX2
+int pdk_cast_ray_avx2(const pdk_scene* scene, pdk_vec3 origin, pdk_vec3 direction, float max_t,
+                      const pdk_filter* filter, pdk_hit* hit);
+uint32_t pdk_cast_four_rays_avx2(const pdk_scene* scene, const pdk_vec3 origins[4], pdk_vec3 direction, float max_t,
+                                 const pdk_filter* filter, pdk_hit hits[4]);
+#endif
 
 #ifdef __cplusplus
 }

@@ -20,6 +20,10 @@ static int load_tables(const pdk_pack* pack, uint32_t index, pdk_scene* scene, i
 }
 
 static int load(const pdk_pack* pack, uint32_t index, pdk_scene* scene, pdk_error* error) {
+#ifdef PDK_MAY_HAVE_AVX2
+  __builtin_cpu_init();
+  scene->has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#endif
   if (!load_tables(pack, index, scene, 0, PDK_INDEX, error) ||
       !blame(pack, index, pdk_verify_tables(scene, pack->images.count), error))
     return 0;

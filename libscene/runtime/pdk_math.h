@@ -95,6 +95,7 @@ static inline int pdk_pierces(pdk_vec3 origin, pdk_vec3 step, const pdk_vec3 cor
 
 /* Comparisons give a bit for each lane, and never hold for a NaN. */
 #if !defined(PDK_NO_SIMD) && (defined(__SSE2__) || defined(_M_X64))
+#define PDK_SSE2
 #include <emmintrin.h>
 
 typedef __m128 pdk_f4;
@@ -110,15 +111,13 @@ static inline pdk_f4 f4_from(pdk_vec3 v) {
 static inline float f4_first(pdk_f4 a) { return _mm_cvtss_f32(a); }
 /* Lanes i and j of `a`, then lanes k and l of `b`. */
 #define F4_MIX(a, b, i, j, k, l) _mm_shuffle_ps(a, b, _MM_SHUFFLE(l, k, j, i))
-/* What is -1 or less, too large or NaN gives 2^31 or more. */
-static inline void f4_truncate(uint32_t* lanes, pdk_f4 a) {
-  _mm_storeu_si128((__m128i*)(void*)lanes, _mm_cvttps_epi32(a));
-}
 static inline pdk_f4 f4_add(pdk_f4 a, pdk_f4 b) { return _mm_add_ps(a, b); }
 static inline pdk_f4 f4_sub(pdk_f4 a, pdk_f4 b) { return _mm_sub_ps(a, b); }
 static inline pdk_f4 f4_mul(pdk_f4 a, pdk_f4 b) { return _mm_mul_ps(a, b); }
 static inline pdk_f4 f4_div(pdk_f4 a, pdk_f4 b) { return _mm_div_ps(a, b); }
 static inline pdk_f4 f4_abs(pdk_f4 a) { return _mm_and_ps(a, _mm_castsi128_ps(_mm_set1_epi32(0x7FFFFFFF))); }
+/* For an `a` that is not negative. */
+static inline pdk_f4 f4_with_sign_of(pdk_f4 a, pdk_f4 b) { return _mm_or_ps(a, _mm_and_ps(b, _mm_set1_ps(-0.0f))); }
 static inline pdk_f4 f4_min(pdk_f4 a, pdk_f4 b) { return _mm_min_ps(a, b); }
 static inline pdk_f4 f4_max(pdk_f4 a, pdk_f4 b) { return _mm_max_ps(a, b); }
 static inline int f4_at_most(pdk_f4 a, pdk_f4 b) { return _mm_movemask_ps(_mm_cmple_ps(a, b)); }
@@ -149,14 +148,12 @@ static inline pdk_f4 f4_of(float a, float b, float c, float d) {
 static inline pdk_f4 f4_from(pdk_vec3 v) { return f4_of(v.x, v.y, v.z, v.z); }
 static inline float f4_first(pdk_f4 a) { return a.lanes[0]; }
 #define F4_MIX(a, b, i, j, k, l) f4_of((a).lanes[i], (a).lanes[j], (b).lanes[k], (b).lanes[l])
-static inline void f4_truncate(uint32_t* lanes, pdk_f4 a) {
-  for (int i = 0; i < 4; ++i) lanes[i] = a.lanes[i] > -1 && a.lanes[i] < 2e9f ? (uint32_t)a.lanes[i] : 1u << 31;
-}
 static inline pdk_f4 f4_add(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] + b.lanes[i]); }
 static inline pdk_f4 f4_sub(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] - b.lanes[i]); }
 static inline pdk_f4 f4_mul(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] * b.lanes[i]); }
 static inline pdk_f4 f4_div(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(a.lanes[i] / b.lanes[i]); }
 static inline pdk_f4 f4_abs(pdk_f4 a) { PDK_EACH_LANE(pdk_abs(a.lanes[i])); }
+static inline pdk_f4 f4_with_sign_of(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(b.lanes[i] < 0 ? -a.lanes[i] : a.lanes[i]); }
 static inline pdk_f4 f4_min(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(pdk_min(a.lanes[i], b.lanes[i])); }
 static inline pdk_f4 f4_max(pdk_f4 a, pdk_f4 b) { PDK_EACH_LANE(pdk_max(a.lanes[i], b.lanes[i])); }
 static inline int f4_at_most(pdk_f4 a, pdk_f4 b) {
@@ -174,76 +171,15 @@ static inline int pdk_lanes_with(const uint32_t* lanes, uint32_t bits) {
 
 static inline pdk_f4 f4_negate(pdk_f4 a) { return f4_sub(f4_all(0), a); }
 #define F4_SPREAD(a, lane) F4_MIX(a, a, lane, lane, lane, lane)
-/* The lowest of four bits that is set: two bits of the constant for each of their sixteen values. */
+/* The lowest bit that is set. */
 static inline int pdk_first_lane(int bits) {
 #if defined(__GNUC__)
   return __builtin_ctz((unsigned)bits);
 #else
-  return (int)(0x12131210u >> (2 * bits) & 3);
+  int lane = 0;
+  while (!(bits >> lane & 1)) ++lane;
+  return lane;
 #endif
-}
-
-/* The cells under a rectangle. The blocks of neighbours in a row lie one after another, so a row is one run of them. */
-typedef struct pdk_patch {
-  const uint32_t* row; /* At its first cell. */
-  uint32_t columns, rows, stride;
-} pdk_patch;
-
-/* `low` and `high` hold x, y and z. Returns 0 if the rectangle leaves the grid, or is too large for it to beat the
- * tree. */
-static ALWAYS_INLINE int pdk_find_patch(const pdk_scene* scene, pdk_f4 low, pdk_f4 high, pdk_patch* patch) {
-  const pdk_index* grid = (const pdk_index*)(const void*)scene->tables[PDK_INDEX].bytes;
-  uint32_t cells[4];
-  f4_truncate(cells,
-              f4_mul(f4_sub(F4_MIX(low, high, 0, 2, 0, 2), f4_load(grid->origin)), f4_load(grid->cells_per_unit)));
-  if (cells[2] >= grid->columns || cells[3] >= grid->rows || cells[0] > cells[2] || cells[1] > cells[3]) return 0;
-  patch->row =
-      (const uint32_t*)(const void*)scene->tables[PDK_CELLS].bytes + (size_t)cells[1] * grid->columns + cells[0];
-  patch->columns = cells[2] - cells[0] + 1;
-  patch->rows = cells[3] - cells[1] + 1;
-  patch->stride = grid->columns;
-  return ((patch->columns - 1) | (patch->rows - 1)) < 4;
-}
-
-static ALWAYS_INLINE int pdk_block_may_matter(const pdk_summary* summary, pdk_f4 low, pdk_f4 high, uint32_t tags) {
-  return (summary->tags & tags) && summary->low_y <= f4_first(F4_SPREAD(high, 1)) &&
-         summary->high_y >= f4_first(F4_SPREAD(low, 1));
-}
-
-/* What a query looks for. */
-typedef struct pdk_wanted {
-  uint32_t tags;
-  uint64_t skip_classes;
-} pdk_wanted;
-
-static inline pdk_wanted pdk_wanted_by(const pdk_filter* filter) {
-  const pdk_wanted wanted = {filter && filter->tags ? filter->tags : (uint32_t)PDK_SOLID,
-                             filter ? filter->skip_classes : 0};
-  return wanted;
-}
-
-static inline const pdk_verdict* pdk_verdict_of(const pdk_scene* scene, uint32_t triangle) {
-  return PDK_RECORD(pdk_verdict, scene, PDK_VERDICTS,
-                    PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)->verdict);
-}
-
-/* Takes any index from a block, so it also turns away unused lanes. */
-static inline int pdk_is_wanted(const pdk_scene* scene, uint32_t triangle, pdk_wanted wanted) {
-  if (triangle >= scene->tables[PDK_TRIANGLES].count) return 0;
-  const pdk_verdict* verdict = pdk_verdict_of(scene, triangle);
-  return (verdict->tag & wanted.tags) && !(wanted.skip_classes >> verdict->material_class & 1);
-}
-
-static inline void pdk_describe_hit(const pdk_scene* scene, uint32_t triangle, pdk_f4 point, float t, pdk_hit* hit) {
-  const pdk_verdict* verdict = pdk_verdict_of(scene, triangle);
-  f4_store((float*)(void*)hit, point); /* Its fourth lane falls on the normal, which comes next. */
-  hit->normal = PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)->normal;
-  hit->t = t;
-  hit->triangle = triangle;
-  hit->tag = verdict->tag;
-  hit->material_class = verdict->material_class;
-  hit->surface = verdict->surface;
-  memset(hit->reserved, 0, sizeof hit->reserved);
 }
 
 #endif

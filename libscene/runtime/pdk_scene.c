@@ -56,7 +56,8 @@ const pdk_table_kind pdk_table_kinds[PDK_TABLE_COUNT] = {
     [PDK_INDEX] = {"XHDR", 0, 0, sizeof(pdk_index)},
     [PDK_BRANCHES] = {"XBRA", 0, 0, sizeof(pdk_branch)},
     [PDK_BLOCKS] = {"XBLK", 0, 0, sizeof(pdk_block)},
-    [PDK_SUMMARIES] = {"XSUM", 0, 0, sizeof(pdk_summary)},
+    [PDK_PLANES] = {"XPLN", 0, 0, sizeof(pdk_planes)},
+    [PDK_ENTRIES] = {"XENT", 0, 0, sizeof(pdk_entry)},
     [PDK_CELLS] = {"XCEL", 0, 0, 4},
 };
 

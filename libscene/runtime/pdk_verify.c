@@ -185,10 +185,12 @@ static int tree_is_valid(const pdk_scene* scene) {
       if (i == next || ++depth > PDK_DEEPEST_TREE) return 0;
     }
     const pdk_branch* branch = PDK_RECORD(pdk_branch, scene, PDK_BRANCHES, i);
-    for (int lane = 0; lane < 4; ++lane) {
-      const uint32_t child = branch->children[lane];
-      if (branch->tags[lane] == 0) continue;
-      if (child & PDK_LEAF ? (child ^ PDK_LEAF) >= scene->tables[PDK_BLOCKS].count : child != next++) return 0;
+    for (int lane = 0; lane < 8; ++lane) {
+      const uint32_t link = branch->links[lane];
+      if (link >> PDK_TAG_SHIFT == 0) continue;
+      if (link & PDK_LEAF ? (link & PDK_PLACE) + (link & PDK_TWO_BLOCKS ? 1 : 0) >= scene->tables[PDK_BLOCKS].count
+                          : (link & PDK_PLACE) != next++)
+        return 0;
     }
   }
   return next == count;
@@ -199,11 +201,12 @@ int pdk_verify_derived(const pdk_scene* scene) {
   if (scene->tables[PDK_INDEX].count == 0) return -1;
   const pdk_index* index = PDK_RECORD(pdk_index, scene, PDK_INDEX, 0);
   const pdk_array* cells = &scene->tables[PDK_CELLS];
-  /* A float must be able to count the cells along a side. */
-  if (index->columns - 1 >= 1u << 20 || index->rows - 1 >= 1u << 20 ||
-      (uint64_t)index->columns * index->rows + 1 != cells->count)
-    return PDK_INDEX;
-  if (!all_below(PDK_AT(uint32_t, *cells, 0), cells->count, scene->tables[PDK_BLOCKS].count + 1)) return PDK_CELLS;
-  if (scene->tables[PDK_SUMMARIES].count != scene->tables[PDK_BLOCKS].count) return PDK_SUMMARIES;
+  if (index->cell_shift > 15 || (uint64_t)index->columns * index->rows + 1 != cells->count) return PDK_INDEX;
+  if (!all_below(PDK_AT(uint32_t, *cells, 0), cells->count, scene->tables[PDK_ENTRIES].count + 1)) return PDK_CELLS;
+  if (scene->tables[PDK_PLANES].count != scene->tables[PDK_BLOCKS].count) return PDK_PLANES;
+  for (uint32_t i = 0; i < scene->tables[PDK_ENTRIES].count; ++i) {
+    if ((PDK_RECORD(pdk_entry, scene, PDK_ENTRIES, i)->link & PDK_PLACE) >= scene->tables[PDK_BLOCKS].count)
+      return PDK_ENTRIES;
+  }
   return tree_is_valid(scene) ? -1 : PDK_BRANCHES;
 }

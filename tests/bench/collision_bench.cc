@@ -134,7 +134,8 @@ void report_agreement(benchmark::State& state, std::size_t hits, std::size_t dif
   if (hits == 0 || differing > kQueries / 500) state.SkipWithError("the answers differ from the peer's");
 }
 
-void compare_rays(benchmark::State& state, const Ours& ours, const std::vector<Ray>& rays, std::uint32_t tags) {
+void compare_rays(benchmark::State& state, const Ours& ours, const std::vector<Ray>& rays, std::uint32_t tags,
+                  bool in_fours = false) {
   const Embree embree(ours.mesh(tags));
   const pdk_scene* scene = ours.scene;
   const pdk_filter filter{tags};
@@ -144,8 +145,18 @@ void compare_rays(benchmark::State& state, const Ours& ours, const std::vector<R
     pdk_hit hit;
     return pdk_cast_ray(scene, to_pdk(ray.origin), to_pdk(ray.direction), ray.length, &filter, &hit) ? hit.t : kMiss;
   };
+  const auto cast_in_fours = [&] {
+    for (std::size_t i = 0; i < rays.size(); i += 4) {
+      const std::array origins{to_pdk(rays[i].origin), to_pdk(rays[i + 1].origin), to_pdk(rays[i + 2].origin),
+                               to_pdk(rays[i + 3].origin)};
+      std::array<pdk_hit, 4> hits;
+      const std::uint32_t found =
+          pdk_cast_four_rays(scene, origins.data(), to_pdk(rays[i].direction), rays[i].length, &filter, hits.data());
+      for (std::size_t k = 0; k < 4; ++k) mine[i + k] = (found >> k & 1) != 0 ? hits[k].t : kMiss;
+    }
+  };
   time_in_turns(
-      state, rays.size(), [&] { std::ranges::transform(rays, mine.begin(), cast); },
+      state, rays.size(), [&] { in_fours ? cast_in_fours() : void(std::ranges::transform(rays, mine.begin(), cast)); },
       [&] { std::ranges::transform(rays, theirs.begin(), [&](const Ray& ray) { return embree.cast(ray); }); });
   std::size_t differing = 0;
   for (std::size_t i = 0; i < rays.size(); ++i)
@@ -153,8 +164,7 @@ void compare_rays(benchmark::State& state, const Ours& ours, const std::vector<R
   report_agreement(state, rays.size() - std::ranges::count(mine, kMiss), differing);
 }
 
-void wheel_rays(benchmark::State& state, const ClassifiedScene& track) {
-  const Ours ours(track);
+std::vector<Ray> rays_of_wheels(const Ours& ours) {
   std::vector<Ray> rays;
   for (const Pose& kart : wander(ours, kQueries / 4)) {
     for (const vec2 wheel : {vec2(0.65, 0.85), vec2(-0.65, 0.85), vec2(0.65, -0.85), vec2(-0.65, -0.85)}) {
@@ -163,7 +173,31 @@ void wheel_rays(benchmark::State& state, const ClassifiedScene& track) {
            -kart.up, 1});
     }
   }
-  compare_rays(state, ours, rays, PDK_GROUND);
+  return rays;
+}
+
+template <bool kInFours>
+void wheel_rays(benchmark::State& state, const ClassifiedScene& track) {
+  const Ours ours(track);
+  compare_rays(state, ours, rays_of_wheels(ours), PDK_GROUND, kInFours);
+}
+
+/// The peer is the same track without it.
+void with_a_huge_face(benchmark::State& state, const ClassifiedScene& track) {
+  ClassifiedScene larger = track;
+  Scene& scene = larger.scene;
+  const std::array<Triangle, 1> huge{{{vec3(-1e6, -300, 1e6), vec3(1e6, -300, 1e6), vec3(0, -300, -1e6)}}};
+  const Index node = append(scene.nodes, Node{.mesh = append(scene.meshes, Mesh{"huge", {weld(huge)}})});
+  larger.classification.groups.push_back({node, 0, {.tag = Tag::ground, .material_class = "road"}, {0}});
+  const Ours with(larger), without(track);
+  const std::vector<Ray> rays = rays_of_wheels(without);
+  const auto cast_on = [&](const Ours& ours) {
+    for (const Ray& ray : rays)
+      benchmark::DoNotOptimize(
+          ours.scene.cast_ray(to_pdk(ray.origin), to_pdk(ray.direction), ray.length, {PDK_GROUND}));
+  };
+  time_in_turns(
+      state, rays.size(), [&] { cast_on(with); }, [&] { cast_on(without); });
 }
 
 void long_rays(benchmark::State& state, const ClassifiedScene& track) {
@@ -248,7 +282,7 @@ void first_query(benchmark::State& state, const ClassifiedScene& track) {
     mine = scene.cast_ray(to_pdk(ray.origin), to_pdk(ray.direction), ray.length).value().t;
   };
   time_in_turns(state, 1, open_and_cast, [&] { theirs = Embree(mesh).cast(ray); });
-  state.counters["pack_bytes"] = static_cast<double>(ours.bytes.size());
+  state.counters["bytes_a_face"] = static_cast<double>(ours.bytes.size()) / static_cast<double>(mesh.faces.size());
   if (std::abs(mine - theirs) > 1e-3F) state.SkipWithError("the answer differs from the peer's");
 }
 
@@ -275,7 +309,9 @@ void register_collision_benchmarks() {
     for (const ClassifiedScene& track : kRealTracks)
       add_benchmark(name + "/" + track.scene.id, rounds, function, std::cref(track));
   };
-  add_for_each_track("WheelRays", 300, wheel_rays);
+  add_for_each_track("WheelRays", 300, wheel_rays<false>);
+  add_for_each_track("FourWheels", 300, wheel_rays<true>);
+  add_for_each_track("HugeFace", 100, with_a_huge_face);
   add_for_each_track("LongRays", 100, long_rays);
   add_for_each_track("BoxContacts", 50, box_contacts);
   add_for_each_track("FirstQuery", 20, first_query);

@@ -93,6 +93,7 @@ class Properties {
 
   void check_rays() {
     const pdk_index& grid = *PDK_RECORD(pdk_index, static_cast<const pdk_scene*>(packed_.scene), PDK_INDEX, 0);
+    const float cell = static_cast<float>(1U << grid.cell_shift) / grid.steps_per_unit[0];
     std::size_t hits = 0;
     for (int i = 0; i < 1200; ++i) {
       // Wheel rays, the same on cell borders, long ones, and ones from far outside.
@@ -100,9 +101,7 @@ class Properties {
           i % 4 < 2 ? glm::normalize(-kUp + static_cast<float>(i % 3) * 0.3F * any_direction()) : any_direction();
       const float length = std::array{1.0F, 30.0F, 600.0F, 5000.0F}[i % 4];
       vec3 origin = point_on_a_face() - direction * (length * share_(random_) * (i % 4 == 3 ? 1 : 1.3F));
-      if (i % 4 == 1)
-        origin.x =
-            grid.origin[0] + std::round((origin.x - grid.origin[0]) * grid.cells_per_unit[0]) / grid.cells_per_unit[0];
+      if (i % 4 == 1) origin.x = grid.origin[0] + std::round((origin.x - grid.origin[0]) / cell) * cell;
       const std::uint32_t tags = i % 5 == 0 ? PDK_GROUND : PDK_SOLID;
       const auto hit = packed_.scene.cast_ray(to_pdk(origin), to_pdk(direction), length, {tags});
       const auto [least, most] = reference_.cast(origin, glm::normalize(dvec3(direction)), length, tags);

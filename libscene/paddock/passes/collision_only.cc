@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "paddock/passes/repair.h"
+#include "paddock/passes/weld.h"
 
 namespace paddock {
 
@@ -33,11 +33,16 @@ ClassifiedScene collision_only(const ClassifiedScene& whole) {
     if (verdict.tag == Tag::none && !verdict.is_water_sheet() && verdict.role != Role::trigger) continue;
     Node& node = scene.nodes[group.node];
     if (node.mesh == kNoIndex) node.mesh = append(scene.meshes, Mesh{node.name});
-    Primitive kept = subset(primitive_of(whole.scene, group), group.faces);
-    kept = {.material = kept.material,
-            .hidden = true,
-            .positions = std::move(kept.positions),
-            .faces = std::move(kept.faces)};
+    const Primitive& source = primitive_of(whole.scene, group);
+    std::vector<Triangle> triangles;
+    for (const Index index : group.faces) {
+      const Face& face = source.faces[index];
+      triangles.push_back({source.positions[face[0]], source.positions[face[1]], source.positions[face[2]]});
+    }
+    // Without textures there are no seams.
+    Primitive kept = weld(triangles);
+    kept.material = source.material;
+    kept.hidden = true;
     FaceGroup& added = result.classification.groups.emplace_back(group);
     added.primitive = append(scene.meshes[node.mesh].primitives, std::move(kept));
     added.verdict.drawn = false;

@@ -1,0 +1,141 @@
+/* What all queries share: filters, hits, and the way into the grid. */
+#ifndef PDK_QUERY_H
+#define PDK_QUERY_H
+
+#include "pdk_math.h"
+
+#define PDK_TABLE(type, scene, table) ((const type*)(const void*)(scene)->tables[table].bytes)
+
+/* More than any query's rounding near this triangle. Its boxes and cells are widened by it. */
+static inline float pdk_margin_of(const pdk_bounds* box) {
+  float reach = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    reach += pdk_max(pdk_abs(pdk_part(box->min, axis)), pdk_abs(pdk_part(box->max, axis)));
+  return 2e-6f * reach + 1e-12f;
+}
+
+static inline pdk_bounds pdk_bounds_of(const pdk_triangle* triangle) {
+  pdk_bounds box = pdk_no_bounds();
+  for (int corner = 0; corner < 3; ++corner) pdk_enclose(&box, triangle->corners[corner], triangle->corners[corner]);
+  return box;
+}
+
+/* A point's place in the grid's steps, not yet rounded down. Beyond the grid, X and Z stay beyond it and Y stops at its
+ * end. Both the grid's builder and its queries come through here, so they round alike. */
+static ALWAYS_INLINE pdk_f4 pdk_steps_of(const pdk_index* grid, pdk_f4 point) {
+  static const float least[4] = {-2, 0, -2, 0};
+  const pdk_f4 steps = f4_mul(f4_sub(point, f4_load(grid->origin)), f4_load(grid->steps_per_unit));
+  return f4_max(f4_min(steps, f4_all(PDK_LAST_STEP)), f4_load(least));
+}
+
+/* The cells under a box. The entries of neighbours in a row lie one after another, so a row is one run of them. */
+typedef struct pdk_patch {
+#ifdef PDK_SSE2
+  __m128i limits;
+#else
+  int16_t limits[6]; /* What an entry's steps must not pass. */
+#endif
+  const uint32_t* row; /* At its first cell. */
+  uint32_t columns, rows, stride;
+} pdk_patch;
+
+/* Past these, the tree is quicker. */
+#define PDK_WIDEST_PATCH 4u
+#define PDK_LONGEST_RUN 40u
+
+/* `low` and `high` hold x, y and z. Returns 0 if the box leaves the grid, or is too large. */
+static ALWAYS_INLINE int pdk_find_patch(const pdk_scene* scene, pdk_f4 low, pdk_f4 high, pdk_patch* patch) {
+  const pdk_index* grid = PDK_TABLE(pdk_index, scene, PDK_INDEX);
+  uint32_t first[4], last[4];
+#ifdef PDK_SSE2
+  const __m128i from = _mm_cvttps_epi32(pdk_steps_of(grid, low)), to = _mm_cvttps_epi32(pdk_steps_of(grid, high));
+  const __m128i complement = _mm_xor_si128(from, _mm_set1_epi32(-1)), shift = _mm_cvtsi32_si128((int)grid->cell_shift);
+  patch->limits = _mm_packs_epi32(_mm_unpacklo_epi32(to, complement), _mm_unpackhi_epi32(to, complement));
+  _mm_storeu_si128((__m128i*)(void*)first, _mm_srl_epi32(from, shift));
+  _mm_storeu_si128((__m128i*)(void*)last, _mm_srl_epi32(to, shift));
+#else
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const int32_t from = (int32_t)pdk_steps_of(grid, low).lanes[axis],
+                  to = (int32_t)pdk_steps_of(grid, high).lanes[axis];
+    patch->limits[2 * axis] = (int16_t)to;
+    patch->limits[2 * axis + 1] = (int16_t)~from;
+    first[axis] = (uint32_t)from >> grid->cell_shift;
+    last[axis] = (uint32_t)to >> grid->cell_shift;
+  }
+#endif
+  const uint32_t across = last[0] - first[0], along = last[2] - first[2];
+  if (last[0] >= grid->columns || last[2] >= grid->rows || first[0] > last[0] || first[2] > last[2] ||
+      (across | along) >= PDK_WIDEST_PATCH)
+    return 0;
+  patch->row = PDK_TABLE(uint32_t, scene, PDK_CELLS) + (size_t)first[2] * grid->columns + first[0];
+  patch->columns = across + 1;
+  patch->rows = along + 1;
+  patch->stride = grid->columns;
+  return 1;
+}
+
+static ALWAYS_INLINE int pdk_entry_meets(const pdk_entry* entry, const pdk_patch* patch) {
+#ifdef PDK_SSE2
+  return (_mm_movemask_epi8(_mm_cmpgt_epi16(_mm_loadu_si128((const __m128i*)(const void*)entry), patch->limits)) &
+          0xFFF) == 0;
+#else
+  int meets = 1;
+  for (int i = 0; i < 6; ++i) meets &= entry->steps[i] <= patch->limits[i];
+  return meets;
+#endif
+}
+
+/* Lists the blocks that may have a face with those `link_tags` in the box, some of them more than once. Returns how
+ * many, or PDK_NONE if the tree must be asked. */
+static ALWAYS_INLINE uint32_t pdk_blocks_near(const pdk_scene* scene, pdk_f4 low, pdk_f4 high, uint32_t link_tags,
+                                              uint32_t blocks[PDK_WIDEST_PATCH * PDK_LONGEST_RUN]) {
+  const pdk_entry* entries = PDK_TABLE(pdk_entry, scene, PDK_ENTRIES);
+  pdk_patch patch;
+  if (!pdk_find_patch(scene, low, high, &patch)) return PDK_NONE;
+  for (uint32_t count = 0;; patch.row += patch.stride) {
+    const uint32_t start = patch.row[0], length = patch.row[patch.columns] - start;
+    if (length > PDK_LONGEST_RUN) return PDK_NONE;
+    for (const pdk_entry *entry = entries + start, *end = entry + length; entry != end; ++entry) {
+      blocks[count] = entry->link & PDK_PLACE;
+      count += (uint32_t)(pdk_entry_meets(entry, &patch) & ((entry->link & link_tags) != 0));
+    }
+    if (--patch.rows == 0) return count;
+  }
+}
+
+/* What a query looks for. */
+typedef struct pdk_wanted {
+  uint32_t link_tags; /* Shifted as in a link. */
+  uint64_t skip_classes;
+} pdk_wanted;
+
+static inline pdk_wanted pdk_wanted_by(const pdk_filter* filter) {
+  const pdk_wanted wanted = {(filter && filter->tags ? filter->tags : (uint32_t)PDK_SOLID) << PDK_TAG_SHIFT,
+                             filter ? filter->skip_classes : 0};
+  return wanted;
+}
+
+static inline const pdk_verdict* pdk_verdict_of(const pdk_scene* scene, uint32_t triangle) {
+  return PDK_RECORD(pdk_verdict, scene, PDK_VERDICTS,
+                    PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)->verdict);
+}
+
+/* Takes any link from a block, so it also turns away unused lanes. */
+static inline int pdk_is_wanted(const pdk_scene* scene, uint32_t link, pdk_wanted wanted) {
+  if (!(link & wanted.link_tags) || (link & PDK_PLACE) >= scene->tables[PDK_TRIANGLES].count) return 0;
+  return !wanted.skip_classes || !(wanted.skip_classes >> pdk_verdict_of(scene, link & PDK_PLACE)->material_class & 1);
+}
+
+static inline void pdk_describe_hit(const pdk_scene* scene, uint32_t triangle, pdk_f4 point, float t, pdk_hit* hit) {
+  const pdk_verdict* verdict = pdk_verdict_of(scene, triangle);
+  f4_store((float*)(void*)hit, point); /* Its fourth lane falls on the normal, which comes next. */
+  hit->normal = PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)->normal;
+  hit->t = t;
+  hit->triangle = triangle;
+  hit->tag = verdict->tag;
+  hit->material_class = verdict->material_class;
+  hit->surface = verdict->surface;
+  memset(hit->reserved, 0, sizeof hit->reserved);
+}
+
+#endif
