@@ -140,17 +140,17 @@ static NEVER_INLINE uint32_t search_tree(const pdk_scene* scene, const pdk_box* 
   const wide_box wide = widen(box);
   const narrow_box outline = narrow(box);
   const pdk_f4 low[3] = SPREAD(outline.low), high[3] = SPREAD(outline.high);
-  uint32_t stack[7 * PDK_DEEPEST_TREE + 8];
+  uint32_t stack[PDK_CHILDREN * PDK_DEEPEST_TREE];
   uint32_t* top = stack;
   for (uint32_t link = 0;; link = *--top) {
     if (link & PDK_LEAF) search_leaf(scene, &wide, link, wanted, &out);
-    for (int half = 0; half < 8 && !(link & PDK_LEAF); half += 4) {
+    for (int first = 0; first < PDK_CHILDREN && !(link & PDK_LEAF); first += 4) {
       const pdk_branch* branch = PDK_TABLE(pdk_branch, scene, PDK_BRANCHES) + (link & PDK_PLACE);
-      int lanes = pdk_lanes_with(branch->links + half, wanted.link_tags);
+      int lanes = pdk_lanes_with(branch->links + first, wanted.link_tags);
       for (int axis = 0; axis < 3; ++axis)
-        lanes &= f4_at_most(f4_load(branch->bounds[0][axis] + half), high[axis]) &
-                 f4_at_most(low[axis], f4_load(branch->bounds[1][axis] + half));
-      for (; lanes; lanes &= lanes - 1) *top++ = branch->links[half + pdk_first_lane(lanes)];
+        lanes &= f4_at_most(f4_load(branch->bounds[0][axis] + first), high[axis]) &
+                 f4_at_most(low[axis], f4_load(branch->bounds[1][axis] + first));
+      for (; lanes; lanes &= lanes - 1) *top++ = branch->links[first + pdk_first_lane(lanes)];
     }
     if (top == stack) return out.found;
   }

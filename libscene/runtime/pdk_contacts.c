@@ -76,7 +76,7 @@ static void visit_block(const pdk_scene* scene, const pdk_block* block, const mo
 static void visit_on_the_way(const pdk_scene* scene, const moving_bounds* mover, const pdk_filter* filter,
                              pdk_face_visitor visit, void* user) {
   const pdk_wanted wanted = pdk_wanted_by(filter);
-  uint32_t stack[7 * PDK_DEEPEST_TREE + 8];
+  uint32_t stack[PDK_CHILDREN * PDK_DEEPEST_TREE];
   uint32_t* top = stack;
   for (uint32_t link = 0;; link = *--top) {
     if (link & PDK_LEAF) {
@@ -85,8 +85,8 @@ static void visit_on_the_way(const pdk_scene* scene, const moving_bounds* mover,
       if (link & PDK_TWO_BLOCKS) visit_block(scene, block + 1, mover, wanted, visit, user);
     } else {
       const pdk_branch* branch = PDK_TABLE(pdk_branch, scene, PDK_BRANCHES) + (link & PDK_PLACE);
-      const float(*low)[8] = branch->bounds[0], (*high)[8] = branch->bounds[1];
-      for (int i = 0; i < 8; ++i) {
+      const float(*low)[PDK_CHILDREN] = branch->bounds[0], (*high)[PDK_CHILDREN] = branch->bounds[1];
+      for (int i = 0; i < PDK_CHILDREN; ++i) {
         if ((branch->links[i] & wanted.link_tags) && meets_on_the_way(mover, pdk_v3(low[0][i], low[1][i], low[2][i]),
                                                                       pdk_v3(high[0][i], high[1][i], high[2][i])))
           *top++ = branch->links[i];

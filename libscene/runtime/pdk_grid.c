@@ -60,8 +60,8 @@ static pdk_entry entry_of(const pdk_index* grid, const pdk_bounds* box, float ma
   f4_store(high, pdk_steps_of(grid, f4_add(f4_from(box->max), f4_all(margin))));
   pdk_entry entry = {.link = link};
   for (size_t axis = 0; axis < 3; ++axis) {
-    entry.steps[2 * axis] = (int16_t)low[axis];
-    entry.steps[2 * axis + 1] = (int16_t) ~(int)high[axis];
+    entry.steps[2 * axis] = (int16_t)pdk_whole_steps(low[axis]);
+    entry.steps[2 * axis + 1] = (int16_t)~pdk_whole_steps(high[axis]);
   }
   return entry;
 }

@@ -123,10 +123,12 @@ typedef struct pdk_index {
 #define PDK_TWO_BLOCKS (1u << 26) /* and to the block after that. */
 #define PDK_PLACE ((1u << 26) - 1)
 
-/* Eight children. Those that are branches are numbered in breadth-first order. */
+#define PDK_CHILDREN 16
+
+/* Children that are branches are numbered in breadth-first order. */
 typedef struct pdk_branch {
-  float bounds[2][3][8]; /* Low and high, axis, child. */
-  uint32_t links[8];
+  float bounds[2][3][PDK_CHILDREN]; /* Low and high, axis, child. */
+  uint32_t links[PDK_CHILDREN];
 } pdk_branch;
 
 /* Four triangles side by side. An unused lane has NaN for its corners. */
@@ -187,7 +189,7 @@ typedef struct pdk_table_kind {
   char type[5];
   uint8_t may_grow; /* Its records may be longer than `size`. */
   uint8_t named;    /* Its records start with a name. */
-  uint8_t size;
+  uint16_t size;
 } pdk_table_kind;
 
 extern const pdk_table_kind pdk_table_kinds[PDK_TABLE_COUNT];

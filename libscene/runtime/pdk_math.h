@@ -15,9 +15,11 @@
 #if defined(__GNUC__)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
+#define UNROLLED _Pragma("GCC unroll 4")
 #else
 #define ALWAYS_INLINE inline
 #define NEVER_INLINE
+#define UNROLLED
 #endif
 
 #define PDK_HUGE 1e30f

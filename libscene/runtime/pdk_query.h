@@ -20,12 +20,15 @@ static inline pdk_bounds pdk_bounds_of(const pdk_triangle* triangle) {
   return box;
 }
 
-/* A point's place in the grid's steps, not yet rounded down. Beyond the grid, X and Z stay beyond it and Y stops at its
- * end. Both the grid's builder and its queries come through here, so they round alike. */
+/* A point's place in the grid's steps, not yet rounded. Both the grid's builder and its queries come through here, so
+ * they round alike. */
 static ALWAYS_INLINE pdk_f4 pdk_steps_of(const pdk_index* grid, pdk_f4 point) {
-  static const float least[4] = {-2, 0, -2, 0};
-  const pdk_f4 steps = f4_mul(f4_sub(point, f4_load(grid->origin)), f4_load(grid->steps_per_unit));
-  return f4_max(f4_min(steps, f4_all(PDK_LAST_STEP)), f4_load(least));
+  return f4_mul(f4_sub(point, f4_load(grid->origin)), f4_load(grid->steps_per_unit));
+}
+
+/* Towards zero, and into sixteen bits. A NaN gives the most. */
+static inline int pdk_whole_steps(float steps) {
+  return (int)pdk_max(pdk_min(steps, PDK_LAST_STEP), -PDK_LAST_STEP - 1);
 }
 
 /* The cells under a box. The entries of neighbours in a row lie one after another, so a row is one run of them. */
@@ -46,28 +49,31 @@ typedef struct pdk_patch {
 /* `low` and `high` hold x, y and z. Returns 0 if the box leaves the grid, or is too large. */
 static ALWAYS_INLINE int pdk_find_patch(const pdk_scene* scene, pdk_f4 low, pdk_f4 high, pdk_patch* patch) {
   const pdk_index* grid = PDK_TABLE(pdk_index, scene, PDK_INDEX);
-  uint32_t first[4], last[4];
 #ifdef PDK_SSE2
-  const __m128i from = _mm_cvttps_epi32(pdk_steps_of(grid, low)), to = _mm_cvttps_epi32(pdk_steps_of(grid, high));
-  const __m128i complement = _mm_xor_si128(from, _mm_set1_epi32(-1)), shift = _mm_cvtsi32_si128((int)grid->cell_shift);
-  patch->limits = _mm_packs_epi32(_mm_unpacklo_epi32(to, complement), _mm_unpackhi_epi32(to, complement));
-  _mm_storeu_si128((__m128i*)(void*)first, _mm_srl_epi32(from, shift));
-  _mm_storeu_si128((__m128i*)(void*)last, _mm_srl_epi32(to, shift));
+  /* What is too large for an integer becomes the least one, which does no harm to a low bound. */
+  const __m128i from = _mm_cvttps_epi32(pdk_steps_of(grid, low));
+  const __m128i to = _mm_cvttps_epi32(f4_min(pdk_steps_of(grid, high), f4_all(PDK_LAST_STEP)));
+  const __m128i steps = _mm_packs_epi32(_mm_unpacklo_epi32(to, from), _mm_unpackhi_epi32(to, from));
+  patch->limits = _mm_xor_si128(steps, _mm_set1_epi32(-0x10000));
+  const uint32_t x = (uint32_t)_mm_cvtsi128_si32(steps),
+                 z = (uint32_t)_mm_cvtsi128_si32(_mm_unpackhi_epi64(steps, steps));
 #else
+  uint32_t pairs[3];
   for (size_t axis = 0; axis < 3; ++axis) {
-    const int32_t from = (int32_t)pdk_steps_of(grid, low).lanes[axis],
-                  to = (int32_t)pdk_steps_of(grid, high).lanes[axis];
+    const int from = pdk_whole_steps(pdk_steps_of(grid, low).lanes[axis]),
+              to = pdk_whole_steps(pdk_steps_of(grid, high).lanes[axis]);
     patch->limits[2 * axis] = (int16_t)to;
     patch->limits[2 * axis + 1] = (int16_t)~from;
-    first[axis] = (uint32_t)from >> grid->cell_shift;
-    last[axis] = (uint32_t)to >> grid->cell_shift;
+    pairs[axis] = (uint32_t)from << 16 | (uint16_t)to;
   }
+  const uint32_t x = pairs[0], z = pairs[2];
 #endif
-  const uint32_t across = last[0] - first[0], along = last[2] - first[2];
-  if (last[0] >= grid->columns || last[2] >= grid->rows || first[0] > last[0] || first[2] > last[2] ||
-      (across | along) >= PDK_WIDEST_PATCH)
-    return 0;
-  patch->row = PDK_TABLE(uint32_t, scene, PDK_CELLS) + (size_t)first[2] * grid->columns + first[0];
+  /* A place below 0 is past the last cell here. */
+  const uint32_t column = x >> 16 >> grid->cell_shift, last_column = (x & 0xFFFF) >> grid->cell_shift;
+  const uint32_t row = z >> 16 >> grid->cell_shift, last_row = (z & 0xFFFF) >> grid->cell_shift;
+  const uint32_t across = last_column - column, along = last_row - row;
+  if (last_column >= grid->columns || last_row >= grid->rows || (across | along) >= PDK_WIDEST_PATCH) return 0;
+  patch->row = PDK_TABLE(uint32_t, scene, PDK_CELLS) + (size_t)row * grid->columns + column;
   patch->columns = across + 1;
   patch->rows = along + 1;
   patch->stride = grid->columns;
@@ -127,9 +133,10 @@ static inline int pdk_is_wanted(const pdk_scene* scene, uint32_t link, pdk_wante
 }
 
 static inline void pdk_describe_hit(const pdk_scene* scene, uint32_t triangle, pdk_f4 point, float t, pdk_hit* hit) {
-  const pdk_verdict* verdict = pdk_verdict_of(scene, triangle);
+  const pdk_triangle* face = PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle);
+  const pdk_verdict* verdict = PDK_RECORD(pdk_verdict, scene, PDK_VERDICTS, face->verdict);
   f4_store((float*)(void*)hit, point); /* Its fourth lane falls on the normal, which comes next. */
-  hit->normal = PDK_RECORD(pdk_triangle, scene, PDK_TRIANGLES, triangle)->normal;
+  hit->normal = face->normal;
   hit->t = t;
   hit->triangle = triangle;
   hit->tag = verdict->tag;

@@ -21,7 +21,7 @@ typedef struct nearest {
 /* Wide enough for a wheel on the steepest ground. */
 static ALWAYS_INLINE int is_steep(pdk_f4 direction) {
   const pdk_f4 size = f4_abs(direction);
-  return f4_at_most(size, f4_mul(F4_SPREAD(size, 1), f4_all(2))) == 15;
+  return f4_at_most(size, f4_min(f4_all(PDK_HUGE), f4_mul(F4_SPREAD(size, 1), f4_all(2)))) == 15;
 }
 
 static ALWAYS_INLINE float part_of(pdk_f4 v, size_t axis) {
@@ -35,7 +35,7 @@ static ALWAYS_INLINE beam make_beam(pdk_f4 origin, pdk_f4 direction, size_t axis
   b.x = 0x09 >> 2 * axis & 3;
   b.y = 0x12 >> 2 * axis & 3;
   b.z = axis;
-  b.per_z = fw_all(1 / part_of(direction, b.z));
+  b.per_z = fw_div(fw_all(1), fw_all(part_of(direction, b.z)));
   b.origin_x = fw_all(part_of(origin, b.x));
   b.origin_y = fw_all(part_of(origin, b.y));
   b.origin_z = fw_all(part_of(origin, b.z));
@@ -129,10 +129,7 @@ static NEVER_INLINE nearest test_edges(const pdk_scene* scene, const pdk_block* 
 
 static ALWAYS_INLINE int finish(const pdk_scene* scene, nearest best, pdk_f4 origin, pdk_f4 direction, pdk_hit* hit) {
   if (best.triangle == PDK_NONE) return 0;
-  const pdk_f4 point = f4_add(origin, f4_mul(direction, f4_all(best.t)));
-  /* An infinite origin or direction passes the tests by way of NaNs. */
-  if (f4_at_most(f4_abs(point), f4_all(PDK_HUGE)) != 15) return 0;
-  if (hit) pdk_describe_hit(scene, best.triangle, point, best.t, hit);
+  if (hit) pdk_describe_hit(scene, best.triangle, f4_add(origin, f4_mul(direction, f4_all(best.t))), best.t, hit);
   return 1;
 }
 
@@ -150,8 +147,8 @@ typedef struct slabs {
 
 static ALWAYS_INLINE slab make_slab(pdk_f4 per_step, pdk_f4 early, pdk_f4 late, size_t axis) {
   const size_t backwards = (size_t)(f4_at_most(per_step, f4_all(0)) >> axis & 1);
-  const slab result = {8 * axis + 24 * backwards, 8 * axis + 24 - 24 * backwards, fw_all(part_of(per_step, axis)),
-                       fw_all(part_of(early, axis)), fw_all(part_of(late, axis))};
+  const slab result = {PDK_CHILDREN * (axis + 3 * backwards), PDK_CHILDREN * (axis + 3 - 3 * backwards),
+                       fw_all(part_of(per_step, axis)), fw_all(part_of(early, axis)), fw_all(part_of(late, axis))};
   return result;
 }
 
@@ -180,8 +177,8 @@ static ALWAYS_INLINE pdk_fw leaving(const float* bounds, const slab* s) {
 }
 
 static ALWAYS_INLINE pdk_keys meet_branch(const pdk_branch* branch, const slabs* ray, uint32_t link_tags) {
-  pdk_fw entry[8 / PDK_LANES], exit[8 / PDK_LANES];
-  for (size_t part = 0; part < 8 / PDK_LANES; ++part) {
+  pdk_fw entry[PDK_CHILDREN / PDK_LANES], exit[PDK_CHILDREN / PDK_LANES];
+  UNROLLED for (size_t part = 0; part < PDK_CHILDREN / PDK_LANES; ++part) {
     const float* bounds = (const float*)(const void*)branch->bounds + PDK_LANES * part;
     entry[part] = fw_max(fw_max(entering(bounds, &ray->x), entering(bounds, &ray->y)),
                          fw_max(entering(bounds, &ray->z), fw_all(0)));
@@ -199,7 +196,9 @@ typedef struct pending {
 static NEVER_INLINE int cast_through_tree(const pdk_scene* scene, pdk_f4 origin, pdk_f4 direction, float max_t,
                                           const pdk_filter* filter, pdk_hit* hit) {
   /* The grid needs no such test: there, these rays find nothing by themselves. */
-  if (!(max_t >= 0) || f4_at_most(f4_abs(direction), f4_all(0)) == 15) return 0;
+  if (!(max_t >= 0) || f4_at_most(f4_abs(direction), f4_all(0)) == 15 ||
+      f4_at_most(f4_add(f4_abs(origin), f4_abs(direction)), f4_all(PDK_HUGE)) != 15)
+    return 0;
   const pdk_branch* branches = PDK_TABLE(pdk_branch, scene, PDK_BRANCHES);
   const pdk_wanted wanted = pdk_wanted_by(filter);
   const slabs boxes = make_slabs(origin, direction);
@@ -218,7 +217,7 @@ static NEVER_INLINE int cast_through_tree(const pdk_scene* scene, pdk_f4 origin,
       now = *--top;
       continue;
     }
-    const uint32_t link = now.branch->links[key % 8];
+    const uint32_t link = now.branch->links[key % PDK_CHILDREN];
     if (!(link & PDK_LEAF)) {
       *top = now;
       top += least_key(now.keys) <= last_key;
@@ -251,22 +250,28 @@ static ALWAYS_INLINE int cast_ray(const pdk_scene* scene, pdk_vec3 origin, pdk_v
   max_t = pdk_min(PDK_HUGE, max_t); /* In this order, a NaN stays one. */
   const pdk_f4 end = f4_add(start, f4_mul(step, f4_all(max_t)));
   const pdk_wanted wanted = pdk_wanted_by(filter);
-  uint32_t listed[PDK_WIDEST_PATCH * PDK_LONGEST_RUN];
-  const uint32_t count = pdk_blocks_near(scene, f4_min(start, end), f4_max(start, end), wanted.link_tags, listed);
-  if (count == PDK_NONE || !is_steep(step)) return cast_through_tree(scene, start, step, max_t, filter, hit);
+  pdk_patch patch;
+  if (!pdk_find_patch(scene, f4_min(start, end), f4_max(start, end), &patch) || !is_steep(step))
+    return cast_through_tree(scene, start, step, max_t, filter, hit);
 
-  const pdk_block* all = PDK_TABLE(pdk_block, scene, PDK_BLOCKS);
   const beam ray = make_beam(start, step, 1);
   nearest best = {max_t, PDK_NONE};
-  for (uint32_t i = 0; i < count; i += HALVES) {
-    const uint32_t more = HALVES == 2 && i + 1 < count;
-    const pdk_block* const blocks[2] = {all + listed[i], all + listed[i + more]};
-    const crossings met = cross_blocks(&ray, blocks);
-    /* Leaving the rare graze to the tree keeps this loop small. */
-    if (met.grazed) return cast_through_tree(scene, start, step, max_t, filter, hit);
-    offer_lanes(scene, blocks, met.t, met.inside & (int)(15 + 240 * more), wanted, &best);
+  /* Testing each block as it is met, with no list, lets the processor fetch it on a guess. */
+  for (;; patch.row += patch.stride) {
+    const uint32_t first = patch.row[0], length = patch.row[patch.columns] - first;
+    if (length > PDK_LONGEST_RUN) return cast_through_tree(scene, start, step, max_t, filter, hit);
+    for (const pdk_entry *entry = PDK_TABLE(pdk_entry, scene, PDK_ENTRIES) + first, *stop = entry + length;
+         entry != stop; ++entry) {
+      if (!(entry->link & wanted.link_tags) || !pdk_entry_meets(entry, &patch)) continue;
+      const pdk_block* block = PDK_TABLE(pdk_block, scene, PDK_BLOCKS) + (entry->link & PDK_PLACE);
+      const pdk_block* const blocks[2] = {block, block};
+      const crossings met = cross_blocks(&ray, blocks);
+      /* Leaving the rare graze to the tree keeps this loop small. */
+      if (met.grazed) return cast_through_tree(scene, start, step, max_t, filter, hit);
+      if (met.inside) offer_lanes(scene, blocks, met.t, met.inside & 15, wanted, &best);
+    }
+    if (--patch.rows == 0) return finish(scene, best, start, step, hit);
   }
-  return finish(scene, best, start, step, hit);
 }
 
 static NEVER_INLINE uint32_t cast_one_by_one(const pdk_scene* scene, const pdk_vec3 origins[4], pdk_vec3 direction,

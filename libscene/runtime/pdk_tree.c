@@ -1,5 +1,5 @@
 /* Builds the tree of the collision index, and its blocks. It is first a binary one, by the surface area heuristic. Its
- * twigs are then gathered into branches of eight at the least cost, after Ylitie, Karras and Laine (2017). */
+ * twigs are then gathered into wide branches at the least cost, after Ylitie, Karras and Laine (2017). */
 #include <stdlib.h>
 
 #include "pdk_query.h"
@@ -25,7 +25,7 @@ typedef struct twig {
   uint32_t first, count; /* Its items. */
   uint32_t left;         /* Its right follows that. 0 where it is one block. */
   uint32_t depth, link_tags;
-  float costs[7]; /* Of all below it, as at most 1, 2 and so on of a branch's children. */
+  float costs[PDK_CHILDREN - 1]; /* Of all below it, as at most 1, 2 and so on of a branch's children. */
 } twig;
 
 typedef struct builder {
@@ -150,8 +150,9 @@ static float share_lanes(const builder* b, const twig* f, int lanes, int* left_l
 
 static void price(const builder* b, twig* f) {
   int unused;
-  f->costs[0] = is_leaf(b, f) ? LEAF_COST * area_of(b, &f->box) : area_of(b, &f->box) + share_lanes(b, f, 8, &unused);
-  for (int lanes = 2; lanes <= 7; ++lanes)
+  f->costs[0] =
+      is_leaf(b, f) ? LEAF_COST * area_of(b, &f->box) : area_of(b, &f->box) + share_lanes(b, f, PDK_CHILDREN, &unused);
+  for (int lanes = 2; lanes < PDK_CHILDREN; ++lanes)
     f->costs[lanes - 1] = f->left ? pdk_min(share_lanes(b, f, lanes, &unused), f->costs[0]) : f->costs[0];
 }
 
@@ -159,7 +160,7 @@ static void price(const builder* b, twig* f) {
 static uint32_t* gather(const builder* b, uint32_t index, int lanes, uint32_t* next) {
   const twig* f = &b->twigs[index];
   int left = 1;
-  if (!f->left || lanes == 1 || (lanes < 8 && share_lanes(b, f, lanes, &left) > f->costs[0])) {
+  if (!f->left || lanes == 1 || (lanes < PDK_CHILDREN && share_lanes(b, f, lanes, &left) > f->costs[0])) {
     *next = index;
     return next + 1;
   }
@@ -190,10 +191,10 @@ static uint32_t add_leaf(builder* b, const twig* f) {
 
 /* `queue` has room for every twig. */
 static int store(builder* b, uint32_t* queue) {
-  uint32_t children[8];
+  uint32_t children[PDK_CHILDREN];
   uint32_t count = 1;
   for (uint32_t i = 0; i < count; ++i) {
-    for (const uint32_t *child = children, *end = gather(b, queue[i], 8, children); child != end; ++child) {
+    for (const uint32_t *child = children, *end = gather(b, queue[i], PDK_CHILDREN, children); child != end; ++child) {
       if (!is_leaf(b, &b->twigs[*child])) queue[count++] = *child;
     }
   }
@@ -203,7 +204,7 @@ static int store(builder* b, uint32_t* queue) {
     return 0;
   b->block_count = 0;
   for (uint32_t i = 0, next = 1; i < count && b->twigs[0].count > 0; ++i) {
-    for (ptrdiff_t lane = 0, lanes = gather(b, queue[i], 8, children) - children; lane < lanes; ++lane) {
+    for (ptrdiff_t lane = 0, lanes = gather(b, queue[i], PDK_CHILDREN, children) - children; lane < lanes; ++lane) {
       const twig* child = &b->twigs[children[lane]];
       float low[4], high[4];
       f4_store(low, child->box.low), f4_store(high, child->box.high);

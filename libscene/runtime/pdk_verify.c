@@ -185,7 +185,7 @@ static int tree_is_valid(const pdk_scene* scene) {
       if (i == next || ++depth > PDK_DEEPEST_TREE) return 0;
     }
     const pdk_branch* branch = PDK_RECORD(pdk_branch, scene, PDK_BRANCHES, i);
-    for (int lane = 0; lane < 8; ++lane) {
+    for (int lane = 0; lane < PDK_CHILDREN; ++lane) {
       const uint32_t link = branch->links[lane];
       if (link >> PDK_TAG_SHIFT == 0) continue;
       if (link & PDK_LEAF ? (link & PDK_PLACE) + (link & PDK_TWO_BLOCKS ? 1 : 0) >= scene->tables[PDK_BLOCKS].count
