@@ -1,5 +1,6 @@
 paddock_layer(io paddock/io USES base
-  PRIVATE ZLIB::ZLIB $<TARGET_NAME_IF_EXISTS:Iconv::Iconv> tinyxml2::tinyxml2 PkgConfig::md PkgConfig::xxhash)
+  PRIVATE ZLIB::ZLIB $<TARGET_NAME_IF_EXISTS:Iconv::Iconv> tinyxml2::tinyxml2
+          PkgConfig::deflate PkgConfig::isal PkgConfig::md PkgConfig::xxhash)
 paddock_layer(tree paddock/tree USES io scene)
 paddock_layer(images paddock/images USES io scene PRIVATE PNG::PNG JPEG::JPEG ${SQUISH_LIBRARY})
 paddock_layer(audio paddock/audio USES io)

@@ -22,7 +22,7 @@ foreach(folder IN LISTS folders)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 set_source_files_properties(fuzz/mutation_test.cc PROPERTIES UNITY_GROUP support)
-target_link_libraries(paddock-tests PRIVATE paddock_driving paddock_fuzz_targets paddock_library GTest::gmock_main)
+target_link_libraries(paddock-tests PRIVATE paddock_driving paddock_fuzz_targets paddock_library ${SQUISH_LIBRARY} GTest::gmock_main)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 target_compile_definitions(paddock-tests PRIVATE PADDOCK_C_FLAGS="${CMAKE_C_FLAGS_${build_type}}"
   PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}")
@@ -33,15 +33,18 @@ foreach(layer classify driving gltf io pipeline rho)
   file(GENERATE OUTPUT include-paths/${layer} CONTENT "$<TARGET_PROPERTY:paddock_${layer},INCLUDE_DIRECTORIES>")
 endforeach()
 
-# The same program over the runtime's two paths. The scalar one is also the build without zlib.
+# The same program over each of the runtime's paths. The last two are also builds without zlib.
 add_executable(answers-vector runtime/answers.c)
 target_link_libraries(answers-vector PRIVATE paddock_runtime)
 file(GLOB runtime_sources "${PROJECT_SOURCE_DIR}/libscene/runtime/*.c")
-add_executable(answers-scalar runtime/answers.c ${runtime_sources})
-target_include_directories(answers-scalar PRIVATE "${PROJECT_SOURCE_DIR}/libscene/runtime")
+foreach(path IN ITEMS narrow scalar)
+  add_executable(answers-${path} runtime/answers.c ${runtime_sources})
+  target_include_directories(answers-${path} PRIVATE "${PROJECT_SOURCE_DIR}/libscene/runtime")
+endforeach()
+target_compile_definitions(answers-narrow PRIVATE PDK_NO_AVX2)
 target_compile_definitions(answers-scalar PRIVATE PDK_NO_SIMD)
 
-set_target_properties(answers-vector answers-scalar PROPERTIES UNITY_BUILD OFF)
+set_target_properties(answers-vector answers-narrow answers-scalar PROPERTIES UNITY_BUILD OFF)
 
-add_dependencies(paddock-tests programs answers-vector answers-scalar)
+add_dependencies(paddock-tests programs answers-vector answers-narrow answers-scalar)
 gtest_discover_tests(paddock-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

@@ -277,8 +277,7 @@ static ALWAYS_INLINE int cast_ray(const pdk_scene* scene, pdk_vec3 origin, pdk_v
 static NEVER_INLINE uint32_t cast_one_by_one(const pdk_scene* scene, const pdk_vec3 origins[4], pdk_vec3 direction,
                                              float max_t, const pdk_filter* filter, pdk_hit hits[4]) {
   uint32_t found = 0;
-  for (int i = 0; i < 4; ++i)
-    found |= (uint32_t)pdk_cast_ray(scene, origins[i], direction, max_t, filter, &hits[i]) << i;
+  for (int i = 0; i < 4; ++i) found |= (uint32_t)cast_ray(scene, origins[i], direction, max_t, filter, &hits[i]) << i;
   return found;
 }
 

@@ -1,20 +1,18 @@
 /* The stages of a substep that meet the track (sections 6.2 and 6.9). */
 #include "pdk_sim_math.h"
 
-/* Another game's rules may call steeper faces ground, and the wheels must pass those too. */
-static int cast_wheel(const pdk_world* world, pdk_vec3 top, pdk_vec3 up, int sees_walls, pdk_hit* hit) {
+/* Another game's rules may call steeper faces ground, and the wheels must pass those too. `hit` is the first face. */
+static int pass_steep_faces(const pdk_world* world, pdk_vec3 top, pdk_vec3 down, const pdk_filter* filter,
+                            pdk_hit* hit) {
   enum { kMostSteepFaces = 8 };
-  const pdk_filter filter = {sees_walls ? PDK_SOLID : PDK_GROUND | PDK_CEILING, 0, 0};
-  const pdk_vec3 down = times(up, -world->scale);
-  float passed = 0;
-  for (int tries = 0; tries < kMostSteepFaces; ++tries) {
-    if (!pdk_cast_ray(world->scene, along(times(top, world->scale), down, passed), down, 1 - passed, &filter, hit))
-      break;
+  for (int tries = 1; fabsf(hit->normal.y) < KR_FLATTEST_WALL; ++tries) {
+    const float passed = hit->t + 1e-3f;
+    if (tries == kMostSteepFaces ||
+        !pdk_cast_ray(world->scene, along(top, down, passed), down, 1 - passed, filter, hit))
+      return 0;
     hit->t += passed;
-    if (sees_walls || fabsf(hit->normal.y) >= KR_FLATTEST_WALL) return 1;
-    passed = hit->t + 1e-3f;
   }
-  return 0;
+  return 1;
 }
 
 void pdk_kr_cast_wheels(const pdk_world* world, pdk_kr_kart* kart, pdk_kr_step* step) {
@@ -23,21 +21,29 @@ void pdk_kr_cast_wheels(const pdk_world* world, pdk_kr_kart* kart, pdk_kr_step* 
   pdk_vec3 normals = vec(0, 0, 0);
   pdk_text word = PDK_NONE;
   int touching = 0;
+  const pdk_filter filter = {rides_walls ? PDK_SOLID : PDK_GROUND | PDK_CEILING, 0, 0};
+  const pdk_vec3 down = times(step->up, -world->scale);
+  pdk_vec3 tops[4];
   for (int i = 0; i < 4; ++i) {
     const pdk_vec3 offset = along(along(times(step->up, 0.5f), step->left, i & 1 ? -across : across), step->forward,
                                   i & 2 ? -lengthways : lengthways);
+    tops[i] = times(along(kart->position, offset, 1), world->scale);
+  }
+  pdk_hit hits[4];
+  const uint32_t found = pdk_cast_four_rays(world->scene, tops, down, 1, &filter, hits);
+  for (int i = 0; i < 4; ++i) {
     pdk_kr_wheel* wheel = &kart->wheels[i];
     const float before = wheel->compression;
-    pdk_hit hit;
+    pdk_hit* hit = &hits[i];
     wheel->compression = 0;
     wheel->triangle = PDK_NONE;
-    if (!cast_wheel(world, along(kart->position, offset, 1), step->up, rides_walls, &hit)) continue;
-    wheel->compression = clamped(1 - hit.t, 0, 1);
-    wheel->triangle = hit.triangle;
+    if (!(found >> i & 1) || !(rides_walls || pass_steep_faces(world, tops[i], down, &filter, hit))) continue;
+    wheel->compression = clamped(1 - hit->t, 0, 1);
+    wheel->triangle = hit->triangle;
     step->compression_change[i] = wheel->compression - before;
-    step->wheel_facing[i] = dot(hit.normal, step->up);
-    normals = along(normals, hit.normal, 1);
-    word = hit.surface;
+    step->wheel_facing[i] = dot(hit->normal, step->up);
+    normals = along(normals, hit->normal, 1);
+    word = hit->surface;
     ++touching;
   }
   kart->landed |= touching > 0 && !kart->grounded;

@@ -14,6 +14,6 @@ add_executable(paddock-bench
 add_dependencies(paddock-bench paddock)
 target_include_directories(paddock-bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 target_link_libraries(paddock-bench PRIVATE paddock_3ds paddock_demo paddock_drive paddock_ktrk paddock_pipeline benchmark::benchmark embree ZLIB::ZLIB
-                      ${BULLET_LIBRARIES})
+                      PkgConfig::deflate ${BULLET_LIBRARIES})
 target_compile_definitions(paddock-bench PRIVATE PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            PADDOCK_BINARY_DIR="${PROJECT_BINARY_DIR}")

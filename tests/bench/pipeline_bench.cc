@@ -1,11 +1,11 @@
 // Whole runs of `paddock`, each beside its peer or floor.
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <zlib.h>
-
-#include <fstream>
 
 #include "bench.h"
 #include "install.h"
@@ -30,7 +30,8 @@ fs::path install(int tracks = kFullTrackCount) {
   return folder;
 }
 
-void run(Command command) {
+/// Returns its processor time, in seconds.
+double run(Command command) {
   std::vector<char*> words;
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
@@ -40,7 +41,13 @@ void run(Command command) {
   pid_t child = 0;
   int status = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (status != 0 || waitpid(child, &status, 0) != child || status != 0) throw Error("failed: " + join(command, " "));
+  rusage used{};
+  if (status != 0 || wait4(child, &status, 0, &used) != child || status != 0)
+    throw Error("failed: " + join(command, " "));
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  };
+  return seconds(used.ru_utime) + seconds(used.ru_stime);
 }
 
 Command paddock(Command arguments) {
@@ -99,6 +106,15 @@ struct Streams {
     return ByteView(room).first(size);
   }
 
+  ByteView inflate_fastest(std::size_t stream) {
+    const auto& [packed, size] = all[stream];
+    if (libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), room.data(), size, nullptr) !=
+        LIBDEFLATE_SUCCESS)
+      throw Error("a stream does not inflate");
+    return ByteView(room).first(size);
+  }
+
+  std::shared_ptr<libdeflate_decompressor> decompressor{libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
   std::vector<std::pair<Bytes, std::size_t>> all;
   Bytes room;
 };
@@ -127,10 +143,20 @@ void decode_rho(benchmark::State& state, std::string_view prefix) {
       [&] {
         for (std::size_t i = 0; i < streams.all.size(); ++i) streams.inflate(i);
       });
+  const auto least_seconds = [&](ByteView (Streams::*inflate)(std::size_t)) {
+    double least = INFINITY;
+    for (int round = 0; round < 5; ++round) {
+      least = std::min(least, seconds_of([&] {
+                         for (std::size_t i = 0; i < streams.all.size(); ++i) (streams.*inflate)(i);
+                       }));
+    }
+    return least;
+  };
+  state.counters["bare_libdeflate"] = least_seconds(&Streams::inflate) / least_seconds(&Streams::inflate_fastest);
 }
 
-/// Inflates each track and each texture that the export in kOut used, makes a PNG of each such texture with our own
-/// codecs, and writes files of the same sizes.
+/// Inflates each track and each texture that the export in kOut used, makes a PNG of each such texture, and writes
+/// files of the same sizes to the disk. The codecs are the fastest that we know of: libdeflate in, and ISA-L out.
 double floor_seconds() {
   std::set<std::string> used;
   std::vector<std::uint64_t> sizes;
@@ -149,10 +175,14 @@ double floor_seconds() {
   clear_output();
   return seconds_of([&] {
     for (std::size_t i = 0; i < streams.all.size(); ++i) {
-      if (const ByteView bytes = streams.inflate(i); is_dds(bytes)) encode_png(decode_dds(bytes, "texture"));
+      if (const ByteView bytes = streams.inflate_fastest(i); is_dds(bytes)) encode_png(decode_dds(bytes, "texture"));
     }
-    for (std::size_t i = 0; i < sizes.size(); ++i)
-      std::ofstream(kOut / std::to_string(i)) << as_text(ByteView(filling).first(sizes[i]));
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      WholeFile file(kOut / std::to_string(i));
+      file.write(ByteView(filling).first(sizes[i]));
+      file.finish();
+      file.publish();
+    }
   });
 }
 
@@ -176,6 +206,42 @@ void export_install(benchmark::State& state) {
   state.counters["two_jobs_gain"] = best["one_job_s"] / best["two_jobs_s"];
   state.counters["times_tenth"] = best["two_jobs_s"] / best["tenth_s"];
   state.counters["again_share"] = best["again_s"] / best["two_jobs_s"];
+}
+
+/// Processor time and the size of the output, beside those of another build of Paddock.
+void against_baseline(benchmark::State& state, const std::string& baseline, int tracks, Command words) {
+  words.insert(words.end(), {install(tracks), "--jobs", "2"});
+  std::array<Command, 2> commands{paddock(words), paddock(words)};
+  commands[1][0] = baseline;
+  std::array<double, 2> seconds{INFINITY, INFINITY}, bytes{};
+  for ([[maybe_unused]] auto round : state) {
+    for (std::size_t side = 0; side < 2; ++side) {
+      clear_output();
+      seconds[side] = std::min(seconds[side], run(commands[side]));
+      bytes[side] = 0;
+      for (const auto& entry : fs::recursive_directory_iterator(kOut))
+        bytes[side] += entry.is_regular_file() ? static_cast<double>(entry.file_size()) : 0;
+    }
+  }
+  clear_output();
+  state.counters["cpu_s"] = seconds[0];
+  state.counters["times_as_fast"] = seconds[1] / seconds[0];
+  if (bytes[1] > 0) state.counters["size"] = bytes[0] / bytes[1];
+}
+
+/// A run of one scene, with two jobs beside one.
+void one_scene(benchmark::State& state, Command words) {
+  const fs::path game = install(kFullTrackCount / 10);
+  const fs::path first = open_archives(game, "track_").at(0)->name();
+  words.insert(words.end(), {first, "--force", "--jobs"});
+  const auto with_jobs = [&](const char* jobs) {
+    Command command = words;
+    command.emplace_back(jobs);
+    run(paddock(command));
+  };
+  clear_output();
+  time_in_turns(
+      state, 1, [&] { with_jobs("2"); }, [&] { with_jobs("1"); });
 }
 
 /// Time and memory on 300 tracks and on 30.
@@ -204,7 +270,15 @@ void register_pipeline_benchmarks() {
   }
   for (const std::string_view prefix : {"track", "theme"})
     add_benchmark("RhoDecode/" + std::string(prefix), 10, decode_rho, prefix);
+  const Command exporting{"export", "-o", kOut}, packing{"pack", "--compress", "-o", kOut / "a.pdk"};
+  for (const Command& words : {exporting, packing}) add_benchmark("OneScene/" + words[0], 10, one_scene, words);
   add_benchmark("Install/Export", 2, export_install);
+  if (const char* program = std::getenv("PADDOCK_BASELINE")) {
+    const std::string baseline = program;
+    add_benchmark("Baseline/export", 3, against_baseline, baseline, kFullTrackCount, exporting);
+    add_benchmark("Baseline/check", 2, against_baseline, baseline, kFullTrackCount / 10, Command{"check"});
+    add_benchmark("Baseline/pack", 2, against_baseline, baseline, kFullTrackCount / 10, packing);
+  }
   for (const Command& words : {Command{"export", "-o", kOut}, Command{"extract", "-o", kOut}, Command{"census"}})
     add_benchmark("Install/Scale/" + words[0], 1, scale, words);
 }

@@ -5,6 +5,7 @@
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
+#include "paddock/images/codecs.h"
 #include "paddock/images/image_file.h"
 #include "paddock/scene/world_faces.h"
 #include "support/glb_editing.h"
@@ -75,6 +76,11 @@ TEST_F(Repack, ChangesAndAddsInArchivesOfOtherWritersAndCopiesAnUnchangedOne) {
 TEST_F(Repack, AWholeConvertedGameHoldsNoChange) {
   const fs::path game = dir.put_demo_game() / "Data";
   ASSERT_EQ(paddock({"extract", game, "--convert", "-o", dir / "changes"}).status, 0);
+  // Other versions and processors write other bytes for the same pixels.
+  const fs::path png = files_under(dir / "changes/theme_", ".png").at(0);
+  const Bytes other = encode_png(decode_png(read_file(png), "a.png"), ImageAlpha::translucent);
+  ASSERT_NE(other, read_file(png));
+  dir.put(png, other);
   const Outcome outcome = repack(game);
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, HasSubstr("nothing in"));

@@ -29,8 +29,21 @@ TEST(Gltf, EachFaceGoesWhereItsVerdictSays) {
   const Json ground = gltf.nodes_with_role("collision").at(0);
   EXPECT_FALSE(ground.contains("mesh"));
   EXPECT_EQ(ground["extras"],
-            (Json{{"collision", "ground"}, {"material_class", "road"}, {"role", "collision"}, {"surface", "BS1.5"}}));
+            (Json{{"role", "collision"}, {"collision", "ground"}, {"material_class", "road"}, {"surface", "BS1.5"}}));
   EXPECT_EQ(gltf.faces("collision").at(0).corners[0], vec3(0, 5, 0));
+}
+
+TEST(Gltf, EqualArraysAreStoredOnceAndOddNamesStayText) {
+  const std::string odd = "a\"b\\c{\n도로";
+  const Exported gltf(
+      make_glb(classified(scene_of({{"one", kFloor}, {odd, kFloor}, {"three", kWall}}), builtin_rules("model")),
+               CollisionForm::none));
+  const auto positions = [&](int mesh) {
+    return gltf.json()["meshes"][mesh]["primitives"][0]["attributes"]["POSITION"];
+  };
+  EXPECT_EQ(positions(0), positions(1));
+  EXPECT_NE(positions(0), positions(2));
+  EXPECT_EQ(gltf.nodes_with_role("visual").at(1)["extras"]["source_name"], odd);
 }
 
 TEST(Gltf, TheOtherCollisionFormsUseOneMechanismEach) {

@@ -1,3 +1,7 @@
+#include <squish.h>
+
+#include <random>
+
 #include "paddock/images/codecs.h"
 #include "paddock/images/image_file.h"
 #include "support/models.h"
@@ -33,6 +37,31 @@ TEST(ImageForms, PalettesGreysAndAlphasAreAsStored) {
   EXPECT_THAT(alphas("a8.dds"), ElementsAre(128, 255));
   EXPECT_THAT(alphas("alpha1.tga"), ::testing::UnorderedElementsAre(0, 255));
   EXPECT_THAT(alphas("margin.gif"), ElementsAre(255, 0));
+}
+
+TEST(ImageForms, BlocksDecodeAsLibsquishHasThem) {
+  std::mt19937 random(3);
+  for (const auto& [format, flags] : {std::pair{DdsFormat::dxt1, squish::kDxt1},
+                                      {DdsFormat::dxt3, squish::kDxt3},
+                                      {DdsFormat::dxt5, squish::kDxt5}}) {
+    constexpr std::size_t kHeader = 128;
+    Pixels expected(61, 62);
+    Bytes file = encode_dds(expected, format);
+    for (std::size_t i = kHeader; i < file.size(); ++i) file[i] = static_cast<std::uint8_t>(random());
+    squish::DecompressImage(expected.data(), 61, 62, &file[kHeader], flags);
+    EXPECT_TRUE(decode_dds(file, "noise.dds") == expected) << flags;
+  }
+}
+
+TEST(ImageForms, LibpngReadsOurPngsOfNoiseAndOfOneTexel) {
+  std::mt19937 random(4);
+  for (const std::uint32_t side : {1, 2, 67, 700}) {
+    for (const std::uint32_t opaque : {0U, 0xFF000000U}) {
+      Pixels pixels(side, side + side / 3);
+      for (Rgba& texel : pixels.texels) texel = std::bit_cast<Rgba>(static_cast<std::uint32_t>(random()) | opaque);
+      EXPECT_TRUE(decode_png(encode_png(pixels), "noise.png") == pixels) << side;
+    }
+  }
 }
 
 TEST(ImageForms, AGifGoesOnWithAFullTable) {

@@ -1,6 +1,8 @@
-/* Prints a hash of the answers to many queries on every scene of a pack. The tests build it with and without SIMD. */
+/* Prints a hash of the answers to many queries on every scene of a pack. The tests build it with and without SIMD.
+ * It exits with 2 if four rays at once do not find what they find one by one. */
 #include <paddock.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static uint64_t hash = 14695981039346656037u;
 static uint32_t seed = 1;
@@ -35,6 +37,18 @@ static unsigned long query(const pdk_scene* scene) {
     mix(&count, sizeof count);
     mix(hits, (count < 7 ? count : 7) * sizeof *hits);
     found += count;
+#if PDK_API_LEVEL >= 4
+    const pdk_vec3 tops[4] = {
+        box.centre, corner, {corner.x + 1, corner.y + 0.5f, corner.z}, {corner.x, corner.y + 0.5f, corner.z + 1}};
+    const pdk_vec3 down = {0.1f, -1, 0.05f};
+    const uint32_t four = pdk_cast_four_rays(scene, tops, down, 1, &filter, hits);
+    for (uint32_t ray = 0; ray < 4; ++ray) {
+      const int hit = pdk_cast_ray(scene, tops[ray], down, 1, &filter, &hits[4]);
+      if (hit != (int)(four >> ray & 1) ||
+          (hit && (hits[4].t != hits[ray].t || hits[4].triangle != hits[ray].triangle)))
+        exit(2);
+    }
+#endif
   }
   return found;
 }

@@ -216,6 +216,29 @@ TEST(Queries, AgreeWithBruteForceOnTheSampleTracks) {
   }
 }
 
+TEST(Queries, AHugeFaceAndAFarOneLeaveTheIndexSmallAndRight) {
+  constexpr int kSide = 60;
+  std::vector<Triangle> faces{{vec3(-3e5, -50, -3e5), vec3(0, -50, 3e5), vec3(3e5, -50, -3e5)},
+                              {vec3(9e6, 0, 0), vec3(9e6, 0, 9), vec3(9e6 + 9, 0, 0)}};
+  const auto corner = [](int x, int z) { return vec3(x, (x * 7 + z * 3) % 5 * 0.05, z); };
+  for (int x = 0; x < kSide; ++x) {
+    for (int z = 0; z < kSide; ++z) {
+      faces.push_back({corner(x, z), corner(x, z + 1), corner(x + 1, z)});
+      faces.push_back({corner(x + 1, z), corner(x, z + 1), corner(x + 1, z + 1)});
+    }
+  }
+  Scene scene = scene_of({{"road", kFloor}});
+  scene.meshes[0].primitives[0] = weld(faces);
+  scene.meshes[0].primitives[0].material = 0;
+  const ClassifiedScene level = classified(scene, builtin_rules("level"));
+  EXPECT_LE(make_pack({&level, 1}, {.collision_only = true}).size(), 250 * faces.size());
+  const Packed packed(level);
+  EXPECT_NEAR(packed.scene.ground_height({30.01F, 1, 30.01F}).value(), corner(30, 30).y, 0.01);
+  EXPECT_NEAR(packed.scene.ground_height({-1000, 1, 0}).value(), -50, 0.01);
+  EXPECT_NEAR(packed.scene.ground_height({9e6 + 2, 1, 2}).value(), 0, 0.01);
+  Properties(level).check_shared_edges();
+}
+
 TEST(Queries, TheVectorAndScalarPathsGiveTheSameBits) {
   const TempDir dir;
   ASSERT_EQ(paddock({"pack", dir.put_demo_game(), "-o", dir / "plain.pdk"}).status, 0);
@@ -223,6 +246,7 @@ TEST(Queries, TheVectorAndScalarPathsGiveTheSameBits) {
   const Outcome vector = run({kBinaryDir / "answers-vector", dir / "plain.pdk"});
   EXPECT_EQ(vector.status, 0);
   EXPECT_EQ(run({kBinaryDir / "answers-scalar", dir / "plain.pdk"}).out, vector.out);
+  EXPECT_EQ(run({kBinaryDir / "answers-narrow", dir / "plain.pdk"}).out, vector.out);
   EXPECT_EQ(run({kBinaryDir / "answers-vector", dir / "small.pdk"}).out, vector.out);
   EXPECT_THAT(run({kBinaryDir / "answers-scalar", dir / "small.pdk"}).out, HasSubstr("PDK_WITH_ZLIB"));
 }

@@ -74,6 +74,13 @@ build_libmd() {
   by_hand libmd md source/include -I. source/src/{md5,sha2}.c
 }
 
+# Its plain C, which needs no assembler.
+build_libisal() {
+  by_hand libisal isa-l source/include -Isource/igzip source/crc/crc_base{,_aliases}.c source/igzip/{adler32_base,encode_df,flatten_ll}.c \
+    source/igzip/{huff_codes,hufftables_c,proc_heap_base}.c source/igzip/igzip{,_base,_base_aliases,_icf_base,_icf_body,_inflate}.c
+  pc_file libisal "-I\"$prefix/include\"" -lisa-l
+}
+
 build_tinygltf() {
   by_hand tinygltf tinygltf source -I"$prefix/include" -I"$prefix/include/stb" source/tiny_gltf.cpp
   cmake_package TinyGLTF "INTERFACE_INCLUDE_DIRECTORIES \"$prefix/include/tinygltf\"
@@ -106,9 +113,10 @@ recipe() {
   case $1 in
     fmtlib) with_cmake . -DFMT_TEST=OFF -DFMT_DOC=OFF ;;
     libjpeg-turbo) with_cmake . -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF ;;
-    imgui | libmd | libsndfile | ode | openal-soft | tinygltf) "build_$1" ;;
+    imgui | libisal | libmd | libsndfile | ode | openal-soft | tinygltf) "build_$1" ;;
     flac) with_cmake . -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF -DWITH_{ASM,STACK_PROTECTOR,FORTIFY_SOURCE}=OFF ;;
     lame) with_configure --disable-frontend --disable-decoder ;;
+    libdeflate) by_hand libdeflate deflate source source/lib/{,x86/}*.c ;;
     libogg | libvorbis) with_cmake . ;;
     mpg123) with_configure --disable-components --enable-libmpg123 --with-cpu=generic_fpu ;;
     opus) with_configure --disable-doc --disable-extra-programs ;;
@@ -132,7 +140,7 @@ build_windows_libraries() {
 
   local package folder
   for package in fmtlib libjpeg-turbo libmd libpng1.6 libsdl2 libsquish libstb spdlog tinygltf tinyxml2 utf8proc xxhash xz-utils \
-    imgui ode openal-soft libogg libvorbis flac opus mpg123 lame libsndfile; do
+    libdeflate libisal imgui ode openal-soft libogg libvorbis flac opus mpg123 lame libsndfile; do
     folder=$work/libraries/$package
     [ -f "$folder/done" ] && continue
     echo "Building $package for Windows; its log is $folder/log" >&2

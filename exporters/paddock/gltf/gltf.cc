@@ -1,10 +1,10 @@
 #include "paddock/gltf/gltf.h"
 
-#include <set>
 #include <sstream>
 
 #include "paddock/base/error.h"
 #include "paddock/gltf/gltf_materials.h"
+#include "paddock/gltf/node_tables.h"
 #include "paddock/io/byte_writer.h"
 #include "paddock/output/safe_names.h"
 #include "paddock/text/uri.h"
@@ -12,17 +12,13 @@
 namespace paddock {
 namespace {
 
-/// Enough for the whole GLB of nearly any scene, so that its buffer need not move. What is not used is never touched.
+/// Enough for the geometry of nearly any scene, so that its buffer need not move. What is not used is never touched.
 std::size_t likely_size(const Scene& scene) {
-  constexpr std::size_t kBytesPerVertex = 56, kBytesPerFace = 24, kBytesPerPart = 2000;
-  std::size_t size = kBytesPerPart * (scene.nodes.size() + scene.materials.size() + 50);
+  constexpr std::size_t kBytesPerVertex = 56, kBytesPerFace = 24;
+  std::size_t size = 0;
   for (const Mesh& mesh : scene.meshes) {
     for (const Primitive& part : mesh.primitives)
       size += kBytesPerVertex * part.positions.size() + kBytesPerFace * part.faces.size();
-  }
-  std::set<const Image*> images;
-  for (const Material& material : scene.materials) {
-    if (material.image && images.insert(material.image.get()).second) size += material.image->file.size();
   }
   return size;
 }
@@ -47,6 +43,7 @@ GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
 
 /// `buffer` is null if there is none.
 std::string serialise(GltfBuilder& gltf, const Json& buffer) {
+  const std::string nodes = take_node_tables(gltf.model);
   std::ostringstream stream;
   tinygltf::TinyGLTF writer;
   writer.SetImageWriter(nullptr, nullptr);
@@ -54,6 +51,7 @@ std::string serialise(GltfBuilder& gltf, const Json& buffer) {
   if (!writer.WriteGltfSceneToStream(&gltf.model, stream, false, false) || !stream)
     throw Error("cannot assemble the glTF");
   std::string document = gltf.tables.spliced_into(std::move(stream).str(), buffer);
+  document.insert(document.size() - 1, nodes);
   if (!gltf.animations.empty()) document.insert(document.size() - 1, R"(,"animations":)" + gltf.animations.dump());
   return document;
 }
@@ -62,7 +60,22 @@ const char* mime_type(const Image& image) { return image.is_jpeg ? "image/jpeg" 
 
 }  // namespace
 
+std::vector<ByteView> Glb::pieces() const {
+  static constexpr std::array<std::uint8_t, 3> kPadding{};
+  std::vector<ByteView> all{head, geometry};
+  for (const ImagePtr& image : images)
+    all.insert(all.end(), {image->file, ByteView(kPadding).first(padded(image->file.size()) - image->file.size())});
+  return all;
+}
+
 Bytes make_glb(const ClassifiedScene& classified, CollisionForm collision) {
+  const Glb glb = make_glb_pieces(classified, collision);
+  Bytes whole;
+  for (const ByteView piece : glb.pieces()) whole.insert(whole.end(), piece.begin(), piece.end());
+  return whole;
+}
+
+Glb make_glb_pieces(const ClassifiedScene& classified, CollisionForm collision) {
   GltfBuilder gltf = build(classified, collision);
   std::size_t size = gltf.buffer.size();
   for (const ImagePtr& image : gltf.images) {
@@ -88,14 +101,7 @@ Bytes make_glb(const ClassifiedScene& classified, CollisionForm collision) {
     head.text({"BIN\0", 4});
   }
   head.patch_u32(8, head.size() + size);
-  Bytes glb = std::move(gltf.buffer);
-  glb.reserve(head.size() + size);
-  glb.insert(glb.begin(), head.view().begin(), head.view().end());
-  for (const ImagePtr& image : gltf.images) {
-    glb.insert(glb.end(), image->file.begin(), image->file.end());
-    glb.resize(padded(glb.size()));
-  }
-  return glb;
+  return {head.take(), std::move(gltf.buffer), std::move(gltf.images)};
 }
 
 std::vector<NamedBytes> make_gltf_files(const ClassifiedScene& classified, CollisionForm collision,

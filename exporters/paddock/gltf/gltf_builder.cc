@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "paddock/gltf/node_tables.h"
+#include "paddock/io/hash.h"
 #include "paddock/passes/weld.h"
 #include "paddock/text/palette.h"
 
@@ -82,10 +84,18 @@ std::string defused_name(std::string name) {
 }
 
 int GltfBuilder::add_accessor(ByteView bytes, int target, AccessorTables::Accessor accessor) {
+  // Copies of a prop have the same indices, colours and texture coordinates, even when they are stored in place.
+  const std::array<int, 5> kind{target, accessor.component_type, accessor.components, accessor.normalized ? 1 : 0,
+                                accessor.bounded_values.empty() ? 0 : 1};
+  const auto [known, is_new] = arrays_.try_emplace(fast_hash(bytes, fast_hash(raw_bytes(kind))));
+  StoredArray& array = known->second;
+  if (!is_new && array.kind == kind && as_text(ByteView(buffer).subspan(array.offset, array.size)) == as_text(bytes))
+    return array.accessor;
   accessor.view = tables.add_view(buffer.size(), bytes.size(), target);
+  array = {kind, buffer.size(), bytes.size(), tables.add_accessor(accessor)};
   buffer.insert(buffer.end(), bytes.begin(), bytes.end());
   buffer.resize(padded(buffer.size()));
-  return tables.add_accessor(accessor);
+  return array.accessor;
 }
 
 int GltfBuilder::add_floats(std::span<const float> values, int components, int target, bool bounded) {
@@ -180,7 +190,7 @@ int GltfBuilder::add_node(const std::string& name, int parent, const Json& extra
   const auto index = static_cast<int>(model.nodes.size());
   tinygltf::Node& node = model.nodes.emplace_back();
   node.name = name.empty() ? "node" + std::to_string(index) : name;
-  node.extras = to_value(extras);
+  node.extras_json_string = extras_text(extras);
   const auto& [t, r, s] = transform;
   if (t != vec3(0)) node.translation = {t.x, t.y, t.z};
   if (r != quat(1, 0, 0, 0)) {

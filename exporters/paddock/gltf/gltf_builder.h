@@ -4,6 +4,7 @@
 
 #include <map>
 #include <span>
+#include <unordered_map>
 
 #include "paddock/gltf/accessor_tables.h"
 #include "paddock/gltf/gltf.h"
@@ -60,6 +61,13 @@ class GltfBuilder {
   Json undrawn = Json::array();  ///< The meshes of the faces that no node shows.
 
  private:
+  struct StoredArray {
+    std::array<int, 5> kind{};
+    std::size_t offset = 0, size = 0;
+    int accessor = 0;
+  };
+
+  std::unordered_map<std::uint64_t, StoredArray> arrays_;  ///< By hash.
   std::map<std::string, int> groups_;
   std::map<std::pair<std::string, double>, int> legend_materials_;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "paddock/gltf/gltf_builder.h"
+#include "paddock/gltf/node_tables.h"
 #include "paddock/scene/name_tags.h"
 #include "paddock/scene/world_faces.h"
 
@@ -68,9 +69,10 @@ class GameplayWriter {
     const bool is_box = body.shape == BodyShape::box;
     const char* type = is_box ? "box" : "sphere";
     const Json shape = is_box ? Json{{"size", json_of(body.size)}} : Json{{"radius", tidy(body.size.x / 2)}};
-    auto& extras = gltf_.model.nodes[node].extras.Get<tinygltf::Value::Object>();
-    extras["mass"] = to_value(tidy(body.mass));
-    extras[type] = to_value(shape);
+    std::string& extras = gltf_.model.nodes[node].extras_json_string;
+    Json more = Json::parse(extras);
+    more.update({{"mass", tidy(body.mass)}, {type, shape}});
+    extras = extras_text(more);
     if (form_ == CollisionForm::omi)
       gltf_.attach_shape(node, "collider", type, shape, {{"type", "dynamic"}, {"mass", tidy(body.mass)}});
   }

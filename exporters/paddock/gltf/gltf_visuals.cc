@@ -132,11 +132,10 @@ class VisualWriter {
       if (!needed[i]) continue;
       const Node& node = scene_.nodes[i];
       const int root = hidden ? kRootOfHiddenScene : kRootOfMainScene;
-      Json extras{{"role", !hidden                  ? "visual"
-                           : by_node[i].is_template ? "template"
-                                                    : "hidden"},
-                  {"source_name", node.name},
-                  {"attributes", json_of(node.attributes)}};
+      Json extras;
+      extras["role"] = !hidden ? "visual" : by_node[i].is_template ? "template" : "hidden";
+      extras["source_name"] = node.name;
+      if (!node.attributes.empty()) extras["attributes"] = json_of(node.attributes);
       if (form_ == CollisionForm::editable) extras["editable"] = true;
       if (node.billboard != Billboard::none)
         extras["billboard"] = kBillboardNames.at(static_cast<std::size_t>(node.billboard));
@@ -152,7 +151,7 @@ class VisualWriter {
   }
 
   /// Plain glTF hides a node by scaling it to nothing. One that needs its own scale gets a parent for that.
-  int add_switched_node(Index index, int parent, Json extras) {
+  int add_switched_node(Index index, int parent, const Json& extras) {
     const Node& node = scene_.nodes[index];
     const std::string name = name_for(node.name);
     const bool is_skinned = node.mesh != kNoIndex && !scene_.meshes[node.mesh].bones.empty();
@@ -164,17 +163,19 @@ class VisualWriter {
           name + " switch", parent, {{"role", "visual"}, {"switched", true}}, {.scale = vec3(node.dormant ? 0 : 1)});
       return gltf_.add_node(name, parent, extras, transform);
     }
-    extras["switched"] = true;
+    Json marked = extras;
+    marked["switched"] = true;
     transform.scale = vec3(node.dormant ? 0 : 1);
-    return gltf_.switches[index] = gltf_.add_node(name, parent, extras, transform);
+    return gltf_.switches[index] = gltf_.add_node(name, parent, marked, transform);
   }
 
   /// glTF cannot change a texture, so each frame is a child with a copy of the faces. Returns whether it has frames.
-  bool add_frames(const Node& node, int parent, const Part& part, Json extras) {
+  bool add_frames(const Node& node, int parent, const Part& part, const Json& node_extras) {
     const Mesh& mesh = scene_.meshes[node.mesh];
     const Index source = mesh.primitives[part.primitive].material;
     const Material& material = scene_.materials[source];
     if (material.frames.empty() || !material.image || mesh.deforms()) return false;
+    Json extras = node_extras;
     const int first = mesh_for(node.mesh, {part}, true);
     extras.erase("billboard");
     for (Index frame = 0; frame <= material.frames.size(); ++frame) {

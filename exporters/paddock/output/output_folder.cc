@@ -121,13 +121,14 @@ OutputRecord OutputFolder::Group::add(const std::string& path, const std::functi
   return records_.emplace_back(std::move(record));
 }
 
-OutputRecord OutputFolder::Group::add(const std::string& path, ByteView bytes) {
-  OutputRecord record{path, bytes.size(), hex_of(fast_hash(bytes))};
+OutputRecord OutputFolder::Group::add(const std::string& path, const std::vector<ByteView>& pieces) {
+  OutputRecord record{path, 0, hex_of(fast_hash_of_pieces(pieces))};
+  for (const ByteView piece : pieces) record.size += piece.size();
   const fs::path target = announce(record);
 
   if (folder_.check_may_replace(path, record.hash)) {
     WholeFile& file = waiting_.emplace_front(target);
-    file.write(bytes);
+    for (const ByteView piece : pieces) file.write(piece);
     file.finish();
   }
   return records_.emplace_back(std::move(record));

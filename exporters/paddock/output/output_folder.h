@@ -23,7 +23,8 @@ class OutputFolder {
    public:
     explicit Group(OutputFolder& folder) : folder_(folder) {}
 
-    OutputRecord add(const std::string& path, ByteView bytes);
+    OutputRecord add(const std::string& path, ByteView bytes) { return add(path, std::vector{bytes}); }
+    OutputRecord add(const std::string& path, const std::vector<ByteView>& pieces);
     /// For a file that is too large to hold. `verify` gets it as it is on the disk. If either throws, it is not added.
     OutputRecord add(const std::string& path, const std::function<void(WholeFile&)>& write,
                      const std::function<void(const SourcePtr&)>& verify);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "paddock/base/crew.h"
 #include "paddock/images/image_file.h"
 #include "paddock/io/cursor.h"
 #include "paddock/io/hash.h"
@@ -27,14 +28,23 @@ PackWriter::PackWriter(const PackOptions& options, std::function<void(ByteView)>
 }
 
 PackWriter::PreparedImage PackWriter::prepare_image(const std::string& name, const Pixels& pixels) const {
+  if (options_.max_texture > 0 && std::max(pixels.width, pixels.height) > options_.max_texture)
+    return prepare_image(name, shrink(pixels, options_.max_texture));
   const ByteView bytes = raw_bytes(pixels.texels);
-  PreparedImage image{name, pixels.width, pixels.height,
-                      fmt::format("{} {} {}", pixels.width, fast_hash(bytes), fast_hash(bytes, 1))};
+  const std::array<std::uint64_t, 3> key{pixels.width, fast_hash(bytes), fast_hash(bytes, 1)};
   std::unique_lock lock(mutex_);
-  if (image_by_key_.contains(image.key)) return image;
+  const auto [place, is_new] = pixels_by_hash_.try_emplace(key);
   lock.unlock();
-  image.section = store_section("PIXL", 1, to_bytes(bytes), options_.compress);
-  return image;
+  // Whoever meets these pixels first stores them. The others go on, and add_image() waits.
+  if (is_new) {
+    try {
+      place->second.promise.set_value(store_section("PIXL", 1, to_bytes(bytes), options_.compress));
+    } catch (...) {
+      place->second.promise.set_exception(std::current_exception());
+      throw;
+    }
+  }
+  return {name, pixels.width, pixels.height, &place->second};
 }
 
 PackWriter::Prepared PackWriter::prepare_scene(const ClassifiedScene& classified) const {
@@ -47,16 +57,18 @@ PackWriter::Prepared PackWriter::prepare_scene(const ClassifiedScene& classified
                 .frames = std::exchange(made.tables[PDK_FRAMES], {}),
                 .finishes = std::move(made.finishes),
                 .is_scene = true};
+  std::vector<int> tables;
   for (int table = 0; table < PDK_TABLE_COUNT; ++table) {
-    if (made.tables[table].empty()) continue;
-    item.sections.push_back(store_section(pdk_table_kinds[table].type, pdk_table_kinds[table].size,
-                                          std::move(made.tables[table]), options_.compress));
+    if (!made.tables[table].empty()) tables.push_back(table);
   }
-  for (const ImagePtr& image : made.images) {
-    item.images.push_back(options_.max_texture > 0
-                              ? prepare_image(image->name, shrink(image->pixels, options_.max_texture))
-                              : prepare_image(image->name, image->pixels));
-  }
+  item.sections.resize(tables.size());
+  item.images.resize(made.images.size());
+  share_out(tables.size(), [&](std::size_t i) {
+    const auto& kind = pdk_table_kinds[tables[i]];
+    item.sections[i] = store_section(kind.type, kind.size, std::move(made.tables[tables[i]]), options_.compress);
+  });
+  share_out(made.images.size(),
+            [&](std::size_t i) { item.images[i] = prepare_image(made.images[i]->name, made.images[i]->pixels); });
   return item;
 }
 
@@ -67,15 +79,16 @@ PackWriter::Prepared PackWriter::prepare_blob(const std::string& name, Bytes byt
 }
 
 PackWriter::Prepared PackWriter::prepare_picture(const std::string& name, const Pixels& pixels) const {
-  return {.name = name,
-          .images = {prepare_image(name, options_.max_texture > 0 ? shrink(pixels, options_.max_texture) : pixels)}};
+  return {.name = name, .images = {prepare_image(name, pixels)}};
 }
 
 std::uint32_t PackWriter::add_image(const PreparedImage& image) {
-  const std::lock_guard lock(mutex_);
-  const auto [known, is_new] = image_by_key_.try_emplace(image.key, images_.size());
-  if (is_new) write(image.section.value(), append(images_, {text(image.name), image.width, image.height}));
-  return known->second;
+  SharedPixels& pixels = *image.pixels;
+  if (pixels.index == PDK_NONE) {
+    pixels.index = append(images_, {text(image.name), image.width, image.height});
+    write(pixels.section.get(), pixels.index);
+  }
+  return pixels.index;
 }
 
 void PackWriter::add(Prepared item) {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <array>
 #include <functional>
+#include <future>
 #include <map>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,11 +24,17 @@ struct PackOptions {
 /// from one thread at a time, and the order of that is the order in the pack.
 class PackWriter {
  public:
+  /// What the images with equal pixels share.
+  struct SharedPixels {
+    std::promise<StoredSection> promise;
+    std::future<StoredSection> section = promise.get_future();  ///< Taken when it is written.
+    std::uint32_t index = PDK_NONE;
+  };
+
   struct PreparedImage {
     std::string name;
     std::uint32_t width = 0, height = 0;
-    std::string key;                       ///< Equal for equal pixels.
-    std::optional<StoredSection> section;  ///< Absent if the pack has it already.
+    SharedPixels* pixels = nullptr;
   };
 
   /// A scene, or a blob if it has no tables.
@@ -72,7 +79,7 @@ class PackWriter {
   std::vector<pdk_image_entry> images_;
   std::vector<pdk_blob_entry> blobs_;
   mutable std::mutex mutex_;
-  std::map<std::string, std::uint32_t> image_by_key_;
+  mutable std::map<std::array<std::uint64_t, 3>, SharedPixels> pixels_by_hash_;
 };
 
 /// A whole pack in memory.

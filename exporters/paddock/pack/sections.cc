@@ -1,11 +1,13 @@
 #include "paddock/pack/sections.h"
 
-#include <unordered_map>
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "paddock/base/error.h"
 #include "paddock/io/byte_writer.h"
 #include "paddock/io/compression.h"
+#include "paddock/io/hash.h"
 
 namespace paddock {
 namespace {
@@ -25,6 +27,26 @@ Bytes encode_deltas(const Words& words) {
   return out.take();
 }
 
+/// Where each value was last seen. It keeps one value to a slot, so it may forget one, which costs only a repeat.
+class LastSeen {
+ public:
+  explicit LastSeen(std::size_t reach) : slots_(std::bit_ceil(reach * kSlotsPerValue)) {}
+
+  /// How long ago `hash` was seen, or 0.
+  std::size_t note(std::uint64_t hash, std::uint32_t now) {
+    const auto check = static_cast<std::uint32_t>(hash);
+    const Slot old = std::exchange(slots_[(hash * 0x9E3779B97F4A7C15 >> 40) & (slots_.size() - 1)], {check, now + 1});
+    return old.check == check && old.after > 0 ? now + 1 - old.after : 0;
+  }
+
+ private:
+  static constexpr std::size_t kSlotsPerValue = 4;
+  struct Slot {
+    std::uint32_t check = 0, after = 0;
+  };
+  std::vector<Slot> slots_;
+};
+
 /// Old games repeat whole vertices at seams, and single coordinates along anything straight or level. Deflate finds
 /// neither cheaply, so they are named by how far back they were, and only the rest is spelt out.
 Bytes encode_repeats(ByteView bytes, const Words& words, std::size_t columns) {
@@ -32,20 +54,19 @@ Bytes encode_repeats(ByteView bytes, const Words& words, std::size_t columns) {
   ByteWriter records;
   ByteWriter cells;
   Words literals;
-  std::unordered_map<std::string_view, std::size_t> last_row;
-  std::vector<std::unordered_map<std::uint32_t, std::size_t>> last_record(columns);
-  std::size_t new_records = 0;
-  for (std::size_t row = 0; row < words.size() / columns; ++row) {
-    const auto same = last_row.try_emplace(as_text(bytes.subspan(row * columns * 4, columns * 4)), row).first;
-    const std::size_t back = row - std::exchange(same->second, row);
-    const bool is_repeat = back > 0 && back <= kFurthestRecord;
+  const std::size_t rows = words.size() / columns;
+  const auto record = [&](std::size_t row) { return as_text(bytes.subspan(row * columns * 4, columns * 4)); };
+  LastSeen last_row(std::min(rows, kFurthestRecord));
+  std::vector<LastSeen> last_value(columns, LastSeen(std::min<std::size_t>(rows, PDK_REPEAT_WINDOW)));
+  std::uint32_t new_records = 0;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    const std::size_t back = last_row.note(fast_hash(text_bytes(record(row))), row);
+    const bool is_repeat = back > 0 && back <= kFurthestRecord && record(row - back) == record(row);
     write_varint(records, is_repeat ? back : 0);
     if (is_repeat) continue;
     for (std::size_t column = 0; column < columns; ++column) {
       const std::size_t at = row * columns + column;
-      const std::size_t distance =
-          new_records -
-          std::exchange(last_record[column].try_emplace(words[at], new_records).first->second, new_records);
+      const std::size_t distance = last_value[column].note(words[at], new_records);
       const bool is_near = distance > 0 && distance < PDK_REPEAT_WINDOW;
       write_varint(cells, is_near ? distance : 0);
       if (!is_near) literals.push_back(zigzag(words[at] - (row > 0 ? words[at - columns] : 0)));
@@ -73,7 +94,7 @@ Bytes encode(ByteView plain, std::uint32_t stride, std::uint32_t encoding) {
   ByteWriter out;
   out.u32(plain.size());
   // The last levels take several times as long on pictures and sounds, for next to nothing.
-  out.bytes(deflate_bytes(plain, Framing::zlib, encoding == PDK_DEFLATED ? 6 : 9));
+  out.bytes(deflate_tightly(plain, encoding == PDK_DEFLATED ? 6 : 8));
   return out.take();
 }
 

@@ -1,37 +1,25 @@
 #include "paddock/pipeline/batch.h"
 
-#include <algorithm>
-#include <atomic>
-#include <thread>
+#include "paddock/base/crew.h"
 
 namespace paddock {
 
 void Batch::run(std::string_view activity, std::size_t count, const std::function<std::string(std::size_t)>& name_of,
                 const std::function<void(std::size_t)>& work) {
   const ObservedStage stage(observer_, activity, count);
-  std::atomic<std::size_t> next = 0;
-  const auto worker = [&] {
-    for (std::size_t i = 0; !observer_.is_cancelled() && (i = next++) < count; observer_.on_item_end()) {
-      observer_.on_item_begin(name_of(i));
-      try {
-        work(i);
-      } catch (const Error& error) {
-        fail(error);
-      } catch (const std::exception& error) {
-        fail(Error(name_of(i), describe(error)));
-      }
-    }
-  };
-  {
-    const std::size_t jobs = jobs_ > 0 ? jobs_ : std::thread::hardware_concurrency();
-    std::vector<std::jthread> helpers;
+  const Crew crew(jobs_);
+  share_out(count, [&](std::size_t i) {
+    if (observer_.is_cancelled()) return;
+    observer_.on_item_begin(name_of(i));
     try {
-      while (helpers.size() + 1 < std::min(jobs, count)) helpers.emplace_back(worker);
-    } catch (const std::system_error&) {
-      observer_.on_message(MessageLevel::detail, "the system refused another thread; going on with fewer");
+      work(i);
+    } catch (const Error& error) {
+      fail(error);
+    } catch (const std::exception& error) {
+      fail(Error(name_of(i), describe(error)));
     }
-    worker();
-  }
+    observer_.on_item_end();
+  });
   if (!observer_.is_cancelled()) return;
   cancelled_ = true;
   fail(Error("interrupted; run the command again to finish"));

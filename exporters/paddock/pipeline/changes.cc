@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "paddock/images/codecs.h"
 #include "paddock/output/safe_names.h"
 #include "paddock/pipeline/entries.h"
 #include "paddock/text/warning_lines.h"
@@ -146,7 +147,15 @@ class ChangeFinder {
   bool is_as_converted(const Format& format, const File& file, const Source& edited) const {
     std::optional<Converted> converted;
     Problems().attempt([&] { converted = format.convert(*file.open(), options_); });
-    return converted && converted->bytes.size() == edited.size() && converted->bytes == edited.read_all();
+    if (!converted) return false;
+    if (!format.picture) return converted->bytes.size() == edited.size() && converted->bytes == edited.read_all();
+    // Another version or another processor makes another PNG of the same pixels.
+    bool is_same = false;
+    Problems().attempt([&] {
+      is_same = is_png(edited.read_up_to(0, kPngSignature.size())) && is_png(converted->bytes) &&
+                decode_png(edited.read_all(), edited.name()) == decode_png(converted->bytes, file.label());
+    });
+    return is_same;
   }
 
   /// By its own name, or by one that `--convert` gives: road.png or road.dds.png for road.dds.

@@ -167,7 +167,7 @@ class Exporter {
 
   std::vector<OutputRecord> write_files(const ClassifiedScene& classified, const std::string& path,
                                         OutputFolder::Group& group) const {
-    if (!options_.separate_files) return {group.add(path, make_glb(classified, options_.collision))};
+    if (!options_.separate_files) return {group.add(path, make_glb_pieces(classified, options_.collision).pieces())};
     const std::size_t name = path.rfind('/') + 1;
     return group.add_all(make_gltf_files(classified, options_.collision, std::string(stem_of(path.substr(name)))),
                          path.substr(0, name));
@@ -176,7 +176,7 @@ class Exporter {
   Session& session_;
   const ExportOptions& options_;
   OutputFolder& folder_;
-  ImageStore images_{ImageNeed::files};
+  ImageStore images_{ImageNeed::files, /*longest_side=*/0, /*budget=*/std::size_t{64} << 20};
   Fingerprints fingerprints_;
 };
 

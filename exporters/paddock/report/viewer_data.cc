@@ -78,7 +78,7 @@ class DataMaker {
     for (const Animation& animation : scene_.animations) add_animation(animation);
     add_surroundings();
     add_legend(census);
-    json_["bytes"] = base64_of(deflate_bytes(bytes_.view(), Framing::zlib, 1));
+    json_["bytes"] = base64_of(deflate_tightly(bytes_.view(), 1));
     return script_of(json_);
   }
 

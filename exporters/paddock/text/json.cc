@@ -1,10 +1,17 @@
 #include "paddock/text/json.h"
 
-#include <fmt/core.h>
+#include <array>
+#include <charconv>
 
 namespace paddock {
 
-double tidy(float value) { return parse_number(fmt::format("{}", value + 0)).value_or(0); }
+double tidy(float value) {
+  std::array<char, 32> digits{};
+  // Scientific, since the plain form of a large number has more digits than are needed.
+  const char* end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), value + 0, std::chars_format::scientific).ptr;
+  return parse_number({digits.data(), end}).value_or(0);
+}
 
 Json json_of(vec3 v) { return Json::array({tidy(v.x), tidy(v.y), tidy(v.z)}); }
 

@@ -11,10 +11,13 @@ namespace paddock {
 /// Throws unless the size is at least 1 × 1 and within the limits. Call it before allocating.
 void check_image_size(std::uint64_t width, std::uint64_t height, std::string_view file);
 
+constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
 bool is_png(ByteView head);
 Pixels decode_png(ByteView bytes, std::string_view file);
 /// Favours speed. Leaves out the alpha channel when it is all opaque.
 Bytes encode_png(const Pixels& pixels);
+/// For a caller that already has the `alpha_of` the pixels.
+Bytes encode_png(const Pixels& pixels, ImageAlpha alpha);
 
 bool is_jpeg(ByteView head);
 Pixels decode_jpeg(ByteView bytes, std::string_view file);

@@ -1,4 +1,4 @@
-#include <squish.h>
+#include <cstring>
 #include <glm/gtc/packing.hpp>
 #include <map>
 #include <optional>
@@ -6,14 +6,13 @@
 #include "paddock/base/text.h"
 #include "paddock/images/codecs.h"
 #include "paddock/images/dds_layout.h"
+#include "paddock/images/dxt_blocks.h"
 #include "paddock/images/image_file.h"
 #include "paddock/images/texels.h"
 #include "paddock/io/cursor.h"
 
 namespace paddock {
 namespace {
-
-using Block = std::array<Rgba, 16>;
 
 struct DdsSize {
   std::uint32_t width = 0, height = 0;
@@ -122,63 +121,36 @@ Pixels read_dds_wide(Cursor& in, DdsSize size, std::uint32_t number) {
   });
 }
 
-Block decompressed(ByteView stored, int format) {
-  Block texels;
-  squish::Decompress(reinterpret_cast<squish::u8*>(texels.data()), stored.data(), format);
-  return texels;
-}
-
-Block without_premultiplied_alpha(Block texels) {
-  for (Rgba& texel : texels) {
-    for (std::size_t c = 0; c < 3 && texel[3] > 0; ++c)
-      texel[c] = std::min(255, (texel[c] * 255 + texel[3] / 2) / texel[3]);
+template <std::size_t kBytes, void (*decode)(ByteView, dxt::Block&)>
+Pixels read_dds_blocks(Cursor& in, DdsSize size) {
+  ByteView blocks = in.bytes(kBytes * ((size.width + 3) / 4) * ((size.height + 3) / 4), "the image");
+  Pixels pixels(size.width, size.height);
+  std::vector<dxt::Block> band((size.width + 3) / 4);
+  for (std::uint32_t y = 0; y < size.height; ++y) {
+    for (std::size_t i = 0; y % 4 == 0 && i < band.size(); ++i, blocks = blocks.subspan(kBytes))
+      decode(blocks.first(kBytes), band[i]);
+    Rgba* const row = &pixels.at(0, y);
+    const std::size_t first = std::size_t{y} % 4 * 4, whole = size.width / 4;
+    for (std::size_t i = 0; i < whole; ++i) std::memcpy(row + 4 * i, &band[i][first], 4 * sizeof(Rgba));
+    std::copy_n(&band.back()[first], size.width % 4, row + 4 * whole);
   }
-  return texels;
-}
-
-/// ATI's formats hold grey, or red and green, each coded like the alpha of DXT5.
-Block decompressed_channels(ByteView stored) {
-  Block texels;
-  texels.fill(kOpaqueBlack);
-  for (std::size_t c = 0; c < stored.size() / 8; ++c) {
-    std::array<std::uint8_t, 16> as_dxt5{};
-    std::ranges::copy(stored.subspan(8 * c, 8), as_dxt5.begin());
-    const Block decoded = decompressed(as_dxt5, squish::kDxt5);
-    for (std::size_t i = 0; i < texels.size(); ++i)
-      std::fill_n(&texels[i][c], stored.size() == 8 ? 3 : 1, decoded[i][3]);
-  }
-  return texels;
+  return pixels;
 }
 
 struct BlockFormat {
   std::string_view name;
-  std::size_t bytes;
-  Block (*decode)(ByteView);
+  Pixels (*read)(Cursor&, DdsSize);
 };
 
-constexpr std::array<BlockFormat, 9> kBlockFormats{
-    {{"DXT1", 8, [](ByteView block) { return decompressed(block, squish::kDxt1); }},
-     {"DXT2", 16, [](ByteView block) { return without_premultiplied_alpha(decompressed(block, squish::kDxt3)); }},
-     {"DXT3", 16, [](ByteView block) { return decompressed(block, squish::kDxt3); }},
-     {"DXT4", 16, [](ByteView block) { return without_premultiplied_alpha(decompressed(block, squish::kDxt5)); }},
-     {"DXT5", 16, [](ByteView block) { return decompressed(block, squish::kDxt5); }},
-     {"ATI1", 8, decompressed_channels},
-     {"BC4U", 8, decompressed_channels},
-     {"ATI2", 16, decompressed_channels},
-     {"BC5U", 16, decompressed_channels}}};
-
-Pixels read_dds_blocks(Cursor& in, DdsSize size, const BlockFormat& format) {
-  Cursor blocks = in.take(format.bytes * ((size.width + 3) / 4) * ((size.height + 3) / 4), "the image");
-  Pixels pixels(size.width, size.height);
-  for (std::uint32_t y = 0; y < size.height; y += 4) {
-    for (std::uint32_t x = 0; x < size.width; x += 4) {
-      const Block texels = format.decode(blocks.bytes(format.bytes, "a block"));
-      for (std::size_t row = 0; row < std::min(4U, size.height - y); ++row)
-        std::copy_n(&texels[row * 4], std::min(4U, size.width - x), &pixels.at(x, y + row));
-    }
-  }
-  return pixels;
-}
+constexpr std::array<BlockFormat, 9> kBlockFormats{{{"DXT1", read_dds_blocks<8, dxt::decode_1>},
+                                                    {"DXT2", read_dds_blocks<16, dxt::decode_2>},
+                                                    {"DXT3", read_dds_blocks<16, dxt::decode_3>},
+                                                    {"DXT4", read_dds_blocks<16, dxt::decode_4>},
+                                                    {"DXT5", read_dds_blocks<16, dxt::decode_5>},
+                                                    {"ATI1", read_dds_blocks<8, dxt::decode_channels>},
+                                                    {"BC4U", read_dds_blocks<8, dxt::decode_channels>},
+                                                    {"ATI2", read_dds_blocks<16, dxt::decode_channels>},
+                                                    {"BC5U", read_dds_blocks<16, dxt::decode_channels>}}};
 
 }  // namespace
 
@@ -203,7 +175,7 @@ Pixels decode_dds(ByteView bytes, std::string_view file) {
 
   if (const auto* const format = std::ranges::find(kBlockFormats, name, &BlockFormat::name);
       format != kBlockFormats.end())
-    return read_dds_blocks(in, size, *format);
+    return format->read(in, size);
   if (const std::optional<DdsLayout> layout = layout_numbered(number)) return read_dds_layout(in, size, *layout);
   if (number == 36 || (number >= 111 && number <= 116)) return read_dds_wide(in, size, number);
   throw UnknownImage(file, number < 256 ? fmt::format("DDS format {}", number)

@@ -1,6 +1,7 @@
 #include "paddock/images/image_file.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "paddock/base/error.h"
 #include "paddock/base/file_names.h"
@@ -70,13 +71,25 @@ Pixels decode_image(ByteView bytes, std::string_view file) {
 }
 
 ImageAlpha alpha_of(const Pixels& pixels) {
-  std::size_t not_opaque = 0;
+  constexpr std::size_t kRun = 64;
+  std::uint32_t common_bits = ~0U;
   std::size_t partial = 0;
-  for (const Rgba& texel : pixels.texels) {
-    not_opaque += texel[3] != 255 ? 1 : 0;
-    partial += texel[3] > 24 && texel[3] < 232 ? 1 : 0;
-  }
-  if (not_opaque == 0) return ImageAlpha::opaque;
+  const auto count = [&](const Rgba* texels, auto size) {
+    std::uint32_t found = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, &texels[i], sizeof word);
+      common_bits &= word;
+      found += (word >> 24) - 25 < 232 - 25 ? 1 : 0;
+    }
+    partial += found;
+  };
+  // A loop of a fixed length is one that compilers vectorise.
+  std::size_t done = 0;
+  for (; done + kRun <= pixels.texels.size(); done += kRun)
+    count(&pixels.texels[done], std::integral_constant<std::size_t, kRun>());
+  count(pixels.texels.data() + done, pixels.texels.size() - done);
+  if (common_bits >> 24 == 255) return ImageAlpha::opaque;
   // A cut-out has partial alpha too, but only along its edges.
   return partial * 4 > pixels.texels.size() ? ImageAlpha::translucent : ImageAlpha::cut_out;
 }

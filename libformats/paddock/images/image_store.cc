@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "paddock/base/crew.h"
 #include "paddock/images/codecs.h"
 #include "paddock/images/image_file.h"
 
@@ -14,9 +15,8 @@ Picture read_picture(Bytes bytes, std::string_view file) {
 }
 
 std::vector<ImageResult> ImageStore::load(std::span<const ImageJob> jobs) {
-  std::vector<std::shared_future<ImageResult>> futures;
-  futures.reserve(jobs.size());
-  for (const ImageJob& job : jobs) futures.push_back(start(job));
+  std::vector<std::shared_future<ImageResult>> futures(jobs.size());
+  share_out(jobs.size(), [&](std::size_t i) { futures[i] = start(jobs[i]); });
   std::vector<ImageResult> results;
   results.reserve(jobs.size());
   for (const auto& future : futures) results.push_back(future.get());
@@ -63,7 +63,7 @@ ImageResult ImageStore::make(const ImageJob& job) const {
     if (need_ == ImageNeed::pixels) {
       image->pixels = longest_side_ > 0 ? shrink(picture.pixels, longest_side_) : std::move(picture.pixels);
     } else {
-      image->file = picture.original.empty() ? encode_png(picture.pixels) : std::move(picture.original);
+      image->file = picture.original.empty() ? encode_png(picture.pixels, image->alpha) : std::move(picture.original);
       image->is_jpeg = is_jpeg(image->file);
     }
     return {image};

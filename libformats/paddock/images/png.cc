@@ -17,13 +17,11 @@ struct PngSession {
   PngSession() = default;
   PngSession(const PngSession&) = delete;
   PngSession& operator=(const PngSession&) = delete;
-  ~PngSession() { writing ? png_destroy_write_struct(&png, &info) : png_destroy_read_struct(&png, &info, nullptr); }
+  ~PngSession() { png_destroy_read_struct(&png, &info, nullptr); }
 
-  bool writing = false;
   png_structp png = nullptr;
   png_infop info = nullptr;
   ByteView input;
-  Bytes output;
   std::array<char, 200> problem{};
 };
 
@@ -40,11 +38,6 @@ void on_read(png_structp png, png_bytep out, std::size_t size) {
   if (size > input.size()) png_error(png, "the file is cut short");
   std::memcpy(out, input.data(), size);
   input = input.subspan(size);
-}
-
-void on_write(png_structp png, png_bytep data, std::size_t size) {
-  Bytes& output = static_cast<PngSession*>(png_get_io_ptr(png))->output;
-  output.insert(output.end(), data, data + size);
 }
 
 bool read_header(PngSession& session) {
@@ -69,25 +62,9 @@ bool read_rows(PngSession& session, Pixels& pixels) {
   return true;
 }
 
-bool write_rows(PngSession& session, const Pixels& pixels, bool opaque) {
-  if (setjmp(png_jmpbuf(session.png))) return false;
-  png_set_write_fn(session.png, &session, on_write, [](png_structp /*png*/) {});
-  // Game textures have few colours to a block, which filters only blur; the higher levels take many times as long.
-  png_set_filter(session.png, 0, PNG_FILTER_NONE);
-  png_set_compression_level(session.png, 1);
-  png_set_IHDR(session.png, session.info, pixels.width, pixels.height, 8,
-               opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-               PNG_FILTER_TYPE_DEFAULT);
-  png_write_info(session.png, session.info);
-  if (opaque) png_set_filler(session.png, 0, PNG_FILLER_AFTER);
-  for (std::uint32_t y = 0; y < pixels.height; ++y) png_write_row(session.png, pixels.at(0, y).data());
-  png_write_end(session.png, nullptr);
-  return true;
-}
-
 }  // namespace
 
-bool is_png(ByteView head) { return starts_with(head, "\x89PNG\r\n\x1A\n"); }
+bool is_png(ByteView head) { return starts_with(head, kPngSignature); }
 
 Pixels decode_png(ByteView bytes, std::string_view file) {
   PngSession session;
@@ -103,19 +80,6 @@ Pixels decode_png(ByteView bytes, std::string_view file) {
     if (read_rows(session, pixels)) return pixels;
   }
   throw FormatError(file, bytes.size() - session.input.size(), fmt::format("damaged PNG: {}", session.problem.data()));
-}
-
-Bytes encode_png(const Pixels& pixels) {
-  PngSession session;
-  session.writing = true;
-  session.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &session, on_error, on_warning);
-  session.info = png_create_info_struct(session.png);
-  if (!session.info) throw std::bad_alloc();
-  if (!write_rows(session, pixels, alpha_of(pixels) == ImageAlpha::opaque)) {
-    throw Error(fmt::format("cannot encode a PNG: {}", session.problem.data()));
-  }
-  session.output.shrink_to_fit();
-  return std::move(session.output);
 }
 
 }  // namespace paddock

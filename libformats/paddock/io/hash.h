@@ -9,9 +9,13 @@ namespace paddock {
 
 /// XXH3, 64 bits.
 std::uint64_t fast_hash(ByteView bytes, std::uint64_t seed = 0);
+/// Equal to the hash of the pieces joined.
+std::uint64_t fast_hash_of_pieces(std::span<const ByteView> pieces);
 std::string hex_of(std::uint64_t hash);
 /// Adler-32 started from 0. `running` continues an earlier result.
 std::uint32_t adler0(ByteView bytes, std::uint32_t running = 0);
+
+std::uint32_t crc32_of(ByteView bytes);
 std::array<std::uint8_t, 16> md5(ByteView bytes);
 
 class Source;

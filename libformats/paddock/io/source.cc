@@ -1,6 +1,7 @@
 #include "paddock/io/source.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "paddock/io/compression.h"
 
@@ -13,7 +14,7 @@ class MemorySource final : public Source {
 
  private:
   void fill(std::uint64_t offset, std::span<std::uint8_t> out) const override {
-    std::ranges::copy(ByteView(bytes_).subspan(offset, out.size()), out.begin());
+    std::memcpy(out.data(), &bytes_[offset], out.size());
   }
 
   Bytes bytes_;

@@ -133,6 +133,12 @@ Glob::Glob(std::string_view pattern) : pattern_(fold_case(pattern)) {}
 
 bool Glob::matches_folded(std::string_view text) const {
   std::string_view pattern = pattern_;
+  // Most rules look for a word.
+  const auto is_special = [](char c) { return c == '*' || c == '?' || c == '[' || c == '\\'; };
+  if (pattern.size() > 2 && pattern.starts_with('*') && pattern.ends_with('*')) {
+    const std::string_view word = pattern.substr(1, pattern.size() - 2);
+    if (std::ranges::none_of(word, is_special) && is_ascii(word)) return text.find(word) != std::string_view::npos;
+  }
   // Only the last star is ever retried, which keeps the cost at pattern × text.
   bool starred = false;
   std::string_view pattern_after_star;

@@ -37,21 +37,23 @@ HeightMap::HeightMap(std::vector<Triangle> triangles) : triangles_(std::move(tri
 /// Halving by count keeps the tree shallow however far or large one triangle is, and splitting by height too keeps
 /// stacked floors apart.
 Index HeightMap::add_box(Index first, Index count) {
-  constexpr Index kLeafSize = 8;
+  constexpr Index kLeafSize = 16, kSamples = 32;
   const std::span<Triangle> part = std::span(triangles_).subspan(first, count);
   const auto index = static_cast<Index>(boxes_.size());
-  boxes_.push_back({bounds_of(part), first, count});
+  boxes_.push_back({count <= kLeafSize ? bounds_of(part) : Bounds(), first, count});
   if (count <= kLeafSize) return index;
   const auto place_of = [](const Triangle& triangle) { return triangle[0] + triangle[1] + triangle[2]; };
   Bounds places;
-  for (const Triangle& triangle : part) places.add(place_of(triangle));
+  for (Index i = 0; i < count; i += count / kSamples + 1) places.add(place_of(part[i]));
   const vec3 size = places.size();
   const int axis = size.y > std::max(size.x, size.z) ? 1 : size.x > size.z ? 0 : 2;
   std::ranges::nth_element(part, part.begin() + count / 2, {},
-                           [&](const Triangle& triangle) { return place_of(triangle)[axis]; });
+                           [axis](const Triangle& t) { return t[0][axis] + t[1][axis] + t[2][axis]; });
   add_box(first, count / 2);
   const Index second = add_box(first + count / 2, count - count / 2);
   boxes_[index].second = second;
+  boxes_[index].bounds = boxes_[index + 1].bounds;
+  for (const vec3 corner : {boxes_[second].bounds.min, boxes_[second].bounds.max}) boxes_[index].bounds.add(corner);
   return index;
 }
 

@@ -46,10 +46,9 @@ class SceneBuilder {
 
   void build() {
     match_meshes();
-    if (!stored_placement_) add_hierarchy();
-    for (std::size_t i = 0; i < document_.meshes.size(); ++i) {
-      if (stored_placement_ || uses_[i] == 0) add_stored_mesh(document_.meshes[i]);
-    }
+    std::vector<PlacedMesh> placed;
+    if (!stored_placement_) add_hierarchy(placed);
+    add_meshes(std::move(placed));
     for (const StoredCamera& camera : document_.cameras) add_camera(camera);
     for (const StoredLight& light : document_.lights) add_light(light);
     if (!animation_.channels.empty()) scene_.animations.push_back(std::move(animation_));
@@ -85,18 +84,24 @@ class SceneBuilder {
     }
   }
 
-  Index add_mesh(const StoredMesh& stored, const dmat4& matrix) {
-    Mesh mesh = build_mesh(stored, matrix, materials_, importer_);
-    return mesh.primitives.empty() ? kNoIndex : append(scene_.meshes, std::move(mesh));
+  /// Builds the hierarchy's meshes, and those that stay where they are stored, which get nodes of their own.
+  void add_meshes(std::vector<PlacedMesh> placed) {
+    const std::size_t in_hierarchy = placed.size();
+    for (std::size_t i = 0; i < document_.meshes.size(); ++i) {
+      if (stored_placement_ || uses_[i] == 0)
+        placed.push_back({&document_.meshes[i], glm::transpose(to_z_up_matrix())});
+    }
+    const std::vector<Index> built = build_meshes(placed, materials_, importer_);
+    for (Node& node : scene_.nodes) node.mesh = node.mesh == kNoIndex ? kNoIndex : built[node.mesh];
+    for (std::size_t i = in_hierarchy; i < placed.size(); ++i) {
+      if (built[i] == kNoIndex) continue;
+      scene_.nodes.push_back(
+          {.name = scene_.meshes[built[i]].name, .mesh = built[i], .hidden = placed[i].stored->hidden});
+    }
   }
 
-  void add_stored_mesh(const StoredMesh& stored) {
-    const Index mesh = add_mesh(stored, glm::transpose(to_z_up_matrix()));
-    if (mesh != kNoIndex)
-      scene_.nodes.push_back({.name = scene_.meshes[mesh].name, .mesh = mesh, .hidden = stored.hidden});
-  }
-
-  void add_hierarchy() {
+  /// Until add_meshes(), a node's mesh is an index into `meshes`.
+  void add_hierarchy(std::vector<PlacedMesh>& meshes) {
     std::vector<Index> placed(keyframer_.nodes().size(), kNoIndex);
     std::vector<bool> is_parent(placed.size());
     for (const Index i : keyframer_.order()) {
@@ -124,7 +129,8 @@ class SceneBuilder {
       const Transform pivot{vec3(0) - from_z_up(stored.pivot)};
       const auto [known, is_new] = built.try_emplace(mesh_of_node_[i]);
       if (is_new)
-        known->second = add_mesh(mesh, (shared ? dmat4(1) : to_matrix(pivot)) * to_local(mesh, scene_.warnings));
+        known->second =
+            append(meshes, PlacedMesh{&mesh, (shared ? dmat4(1) : to_matrix(pivot)) * to_local(mesh, scene_.warnings)});
       Node& holder = scene_.nodes[shared && stored.pivot != vec3(0) ? append(scene_.nodes, Node{name, placed[i], pivot})
                                                                     : placed[i]];
       holder.mesh = known->second;

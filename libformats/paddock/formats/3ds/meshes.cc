@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "paddock/base/crew.h"
 #include "paddock/passes/repair.h"
 #include "paddock/passes/weld.h"
 #include "paddock/scene/transform.h"
@@ -10,24 +11,52 @@
 namespace paddock::tds {
 namespace {
 
-/// A face's unit normal, times the angle of each corner. The loops are over four, so that compilers vectorise them.
-Triangle weighted_normals(vec3 a, vec3 b, vec3 c) {
-  using Four = std::array<float, 4>;
-  const vec3 ab = b - a, bc = c - b, ca = a - c;
-  Four inverse{glm::dot(ab, ab), glm::dot(bc, bc), glm::dot(ca, ca), 1};
-  for (float& value : inverse) value = 1 / std::sqrt(value + 1e-36F);
-  const vec3 across = glm::cross(ab * inverse[0], bc * inverse[1]);
-  const vec3 normal = across * (1 / std::sqrt(glm::dot(across, across) + 1e-36F));
-  Four angles{-glm::dot(ab, ca) * inverse[0] * inverse[2], -glm::dot(bc, ab) * inverse[1] * inverse[0],
-              -glm::dot(ca, bc) * inverse[2] * inverse[1], 0};
-  for (float& value : angles) {
-    // From the cosine to within 0.004 radians, which is plenty for a weight and far quicker than acos.
-    const float size = std::abs(value);
-    const float acute = std::sqrt(std::abs(1 - size)) * (1.5708F + size * (-0.2046F + size * 0.0511F));
-    value = 1.5708F - std::copysign(1.5708F - acute, value);
+/// Faces side by side, so that compilers vectorise the work on them.
+class FaceBatch {
+ public:
+  static constexpr std::size_t kSize = 16;
+
+  void set(std::size_t lane, const Triangle& triangle) {
+    for (std::size_t c = 0; c < 3; ++c) {
+      const vec3 edge = triangle[(c + 1) % 3] - triangle[c];
+      x_[c][lane] = edge.x, y_[c][lane] = edge.y, z_[c][lane] = edge.z;
+    }
   }
-  return {normal * angles[0], normal * angles[1], normal * angles[2]};
-}
+
+  void measure() {
+    for (std::size_t c = 0; c < 3; ++c) {
+      for (std::size_t i = 0; i < kSize; ++i) {
+        const float inverse = 1 / std::sqrt(x_[c][i] * x_[c][i] + y_[c][i] * y_[c][i] + z_[c][i] * z_[c][i] + 1e-36F);
+        x_[c][i] *= inverse, y_[c][i] *= inverse, z_[c][i] *= inverse;
+      }
+    }
+    for (std::size_t i = 0; i < kSize; ++i) {
+      const float x = y_[0][i] * z_[1][i] - z_[0][i] * y_[1][i], y = z_[0][i] * x_[1][i] - x_[0][i] * z_[1][i],
+                  z = x_[0][i] * y_[1][i] - y_[0][i] * x_[1][i];
+      const float inverse = 1 / std::sqrt(x * x + y * y + z * z + 1e-36F);
+      normal_[0][i] = x * inverse, normal_[1][i] = y * inverse, normal_[2][i] = z * inverse;
+    }
+    for (std::size_t c = 0, before = 2; c < 3; before = c++) {
+      for (std::size_t i = 0; i < kSize; ++i) {
+        // From the cosine to within 0.004 radians, which is plenty for a weight and far quicker than acos.
+        const float cosine = -(x_[c][i] * x_[before][i] + y_[c][i] * y_[before][i] + z_[c][i] * z_[before][i]);
+        const float size = std::abs(cosine);
+        const float acute = std::sqrt(std::abs(1 - size)) * (1.5708F + size * (-0.2046F + size * 0.0511F));
+        angle_[c][i] = 1.5708F - std::copysign(1.5708F - acute, cosine);
+      }
+    }
+  }
+
+  /// The face's unit normal, times the angle of that corner.
+  vec3 weighted_normal(std::size_t lane, std::size_t corner) const {
+    return vec3(normal_[0][lane], normal_[1][lane], normal_[2][lane]) * angle_[corner][lane];
+  }
+
+ private:
+  using Rows = std::array<std::array<float, kSize>, 3>;
+  Rows x_{}, y_{}, z_{};  ///< Of each edge.
+  Rows normal_{}, angle_{};
+};
 
 /// Sums face normals by position and smoothing mask. By position, not by point, since writers split points at UV seams.
 class Smoother {
@@ -38,14 +67,25 @@ class Smoother {
   }
 
   void add(const Face& face, std::uint32_t mask) {
-    const Triangle normals = weighted_normals(points_[face[0]], points_[face[1]], points_[face[2]]);
-    for (std::size_t c = 0; c < 3; ++c) {
-      Index& first = first_[place_[face[c]]];
-      Index at = first;
-      for (int seen = 0; at != kNoIndex && sums_[at].mask != mask && ++seen < kMostMasks;) at = sums_[at].next;
-      if (at == kNoIndex) at = first = append(sums_, Sum{mask, first});
-      sums_[at].normal += normals[c];
+    batch_.set(waiting_count_, {points_[face[0]], points_[face[1]], points_[face[2]]});
+    waiting_[waiting_count_++] = {face, mask};
+    if (waiting_count_ == waiting_.size()) flush();
+  }
+
+  /// Call it after the last face.
+  void flush() {
+    batch_.measure();
+    for (std::size_t lane = 0; lane < waiting_count_; ++lane) {
+      const auto& [face, mask] = waiting_[lane];
+      for (std::size_t c = 0; c < 3; ++c) {
+        Index& first = first_[place_[face[c]]];
+        Index at = first;
+        for (int seen = 0; at != kNoIndex && sums_[at].mask != mask && ++seen < kMostMasks;) at = sums_[at].next;
+        if (at == kNoIndex) at = first = append(sums_, Sum{mask, first});
+        sums_[at].normal += batch_.weighted_normal(lane, c);
+      }
     }
+    waiting_count_ = 0;
   }
 
   /// Not of unit length.
@@ -70,6 +110,9 @@ class Smoother {
   std::vector<Index> place_;
   std::vector<Index> first_;
   std::vector<Sum> sums_;
+  FaceBatch batch_;
+  std::array<std::pair<Face, std::uint32_t>, FaceBatch::kSize> waiting_{};
+  std::size_t waiting_count_ = 0;
 };
 
 /// A flagged face that crosses the texture's seam gets its low corners moved past it.
@@ -94,6 +137,7 @@ class MeshBuilder {
           std::ranges::all_of(face, [&](Index i) { return i < points_.size() && is_finite(points_[i]); }))
         smoother_.add(face, mask(f));
     }
+    smoother_.flush();
     first_vertex_.assign(points_.size(), kNoIndex);
   }
 
@@ -161,17 +205,12 @@ class MeshBuilder {
   std::vector<Index> first_vertex_;
 };
 
-}  // namespace
+using Parts = std::vector<std::pair<const StoredMaterial*, Primitive>>;
 
-Mesh build_mesh(const StoredMesh& stored, const dmat4& matrix, Materials& materials, Importer& importer) {
-  Mesh mesh{name_text(stored.name, importer)};
-  if (!stored.uvs.empty() && stored.uvs.size() < stored.points.size())
-    importer.warnings().add("filled in missing texture coordinates", mesh.name);
+Parts parts_by_material(const StoredMesh& stored, const dmat4& matrix, const Materials& materials) {
   std::vector<const StoredMaterial*> material_of(stored.faces.size());
   for (const auto& [name, faces] : stored.faces_by_material) {
     const StoredMaterial* material = materials.find(name);
-    if (!material && !faces.empty())
-      importer.warnings().add("faces name a material that is not there", name_text(name, importer));
     for (const std::uint16_t face : faces) {
       if (face < material_of.size()) material_of[face] = material;
     }
@@ -185,14 +224,41 @@ Mesh build_mesh(const StoredMesh& stored, const dmat4& matrix, Materials& materi
   }
 
   MeshBuilder builder(stored, matrix);
-  for (const auto& [material, faces] : faces_by_material) {
-    Primitive primitive = builder.primitive(faces, main_map(material));
+  Parts parts;
+  for (const auto& [material, faces] : faces_by_material)
+    parts.emplace_back(material, builder.primitive(faces, main_map(material)));
+  return parts;
+}
+
+Mesh mesh_of(const StoredMesh& stored, Parts parts, Materials& materials, Importer& importer) {
+  Mesh mesh{name_text(stored.name, importer)};
+  if (!stored.uvs.empty() && stored.uvs.size() < stored.points.size())
+    importer.warnings().add("filled in missing texture coordinates", mesh.name);
+  for (const auto& [name, faces] : stored.faces_by_material) {
+    if (!materials.find(name) && !faces.empty())
+      importer.warnings().add("faces name a material that is not there", name_text(name, importer));
+  }
+  for (auto& [material, primitive] : parts) {
     repair(primitive, mesh.name, importer.warnings());
     if (primitive.faces.empty()) continue;
     primitive.material = materials.scene_material(material, !stored.uvs.empty());
     mesh.primitives.push_back(std::move(primitive));
   }
   return mesh;
+}
+
+}  // namespace
+
+std::vector<Index> build_meshes(std::span<const PlacedMesh> placed, Materials& materials, Importer& importer) {
+  std::vector<Parts> parts(placed.size());
+  share_out(placed.size(),
+            [&](std::size_t i) { parts[i] = parts_by_material(*placed[i].stored, placed[i].matrix, materials); });
+  std::vector<Index> indices;
+  for (std::size_t i = 0; i < placed.size(); ++i) {
+    Mesh mesh = mesh_of(*placed[i].stored, std::move(parts[i]), materials, importer);
+    indices.push_back(mesh.primitives.empty() ? kNoIndex : append(importer.scene().meshes, std::move(mesh)));
+  }
+  return indices;
 }
 
 }  // namespace paddock::tds

@@ -1,7 +1,6 @@
 #include "paddock/formats/cfl/filters.h"
 
 #include <lzma.h>
-#include <zlib.h>
 
 #include <map>
 #include <memory>
@@ -9,6 +8,7 @@
 
 #include "paddock/io/byte_writer.h"
 #include "paddock/io/compression.h"
+#include "paddock/io/hash.h"
 
 namespace paddock::cfl {
 namespace {
@@ -54,8 +54,7 @@ Bytes undo_zlib(Cursor in, std::uint32_t size) {
     start.fail(fmt::format("the block holds {} bytes, not {}", own, size));
   in.skip(2, "the zlib header");
   Bytes bytes = inflate_exactly(in, size, Framing::raw);
-  if (in.remaining() == 4 &&
-      Cursor({}, in.rest(), 0, std::endian::big).u32("checksum") != adler32_z(1, bytes.data(), bytes.size())) {
+  if (in.remaining() == 4 && Cursor({}, in.rest(), 0, std::endian::big).u32("checksum") != adler0(bytes, 1)) {
     in.fail("the block's Adler-32 is wrong");
   }
   return bytes;

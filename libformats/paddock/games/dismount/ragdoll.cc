@@ -163,10 +163,10 @@ void import(Importer& importer) {
 /// The name does not end in .xml, so it is known by a Model that has Bodies.
 bool detect(const Probe& probe) {
   constexpr std::size_t kEnough = 16384;
-  if (probe.head.empty() || !std::ranges::count(probe.head.first(std::min<std::size_t>(probe.head.size(), 64)), '<'))
-    return false;
+  const auto start = probe.head.first(std::min<std::size_t>(probe.head.size(), 64));
+  if (std::ranges::count(start, '<') == 0 || !trim(decode_text(start, kWesternCodePage)).starts_with('<')) return false;
   const std::string text = fold_case(decode_text(probe.source.read_up_to(0, kEnough), kWesternCodePage));
-  return trim(text).starts_with('<') && text.find("<bodies", text.find("<model")) != std::string::npos;
+  return text.find("<bodies", text.find("<model")) != std::string::npos;
 }
 
 }  // namespace
