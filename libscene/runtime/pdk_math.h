@@ -74,11 +74,6 @@ static inline double pdk_sqrt(double value) {
   return root;
 }
 
-/* The cell that holds a coordinate given in cells, or the nearest. A NaN gives the first. */
-static inline uint32_t pdk_cell(float coordinate, uint32_t cells) {
-  return (uint32_t)(int32_t)pdk_min(pdk_max(coordinate, 0), (float)(int32_t)(cells - 1));
-}
-
 /* Whether the line from `origin` along `step` goes through the triangle or its edge. If so, `t` says where. */
 static inline int pdk_pierces(pdk_vec3 origin, pdk_vec3 step, const pdk_vec3 corners[3], double* t) {
   double sides[3];

@@ -48,11 +48,6 @@ void Importer::set_texture(Index material, std::optional<ImageJob> job, bool alp
   textures_.push_back({material, job ? append(jobs_, std::move(*job)) : kNoIndex, alpha_from_image});
 }
 
-void Importer::find_texture(Index material, bool alpha_from_image) {
-  const File* image = find("texture", scene().materials[material].texture);
-  set_texture(material, image ? std::optional(image_job(*image)) : std::nullopt, alpha_from_image);
-}
-
 Index Importer::add_frame(Index material, std::optional<ImageJob> job) {
   const Index frame = append(scene().materials[material].frames, ImagePtr()) + 1;
   set_texture(material, std::move(job));

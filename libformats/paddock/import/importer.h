@@ -52,8 +52,6 @@ class Importer {
   /// Gives a material its image when the import ends; with no job, or a damaged image, the placeholder. If
   /// `alpha_from_image`, an opaque material takes the alpha mode that the pixels call for.
   void set_texture(Index material, std::optional<ImageJob> job, bool alpha_from_image = false);
-  /// Finds the material's `texture` by name, and sets it.
-  void find_texture(Index material, bool alpha_from_image = false);
   /// Likewise for one of the maps of a material that has a Finish. A map that cannot be read is left out.
   void set_map(Index material, MapKind kind, ImageJob job) {
     textures_.push_back({material, append(jobs_, std::move(job)), false, kind});
