@@ -221,6 +221,7 @@ struct pdk_scene {
 
 /* NULL for an index out of range. */
 static inline const void* pdk_record_at(const pdk_scene* scene, int table, uint32_t index) {
+  /* NOLINTNEXTLINE(modernize-use-nullptr): this is C. */
   return index < scene->tables[table].count ? PDK_RECORD(void, scene, table, index) : NULL;
 }
 

@@ -230,7 +230,7 @@ Parts parts_by_material(const StoredMesh& stored, const dmat4& matrix, const Mat
   return parts;
 }
 
-Mesh mesh_of(const StoredMesh& stored, Parts parts, Materials& materials, Importer& importer) {
+Mesh mesh_of(const StoredMesh& stored, Parts& parts, Materials& materials, Importer& importer) {
   Mesh mesh{name_text(stored.name, importer)};
   if (!stored.uvs.empty() && stored.uvs.size() < stored.points.size())
     importer.warnings().add("filled in missing texture coordinates", mesh.name);
@@ -255,7 +255,7 @@ std::vector<Index> build_meshes(std::span<const PlacedMesh> placed, Materials& m
             [&](std::size_t i) { parts[i] = parts_by_material(*placed[i].stored, placed[i].matrix, materials); });
   std::vector<Index> indices;
   for (std::size_t i = 0; i < placed.size(); ++i) {
-    Mesh mesh = mesh_of(*placed[i].stored, std::move(parts[i]), materials, importer);
+    Mesh mesh = mesh_of(*placed[i].stored, parts[i], materials, importer);
     indices.push_back(mesh.primitives.empty() ? kNoIndex : append(importer.scene().meshes, std::move(mesh)));
   }
   return indices;
