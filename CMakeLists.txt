@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(paddock VERSION 0.1.0 LANGUAGES C DESCRIPTION "Turns old games into tagged, drivable scenes")
+project(paddock VERSION 0.2.0 LANGUAGES C DESCRIPTION "Turns old games into tagged, drivable scenes")
 
 # A project that includes this one gets the runtime and the simulation alone, which need nothing but a C compiler.
 option(PADDOCK_PIPELINE "Build the programs and the C++ library as well as the runtime" ${PROJECT_IS_TOP_LEVEL})

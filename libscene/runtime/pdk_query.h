@@ -101,7 +101,8 @@ static ALWAYS_INLINE uint32_t pdk_blocks_near(const pdk_scene* scene, pdk_f4 low
   for (uint32_t count = 0;; patch.row += patch.stride) {
     const uint32_t start = patch.row[0], length = patch.row[patch.columns] - start;
     if (length > PDK_LONGEST_RUN) return PDK_NONE;
-    for (const pdk_entry *entry = entries + start, *end = entry + length; entry != end; ++entry) {
+    for (size_t at = start; at != (size_t)start + length; ++at) {
+      const pdk_entry* entry = entries + at;
       blocks[count] = entry->link & PDK_PLACE;
       count += (uint32_t)(pdk_entry_meets(entry, &patch) & ((entry->link & link_tags) != 0));
     }

@@ -260,8 +260,8 @@ static ALWAYS_INLINE int cast_ray(const pdk_scene* scene, pdk_vec3 origin, pdk_v
   for (;; patch.row += patch.stride) {
     const uint32_t first = patch.row[0], length = patch.row[patch.columns] - first;
     if (length > PDK_LONGEST_RUN) return cast_through_tree(scene, start, step, max_t, filter, hit);
-    for (const pdk_entry *entry = PDK_TABLE(pdk_entry, scene, PDK_ENTRIES) + first, *stop = entry + length;
-         entry != stop; ++entry) {
+    for (size_t at = first; at != (size_t)first + length; ++at) {
+      const pdk_entry* entry = PDK_TABLE(pdk_entry, scene, PDK_ENTRIES) + at;
       if (!(entry->link & wanted.link_tags) || !pdk_entry_meets(entry, &patch)) continue;
       const pdk_block* block = PDK_TABLE(pdk_block, scene, PDK_BLOCKS) + (entry->link & PDK_PLACE);
       const pdk_block* const blocks[2] = {block, block};
@@ -277,7 +277,8 @@ static ALWAYS_INLINE int cast_ray(const pdk_scene* scene, pdk_vec3 origin, pdk_v
 static NEVER_INLINE uint32_t cast_one_by_one(const pdk_scene* scene, const pdk_vec3 origins[4], pdk_vec3 direction,
                                              float max_t, const pdk_filter* filter, pdk_hit hits[4]) {
   uint32_t found = 0;
-  for (int i = 0; i < 4; ++i) found |= (uint32_t)cast_ray(scene, origins[i], direction, max_t, filter, &hits[i]) << i;
+  for (int i = 0; i < 4; ++i)
+    found |= (uint32_t)cast_ray(scene, origins[i], direction, max_t, filter, hits ? &hits[i] : NULL) << i;
   return found;
 }
 
@@ -325,7 +326,7 @@ static ALWAYS_INLINE uint32_t cast_four_rays(const pdk_scene* scene, const pdk_v
     }
   }
   uint32_t found = 0;
-  for (int i = 0; i < 4; ++i) found |= (uint32_t)finish(scene, best[i], starts[i], step, &hits[i]) << i;
+  for (int i = 0; i < 4; ++i) found |= (uint32_t)finish(scene, best[i], starts[i], step, hits ? &hits[i] : NULL) << i;
   return found;
 }
 

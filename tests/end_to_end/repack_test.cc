@@ -86,6 +86,18 @@ TEST_F(Repack, AWholeConvertedGameHoldsNoChange) {
   EXPECT_THAT(outcome.err, HasSubstr("nothing in"));
 }
 
+TEST_F(Repack, OfTwoFilesForOneEntryTheFirstByNameIsUsed) {
+  const Pixels red(4, 4, {255, 0, 0, 255}), blue(4, 4, {0, 0, 255, 255});
+  const fs::path archive =
+      dir.put("a.rho", rho::write("a.rho", 1, std::array{NamedBytes{"t.tga", encode_tga(Pixels(4, 4))}}));
+  dir.put("changes/t.png", encode_png(red));
+  dir.put("changes/t.tga.png", encode_png(blue));
+  const Outcome outcome = repack(archive);
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("t.png changes the same entry, and is used instead"));
+  EXPECT_EQ(decode_image(entries_of(dir / "out/a.rho").at("t.tga"), "t.tga"), red);
+}
+
 TEST_F(Repack, UndoesConversionsAndUpdatesTheListOfArchives) {
   const Pixels grey(8, 4, {9, 9, 9, 255}), red(16, 8, {255, 0, 0, 255});
   Bytes dds = encode_dds(grey, DdsFormat::dxt3);

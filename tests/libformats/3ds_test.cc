@@ -100,6 +100,22 @@ TEST(Tds, SmoothingGoesByPositionAndSharedBits) {
   EXPECT_THAT(ridge_normal({0, 1}), IsNear(glm::normalize(vec3(1, 1, 0)), 1e-4));
 }
 
+TEST(Tds, FacesBackToBackKeepTheirOwnNormals) {
+  const std::vector<vec3> corners{{0.1, 0.3, 0.7}, {3.3, 0.9, 1.1}, {1.7, 2.9, 0.2}};
+  tds::StoredMesh mesh{.name = "leaf"};
+  for (const int corner : {0, 1, 2, 2, 1, 0}) mesh.points.push_back(corners[corner]);
+  mesh.faces = {{{0, 1, 2}}, {{3, 4, 5}}};
+  mesh.smoothing = {1, 1};
+  const TempDir dir;
+  const Primitive leaf = import(dir, {.meshes = {mesh}}).meshes.at(0).primitives.at(0);
+  ASSERT_EQ(leaf.faces.size(), 2U);
+  for (const Face& face : leaf.faces) {
+    const vec3 own =
+        glm::normalize(area_normal({leaf.positions[face[0]], leaf.positions[face[1]], leaf.positions[face[2]]}));
+    for (const Index corner : face) EXPECT_THAT(leaf.normals.at(corner), IsNear(own, 1e-4));
+  }
+}
+
 TEST(Tds, MapsArePlacedAndOpacityIsMergedIntoAlpha) {
   const TempDir dir;
   dir.put("models/wood.png", encode_png(Pixels(1, 1, {200, 100, 50, 255})));

@@ -42,6 +42,7 @@ static unsigned long query(const pdk_scene* scene) {
         box.centre, corner, {corner.x + 1, corner.y + 0.5f, corner.z}, {corner.x, corner.y + 0.5f, corner.z + 1}};
     const pdk_vec3 down = {0.1f, -1, 0.05f};
     const uint32_t four = pdk_cast_four_rays(scene, tops, down, 1, &filter, hits);
+    if (pdk_cast_four_rays(scene, tops, down, 1, &filter, NULL) != four) exit(2);
     for (uint32_t ray = 0; ray < 4; ++ray) {
       const int hit = pdk_cast_ray(scene, tops[ray], down, 1, &filter, &hits[4]);
       if (hit != (int)(four >> ray & 1) ||

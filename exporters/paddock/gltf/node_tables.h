@@ -12,7 +12,8 @@ namespace paddock {
 std::string extras_text(const Json& extras);
 
 /// Takes the nodes and meshes out of `model`, and returns them as members of a JSON object, each after a comma. There
-/// are thousands, and tinygltf would build a second tree of them before it wrote any.
+/// are thousands, and tinygltf would build a second tree of them before it wrote any. Only the members that GltfBuilder
+/// sets are written.
 std::string take_node_tables(tinygltf::Model& model);
 
 }  // namespace paddock

@@ -121,9 +121,19 @@ class ChangeFinder {
     }
   }
 
+  /// Of two files that change one entry, the first by name is used, and the other is a failure.
   std::vector<ChangedFile> take() {
+    std::map<std::string, ChangedFile> changed;
+    for (auto& [target, rivals] : claims_) {
+      auto& [label, claim] = *rivals.begin();
+      for (auto other = std::next(rivals.begin()); other != rivals.end(); ++other)
+        session_.fail(Error(other->first, fmt::format("{} changes the same entry, and is used instead", label)));
+      const File& file = *claim.member->file;
+      changed.try_emplace(target.first, ChangedFile{&file, is_loose(file) ? claim.member->path : Path()})
+          .first->second.changes.push_back(std::move(claim.change));
+    }
     std::vector<ChangedFile> files;
-    for (auto& [key, file] : changed_) {
+    for (auto& [key, file] : changed) {
       std::ranges::sort(file.changes, {}, [](const EntryChange& change) { return change.entry.path; });
       files.push_back(std::move(file));
     }
@@ -145,15 +155,15 @@ class ChangeFinder {
   }
 
   bool is_as_converted(const Format& format, const File& file, const Source& edited) const {
-    std::optional<Converted> converted;
-    Problems().attempt([&] { converted = format.convert(*file.open(), options_); });
-    if (!converted) return false;
-    if (!format.picture) return converted->bytes.size() == edited.size() && converted->bytes == edited.read_all();
-    // Another version or another processor makes another PNG of the same pixels.
     bool is_same = false;
     Problems().attempt([&] {
-      is_same = is_png(edited.read_up_to(0, kPngSignature.size())) && is_png(converted->bytes) &&
-                decode_png(edited.read_all(), edited.name()) == decode_png(converted->bytes, file.label());
+      if (format.picture) {
+        // Another version or another processor makes another PNG of the same pixels.
+        is_same = !has_extension_among(file.name(), "png") && is_png(edited.read_up_to(0, kPngSignature.size())) &&
+                  decode_png(edited.read_all(), edited.name()) == format.picture(*file.open());
+      } else if (const std::optional<Converted> converted = format.convert(*file.open(), options_)) {
+        is_same = converted->bytes.size() == edited.size() && converted->bytes == edited.read_all();
+      }
     });
     return is_same;
   }
@@ -214,11 +224,13 @@ class ChangeFinder {
     const std::lock_guard lock(mutex_);
     const std::string entry =
         change.index ? std::to_string(*change.index) : "+" + fold_case(join(change.entry.path, "/"));
-    if (const auto [other, is_new] = origins_.try_emplace({name, entry}, label); !is_new)
-      throw Error(label, fmt::format("{} changes the same entry, and only one of the two is used", other->second));
-    changed_.try_emplace(name, ChangedFile{&file, is_loose(file) ? member.path : Path()})
-        .first->second.changes.push_back(std::move(change));
+    claims_[{name, entry}].emplace(label, Claim{&member, std::move(change)});
   }
+
+  struct Claim {
+    const ListedFile* member;
+    EntryChange change;
+  };
 
   Session& session_;
   const ReadOptions& options_;
@@ -227,8 +239,8 @@ class ChangeFinder {
   std::map<std::string, const ListedFile*> by_path_, by_folder_;
   std::multimap<std::string, const ListedFile*> by_stem_;
   std::mutex mutex_;
-  std::map<std::string, ChangedFile> changed_;
-  std::map<std::pair<std::string, std::string>, std::string> origins_;
+  /// By the archive and its entry, and then by the file that asks for the change.
+  std::map<std::pair<std::string, std::string>, std::multimap<std::string, Claim>> claims_;
 };
 
 }  // namespace

@@ -48,21 +48,25 @@ void share_out(std::size_t count, const std::function<void(std::size_t)>& work) 
   const auto retire = [&] {
     if (--working > 0) ++crew->idle_;
   };
+  std::atomic<std::size_t> starting = 0;
   const auto help = [&] {
     current_crew = crew;
+    --starting;
     for (std::size_t i = next++; i < count; i = next++) attempt(i);
     retire();
   };
 
   std::vector<std::jthread> helpers;
   for (std::size_t i = next++; i < count; i = next++) {
-    while (crew && next + helpers.size() < count && crew->borrow()) {
+    while (crew && next + starting < count && crew->borrow()) {
       try {
         ++working;
+        ++starting;
         helpers.emplace_back(help);
       } catch (const std::exception&) {
         // The system has no more threads to give, so the crew stays one short.
         --working;
+        --starting;
       }
     }
     attempt(i);

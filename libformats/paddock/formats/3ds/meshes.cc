@@ -88,17 +88,18 @@ class Smoother {
     waiting_count_ = 0;
   }
 
-  /// Not of unit length.
+  /// Not of unit length. It is zero where faces lie back to back, so that repair() takes a face's own.
   vec3 normal(Index point, std::uint32_t mask) const {
     vec3 sum(0);
     for (Index at = first_[place_[point]]; at != kNoIndex; at = sums_[at].next)
       sum += sums_[at].normal * static_cast<float>((sums_[at].mask & mask) != 0);
-    return sum;
+    return glm::dot(sum, sum) < kRoundingNoise * kRoundingNoise ? vec3(0) : sum;
   }
 
  private:
   /// Bounds the work at one position. Real meshes have a handful.
   static constexpr int kMostMasks = 64;
+  static constexpr float kRoundingNoise = 1e-3F;
 
   struct Sum {
     std::uint32_t mask;
