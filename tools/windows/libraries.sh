@@ -74,10 +74,10 @@ build_libmd() {
   by_hand libmd md source/include -I. source/src/{md5,sha2}.c
 }
 
-# Its plain C, which needs no assembler.
 build_libisal() {
-  by_hand libisal isa-l source/include -Isource/igzip source/crc/crc_base{,_aliases}.c source/igzip/{adler32_base,encode_df,flatten_ll}.c \
-    source/igzip/{huff_codes,hufftables_c,proc_heap_base}.c source/igzip/igzip{,_base,_base_aliases,_icf_base,_icf_body,_inflate}.c
+  make -C source -f Makefile.unx -j "$(nproc)" arch=mingw host_cpu=x86_64 AS=nasm CC=x86_64-w64-mingw32-gcc-posix units='crc igzip' lib
+  install -D source/include/*.h -t "$prefix/include/isa-l"
+  cp source/bin/isa-l.a "$prefix/lib/libisa-l.a"
   pc_file libisal "-I\"$prefix/include\"" -lisa-l
 }
 
