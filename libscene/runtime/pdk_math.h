@@ -7,9 +7,12 @@
 
 #include "pdk_internal.h"
 
-/* Faces that share a corner must round it alike. GCC has no such pragma, but does not fuse under -std=c99. */
-#ifdef __clang__
+/* Faces that share a corner must round it alike. So a multiplication and an addition must not be fused, as GCC does by
+ * default where the processor can. */
+#if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__) && (defined(__FP_FAST_FMAF) || defined(__FP_FAST_FMA))
+#pragma GCC optimize("fp-contract=off")
 #endif
 
 #if defined(__GNUC__)

@@ -7,9 +7,12 @@
 
 #include "paddock_sim.h"
 
-/* A race must repeat wherever it is compiled. GCC has no such pragma, but does not fuse under -std=c99. */
-#ifdef __clang__
+/* A race must repeat wherever it is compiled. So a multiplication and an addition must not be fused, as GCC does by
+ * default where the processor can. */
+#if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__) && (defined(__FP_FAST_FMAF) || defined(__FP_FAST_FMA))
+#pragma GCC optimize("fp-contract=off")
 #endif
 
 #define SIM_PI 3.14159265358979323846

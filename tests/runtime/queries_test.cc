@@ -251,6 +251,20 @@ TEST(Queries, TheVectorAndScalarPathsGiveTheSameBits) {
   EXPECT_THAT(run({kBinaryDir / "answers-scalar", dir / "small.pdk"}).out, HasSubstr("PDK_WITH_ZLIB"));
 }
 
+TEST(Queries, CopiedSourcesGiveTheSameBitsWhereGccWouldFuseMultiplications) {
+  REQUIRE_RELEASE_BUILD();
+  if (run({"grep", "-qw", "fma", "/proc/cpuinfo"}).status != 0) GTEST_SKIP() << "this processor has no FMA";
+  const TempDir dir;
+  ASSERT_EQ(paddock({"pack", dir.put_demo_game(), "--collision-only", "-o", dir / "a.pdk"}).status, 0);
+  // The test's own program must ask the same questions as the other build of it.
+  const std::string runtime = kSourceDir / "libscene/runtime";
+  expect_succeeds({"gcc", "-std=c99", "-c", "-I", runtime, kSourceDir / "tests/runtime/answers.c", "-o", dir / "a.o"});
+  std::vector<std::string> command{"gcc", "-O2", "-mfma", dir / "a.o", "-o", dir / "answers"};
+  std::ranges::copy(files_under(runtime, ".c"), std::back_inserter(command));
+  expect_succeeds(command);
+  EXPECT_EQ(run({dir / "answers", dir / "a.pdk"}).out, run({kBinaryDir / "answers-vector", dir / "a.pdk"}).out);
+}
+
 TEST(Queries, AHitKnowsItsFaceAndFiltersByTagAndClass) {
   Scene scene = scene_of({{"ice", kFloor}, {"road", kFloor}, {"wall", kWall}});
   scene.nodes[0].transform.translation.y = 1;
