@@ -40,6 +40,19 @@ TEST(Autopilot, LapsWithEveryHandling) {
   EXPECT_EQ(times.size(), 3U);
 }
 
+TEST(Autopilot, LapsAsFastAtAnyScaleWithTheHandlingOfClasses) {
+  const TempDir dir;
+  const fs::path game = dir.put_demo_game();
+  const auto lap_at = [&](const char* scale) {
+    paddock({"pack", game, "--only", "meadow_R01", "--collision-only", "--scale", scale, "-o", dir / "a.pdk"});
+    return paddock_drive({dir / "a.pdk", "--handling", "classes", "--autopilot", "--headless", "--json", "--laps", "1"})
+        .json()["lap_times"]
+        .at(0)
+        .get<double>();
+  };
+  EXPECT_NEAR(lap_at("10"), lap_at("1"), 1);
+}
+
 TEST(Autopilot, LapsAllTheSampleTracksWithoutARespawn) {
   REQUIRE_SAMPLES();
   const Outcome outcome = paddock({"check", samples_dir() / "kartrider/game", "--drive"});

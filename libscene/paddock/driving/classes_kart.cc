@@ -17,15 +17,25 @@ float approach(float value, float target, float most) { return value + std::clam
 
 }  // namespace
 
-ClassesKart::ClassesKart(const Track& track, vec2 half_size, const Pose& pose)
-    : track_(&track), half_size_(half_size), pose_(pose) {
+ClassesKart::ClassesKart(const Track& track, vec2 half_size, float metre, const Pose& pose)
+    : track_(&track), metre_(metre), half_size_(half_size / metre), pose_(pose) {
+  pose_.position /= metre;
   pose_.up = kUp;
   pose_.forward = normalize_or(level(pose.forward), {0, 0, 1});
   // A centre line may run a little under its road.
-  if (const auto ground = track.scene().cast_ray(to_pdk(pose.position + 2.0F * kUp), {0, -1, 0}, 4, kWheelFilter)) {
+  if (const auto ground = cast_wheel_ray(pose_.position + 2.0F * kUp, {0, -1, 0}, 4)) {
     pose_.position = from_pdk(ground->point);
     lean_towards(upward(*ground), 1);
   }
+}
+
+std::optional<pdk_hit> ClassesKart::cast_wheel_ray(vec3 from, vec3 direction, float length) const {
+  std::optional<pdk_hit> hit =
+      track_->scene().cast_ray(to_pdk(from * metre_), to_pdk(direction), length * metre_, kWheelFilter);
+  if (!hit) return hit;
+  hit->t /= metre_;
+  hit->point = to_pdk(from_pdk(hit->point) / metre_);
+  return hit;
 }
 
 void ClassesKart::step(const Controls& controls) {
@@ -37,11 +47,12 @@ void ClassesKart::step(const Controls& controls) {
     velocity_.y -= kGravity * kStep;
     lean_towards(kUp, 2 * kStep);
   }
-  if (pdk_water_depth(track_->scene(), to_pdk(pose_.position + 0.1F * kUp)) > 0) velocity_ *= 1 - kWaterDrag * kStep;
+  if (pdk_water_depth(track_->scene(), to_pdk((pose_.position + 0.1F * kUp) * metre_)) > 0)
+    velocity_ *= 1 - kWaterDrag * kStep;
   collide();
   if (const float speed = glm::length(velocity_); speed > kFastest) velocity_ *= kFastest / speed;
   pose_.position += velocity_ * kStep;
-  is_lost_ = is_lost_ || !(pose_.position.y > track_->bounds().min.y - 20);
+  is_lost_ = is_lost_ || !(pose_.position.y > track_->bounds().min.y / metre_ - 20);
 }
 
 std::optional<Surface> ClassesKart::stand_on_wheels() {
@@ -52,7 +63,7 @@ std::optional<Surface> ClassesKart::stand_on_wheels() {
   for (const vec2 corner : {vec2(-1, -1), vec2(1, -1), vec2(-1, 1), vec2(1, 1)}) {
     const vec2 offset = 0.8F * corner * half_size_;
     const vec3 top = pose_.position + left() * offset.x + pose_.forward * offset.y + 0.5F * pose_.up;
-    const auto hit = track_->scene().cast_ray(to_pdk(top), to_pdk(-pose_.up), 1, kWheelFilter);
+    const auto hit = cast_wheel_ray(top, -pose_.up, 1);
     if (!hit) continue;
     const Surface& surface = track_->surface(*hit);
     under = {under.grip + surface.grip, under.drag + surface.drag, under.boosts || surface.boosts,
@@ -104,9 +115,9 @@ void ClassesKart::drive(const Controls& controls, const Surface& surface) {
 }
 
 void ClassesKart::collide() {
-  const pdk_box body{to_pdk(pose_.position + pose_.up),
+  const pdk_box body{to_pdk((pose_.position + pose_.up) * metre_),
                      {to_pdk(left()), to_pdk(pose_.up), to_pdk(pose_.forward)},
-                     {half_size_.x, 0.7F, half_size_.y}};
+                     to_pdk(vec3(half_size_.x, 0.7F, half_size_.y) * metre_)};
   crash_ = 0;
   std::array<pdk_hit, 32> found;
   const std::uint32_t count = pdk_box_contacts(track_->scene(), &body, nullptr, found.data(), found.size());

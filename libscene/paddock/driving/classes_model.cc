@@ -8,9 +8,10 @@ class ClassesVehicle final : public Vehicle {
  public:
   ClassesVehicle(const Track& track, const RaceSetup& setup)
       : track_(track),
+        metre_(setup.vehicle.metre),
         half_size_(setup.vehicle.half_size),
         start_(setup.start ? pose_from(setup.start->position, setup.start->orientation) : track.start(setup.slot)),
-        kart_(track, half_size_, start_),
+        kart_(track, half_size_, metre_, start_),
         is_free_(setup.start.has_value()) {
     constexpr int kCountdownMs = 3000;
     if (setup.start) kart_.push(setup.start->velocity);
@@ -46,22 +47,22 @@ class ClassesVehicle final : public Vehicle {
   void set_parameter(const std::string& /*name*/, float /*value*/) override {}
 
   void watch(Show& show, int ms) override {
-    const Pose& pose = kart_.pose();
+    const Pose pose = kart_.pose();
     const float lag = ms == 0 ? 0 : std::exp(-0.008F * static_cast<float>(ms));
     heading_ = normalize_or(glm::mix(pose.forward, heading_, lag), pose.forward);
     const vec3 back = 1.2F * kUp - 6.0F * heading_;
-    show.camera = {pose.position + 1.7F * kUp + back, -glm::normalize(back)};
+    show.camera = {pose.position + (1.7F * kUp + back) * metre_, -glm::normalize(back)};
     show.vertical_fov = 1.05F;
-    show_kart_frame(show, half_size_, 1);
+    show_kart_frame(show, half_size_, metre_);
     const glm::mat4x3 to_world(glm::cross(pose.up, pose.forward), pose.up, pose.forward, pose.position);
     for (ShownWheel& wheel : show.wheels) {
       const auto hit =
           track_.scene().cast_ray(to_pdk(to_world * vec4(wheel.mount, 1)), to_pdk(-pose.up), wheel.ray, kWheelFilter);
       wheel.triangle = hit ? hit->triangle : PDK_NONE;
-      wheel.compression = hit ? 1 - hit->t : 0;
+      wheel.compression = hit ? 1 - hit->t / metre_ : 0;
     }
     show_plain_sounds(show, status_, abilities());
-    show.revs = saturate(glm::length(status_.velocity) / 70);
+    show.revs = saturate(glm::length(status_.velocity) / (70 * metre_));
   }
 
   Readings readings() const override {
@@ -69,9 +70,16 @@ class ClassesVehicle final : public Vehicle {
   }
 
   Abilities abilities() const override {
-    return {.half_size = half_size_, .kerb = 0.3F, .top_speed = 45, .braking = kGrip / 2, .gravity = kGravity};
+    return {.metre = metre_,
+            .half_size = half_size_,
+            .kerb = 0.3F * metre_,
+            .top_speed = 45 * metre_,
+            .braking = kGrip / 2 * metre_,
+            .gravity = kGravity * metre_};
   }
-  float turning_radius(float speed) const override { return std::max(3.0F, speed * speed / (0.7F * kGrip)); }
+  float turning_radius(float speed) const override {
+    return std::max(3 * metre_, speed * speed / (0.7F * kGrip * metre_));
+  }
   float grip_on(std::uint32_t triangle) const override {
     return track_.surface({.material_class = verdict_of(track_.scene(), triangle).material_class}).grip;
   }
@@ -83,8 +91,8 @@ class ClassesVehicle final : public Vehicle {
     status_.yaw_rate = angle_between(before.forward, kart_.pose().forward) / kStep;
     status_.crash = std::max(status_.crash, kart_.crash());
     if (is_free_) return 0;
-    std::uint32_t events = pdk_race_move(track_.scene(), &status_.race, to_pdk(before.position + kUp),
-                                         to_pdk(kart_.pose().position + kUp));
+    std::uint32_t events = pdk_race_move(track_.scene(), &status_.race, to_pdk(before.position + kUp * metre_),
+                                         to_pdk(kart_.pose().position + kUp * metre_));
     const std::uint32_t warp = status_.race.lap > 0 ? pdk_warp_target(track_.scene(), &status_.race) : PDK_NONE;
     if (warp != PDK_NONE) {
       events |= PDK_WARPED | pdk_race_set_gate(track_.scene(), &status_.race, warp);
@@ -98,7 +106,7 @@ class ClassesVehicle final : public Vehicle {
 
   void return_to_gate() {
     const pdk_pose* pose = status_.race.lap > 0 ? pdk_respawn_pose(track_.scene(), &status_.race) : nullptr;
-    kart_ = ClassesKart(track_, half_size_, pose ? from_pdk(*pose) : start_);
+    kart_ = ClassesKart(track_, half_size_, metre_, pose ? from_pdk(*pose) : start_);
   }
 
   void respawn() {
@@ -117,6 +125,7 @@ class ClassesVehicle final : public Vehicle {
   }
 
   const Track& track_;
+  float metre_;
   vec2 half_size_;
   Pose start_;
   ClassesKart kart_;
@@ -131,9 +140,12 @@ class ClassesVehicle final : public Vehicle {
 const Model kClassesModel{
     .defaults = [] { return Parameters(); },
     .setup =
-        [](const Track& /*track*/, const pdk_scene* vehicle) {
+        [](const Track& track, const pdk_scene* vehicle) {
           const pdk_kart* kart = vehicle ? pdk_get_kart(vehicle) : nullptr;
-          return VehicleSetup{Handling::classes, kart ? vec2(kart->half_width, kart->half_length) : kDefaultHalfSize};
+          const vec2 half_size =
+              kart ? vec2(kart->half_width, kart->half_length) / metre_of(vehicle) : kDefaultHalfSize;
+          return VehicleSetup{
+              .handling = Handling::classes, .half_size = half_size * track.metre(), .metre = track.metre()};
         },
     .make = [](const Track& track, const RaceSetup& setup) -> std::unique_ptr<Vehicle> {
       return std::make_unique<ClassesVehicle>(track, setup);

@@ -53,6 +53,7 @@ struct VehicleSetup {
   Handling handling = Handling::classes;
   vec2 half_size{0};  ///< Width and length.
   Parameters parameters;
+  float metre = 1;  ///< For the handling `classes`, in the pack's units. The games' own ask the track.
 };
 
 /// From a vehicle's scene, or without one the handling's usual vehicle.

@@ -57,7 +57,11 @@ Words parameter_names() {
 
 VehicleSetup read_vehicle(const Value& object) {
   VehicleSetup vehicle;
-  for (const auto& [key, value] : object.members({"half_width", "half_length", "parameters"})) {
+  for (const auto& [key, value] : object.members({"half_width", "half_length", "metre", "parameters"})) {
+    if (key == "metre") {
+      vehicle.metre = read_float(value, 1e-9, 1e9);
+      continue;
+    }
     if (key != "parameters") {
       vehicle.half_size[key == "half_width" ? 0 : 1] = read_float(value, 1e-6, 1e6);
       continue;
@@ -166,8 +170,10 @@ std::string write_run(const Run& run) {
   Words parameters, events;
   for (const auto& [name, value] : vehicle.parameters)
     parameters.push_back(fmt::format("\n  \"{}\": {}", name, float_text(value)));
-  members.push_back(fmt::format(R"("vehicle": {{"half_width": {}, "half_length": {}, "parameters": {{{}}}}})",
-                                vehicle.half_size.x, vehicle.half_size.y, join(parameters, ",")));
+  members.push_back(fmt::format(R"("vehicle": {{"half_width": {}, "half_length": {}, {}"parameters": {{{}}}}})",
+                                vehicle.half_size.x, vehicle.half_size.y,
+                                vehicle.metre == 1 ? "" : fmt::format(R"("metre": {}, )", vehicle.metre),
+                                join(parameters, ",")));
   if (const std::optional<FreeStart>& start = run.setup.start) {
     members.push_back(fmt::format(
         R"("start": {{"position": [{}], "orientation": [{}, {}], "velocity": [{}], "angular_velocity": [{}]}})",
@@ -182,7 +188,8 @@ std::string write_run(const Run& run) {
 }
 
 bool is_run(ByteView head) {
-  return as_text(head).starts_with(R"({"version": )") && as_text(head).find("\"handling\"") != std::string_view::npos;
+  return as_text(head).starts_with(R"({"version": )") &&
+         as_text(head).substr(0, 64).find("\"handling\"") != std::string_view::npos;
 }
 
 std::string_view trace_header() {
