@@ -3,6 +3,8 @@ paddock_layer(scene paddock/scene USES base runtime)
 paddock_layer(passes paddock/passes USES scene)
 paddock_layer(typed paddock/typed USES base PUBLIC nlohmann_json::nlohmann_json)
 paddock_layer(classify paddock/classify USES passes PRIVATE paddock_typed)
+paddock_layer(compare paddock/compare USES passes)
+paddock_layer(restore paddock/restore USES classify compare)
 paddock_layer(audit paddock/audit USES passes)
 paddock_layer(driving paddock/driving USES passes sim)
 

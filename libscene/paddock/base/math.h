@@ -10,6 +10,7 @@
 #include <glm/ext/quaternion_trigonometric.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/quaternion.hpp>
+#include <glm/mat3x2.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/trigonometric.hpp>
@@ -32,6 +33,9 @@ using glm::vec4;
 /// A place in one of a Scene's arrays.
 using Index = std::uint32_t;
 constexpr Index kNoIndex = std::numeric_limits<Index>::max();
+
+/// An affine map of texture coordinates.
+using UvMatrix = glm::mat3x2;
 
 using Triangle = std::array<vec3, 3>;
 
@@ -63,6 +67,10 @@ struct Bounds {
   void add(vec3 point) {
     min = glm::min(min, point);
     max = glm::max(max, point);
+  }
+  void add(const Bounds& other) {
+    min = glm::min(min, other.min);
+    max = glm::max(max, other.max);
   }
 };
 

@@ -14,6 +14,9 @@
 namespace paddock {
 namespace {
 
+/// The time to compare two words grows with the product of their lengths.
+constexpr std::size_t kLongestSpelling = 200;
+
 constexpr char32_t kReplacement = 0xFFFD;
 constexpr char32_t kInvalid = 0xFFFFFFFF;
 
@@ -159,13 +162,16 @@ bool Glob::matches_folded(std::string_view text) const {
   return pattern.find_first_not_of('*') == std::string_view::npos;
 }
 
+std::size_t spelling_distance(std::string_view a, std::string_view b) {
+  return edit_distance(code_points(a).substr(0, kLongestSpelling), code_points(b).substr(0, kLongestSpelling));
+}
+
 std::vector<std::string> nearest_words(std::string_view word, std::span<const std::string> candidates,
                                        std::size_t most) {
-  constexpr std::size_t kLongest = 200;
-  const std::u32string wanted = code_points(fold_case(word)).substr(0, kLongest);
+  const std::u32string wanted = code_points(fold_case(word)).substr(0, kLongestSpelling);
   std::vector<std::pair<std::size_t, std::size_t>> ranked;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const std::u32string candidate = code_points(fold_case(candidates[i])).substr(0, kLongest);
+    const std::u32string candidate = code_points(fold_case(candidates[i])).substr(0, kLongestSpelling);
     const std::u32string last_part = candidate.substr(candidate.rfind('/') + 1);
     const bool holds_word = wanted.size() > 2 && candidate.find(wanted) != std::u32string::npos;
     const std::size_t distance = std::min(edit_distance(wanted, candidate), edit_distance(wanted, last_part));

@@ -31,6 +31,8 @@ class Glob {
   std::string pattern_;
 };
 
+/// How many letters must be added, dropped or changed to make one of the other.
+std::size_t spelling_distance(std::string_view a, std::string_view b);
 /// Up to `most` of `candidates` that `word` may be a slip for, best first.
 std::vector<std::string> nearest_words(std::string_view word, std::span<const std::string> candidates,
                                        std::size_t most);

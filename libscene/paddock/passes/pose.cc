@@ -42,6 +42,12 @@ vec4 value_at(const Channel& channel, float seconds) {
              : glm::mix(from, channel.values[after], share);
 }
 
+void hold_until(Channel& channel, float seconds) {
+  if (channel.times.back() >= seconds) return;
+  channel.times.push_back(seconds);
+  channel.values.push_back(channel.values.back());
+}
+
 void take_first_frame(Scene& scene, const Animation& animation) {
   for (const Channel& channel : animation.channels) {
     const vec4 value = channel.values.front();

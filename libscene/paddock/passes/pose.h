@@ -6,6 +6,9 @@ namespace paddock {
 
 vec4 value_at(const Channel& channel, float seconds);
 
+/// Repeats the last key at `seconds`, if that is later. A channel can so keep its length in an animation of its own.
+void hold_until(Channel& channel, float seconds);
+
 /// Makes the animation's first frame the still, as far as nodes and moving textures go.
 void take_first_frame(Scene& scene, const Animation& animation);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 #include <tuple>
 
 namespace paddock {
@@ -109,21 +110,51 @@ bool repair(Influence& influence, std::size_t bone_count) {
   return is_whole && std::abs(total - 1) < 0.02F;
 }
 
-Primitive subset(const Primitive& primitive, std::span<const Index> faces) {
+Primitive with_vertices(const Primitive& primitive, const std::vector<Index>& kept) {
   Primitive result{.material = primitive.material, .hidden = primitive.hidden};
+  result.normals = gather(primitive.normals, kept);
+  gather_vertices(primitive, kept, result);
+  return result;
+}
+
+Primitive subset(const Primitive& primitive, std::span<const Index> faces) {
   std::vector<Index> new_place(primitive.positions.size(), kNoIndex);
   std::vector<Index> kept;
-  result.faces.reserve(faces.size());
+  std::vector<Face> renumbered;
+  renumbered.reserve(faces.size());
   for (const Index index : faces) {
     Face face = primitive.faces[index];
     for (Index& corner : face) {
       if (new_place[corner] == kNoIndex) new_place[corner] = append(kept, corner);
       corner = new_place[corner];
     }
-    result.faces.push_back(face);
+    renumbered.push_back(face);
   }
-  result.normals = gather(primitive.normals, kept);
-  gather_vertices(primitive, kept, result);
+  Primitive result = with_vertices(primitive, kept);
+  result.faces = std::move(renumbered);
+  return result;
+}
+
+std::vector<Index> twin_faces(const Primitive& primitive) {
+  std::set<Face> seen;
+  std::vector<Index> twins;
+  for (Index i = 0; i < primitive.faces.size(); ++i) {
+    Face corners = primitive.faces[i];
+    std::ranges::sort(corners);
+    if (!seen.insert(corners).second) twins.push_back(i);
+  }
+  return twins;
+}
+
+Primitive with_separate_twins(const Primitive& primitive) {
+  std::vector<Index> kept(primitive.positions.size());
+  std::iota(kept.begin(), kept.end(), 0);
+  std::vector<Face> faces = primitive.faces;
+  for (const Index twin : twin_faces(primitive)) {
+    for (Index& corner : faces[twin]) corner = append(kept, corner);
+  }
+  Primitive result = with_vertices(primitive, kept);
+  result.faces = std::move(faces);
   return result;
 }
 

@@ -37,6 +37,7 @@ struct Image {
   Pixels pixels;
   Bytes file;  ///< A whole PNG or JPEG.
   bool is_jpeg = false;
+  std::uint32_t fingerprint = 0;  ///< A hash of the pixels as they were read, whichever form is kept.
 };
 
 using ImagePtr = std::shared_ptr<const Image>;

@@ -6,6 +6,8 @@
 namespace paddock {
 namespace {
 
+constexpr std::string_view kPartMark = "@part";
+
 std::string escaped(std::string_view value) {
   std::string text;
   for (const char c : value) {
@@ -71,6 +73,10 @@ std::string tagged_name(std::string_view base, Attributes tags) {
   return without_brackets(std::string(base)) + ending();
 }
 
+bool all_tags_fit(const Attributes& tags) {
+  return parse_tagged_name(tagged_name("", tags)).tags.size() == tags.size();
+}
+
 std::string neutral_name(std::string name) {
   const std::string folded = fold_case(name);
   for (const std::string_view word : {"gate", "grid", "route", "paddock", "collision"}) {
@@ -78,6 +84,27 @@ std::string neutral_name(std::string name) {
       name.insert(0, 1, '_');
   }
   return tagged_name(name, {});
+}
+
+std::string plain_name(const std::string& name) {
+  constexpr std::string_view kUnnamed = "node";
+  const std::string plain = neutral_name(std::string(without_copy_number(name)));
+  // An export numbers the nodes that have no name.
+  return plain.starts_with(kUnnamed) && parse_number(plain.substr(kUnnamed.size())) ? "" : plain;
+}
+
+std::string part_name(std::string_view whole, std::size_t number) {
+  // Short enough for the mark to survive an export.
+  constexpr std::size_t kLongestStem = 40;
+  whole = whole.substr(0, kLongestStem);
+  while (!is_utf8(whole)) whole.remove_suffix(1);
+  return fmt::format("{}{}{}", whole, kPartMark, number);
+}
+
+bool is_part_name(std::string_view name) {
+  name = without_copy_number(name);
+  const std::size_t digits = name.find_last_not_of("0123456789") + 1;
+  return digits < name.size() && name.substr(0, digits).ends_with(kPartMark);
 }
 
 }  // namespace paddock

@@ -10,6 +10,7 @@
 #include "paddock/base/warnings.h"
 #include "paddock/scene/course.h"
 #include "paddock/scene/image.h"
+#include "paddock/scene/provenance.h"
 
 /// The one model that every format is read into. Right-handed, +Y up, counter-clockwise fronts (reversed under a
 /// mirroring transform, as in glTF), v = 0 at the top of an image, UTF-8 names. validate() states the invariants.
@@ -80,6 +81,12 @@ struct Material {
 
   bool operator==(const Material&) const = default;
 };
+
+/// Blender 5 cannot import a file in which the colour of such a material is animated, so an export for editing leaves
+/// that animation out.
+inline bool breaks_blender_if_tinted(const Material& material) {
+  return material.unlit && material.alpha_mode == AlphaMode::opaque;
+}
 
 using Face = std::array<std::uint32_t, 3>;
 
@@ -292,6 +299,7 @@ struct Scene {
   std::optional<Kart> kart;
   Attributes attributes;
   Warnings warnings;
+  Provenance provenance;
 };
 
 /// The built-in rules of the game that a scene came from, even by way of glTF.

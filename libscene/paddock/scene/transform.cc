@@ -69,6 +69,11 @@ dmat4 to_matrix(const Transform& transform) {
   return matrix;
 }
 
+UvMatrix uv_matrix(const UvTransform& transform) {
+  const float sine = std::sin(transform.rotation), cosine = std::cos(transform.rotation);
+  return {vec2(cosine, -sine) * transform.scale.x, vec2(sine, cosine) * transform.scale.y, transform.offset};
+}
+
 std::vector<dmat4> world_matrices(const Scene& scene) {
   std::vector<dmat4> matrices;
   matrices.reserve(scene.nodes.size());

@@ -16,6 +16,7 @@ dmat3 from_z_up(const dmat3& basis);
 dmat4 to_z_up_matrix();
 
 dmat4 to_matrix(const Transform& transform);
+UvMatrix uv_matrix(const UvTransform& transform);
 /// Each node's matrix to world space.
 std::vector<dmat4> world_matrices(const Scene& scene);
 inline bool mirrors(const dmat4& matrix) { return glm::determinant(dmat3(matrix)) < 0; }

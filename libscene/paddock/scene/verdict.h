@@ -61,6 +61,8 @@ struct Verdict {
   bool operator==(const Verdict&) const = default;
 };
 
+inline bool is_solid(const Verdict& verdict) { return verdict.tag != Tag::none || verdict.zero_area; }
+
 /// Faces of one primitive, under one node, that share a verdict.
 struct FaceGroup {
   Index node = 0;
