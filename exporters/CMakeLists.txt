@@ -13,7 +13,8 @@ if(PADDOCK_PIPELINE)
   bundle_site(paddock_site "${CMAKE_CURRENT_SOURCE_DIR}/paddock/site")
 endif()
 
-paddock_layer(pipeline paddock/pipeline USES gltf import pack report PRIVATE paddock_driving paddock_pack_reader paddock_registry)
+paddock_layer(pipeline paddock/pipeline USES gltf import pack report
+  PRIVATE paddock_driving paddock_pack_reader paddock_registry paddock_restore)
 
 # The installed C++ API. It is shared, so that its users need none of the development packages of what it is made of.
 if(WIN32)

@@ -4,7 +4,7 @@ paddock_layer(io paddock/io USES base
 paddock_layer(tree paddock/tree USES io scene)
 paddock_layer(images paddock/images USES io scene PRIVATE PNG::PNG JPEG::JPEG ${SQUISH_LIBRARY})
 paddock_layer(audio paddock/audio USES io)
-paddock_layer(import paddock/import USES tree images classify)
+paddock_layer(import paddock/import USES tree images classify compare)
 
 # A format knows no game.
 paddock_layer(3ds paddock/formats/3ds USES import)
@@ -20,7 +20,7 @@ paddock_layer(rho5 paddock/formats/rho5 USES import)
 paddock_layer(run paddock/formats/run USES driving io PRIVATE paddock_typed)
 
 paddock_layer(dismount paddock/games/dismount USES import)
-paddock_layer(kartrider paddock/games/kartrider USES ktrk one_s rho rho5)
+paddock_layer(kartrider paddock/games/kartrider USES ktrk one_s restore rho rho5)
 paddock_layer(mechanix paddock/games/mechanix USES omt)
 
 # Its users see the table, and none of the formats in it.

@@ -12,7 +12,7 @@ build_packages=(
 # For the report's scripts. A Node.js from elsewhere is as good, and conflicts with the distribution's.
 command -v npm >/dev/null || build_packages+=(nodejs npm ca-certificates)
 packaging_packages=(dpkg-dev file)
-test_packages=(blender python3-numpy libgtest-dev libgmock-dev make xauth xdotool xvfb "${packaging_packages[@]}")
+test_packages=(blender python3-numpy libgtest-dev libgmock-dev librapidcheck-dev make xauth xdotool xvfb "${packaging_packages[@]}")
 # shellcheck disable=SC2034
 bench_packages=(libbenchmark-dev libbullet-dev libembree-dev)
 

@@ -2,12 +2,16 @@
 
 #include "bench.h"
 #include "paddock/formats/3ds/3ds.h"
+#include "paddock/formats/one_s/one_s.h"
+#include "paddock/formats/rho/rho.h"
 #include "paddock/images/codecs.h"
 #include "paddock/output/whole_file.h"
 #include "paddock/pipeline/check.h"
 #include "paddock/pipeline/entries.h"
+#include "paddock/pipeline/export.h"
 #include "paddock/pipeline/inspect.h"
 #include "paddock/pipeline/pack.h"
+#include "paddock/pipeline/repack.h"
 #include "paddock/pipeline/report.h"
 
 // How the time of a job grows with its input, for the shapes of input that invite more than linear growth.
@@ -110,6 +114,29 @@ std::function<void()> folders_that_link_to_one_another(const fs::path& folder, i
   };
 }
 
+/// A track of one tree, and an edit in which that has been copied to `size` other places.
+std::function<void()> repack_of_moved_copies(const fs::path& folder, int size) {
+  const one_s::VertexData tree{.positions = face_at(vec3(0)), .indices = {0, 1, 2}};
+  one_s::Node original{.name = "tree", .vertices = &tree};
+  original.type = one_s::Class::ReTriList;
+  one_s::Node root{.name = "root", .children = {&original}};
+  write_whole_file(folder / "a.rho", rho::write("a.rho", 1, std::array{NamedBytes{"track.1s", one_s::write(root)}}));
+
+  std::vector<one_s::Node> copies(size, original);
+  root.children.clear();
+  for (one_s::Node& copy : copies) {
+    copy.placement.position = {1 + root.children.size() % 200, root.children.size() / 200, 0};
+    root.children.push_back(&copy);
+  }
+  write_whole_file(folder / "track.1s", one_s::write(root));
+  export_scenes({.paths = {folder / "track.1s"}}, {folder / "changes"}, {.collision = CollisionForm::editable},
+                nobody());
+  return [folder] {
+    const RepackResult result = repack({.paths = {folder / "a.rho"}}, {folder / "out"}, {folder / "changes"}, nobody());
+    if (!result.failures.empty()) throw Error(result.failures.front());
+  };
+}
+
 void measure_growth(benchmark::State& state, Setting setting, int size) {
   const fs::path root = fs::path(PADDOCK_BINARY_DIR) / "bench-data/growth";
   fs::remove_all(root);
@@ -145,6 +172,7 @@ void register_growth_benchmarks() {
   });
   add("stacked floors", 10'000, [](const fs::path& folder, int size) { return level_with(folder, size, true, {}); });
   add("report of a pile", 200, report_of_a_pile);
+  add("moved copies", 2000, repack_of_moved_copies);
   add("linked folders", 400, folders_that_link_to_one_another);
 }
 

@@ -2,6 +2,7 @@
 
 #include "dismount/fall.h"
 #include "support/exported.h"
+#include "support/glb_editing.h"
 #include "support/packed.h"
 
 namespace paddock::test {
@@ -100,6 +101,12 @@ TEST(Dismount, ThrowsTheDemosFigureAndWritesTheFall) {
   const Json& animation = glb.json()["animations"][0];
   EXPECT_EQ(animation["channels"].size(), 2 * result["damage"].size());
   EXPECT_NEAR(glb.values(animation["samplers"][0]["input"]).back(), 0.022 * result["ticks"].get<int>(), 1e-4);
+
+  const auto save_fall = [&](const fs::path& file) {
+    return paddock_dismount({dir / "a.pdk", "--headless", "--glb", file}).status;
+  };
+  EXPECT_EQ(save_fall(dir / "out/a.glb"), 0);
+  EXPECT_EQ(save_fall(dir.put("theirs.glb", edited_glb(read_file(dir / "out/a.glb")))), 1);
 
   EXPECT_THAT(paddock_dismount({dir / "a.pdk", "--headless", "--push", "tail"}).err, HasSubstr("it has: chest"));
   EXPECT_EQ(paddock_dismount({dir / "a.pdk", "--headless", "--meter", "2"}).status, 2);

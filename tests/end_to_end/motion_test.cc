@@ -4,6 +4,7 @@
 #include "paddock/formats/omt/omt_writer.h"
 #include "paddock/render/posture.h"
 #include "support/exported.h"
+#include "support/glb_editing.h"
 #include "support/packed.h"
 
 namespace paddock::test {
@@ -234,10 +235,10 @@ TEST_F(Motion, AnExportKeepsTheUsesOfClipsAndRepacksAsUnchanged) {
       paddock({"export", dir_ / "game", "--only", "fair_R01", "--collision", "editable", "-o", dir_ / "work"}).status,
       0);
   // An editor saves a morph's weights as they stand.
-  std::string file = read_text(dir_ / "work/tracks/fair_R01.glb");
-  const std::string_view still = R"("weights":[0.0,0.0,0.0])";
-  file.replace(file.find(still), still.size(), R"("weights":[1.0,0.0,0.0])");
-  dir_.put("changes/track_/fair_R01/track.glb", file);
+  dir_.put("changes/track_/fair_R01/track.glb",
+           edited_glb(read_file(dir_ / "work/tracks/fair_R01.glb"), [](Json& gltf) {
+             gltf["meshes"][node_named(gltf, "flag")["mesh"].get<std::size_t>()]["weights"][0] = 1;
+           }));
   EXPECT_THAT(paddock({"repack", dir_ / "game", dir_ / "changes", "-o", dir_ / "modded"}).err, HasSubstr("nothing in"));
 }
 

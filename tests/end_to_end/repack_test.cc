@@ -54,7 +54,7 @@ TEST_F(Repack, ChangesAndAddsInArchivesOfOtherWritersAndCopiesAnUnchangedOne) {
   for (const fs::path& archive : archives) {
     SCOPED_TRACE(archive);
     for (const char* folder : {"changes", "out"}) fs::remove_all(dir / folder);
-    if (paddock({"extract", archive, "-o", dir / "changes"}).status != 0) continue;
+    ASSERT_EQ(paddock({"extract", archive, "-o", dir / "changes"}).status, 0);
     const fs::path written = dir / "out" / archive.filename();
     ASSERT_EQ(repack(archive).status, 0);
     EXPECT_EQ(read_file(written), read_file(archive));
@@ -63,7 +63,7 @@ TEST_F(Repack, ChangesAndAddsInArchivesOfOtherWritersAndCopiesAnUnchangedOne) {
     for (const std::string& path : {std::string("new/도로.ogg"), std::string("added.longer")})
       dir.put("changes/" + path, expected[path] = Bytes(700, 7));
     const auto plain = std::ranges::find_if(expected, [&](const auto& entry) {
-      return !has_extension_among(entry.first, "bml xml png dds tga ogg longer");
+      return !has_extension_among(entry.first, "bml xml png dds tga ogg jm 3ds jpg wav longer");
     });
     ASSERT_NE(plain, expected.end());
     dir.put("changes/" + plain->first, plain->second = Bytes(3000, 5));
@@ -136,6 +136,92 @@ TEST_F(Repack, UndoesConversionsAndUpdatesTheListOfArchives) {
   EXPECT_EQ(attribute_or_empty(mount, "dataHash"), std::to_string(rho::data_hash_of(*archive).value()));
 }
 
+TEST_F(Repack, TwoRunsIntoOneFolderLeaveARightListOfArchives) {
+  XmlElement list{"PackFolder", "", {{"name", "theme"}}};
+  for (const std::string name : {"a", "b"}) {
+    const std::string file = fmt::format("theme_{}.rho", name);
+    dir.put("in/" + file, rho::write(file, 1, std::array{NamedBytes{"old.txt", {1}}}));
+    list.children.push_back({"RhoFolder", "", {{"name", name}, {"fileName", file}, {"mediaSize", "0"}}});
+  }
+  dir.put("in/aaa.pk", rho::write_mount_table({"PackFolder", "", {}, {list}}));
+  for (const char* file : {"changes/theme_/a/new.txt", "changes/theme_/b/new.txt"}) {
+    fs::remove_all(dir / "changes");
+    dir.put(file, "new");
+    ASSERT_EQ(repack(dir / "in").status, 0);
+  }
+  const auto mounts = rho::read_mount_table(read_file(dir / "out/aaa.pk"), "f");
+  ASSERT_EQ(mounts.size(), 2U);
+  for (const auto& mount : mounts) {
+    EXPECT_EQ(attribute_or_empty(mount.attributes, "mediaSize"),
+              std::to_string(fs::file_size(dir / "out" / attribute_or_empty(mount.attributes, "fileName"))));
+  }
+}
+
+TEST_F(Repack, WhatExtractWroteAndNobodyTouchedIsNoChangeEvenToAnotherVersionOfTheGame) {
+  const auto version = [&](const char* folder, std::uint8_t first, std::uint8_t second) {
+    return dir.put(fs::path(folder) / "a.rho",
+                   rho::write("a.rho", 1, std::array{NamedBytes{"first", {first}}, NamedBytes{"second", {second}}}));
+  };
+  ASSERT_EQ(paddock({"extract", version("old", 1, 1), "-o", dir / "changes"}).status, 0);
+  dir.put("changes/second", Bytes{9});
+  ASSERT_EQ(repack(version("new", 2, 2)).status, 0);
+  EXPECT_EQ(entries_of(dir / "out/a.rho"), (std::map<std::string, Bytes>{{"first", {2}}, {"second", {9}}}));
+}
+
+TEST_F(Repack, ANearMissOrABrokenFileIsNamedAndSpoilsNoEntry) {
+  const Bytes road = encode_png(Pixels(4, 4)), red = encode_png(Pixels(4, 4, {255, 0, 0, 255}));
+  const fs::path archive =
+      dir.put("a.rho", rho::write("a.rho", 1,
+                                  std::array{NamedBytes{"road.png", road}, NamedBytes{"list.bml", bml::write({"a"})},
+                                             NamedBytes{"hum.ogg", to_bytes("OggS....")}}));
+  const std::map<std::string, Bytes> mistakes{{"road.png.png", red},
+                                              {"road - Copy.png", red},
+                                              {"road (1).png", red},
+                                              {"road.png", Bytes(red.begin(), red.begin() + 40)},
+                                              {"list.xml", to_bytes("<a")},
+                                              {"list.bml", {}},
+                                              {"hum.ogg", to_bytes("RIFF....")}};
+  for (const auto& [name, bytes] : mistakes) {
+    for (const char* folder : {"changes", "out"}) fs::remove_all(dir / folder);
+    dir.put("changes/" + name, bytes);
+    dir.put("changes/good.txt", "new");
+    const Outcome outcome = repack(archive);
+    EXPECT_EQ(outcome.status, 3) << name;
+    EXPECT_THAT(outcome.err, HasSubstr(name));
+    std::map<std::string, Bytes> written = entries_of(dir / "out/a.rho");
+    EXPECT_EQ(written.erase("good.txt"), 1U);
+    EXPECT_EQ(written, entries_of(archive)) << name;
+  }
+}
+
+TEST_F(Repack, APictureThatItsEntryCannotHoldIsALoss) {
+  const fs::path archive =
+      dir.put("a.rho", rho::write("a.rho", 1, std::array{NamedBytes{"sky.jpg", encode_jpeg(Pixels(8, 8), 90)}}));
+  dir.put("changes/sky.png", encode_png(Pixels(8, 8, {255, 0, 0, 100})));
+  const Outcome outcome = paddock({"repack", archive, dir / "changes", "-o", dir / "out", "--json"});
+  EXPECT_EQ(outcome.status, 1);
+  expect_fits_schema("written", outcome.out);
+  EXPECT_THAT(outcome.json()["losses"].at(0).get<std::string>(), HasSubstr("cannot hold its transparency"));
+  EXPECT_FALSE(fs::exists(dir / "out"));
+}
+
+TEST_F(Repack, ARenamedArchiveGetsTheKeyOfItsNewName) {
+  const std::array files{NamedBytes{"a.txt", Bytes(500, 3)}};
+  fs::create_directory(dir / "changes");
+  ASSERT_EQ(repack(dir.put("track_new.rho", rho::write("track_old.rho", 1, files))).status, 0);
+  const ArchivePtr written = rho::open(disk_source(dir / "out/track_new.rho", "f"), "track_new.rho");
+  EXPECT_FALSE(written->is_renamed());
+  EXPECT_EQ(written->read(0), files[0].bytes);
+}
+
+TEST_F(Repack, WarnsOfAKartParameterThatLooksMisspelt) {
+  const fs::path archive = dir.put(
+      "a.rho",
+      rho::write("a.rho", 1, std::array{NamedBytes{"param.xml", to_bytes("<kart><Dynamics Mass='1'/></kart>")}}));
+  dir.put("changes/param.xml", "<kart><Dynamics Mass='1' DragFacter='2' Colour='red'/></kart>");
+  EXPECT_THAT(repack(archive).err, ::testing::AllOf(HasSubstr("did you mean DragFactor?"), Not(HasSubstr("Colour"))));
+}
+
 TEST_F(Repack, ATrackThatWasNotEditedIsNoChange) {
   repack_track("track", {});
   EXPECT_THAT(files_under(dir / "out", ".rho"), IsEmpty());
@@ -203,8 +289,12 @@ TEST_F(Repack, AMeshThatIsTooLargeIsSplit) {
       "a.rho", rho::write("a.rho", 0, std::array{NamedBytes{"track.1s", one_s::write(one_s::Node{.name = "root"})}}));
   ASSERT_EQ(repack(archive).status, 0);
   const Scene scene = load(dir / "out/a.rho").scene;
-  ASSERT_EQ(scene.meshes.size(), 2U);
-  EXPECT_EQ(scene.meshes[0].primitives[0].faces.size() + scene.meshes[1].primitives[0].faces.size(), 30'000U);
+  std::size_t faces = 0;
+  for (const Mesh& part : scene.meshes) {
+    EXPECT_LE(3 * part.primitives[0].faces.size(), 32'767U);
+    faces += part.primitives[0].faces.size();
+  }
+  EXPECT_EQ(faces, 30'000U);
 }
 
 TEST(OneSWriter, WhatItDoesNotUnderstandKeepsItsBytes) {

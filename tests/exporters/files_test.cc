@@ -101,10 +101,11 @@ TEST(WholeFile, TwoWritersOfOneNameEachPublishTheirOwnBytes) {
 
 TEST(OutputFile, RefusesASecondRunAndClearsUpAfterAKilledOne) {
   const TempDir dir;
-  const FileKind anything{"anything", [](ByteView /*head*/) { return true; }};
+  const FileKind anything{"anything", [](const Source& /*file*/) { return true; }};
   dir.put(".paddock-a.0123456789abcdef.part", "half");
-  auto first = std::make_unique<OutputFile>(dir / "a", anything, Force::off, Sources());
-  EXPECT_THAT(error_of([&] { OutputFile(dir / "a", anything, Force::on, {}).commit(); }), HasSubstr("another Paddock"));
+  auto first = std::make_unique<OutputFile>(dir / "a", anything, /*force=*/false, Sources());
+  EXPECT_THAT(error_of([&] { OutputFile(dir / "a", anything, /*force=*/true, {}).commit(); }),
+              HasSubstr("another Paddock"));
   first->commit();
   first.reset();
   EXPECT_THAT(files_under(dir.path()), ElementsAre(dir / "a"));

@@ -3,7 +3,9 @@
 #include "paddock.hpp"
 #include "paddock/audit/audit.h"
 #include "paddock/classify/census.h"
+#include "paddock/compare/compare.h"
 #include "paddock/gltf/gltf.h"
+#include "paddock/import/scene_edits.h"
 #include "paddock/pack/pack_writer.h"
 #include "paddock/pipeline/entries.h"
 #include "paddock/render/posture.h"
@@ -115,7 +117,13 @@ bool apply_edits(const NamedBytes& original, const NamedBytes& glb) {
   return Problems().attempt([&] {
     const std::vector<ClassifiedScene> edited = load_scenes({&glb, 1});
     if (edited.empty()) throw Error("it is no scene");
-    ref.format->apply_edits(importer, edited.front());
+    const auto never = [](const File&) { return false; };
+    const AppliedEdits applied = ref.format->apply_edits(importer, edited.front(), {never, never, &File::open});
+    // What has been written must read, and be fit to compare.
+    for (const EditedFile& file : applied.files) {
+      const NamedBytes written{original.path, file.bytes};
+      if (file.replaces == ref.file) compare(load_scenes({&written, 1}).at(0), applied.expected);
+    }
   });
 }
 

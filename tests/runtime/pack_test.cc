@@ -82,7 +82,8 @@ TEST(Pack, SharesImagesShrinksThemAndCarriesBlobs) {
   ASSERT_EQ(paddock({"extract", dir / "a.pdk", "-o", dir / "out", "--convert"}).status, 0);
   EXPECT_THAT(read_text(dir / "out/Data/theme_/meadow/track.xml"), HasSubstr("Meadow Circuit"));
   EXPECT_EQ(decode_png(read_file(dir / "out/images/asphalt.png"), "f").width, 32U);
-  EXPECT_THAT(paddock({"pack", game, "-o", dir.put("notes.txt", "mine")}).err, HasSubstr("is not a pack; --force"));
+  EXPECT_THAT(paddock({"pack", game, "-o", dir.put("notes.txt", "mine")}).err,
+              HasSubstr("is not a pack that Paddock wrote; --force"));
 }
 
 TEST(Pack, CollisionOnlyKeepsWhatAServerNeeds) {

@@ -9,7 +9,7 @@ from typing import Any, Optional
 
 import bpy
 import numpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 from mathutils import Vector
 
 bl_info = {
@@ -247,6 +247,8 @@ class SaveToGame(Command):
     bl_idname = "paddock.save_to_game"
     bl_label = "Save to Game"
     directory: StringProperty(subtype="DIR_PATH")
+    allow_losses: BoolProperty(name="Allow Losses", description="Write the other edits although some cannot be written",
+                               options={"SKIP_SAVE"})
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -262,7 +264,8 @@ class SaveToGame(Command):
             raise PaddockError("The track's path in its archive leads out of its folder.")
         export_scene(entry)
         game = bpy.path.abspath(context.scene.paddock_game)
-        written, warnings = run_paddock("repack", game, folder, "-o", bpy.path.abspath(self.directory))
+        flags = ["--allow-losses"] if self.allow_losses else []
+        written, warnings = run_paddock("repack", game, folder, "-o", bpy.path.abspath(self.directory), *flags)
         names = ", ".join(item["path"] for item in written["items"]) or "nothing"
         self.report({"INFO"}, f"Wrote {names}. No repacked file has been tried in the game itself.")
         return warnings

@@ -117,20 +117,8 @@ class Parser {
                   "Fail on any finding, not only on damage; with --strict=warnings, on any warning")
         ->transform(CLI::IsMember({"warnings", "true", "false"}, CLI::ignore_case).description(""));
 
-    CLI::App& repack =
-        command("repack", "Put changed files back into a game's archives, as new copies of them", run_repack);
-    repack.add_option("INPUT", options_.input.paths, "A game's folder or an archive")
-        ->required()
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->type_name("");
-    repack.add_option("CHANGES", options_.changes, "A folder laid out as `extract` lays out INPUT")
-        ->required()
-        ->type_name("");
-    writing(repack, "DIR", "The folder to write the changed archives to");
-    repack.add_flag("--json", options_.print.json, "Print JSON");
-    decoding(repack);
-    running(repack);
+    add_repack();
+    add_diff();
 
     CLI::App& pack = reading("pack", "Write the scenes as one pack for the runtime", run_pack);
     writing(pack, "FILE.pdk", "The pack to write");
@@ -229,6 +217,39 @@ class Parser {
     return *added;
   }
 
+  void add_repack() {
+    CLI::App& repack =
+        command("repack", "Put changed files back into a game's archives, as new copies of them", run_repack);
+    repack.add_option("INPUT", options_.input.paths, "A game's folder or an archive")
+        ->required()
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->type_name("");
+    repack.add_option("CHANGES", options_.repacking.changes, "A folder laid out as `extract` lays out INPUT")
+        ->required()
+        ->type_name("");
+    writing(repack, "DIR", "The folder to write the changed archives to");
+    repack.add_flag("--allow-losses", options_.repacking.allow_losses,
+                    "Write the other edits although some cannot be written, and list those");
+    repack.add_flag("--json", options_.print.json, "Print JSON");
+    decoding(repack);
+    running(repack);
+  }
+
+  void add_diff() {
+    CLI::App& diff = command("diff", "Say how two games, archives, packs or scene files differ in meaning", run_diff);
+    diff.add_option("INPUT", options_.input.paths, "Two: the original, and then the changed one")
+        ->required()
+        ->expected(2)
+        ->type_name("");
+    choosing(diff);
+    diff.add_flag("--strict", options_.must_be_same, "End with status 1 if they differ");
+    diff.add_flag("--json", options_.print.json, "Print JSON");
+    decoding(diff);
+    running(diff);
+    diff.get_option("--verbose")->description("List every difference, and the entries that only have other bytes");
+  }
+
   /// The words stand for the enumerators in their order.
   template <class Enum>
   static void choice(CLI::App& app, const std::string& name, Enum& target, const std::vector<std::string>& words,
@@ -268,16 +289,20 @@ class Parser {
                                                "KartRider: the region whose localised files to prefer"));
   }
 
+  void choosing(CLI::App& app) {
+    repeatable(app, "--only", "GLOB", options_.input.only,
+               "Only the scenes (in ls, extract and diff, the entries) that match");
+    app.add_flag_callback(
+        "--all", [this] { options_.input.read.scope = Scope::all; },
+        "In a whole game, also its characters, pets, items and effects");
+  }
+
   CLI::App& reading(const std::string& name, const std::string& help, Run function) {
     CLI::App& app = command(name, help, function);
     app.add_option("INPUT", options_.input.paths, "A game's folder, an archive, a loose file or a pack")
         ->required()
         ->type_name("");
-    repeatable(app, "--only", "GLOB", options_.input.only,
-               "Only the scenes (in ls and extract, the entries) that match");
-    app.add_flag_callback(
-        "--all", [this] { options_.input.read.scope = Scope::all; },
-        "In a whole game, also its characters, pets, items and effects");
+    choosing(app);
     app.add_flag("--json", options_.print.json, "Print JSON");
     app.add_option("--rules", options_.input.rules, "A built-in rule set, or a file of your own rules")
         ->type_name("NAME|FILE");

@@ -5,6 +5,7 @@
 #include "paddock/pipeline/export.h"
 #include "paddock/pipeline/extract.h"
 #include "paddock/pipeline/pack.h"
+#include "paddock/pipeline/repack.h"
 
 namespace paddock {
 
@@ -33,12 +34,13 @@ struct Options {
   ExportOptions exporting;
   ExtractOptions extracting;
   PackRunOptions packing;
+  RepackOptions repacking;
   EmbedOptions embedding;
   bool scenes = false;
   bool csv = false;
   bool by_scene = false;
   std::string strict;
-  std::string changes;
+  bool must_be_same = false;
 };
 
 }  // namespace paddock

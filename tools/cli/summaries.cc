@@ -25,34 +25,46 @@ std::string items_table(const std::vector<ManifestItem>& items) {
   return table.text();
 }
 
+struct Totals {
+  std::uint64_t bytes = 0;
+  std::size_t renamed = 0, warnings = 0;
+};
+
+Totals totals_of(const FolderResult& result) {
+  Totals totals;
+  for (const ManifestItem& item : result.items) {
+    totals.bytes += size_of(item);
+    totals.renamed += item.outputs.front().renamed_from.empty() ? 0 : 1;
+    totals.warnings += item.warnings.size();
+  }
+  return totals;
+}
+
+Json folder_json(const FolderResult& result) {
+  const Totals totals = totals_of(result);
+  Json files = Json::array();
+  for (const ManifestItem& item : result.items) files.push_back({{"id", item.id}, {"path", item.outputs.front().path}});
+  return {{"output", path_text(result.folder)},
+          {"manifest", result.folder.empty() ? "" : path_text(result.folder / kManifestName)},
+          {"written", result.done - result.unchanged},
+          {"unchanged", result.unchanged},
+          {"bytes", totals.bytes},
+          {"renamed", totals.renamed},
+          {"warnings", totals.warnings},
+          {"items", files},
+          {"failures", messages_of(result.failures)}};
+}
+
 }  // namespace
 
 ExitStatus print_folder_summary(const FolderResult& result, std::string_view item, const PrintOptions& options) {
   if (result.folder.empty()) return status_of(result);
-  std::uint64_t bytes = 0;
-  std::size_t renamed = 0;
-  std::size_t warnings = 0;
-  for (const ManifestItem& each : result.items) {
-    bytes += size_of(each);
-    renamed += each.outputs.front().renamed_from.empty() ? 0 : 1;
-    warnings += each.warnings.size();
-  }
+  const auto [bytes, renamed, warnings] = totals_of(result);
   const std::size_t done = result.done, unchanged = result.unchanged;
   const std::string root = path_text(result.folder);
   const std::string manifest = path_text(result.folder / kManifestName);
   if (options.json) {
-    Json files = Json::array();
-    for (const ManifestItem& each : result.items)
-      files.push_back({{"id", each.id}, {"path", each.outputs.front().path}});
-    print(json_text({{"output", root},
-                     {"manifest", manifest},
-                     {"written", done - unchanged},
-                     {"unchanged", unchanged},
-                     {"bytes", bytes},
-                     {"renamed", renamed},
-                     {"warnings", warnings},
-                     {"items", files},
-                     {"failures", messages_of(result.failures)}}));
+    print(json_text(folder_json(result)));
   } else if (!options.quiet) {
     const bool lists_items =
         options.verbose || (done > 0 && done <= kMostListed && !result.items.front().summary.empty());
@@ -74,6 +86,14 @@ ExitStatus print_report_summary(const FolderResult& result, const PrintOptions& 
   print_folder_summary(result, "page", options);
   if (result.done > 0 && !options.quiet && !options.json)
     print(fmt::format("Open {} in a browser\n", printable(path_text(result.folder / "index.html"))));
+  return status_of(result);
+}
+
+ExitStatus print_repack_summary(const RepackResult& result, const PrintOptions& options) {
+  if (!options.json) return print_folder_summary(result, "file", options);
+  Json json = folder_json(result);
+  json["losses"] = messages_of(result.losses);
+  print(json_text(json));
   return status_of(result);
 }
 

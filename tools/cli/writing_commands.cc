@@ -29,8 +29,8 @@ ExitStatus run_pack(const Options& options) {
 }
 
 ExitStatus run_repack(const Options& options) {
-  const FolderResult result = repack(options.input, options.changes, options.output, console());
-  const ExitStatus status = print_folder_summary(result, "file", options.print);
+  const RepackResult result = repack(options.input, options.output, options.repacking, console());
+  const ExitStatus status = print_repack_summary(result, options.print);
   if (result.done > 0)
     log_note(
         "to use them, copy them over those of a spare copy of the game. No repacked file has been tried in a game "

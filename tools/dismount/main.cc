@@ -36,6 +36,7 @@ void define_flags(CLI::App& app, Options& options) {
   app.add_flag("--headless", options.headless, "No window: print the score of the one push");
   app.add_option("--audio", options.audio, "Save the sound of the fall")->type_name("FILE.wav");
   app.add_flag("--full-screen", options.full_screen, "Start on the full screen");
+  app.add_flag("--force", options.force, "Replace files that Paddock did not write");
   app.add_flag("--json", options.json, "Print the result as JSON");
   app.add_option("--glb", options.glb, "Save the fall, with the stairs, as a glTF animation")->type_name("FILE.glb");
 }

@@ -10,7 +10,7 @@ namespace paddock::dismount {
 struct Options {
   std::string input, scene, body, glb, audio;
   Push push;
-  bool headless = false, json = false, full_screen = false;
+  bool headless = false, json = false, full_screen = false, force = false;
 };
 
 /// Does what they ask, and returns the exit status. Throws Error.

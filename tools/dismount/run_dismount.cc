@@ -2,12 +2,12 @@
 #include "dismount/fall_screen.h"
 #include "dismount/fall_sound.h"
 #include "dismount/options.h"
-#include "paddock/audio/wav.h"
 #include "paddock/gltf/gltf.h"
 #include "paddock/output/output_file.h"
 #include "paddock/pipeline/session.h"
 #include "paddock/text/json.h"
 #include "paddock/text/table.h"
+#include "play/outputs.h"
 #include "play/program.h"
 #include "play/window.h"
 
@@ -57,7 +57,11 @@ std::string result_text(const Figure& figure, const Fall& fall, bool as_json) {
                      count_of(fall.size() - 1, "tick"));
 }
 
-bool is_glb(ByteView head) { return as_text(head).starts_with("glTF"); }
+bool is_own_glb(const Source& file) {
+  constexpr std::uint64_t kLongestJson = 1 << 20;
+  const Bytes start = file.read_up_to(0, kLongestJson);
+  return as_text(start).starts_with("glTF") && as_text(start).find(R"("generator":"Paddock)") != std::string_view::npos;
+}
 
 }  // namespace
 
@@ -68,9 +72,10 @@ int run_dismount(const Options& options) {
   const Figure figure(ragdoll.scene);
   Push push = options.push;
   push.part = figure.find(options.body);
-  const auto glb = play::output_at(options.glb, {"a GLB", is_glb}, {options.input});
-  const auto audio = play::output_at(options.audio, {"a WAV file", is_wav}, {options.input});
-
+  play::check_are_distinct({options.glb, options.audio});
+  const play::Outputs outputs(data->sources(), {}, options.force);
+  const auto glb = outputs.open(options.glb, {"a GLB", is_own_glb});
+  const auto audio = outputs.open(options.audio, play::kRecordingKind);
   // Someone who asks for a result gets it even where there can be no window.
   const bool headless = options.headless || ((glb || options.json || !options.body.empty()) && !play::has_screen());
   const std::optional<Fall> fall =

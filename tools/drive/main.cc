@@ -48,6 +48,7 @@ void define_flags(CLI::App& app, Options& options) {
   app.add_option("--trace", options.trace, "Save the position and velocity after each frame")->type_name("FILE.csv");
   app.add_option("--ghost", options.ghost, "Race against the best lap of a run")->type_name("RUN.json");
   app.add_option("--audio", options.audio, "Save what would have been heard")->needs(headless)->type_name("FILE.wav");
+  app.add_flag("--force", options.force, "Replace files that Paddock did not write");
   app.add_flag("--json", options.json, "Print the result as JSON");
   app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
   app.add_flag("--full-screen", options.full_screen, "Start on the full screen");

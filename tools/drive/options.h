@@ -12,7 +12,7 @@ struct Options {
   Toggles toggles;
   double seconds = 0;
   std::string replay, ghost, record, trace, screenshot, audio;
-  bool autopilot = false, headless = false, json = false, full_screen = false;
+  bool autopilot = false, headless = false, json = false, full_screen = false, force = false;
 };
 
 /// Does what they ask, and returns the exit status. Throws Error.

@@ -4,15 +4,17 @@
 #include "drive/options.h"
 #include "drive/race_screen.h"
 #include "drive/result.h"
-#include "paddock/audio/wav.h"
 #include "paddock/base/error.h"
 #include "paddock/formats/run/run_file.h"
-#include "paddock/images/codecs.h"
+#include "play/outputs.h"
 #include "play/program.h"
 #include "system/process.h"
 
 namespace paddock::drive {
 namespace {
+
+constexpr FileKind kRunKind{"a run", [](const Source& file) { return is_run(file.head()); }};
+constexpr FileKind kTraceKind{"a trace", [](const Source& file) { return is_trace(file.head()); }};
 
 std::optional<Run> run_in(const std::string& path) {
   if (path.empty()) return std::nullopt;
@@ -30,10 +32,11 @@ class Drive {
         toggles_(options.toggles),
         data_(play::GameData::open(options.input)),
         run_(run_in(options.replay)),
-        screenshot_(output(options.screenshot, {"a PNG", is_png})),
-        record_(output(options.record, {"a recorded run", is_run})),
-        trace_(output(options.trace, {"a trace", is_trace})),
-        audio_(output(options.audio, {"a WAV file", is_wav})) {
+        outputs_(data_->sources(), {options.replay, options.ghost}, options.force),
+        screenshot_(outputs_.open(options.screenshot, play::kScreenshotKind)),
+        record_(outputs_.open(options.record, kRunKind)),
+        trace_(outputs_.open(options.trace, kTraceKind)),
+        audio_(outputs_.open(options.audio, play::kRecordingKind)) {
     const std::optional<Run> ghost_run = run_in(options.ghost);
     for (const std::optional<Run>& run : {run_, ghost_run}) {
       if (run && lineup_.track.empty()) lineup_.track = run->scene;
@@ -88,10 +91,6 @@ class Drive {
            options_.ghost.empty();
   }
 
-  std::unique_ptr<OutputFile> output(const std::string& path, FileKind kind) const {
-    return play::output_at(path, kind, {options_.input, options_.replay});
-  }
-
   void choose_scenes(const std::optional<Run>& ghost_run) {
     const std::vector<play::ListedScene> tracks = data_->of_kind(SceneKind::track);
     if (tracks.empty() && lineup_.track.empty()) {
@@ -137,7 +136,7 @@ class Drive {
     if (live_) {
       live_.reset();
       trace_.reset();
-      trace_ = output(options_.trace, {"a trace", is_trace});
+      trace_ = outputs_.open(options_.trace, kTraceKind);
     }
     live_.emplace(*data_, lineup_, run_,
                   LiveRace::Audience{display_ ? &*display_ : nullptr, mixer_ ? &*mixer_ : nullptr, trace_.get(),
@@ -148,7 +147,7 @@ class Drive {
 
   void finish() {
     if (screenshot_) {
-      screenshot_->write(encode_png(pixels_of(display_->frame())));
+      screenshot_->write(play::encode_screenshot(pixels_of(display_->frame())));
       screenshot_->commit();
     }
     if (!live_) return;
@@ -165,6 +164,7 @@ class Drive {
   Toggles toggles_;
   std::unique_ptr<play::GameData> data_;
   std::optional<Run> run_;
+  play::Outputs outputs_;
   std::unique_ptr<OutputFile> screenshot_, record_, trace_, audio_;
   std::map<std::pair<std::string, std::optional<Handling>>, Ghost> ghosts_;
   std::optional<play::Display> display_;
@@ -175,11 +175,7 @@ class Drive {
 }  // namespace
 
 int run_drive(const Options& options) {
-  std::set<fs::path> outputs;
-  for (const std::string& path : {options.screenshot, options.record, options.trace, options.audio}) {
-    if (!path.empty() && !outputs.insert(fs::weakly_canonical(fs::absolute(to_path(path)))).second)
-      throw Error(path, "it is named for two outputs");
-  }
+  play::check_are_distinct({options.screenshot, options.record, options.trace, options.audio});
   Drive drive(options);
   return options.headless || (!options.replay.empty() && !play::has_screen()) ? drive.run_headless()
                                                                               : drive.run_in_window();

@@ -32,8 +32,10 @@ ListedScene list_by_loading(GameData& data, const std::string& id) {
 
 class PackData final : public GameData {
  public:
-  PackData(FileHandle file, std::uint64_t size)
-      : file_(std::move(file)), pack_(pdk::Pack::open_reader(read_part, file_.get(), size)) {
+  PackData(FileHandle file, fs::path path)
+      : path_(std::move(path)),
+        file_(std::move(file)),
+        pack_(pdk::Pack::open_reader(read_part, file_.get(), fs::file_size(path_))) {
     for (std::uint32_t i = 0; i < pdk_scene_count(pack_); ++i) {
       const std::uint32_t contents = pdk_scene_contents(pack_, i);
       const std::string id = pdk_scene_id(pack_, i);
@@ -43,6 +45,7 @@ class PackData final : public GameData {
     }
   }
 
+  Sources sources() const override { return {{path_}}; }
   LoadedScene load(const std::string& id) override { return {file_, pack_, pack_.scene(id)}; }
 
  private:
@@ -51,6 +54,7 @@ class PackData final : public GameData {
     return fseeko(file, static_cast<off_t>(offset), SEEK_SET) == 0 && std::fread(out, 1, size, file) == size;
   }
 
+  fs::path path_;
   std::shared_ptr<std::FILE> file_;
   pdk::Pack pack_;
 };
@@ -69,6 +73,7 @@ class FolderData final : public GameData, Observer {
     }
   }
 
+  Sources sources() const override { return session_.sources(); }
   LoadedScene load(const std::string& id) override { return packed(with_sky(id), {}); }
   LoadedScene load_with_sounds(const std::string& id) override {
     const std::vector<SceneRef> scenes = with_sky(id);
@@ -104,7 +109,7 @@ std::unique_ptr<GameData> GameData::open(const std::string& path) {
   FileHandle file = try_open_file(to_path(path), "rb");
   if (!file) throw Error("cannot read the file: " + std::generic_category().message(errno));
   try {
-    return std::make_unique<PackData>(std::move(file), fs::file_size(to_path(path)));
+    return std::make_unique<PackData>(std::move(file), to_path(path));
   } catch (const pdk::Error& error) {
     if (error.status != PDK_NOT_A_PACK || fold_case(path).ends_with(".pdk")) throw;
   }

@@ -2,6 +2,7 @@
 
 #include "paddock.hpp"
 #include "paddock/io/disk.h"
+#include "paddock/output/sources.h"
 #include "paddock/render/texture.h"
 #include "paddock/scene/scene.h"
 
@@ -35,6 +36,8 @@ class GameData {
   /// By its id, or the last parts of that. Throws Error, with the nearest ids.
   const ListedScene& find(const std::string& name) const;
 
+  /// What it has read, and will.
+  virtual Sources sources() const = 0;
   /// Throws.
   virtual LoadedScene load(const std::string& id) = 0;
   /// The same, in a pack whose blobs have the sounds and the screen art too, as far as there are any.

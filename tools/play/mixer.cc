@@ -9,6 +9,7 @@
 #include "paddock/audio/wav.h"
 #include "paddock/base/error.h"
 #include "play/game_data.h"
+#include "play/outputs.h"
 #include "play/program.h"
 #include "play/sound_file.h"
 
@@ -69,7 +70,10 @@ void Mixer::record_until(int ms) {
 }
 
 void Mixer::finish() {
-  if (wav_) wav_->overwrite_start(write_wav_header(kRecording, frames_written_ * kFrameBytes));
+  if (!wav_) return;
+  const Bytes trailer = recording_trailer();
+  wav_->write(trailer);
+  wav_->overwrite_start(write_wav_header(kRecording, frames_written_ * kFrameBytes, trailer.size()));
 }
 
 struct Voice::Source {

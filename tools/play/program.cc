@@ -29,15 +29,6 @@ int run_program(CLI::App& app, int argc, char** argv, const std::string& input, 
   }
 }
 
-std::unique_ptr<OutputFile> output_at(const std::string& path, FileKind kind, const std::vector<std::string>& inputs) {
-  if (path.empty()) return nullptr;
-  Sources sources;
-  for (const std::string& input : inputs) {
-    if (fs::is_regular_file(to_path(input))) sources.given.push_back(to_path(input));
-  }
-  return std::make_unique<OutputFile>(to_path(path), kind, Force::not_offered, sources);
-}
-
 void print_result(std::string_view text) {
   write_text(stdout, text);
   if (std::ferror(stdout) != 0) throw Error("cannot write to standard output");

@@ -2,7 +2,6 @@
 
 #include <CLI/App.hpp>
 #include <functional>
-#include "paddock/output/output_file.h"
 
 namespace paddock::play {
 
@@ -13,8 +12,5 @@ int run_program(CLI::App& app, int argc, char** argv, const std::string& input, 
 /// To standard output. Throws Error if that fails.
 void print_result(std::string_view text);
 void print_warning(std::string_view text);
-
-/// Null for an empty path. It replaces only a file of its own kind, and none of the `inputs`.
-std::unique_ptr<OutputFile> output_at(const std::string& path, FileKind kind, const std::vector<std::string>& inputs);
 
 }  // namespace paddock::play

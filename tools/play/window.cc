@@ -11,6 +11,7 @@
 #include "paddock/images/codecs.h"
 #include "paddock/output/output_file.h"
 #include "play/buttons.h"
+#include "play/outputs.h"
 
 namespace paddock::play {
 namespace {
@@ -23,8 +24,8 @@ std::string save_screenshot(const raster::Canvas& frame) {
   std::string name;
   for (int number = 1; name.empty() || fs::exists(name); ++number) name = fmt::format("paddock-{:03}.png", number);
   try {
-    OutputFile file(name, {"a PNG", is_png}, Force::not_offered, {});
-    file.write(encode_png(pixels_of(frame)));
+    OutputFile file(name, kScreenshotKind, /*force=*/false, {});
+    file.write(encode_screenshot(pixels_of(frame)));
     file.commit();
     return "Saved " + name;
   } catch (const std::exception& error) {

@@ -95,7 +95,9 @@ class AnimationWriter {
 
   void add_pointers(const Channel& channel) {
     const bool is_color = channel.path == ChannelPath::color;
-    if (!is_color && !scene_.materials[channel.target].image) return;
+    const Material& source = scene_.materials[channel.target];
+    if (!is_color && !source.image) return;
+    if (is_color && materials_.is_editable() && breaks_blender_if_tinted(source)) return;
     const char* part = channel.path == ChannelPath::uv_offset  ? "offset"
                        : channel.path == ChannelPath::uv_scale ? "scale"
                                                                : "rotation";

@@ -178,7 +178,9 @@ int MaterialWriter::texture_for(const MaterialMap& map, bool nearest) {
   if (new_sampler) {
     tinygltf::Sampler& added = model.samplers.emplace_back();
     added.magFilter = nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST : TINYGLTF_TEXTURE_FILTER_LINEAR;
-    added.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
+    // Blender has one filter for both, and keeps the nearest only if both say so.
+    added.minFilter =
+        nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR : TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
     added.wrapS = gl_wrap(map.wrap_u);
     added.wrapT = gl_wrap(map.wrap_v);
   }
@@ -192,6 +194,9 @@ int MaterialWriter::texture_for(const MaterialMap& map, bool nearest) {
 }
 
 tinygltf::Primitive MaterialWriter::add_primitive(const Primitive& primitive, int index) {
+  // Blender keeps only one of the faces that use the same three vertices.
+  if (form_ == CollisionForm::editable && !twin_faces(primitive).empty())
+    return add_primitive(with_separate_twins(primitive), index);
   const tinygltf::Material& material = gltf_.model.materials[index];
   const auto& pbr = material.pbrMetallicRoughness;
   const bool textured =

@@ -22,6 +22,7 @@ class MaterialWriter {
   std::vector<int> materials_of(Index source) const;
   /// Geometry and material, with the normals that a lit material needs.
   tinygltf::Primitive add_primitive(const Primitive& primitive, int index);
+  bool is_editable() const { return form_ == CollisionForm::editable; }
 
  private:
   Statement statement_for(const FaceGroup& group) const;

@@ -1,5 +1,6 @@
 #include "paddock/census/scene_json.h"
 #include "paddock/gltf/gltf_materials.h"
+#include "paddock/scene/measure.h"
 
 namespace paddock {
 namespace {
@@ -14,6 +15,25 @@ Json units_json(const Scene& scene) {
   return {{"unit", tidy(scene.unit)}, {"source_axes", axes}, {"to_source", matrix}};
 }
 
+/// By these, `repack` tells what has been edited from what has changed in the game since. An export of an export
+/// passes them on.
+Json exported_json(const GltfBuilder& gltf, const Scene& scene) {
+  constexpr std::size_t kFingerprintsInAName = 5;
+  Provenance known = scene.provenance;
+  if (!known.exported_places) {
+    known.exported_places = fingerprint_of_places(scene);
+    known.exported_laps = scene.course ? scene.course->laps : std::nullopt;
+    for (const auto& image : gltf.images) known.exported_pictures.insert(image->fingerprint);
+  }
+  Json exported{{"laps", known.exported_laps.value_or(0)}, {"places", *known.exported_places}};
+  std::size_t count = 0;
+  for (const std::uint32_t fingerprint : known.exported_pictures) {
+    Json& digits = exported[fmt::format("p{}", count++ / kFingerprintsInAName)];
+    digits = fmt::format("{}{:08x}", digits.is_null() ? "" : digits.get<std::string>(), fingerprint);
+  }
+  return exported;
+}
+
 /// A node for each value, named like "fog.start [400]".
 void add_named_settings(GltfBuilder& gltf, int parent, const std::string& key, const Json& value) {
   if (value.is_object()) {
@@ -22,7 +42,7 @@ void add_named_settings(GltfBuilder& gltf, int parent, const std::string& key, c
     return;
   }
   const std::string name = fmt::format("{} {}", key, (value.is_array() ? value : Json::array({value})).dump());
-  if (name.size() <= kLongestEditableName) gltf.add_node(name, parent, {{"role", "setting"}});
+  if (name.size() <= kLongestEditableName) gltf.add_node(name, parent, {{"role", "setting"}, {"exported", value}});
 }
 
 }  // namespace
@@ -46,6 +66,7 @@ void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, Collisio
   for (const char* key : {"game", "rules", "kind", "slope_limit", "unit", "source_axes", "fog", "minimap", "kart"}) {
     if (form == CollisionForm::editable && settings.contains(key)) add_named_settings(gltf, node, key, settings[key]);
   }
+  if (form == CollisionForm::editable) add_named_settings(gltf, node, "exported", exported_json(gltf, scene));
   settings["has_every_face"] = form != CollisionForm::none;
   settings["undrawn"] = gltf.undrawn;
   gltf.model.scenes[0].extras = to_value(settings);

@@ -143,7 +143,7 @@ class VisualWriter {
       // An editor would export what has been scaled to nothing as just that.
       const bool is_live = !hidden && form_ != CollisionForm::editable;
       placed[i] = is_live ? add_switched_node(static_cast<Index>(i), parent, extras)
-                          : gltf_.add_node(name_for(node.name), parent, extras, node.transform);
+                          : gltf_.add_node(node_name_for(node), parent, extras, node.transform);
       std::vector<Part> parts = by_node[i].parts;
       if (is_live) std::erase_if(parts, [&](const Part& part) { return add_frames(node, placed[i], part, extras); });
       if (!parts.empty()) gltf_.model.nodes[placed[i]].mesh = mesh_for(node.mesh, parts, !hidden);
@@ -195,6 +195,13 @@ class VisualWriter {
   std::string mesh_name_for(const std::string& name) const {
     return form_ == CollisionForm::editable || defused_name("a_" + name).starts_with("a_") ? name_for(name)
                                                                                            : "mesh " + name_for(name);
+  }
+
+  /// Through an editor, a marker's model is known only by its name.
+  std::string node_name_for(const Node& node) const {
+    const std::string* marker = find_attribute(node.attributes, kModelOfAttribute);
+    return marker && form_ == CollisionForm::editable ? tagged_name(name_for(node.name), {{kModelOfAttribute, *marker}})
+                                                      : name_for(node.name);
   }
 
   std::string name_for(const std::string& name) const {

@@ -20,6 +20,11 @@ void sync_folder(const fs::path& folder) {
   close(handle);
 }
 
+bool is_link(const fs::path& path) {
+  std::error_code error;
+  return fs::is_symlink(path, error);
+}
+
 FileHandle try_create_file(const fs::path& path) { return try_open_file(path, "wbx"); }
 
 }  // namespace paddock

@@ -1,5 +1,6 @@
 #include "paddock/output/journal.h"
 
+#include <array>
 #include <cerrno>
 #include <map>
 #include <utility>
@@ -16,19 +17,30 @@ namespace {
 /// Its lines are "hash size path".
 constexpr std::string_view kJournalName = ".paddock-journal";
 
+/// Through the handle that holds the lock, since on a network share that lock bars every other. It ends at the file's
+/// end, ready for writing.
+std::string text_in(std::FILE* file) {
+  std::string text;
+  std::array<char, 4096> piece{};
+  std::rewind(file);
+  while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), file)) text.append(piece.data(), size);
+  std::fseek(file, 0, SEEK_END);
+  return text;
+}
+
 }  // namespace
 
 Journal::Journal(fs::path root) : root_(std::move(root)) {
   make_folders(root_);
   const fs::path path = root_ / kJournalName;
-  if (fs::is_symlink(path)) fs::remove(path);
-  file_ = try_open_file(path, "ab");
+  if (is_link(path)) fs::remove(path);
+  file_ = try_open_file(path, "a+b");
   if (!file_)
     throw Error(path_text(root_), fmt::format("cannot write there: {}", std::generic_category().message(errno)));
   if (!try_lock(file_.get())) throw Error(path_text(root_), "another Paddock is writing to this folder");
 
   std::map<fs::path, std::set<std::string>> names_by_folder;
-  for (const std::string& line : split(as_text(read_file(path)), '\n')) {
+  for (const std::string& line : split(text_in(file_.get()), '\n')) {
     const std::vector<std::string> words = split(line, ' ');
     if (words.size() < 3) continue;
     const std::string listed = join(std::span(words).subspan(2), " ");

@@ -64,6 +64,7 @@ std::optional<Manifest> parse_manifest(ByteView bytes) {
   };
   try {
     const Json json = Json::parse(bytes.begin(), bytes.end(), take_items);
+    manifest.failures = json.value("failures", std::vector<std::string>());
     return json.at("paddock_manifest") == kManifestVersion ? std::optional(std::move(manifest)) : std::nullopt;
   } catch (const Json::exception&) {
     return std::nullopt;

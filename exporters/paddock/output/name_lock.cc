@@ -12,7 +12,7 @@ namespace paddock {
 NameLock::NameLock(const fs::path& path)
     : path_(path.parent_path() /
             fmt::format(".paddock-{}.lock", hex_of(fast_hash(text_bytes(fold_case(path_text(path.filename()))))))) {
-  if (fs::is_symlink(path_)) fs::remove(path_);
+  if (is_link(path_)) fs::remove(path_);
   file_ = try_open_file(path_, "ab");
   if (!file_) throw Error(path_text(path), fmt::format("cannot write: {}", std::generic_category().message(errno)));
   if (!try_lock(file_.get())) throw Error(path_text(path), "another Paddock is writing this file");

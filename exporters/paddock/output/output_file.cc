@@ -1,16 +1,16 @@
 #include "paddock/output/output_file.h"
 
 #include "paddock/base/error.h"
+#include "paddock/output/file_system.h"
 
 namespace paddock {
 
 bool FileKind::describes(const fs::path& path) const {
-  constexpr std::size_t kHeadBytes = 64;
   std::error_code error;
-  return fs::is_regular_file(path, error) && matches(disk_source(path, path_text(path))->read_up_to(0, kHeadBytes));
+  return fs::is_regular_file(path, error) && is_own(*disk_source(path, path_text(path)));
 }
 
-OutputFile::OutputFile(fs::path path, FileKind kind, Force force, Sources sources)
+OutputFile::OutputFile(fs::path path, FileKind kind, bool force, Sources sources)
     : path_(std::move(path)),
       kind_(kind),
       force_(force),
@@ -28,12 +28,11 @@ fs::path OutputFile::prepared_path() const {
 
 void OutputFile::check_may_replace() const {
   if (!fs::exists(fs::symlink_status(path_))) return;
-  const bool is_own = !fs::is_symlink(path_) && kind_.describes(path_);
+  const bool is_own = !is_link(path_) && kind_.describes(path_);
   sources_.check_may_replace(path_, is_own);
-  if (is_own || force_ == Force::on) return;
+  if (is_own || force_) return;
   throw Error(path_text(path_),
-              fmt::format("it exists and is not {}{}", kind_.name,
-                          force_ == Force::off ? "; --force replaces it" : ", so it is not replaced"));
+              fmt::format("it exists and is not {} that Paddock wrote; --force replaces it", kind_.name));
 }
 
 void OutputFile::commit() {

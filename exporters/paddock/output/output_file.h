@@ -6,12 +6,10 @@
 
 namespace paddock {
 
-enum class Force : std::uint8_t { not_offered, off, on };
-
 /// A kind of file that a command may replace without being forced to.
 struct FileKind {
-  std::string_view name;  ///< Such as "a pack".
-  bool (*matches)(ByteView head) = nullptr;
+  std::string_view name;                    ///< Such as "a pack".
+  bool (*is_own)(const Source&) = nullptr;  ///< Whether Paddock wrote it as one.
 
   bool describes(const fs::path& path) const;
 };
@@ -20,7 +18,7 @@ struct FileKind {
 class OutputFile {
  public:
   /// Throws Error if what is there may not be replaced, or another run is writing it.
-  OutputFile(fs::path path, FileKind kind, Force force, Sources sources);
+  OutputFile(fs::path path, FileKind kind, bool force, Sources sources);
 
   void write(ByteView bytes) { file_.write(bytes); }
   void overwrite_start(ByteView bytes) { file_.overwrite_start(bytes); }
@@ -33,7 +31,7 @@ class OutputFile {
 
   fs::path path_;
   FileKind kind_;
-  Force force_;
+  bool force_;
   Sources sources_;
   NameLock lock_;
   WholeFile file_;

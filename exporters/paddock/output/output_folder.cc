@@ -5,10 +5,19 @@
 #include "paddock/base/error.h"
 #include "paddock/base/text.h"
 #include "paddock/io/hash.h"
+#include "paddock/output/file_system.h"
 #include "paddock/output/whole_file.h"
 
 namespace paddock {
 namespace {
+
+/// The command of the item that lists the files which no other item does any more.
+constexpr const char* kLeftovers = "leftovers";
+
+bool is_absent(const fs::path& path) {
+  std::error_code error;
+  return !fs::exists(path, error);
+}
 
 std::string hash_of_file(const fs::path& path) { return hex_of(fast_hash(*disk_source(path, path_text(path)))); }
 
@@ -16,6 +25,7 @@ std::string hash_of_file(const fs::path& path) { return hex_of(fast_hash(*disk_s
 
 OutputFolder::OutputFolder(fs::path root, std::string command, bool force, Sources sources)
     : root_(std::move(root)),
+      is_new_(is_absent(root_)),
       command_(std::move(command)),
       force_(force),
       sources_(std::move(sources)),
@@ -38,6 +48,7 @@ OutputFolder::OutputFolder(fs::path root, std::string command, bool force, Sourc
                               path_text(manifest_path)));
     }
     if (!manifest) manifest.emplace();
+    earlier_failures_.insert(manifest->failures.begin(), manifest->failures.end());
 
     for (ManifestItem& item : manifest->items) {
       for (const OutputRecord& output : item.outputs) own_hashes_.emplace(output.path, output.hash);
@@ -71,7 +82,7 @@ void OutputFolder::prepare_folders(const std::string& path) {
     const std::string part = path.substr(0, slash);
     if (prepared_.contains(part)) continue;
     const fs::path folder = root_ / to_path(part);
-    if (fs::is_symlink(folder))
+    if (is_link(folder))
       throw Error(fmt::format("{} is a link, and nothing is written through links", path_text(folder)));
     make_folders(folder);
     prepared_.insert(part);
@@ -141,6 +152,16 @@ std::vector<OutputRecord> OutputFolder::Group::add_all(std::span<const NamedByte
   return outputs;
 }
 
+fs::path OutputFolder::Group::place_of(const std::string& path) const {
+  const fs::path target = folder_.root_ / to_path(path);
+  const auto file = std::ranges::find(waiting_, target, &WholeFile::path);
+  return file == waiting_.end() ? target : file->temporary();
+}
+
+bool OutputFolder::Group::replaces_a_file() const {
+  return std::ranges::any_of(waiting_, [](const WholeFile& file) { return fs::exists(file.path()); });
+}
+
 void OutputFolder::Group::publish() {
   {
     // First, so that whatever gets its name is known as Paddock's own even if a later rename fails.
@@ -164,6 +185,38 @@ std::vector<OutputRecord> OutputFolder::write_together(std::span<const NamedByte
   return outputs;
 }
 
+void OutputFolder::remove_earlier(const std::function<bool(const std::string& path)>& is_unwanted) {
+  const auto remove = [&](const OutputRecord& record) {
+    if (!is_unwanted(record.path) || written_.contains(record.path) || !is_intact(record)) return;
+    // It must not be reached through a link.
+    prepare_folders(record.path);
+    const fs::path path = root_ / to_path(record.path);
+    fs::remove(path);
+    std::error_code is_not_empty;
+    if (record.path.find('/') != std::string::npos && fs::remove(path.parent_path(), is_not_empty)) prepared_.clear();
+  };
+  for (const auto& [path, record] : unlisted_) remove(record);
+  for (const auto& [key, item] : earlier_) {
+    if (item.command == command_ || item.command == kLeftovers) std::ranges::for_each(item.outputs, remove);
+  }
+}
+
+bool OutputFolder::has_new_failures(std::span<const std::string> failures) const {
+  return std::ranges::any_of(failures,
+                             [&](const std::string& failure) { return !earlier_failures_.contains(failure); });
+}
+
+void OutputFolder::abandon() {
+  // The journal is all that knows of a killed run's files.
+  if (unlisted_.empty()) journal_.discard();
+  if (!is_new_) return;
+  // Only folders that are empty can be removed so.
+  std::error_code error;
+  for (auto folder = prepared_.rbegin(); folder != prepared_.rend(); ++folder)
+    fs::remove(root_ / to_path(*folder), error);
+  fs::remove(root_, error);
+}
+
 void OutputFolder::finish(std::vector<ManifestItem> items, std::vector<std::string> failures) {
   std::set<std::string> listed;
   for (ManifestItem& item : items) {
@@ -171,7 +224,7 @@ void OutputFolder::finish(std::vector<ManifestItem> items, std::vector<std::stri
     for (const OutputRecord& output : item.outputs) listed.insert(output.path);
   }
   // Files that no item of this run lists are still Paddock's own, and must stay known as that.
-  ManifestItem leftovers{.command = "leftovers"};
+  ManifestItem leftovers{.command = kLeftovers};
   for (const auto* records : {&written_, &unlisted_}) {
     for (const auto& [path, record] : *records) {
       if (!listed.contains(path) && is_intact(record) && listed.insert(path).second)

@@ -30,6 +30,10 @@ class OutputFolder {
                      const std::function<void(const SourcePtr&)>& verify);
     /// `folder` goes in front of each path.
     std::vector<OutputRecord> add_all(std::span<const NamedBytes> files, const std::string& folder = {});
+    /// Where the file that has been added as `path` can be read, until it is published.
+    fs::path place_of(const std::string& path) const;
+    /// Whether publishing would put other bytes in place of a file that is there.
+    bool replaces_a_file() const;
     /// The last added goes first, so a file should be added before those that it refers to.
     void publish();
 
@@ -58,6 +62,13 @@ class OutputFolder {
   /// Whether a file still is as recorded.
   bool is_intact(const OutputRecord& record) const;
 
+  /// Deletes the files that `is_unwanted` accepts, of those that this command wrote earlier and nobody has changed.
+  void remove_earlier(const std::function<bool(const std::string& path)>& is_unwanted);
+  /// Whether the run that wrote the manifest was spared any of these.
+  bool has_new_failures(std::span<const std::string> failures) const;
+
+  /// For a run that has published nothing: leaves the folder as it was, or takes it away if it is new.
+  void abandon();
   /// Writes the manifest: `items`, and the earlier ones that they have not replaced.
   void finish(std::vector<ManifestItem> items, std::vector<std::string> failures);
 
@@ -67,12 +78,14 @@ class OutputFolder {
   bool check_may_replace(const std::string& path, const std::string& new_hash) const;
 
   fs::path root_;
+  bool is_new_;
   std::string command_;
   bool force_;
   Sources sources_;
   std::vector<fs::path> inputs_inside_;  ///< Nothing is added to these either.
   PathNamer namer_;
   std::map<std::pair<std::string, std::string>, ManifestItem> earlier_;
+  std::set<std::string> earlier_failures_;
   std::multimap<std::string, std::string> own_hashes_;
   std::map<std::string, OutputRecord> unlisted_;  ///< Written by a run that was killed before its manifest.
 

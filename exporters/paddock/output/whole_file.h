@@ -22,6 +22,7 @@ class WholeFile {
   void overwrite_start(ByteView bytes);
   /// Puts the bytes on the disk, still under a temporary name that no other run has.
   void finish();
+  const fs::path& path() const { return path_; }
   /// Where a finished file can be read back.
   const fs::path& temporary() const { return temporary_; }
   /// Gives a finished file its name.

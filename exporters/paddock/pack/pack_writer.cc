@@ -110,7 +110,8 @@ void PackWriter::add(Prepared item) {
   write_table(kFinishSection, sizeof(FinishRecord), raw_bytes(item.finishes), owner);
 }
 
-Bytes PackWriter::finish() {
+Bytes PackWriter::finish(const std::vector<std::uint64_t>& failures) {
+  write_table(kFailuresSection, sizeof(std::uint64_t), raw_bytes(failures), PDK_NONE);
   write_table("STRS", 1, text_bytes(strings_), PDK_NONE);
   write_table("SCNS", sizeof(pdk_scene_entry), raw_bytes(scenes_), PDK_NONE);
   write_table("IMGS", sizeof(pdk_image_entry), raw_bytes(images_), PDK_NONE);

@@ -14,6 +14,8 @@
 
 namespace paddock {
 
+constexpr const char* kFailuresSection = "FAIL";
+
 struct PackOptions {
   bool compress = false;
   bool collision_only = false;
@@ -55,7 +57,8 @@ class PackWriter {
   void add(Prepared item);
 
   /// Writes the rest, and returns the header, which belongs over the first bytes that were written.
-  Bytes finish();
+  /// `failures` has a hash of each thing that went wrong on the way.
+  Bytes finish(const std::vector<std::uint64_t>& failures = {});
 
   std::size_t scene_count() const { return scenes_.size(); }
   std::size_t image_count() const { return images_.size(); }

@@ -2,261 +2,251 @@
 
 #include <algorithm>
 
-#include "paddock/images/codecs.h"
-#include "paddock/output/safe_names.h"
-#include "paddock/pipeline/entries.h"
+#include "paddock/images/image_file.h"
+#include "paddock/pipeline/changed_files.h"
+#include "paddock/pipeline/entry_edits.h"
 #include "paddock/text/warning_lines.h"
 
 namespace paddock {
 namespace {
 
-using Path = std::vector<std::string>;
+/// What a file of the user's asks of one entry. It counts even if it leaves the entry as it is.
+struct Claim {
+  std::string label;
+  bool has_entrys_name = false;  ///< It is not converted, and so may be what another was made from.
+  const File* member = nullptr;
+  bool is_new = false;
+  EntryPath path;  ///< Within the archive, or for a loose file within the input.
+  EntryEdit edit;
 
-/// What editors and file managers leave beside the files that matter.
-bool is_litter(const std::string& name) {
-  const std::string folded = fold_case(name);
-  return folded.starts_with('.') || folded.ends_with('~') || folded == kManifestName || folded == "thumbs.db" ||
-         folded == "desktop.ini" || has_extension_among(folded, "blend blend1 xcf psd kra bak");
+  /// Which of several counts must not depend on what the game holds, or a second repack would undo the first.
+  auto rank() const { return std::tie(has_entrys_name, label); }
+};
+
+/// An archive and an entry of it, or a loose file.
+using Target = std::pair<std::string, std::string>;
+
+Target target_of(const File& file) {
+  return is_loose(file) ? Target(file.label(), "") : Target(file.archive->name(), std::to_string(file.index));
 }
 
-void list_files(const Folder& folder, Path& path, std::vector<ListedFile>& files) {
-  for (const File& file : folder.files()) {
-    if (is_litter(file.name())) continue;
-    files.push_back({path, &file});
-    files.back().path.push_back(file.name());
-  }
-  for (const Folder* child : folder.folders()) {
-    path.push_back(child->name());
-    if (!child->name().starts_with('.')) list_files(*child, path, files);
-    path.pop_back();
-  }
+Target target_of(const EntryIndex::Place& place) {
+  const std::string path = "+" + fold_case(join(place.path, "/"));
+  return is_loose(*place.neighbour) ? Target(path, "") : Target(place.neighbour->archive->name(), path);
 }
 
-bool is_loose(const File& file) { return file.archive->name().empty(); }
-
-std::string without_extension(const std::string& path) {
-  return path.substr(0, path.size() - (extension_of(path.substr(path.rfind('/') + 1)).size() + 1));
+EntryEdit edit_to(Bytes bytes) {
+  const auto shared = std::make_shared<const Bytes>(std::move(bytes));
+  return {shared->size(), fast_hash(*shared), [shared] { return *shared; }};
 }
+
+/// A glTF and the scene that it stands in for.
+struct GivenScene {
+  const ListedFile* given = nullptr;
+  const ListedFile* scene = nullptr;
+  std::optional<ClassifiedScene> edited;
+};
 
 class ChangeFinder {
  public:
-  explicit ChangeFinder(Session& session)
-      : session_(session), options_(session.tree().options()), entries_(find_entries(session, {}, {})) {
-    PathNamer namer;
-    namer.claim(std::array{std::string(kManifestName)});
-    for (const ListedFile& entry : entries_) {
-      const std::string path = fold_case(namer.claim(entry.path));
-      by_path_.emplace(path, &entry);
-      if (!extension_of(entry.file->name()).empty()) by_stem_.emplace(without_extension(path), &entry);
-      for (std::size_t slash = path.rfind('/'); slash != std::string::npos && slash > 0;
-           slash = path.rfind('/', slash - 1))
-        by_folder_.emplace(path.substr(0, slash), &entry);
-    }
-  }
+  ChangeFinder(Session& session, const EntryIndex& index) : session_(session), index_(index) {}
 
   /// Any thread may call it.
-  void compare(const Path& path, const std::function<SourcePtr()>& open) {
-    const SourcePtr edited = open();
-    const ListedFile* entry = entry_for(path);
-    if (!entry) return add(path, open);
-    const File& file = *entry->file;
-    const bool keeps_its_name = same_ignoring_case(extension_of(path.back()), extension_of(file.name()));
-    if (keeps_its_name && edited->size() == file.size() && fast_hash(*edited) == fast_hash(*file.open())) return;
-    const Format* format = format_of(file);
-    if (format && format->convert && is_as_converted(*format, file, *edited)) return;
-    if (!keeps_its_name && !(format && format->unconvert))
-      throw Error(edited->name(),
-                  fmt::format("Paddock cannot turn it back into {}; give that file itself", file.name()));
-    const Format* new_format = session_.tree().registry().detect(file.name(), *edited);
-    const bool is_converted = format && format->unconvert && (!keeps_its_name || new_format != nullptr);
-    if (format && !is_converted) warn_if_unreadable(*format, new_format, *edited);
-    const auto content = [format, is_converted, &file, open, &options = options_] {
-      return is_converted ? format->unconvert(*file.open(), *open(), options) : open()->read_all();
+  void take_file(const ListedFile& given) {
+    const std::string label = given.file->label();
+    if (const ListedFile* entry = index_.entry_for(given.path)) {
+      EntryEdit edit = edit_entry(session_, *entry->file, *given.file);
+      if (edit.loss) lose(label, *edit.loss);
+      return replace(*entry->file, label, std::move(edit), same_ignoring_case(given.file->name(), entry->file->name()));
+    }
+    if (const ListedFile* entry = index_.near_miss_of(given.path))
+      throw Error(label, fmt::format("it is not used; to replace {}, give it that path", join(entry->path, "/")));
+    add(given.path, label, new_entry(*given.file));
+    if (const ListedFile* entry = index_.look_alike_of(given.path))
+      session_.warn(fmt::format("{} is added beside {}, and does not replace it", label, entry->file->name()));
+  }
+
+  void take_scene(const GivenScene& own, std::span<const GivenScene> all) {
+    const std::string label = own.given->file->label();
+    const File& file = *own.scene->file;
+    const auto is_asked_for = [&](const File& other) {
+      return claims_.contains(target_of(other)) ||
+             std::ranges::any_of(all, [&](const GivenScene& scene) { return scene.scene->file == &other; });
     };
-    // It is made again when it is written, so that a thousand changes are not all held at once.
-    if (const std::optional<Bytes> bytes = content())
-      record(*entry,
-             {file.index,
-              {file.archive->entries()[file.index].path, bytes->size()},
-              [content] { return content().value(); }},
-             edited->name());
-  }
-
-  /// The scene that a GLB stands in for, if it does.
-  const ListedFile* scene_for(const Path& path) const {
-    const std::string folded = fold_case(join(path, "/"));
-    if (extension_of(path.back()) != "glb" || by_path_.contains(folded)) return nullptr;
-    for (auto [next, end] = by_stem_.equal_range(without_extension(folded)); next != end; ++next) {
-      if (const Format* format = format_of(*next->second->file); format && format->apply_edits) return next->second;
-    }
-    throw Error(join(path, "/"),
-                "the input has no .1s scene of that name for it to take the place of; `paddock ls` shows the paths");
-  }
-
-  void apply_edits(const ListedFile& scene, const ListedFile& glb) {
-    const Format* format = format_of(*glb.file);
-    if (!format || !format->import) throw Error(glb.file->label(), "it is not glTF");
+    // Another scene may repaint the pictures in its own folder, and change any list.
+    const auto is_changed_elsewhere = [&](const File& other) {
+      return is_asked_for(other) || std::ranges::any_of(all, [&](const GivenScene& scene) {
+               return &scene != &own && (scene.scene->file->folder == other.folder || !is_named_as_image(other.name()));
+             });
+    };
     ImageStore images(ImageNeed::pixels);
-    ImportedScene imported =
-        import_scene({.id = glb.file->label(), .file = glb.file, .format = format}, session_.tree(), images, 1.0F);
-    if (!imported.failures.empty()) throw Error(imported.failures.front());
-    const ClassifiedScene edited = classified_by_default(std::move(imported));
-    const SceneRef original{.id = scene.file->label(), .file = scene.file, .format = format_of(*scene.file)};
-    Importer importer(original, options_, images);
-    std::vector<NamedBytes> files;
-    try {
-      files = original.format->apply_edits(importer, edited);
-    } catch (const Error& error) {
-      throw error.file().empty() ? Error(glb.file->label(), error.cause()) : error;
+    const SceneRef ref{.id = file.label(), .file = &file, .format = index_.format_of(file)};
+    Importer importer(ref, session_.tree().options(), images);
+    AppliedEdits edits = ref.format->apply_edits(
+        importer, *own.edited, {is_asked_for, is_changed_elsewhere, std::bind_front(&ChangeFinder::open, this)});
+
+    for (const Warnings* warnings : {&edits.expected.scene.warnings, &edits.warnings}) {
+      for (const std::string& line : warning_lines(*warnings)) session_.warn(fmt::format("{}: {}", label, line));
     }
-    for (const Warnings* warnings : std::array<const Warnings*, 2>{&edited.scene.warnings, &importer.warnings()}) {
-      for (const std::string& line : warning_lines(*warnings))
-        session_.warn(fmt::format("{}: {}", glb.file->label(), line));
-    }
-    for (NamedBytes& file : files) {
-      Path path = glb.path;
-      path.back() = file.path;
-      compare(path, [source = memory_source(fmt::format("{} ({})", glb.file->label(), file.path),
-                                            std::move(file.bytes))] { return source; });
-    }
+    for (const Difference& loss : edits.losses) lose(label, text_of(loss));
+    if (std::ranges::count(edits.files, &file, &EditedFile::replaces) == 0) replace(file, label, {});
+    for (EditedFile& made : std::exchange(edits.files, {})) take_made_file(std::move(made), *own.scene, label);
+    changes_.scenes.push_back({label, own.scene->path, std::move(edits)});
   }
 
-  /// Of two files that change one entry, the first by name is used, and the other is a failure.
-  std::vector<ChangedFile> take() {
+  void lose(const std::string& label, std::string_view edit) {
+    const std::lock_guard lock(mutex_);
+    changes_.losses.push_back(loss_of(label, edit));
+  }
+
+  Changes finish() {
     std::map<std::string, ChangedFile> changed;
     for (auto& [target, rivals] : claims_) {
-      auto& [label, claim] = *rivals.begin();
-      for (auto other = std::next(rivals.begin()); other != rivals.end(); ++other)
-        session_.fail(Error(other->first, fmt::format("{} changes the same entry, and is used instead", label)));
-      const File& file = *claim.member->file;
-      changed.try_emplace(target.first, ChangedFile{&file, is_loose(file) ? claim.member->path : Path()})
-          .first->second.changes.push_back(std::move(claim.change));
+      Claim& claim = *std::ranges::min_element(rivals, {}, &Claim::rank);
+      for (const Claim& other : rivals) {
+        if (other.edit.read && other.edit.hash != claim.edit.hash)
+          session_.fail(Error(other.label, fmt::format("{} changes the same entry, and is used instead", claim.label)));
+      }
+      if (!claim.edit.read) continue;
+      ChangedFile& file =
+          changed
+              .try_emplace(target.first, ChangedFile{claim.member, is_loose(*claim.member) ? claim.path : EntryPath()})
+              .first->second;
+      file.changes.push_back({claim.is_new ? std::nullopt : std::optional(claim.member->index),
+                              {claim.path, claim.edit.size},
+                              claim.edit.read});
     }
-    std::vector<ChangedFile> files;
     for (auto& [key, file] : changed) {
       std::ranges::sort(file.changes, {}, [](const EntryChange& change) { return change.entry.path; });
-      files.push_back(std::move(file));
+      changes_.files.push_back(std::move(file));
     }
-    return files;
+    std::ranges::stable_sort(changes_.losses, {}, &Error::file);
+    return std::move(changes_);
   }
 
  private:
-  const Format* format_of(const File& file) const {
-    return session_.tree().registry().detect(file.name(), *file.open());
+  SourcePtr open(const File& file) const {
+    const auto rivals = claims_.find(target_of(file));
+    if (rivals == claims_.end()) return file.open();
+    const EntryEdit& edit = std::ranges::min_element(rivals->second, {}, &Claim::rank)->edit;
+    return edit.read ? memory_source(file.label(), edit.read()) : file.open();
   }
 
-  void warn_if_unreadable(const Format& wanted, const Format* found, const Source& edited) const {
-    try {
-      if (found != &wanted) throw Error(edited.name(), fmt::format("it is not {}, as the entry was", wanted.name));
-      if (found->describe) found->describe(edited, options_);
-    } catch (const Error& error) {
-      session_.warn(fmt::format("{}; it is stored as it is, but the game may not read it", error.what()));
+  void take_made_file(EditedFile made, const ListedFile& scene, const std::string& label) {
+    if (!made.replaces) {
+      EntryPath path = scene.path;
+      path.back() = made.name;
+      if (is_loose(*scene.file)) return claim_place({scene.file, path}, label, edit_to(std::move(made.bytes)));
+      // Beside the scene, even where the folder is spread over several archives.
+      EntryPath inner = scene.file->archive->entries()[scene.file->index].path;
+      inner.back() = made.name;
+      return claim_place({scene.file, inner}, label, edit_to(std::move(made.bytes)));
     }
+    // A list has been made from what the other changes asked of it, and so takes their place.
+    if (made.replaces != scene.file && !is_named_as_image(made.name)) claims_.erase(target_of(*made.replaces));
+    replace(*made.replaces, label, made.bytes == made.replaces->read() ? EntryEdit() : edit_to(std::move(made.bytes)));
   }
 
-  bool is_as_converted(const Format& format, const File& file, const Source& edited) const {
-    bool is_same = false;
-    Problems().attempt([&] {
-      if (format.picture) {
-        // Another version or another processor makes another PNG of the same pixels.
-        is_same = !has_extension_among(file.name(), "png") && is_png(edited.read_up_to(0, kPngSignature.size())) &&
-                  decode_png(edited.read_all(), edited.name()) == format.picture(*file.open());
-      } else if (const std::optional<Converted> converted = format.convert(*file.open(), options_)) {
-        is_same = converted->bytes.size() == edited.size() && converted->bytes == edited.read_all();
-      }
-    });
-    return is_same;
-  }
-
-  /// By its own name, or by one that `--convert` gives: road.png or road.dds.png for road.dds.
-  const ListedFile* entry_for(const Path& path) const {
-    std::string folded = fold_case(join(path, "/"));
-    if (const auto own = by_path_.find(folded); own != by_path_.end()) return own->second;
-    if (!has_extension_among(folded, "png xml wav")) return nullptr;
-    const std::string extension = extension_of(folded);
-    folded = without_extension(folded);
-    folded.erase(folded.find_last_not_of('~') + 1);
-    std::vector<const ListedFile*> candidates;
-    if (const auto whole = by_path_.find(folded); whole != by_path_.end()) candidates.push_back(whole->second);
-    for (auto [next, end] = by_stem_.equal_range(folded); next != end; ++next) candidates.push_back(next->second);
-    for (const ListedFile* candidate : candidates) {
-      const Format* format = format_of(*candidate->file);
-      if (format && format->convert && extension == (format->picture ? "png" : format->is_audio ? "wav" : "xml"))
-        return candidate;
+  void replace(const File& file, const std::string& label, EntryEdit edit, bool has_entrys_name = false) {
+    Claim claim{label, has_entrys_name, &file, false, file.archive->entries()[file.index].path, std::move(edit)};
+    if (is_loose(file) && claim.edit.read) {
+      const ListedFile* listed = index_.listing_of(file);
+      // Reading the scene back will tell what is lost with it.
+      if (!listed) return;
+      claim.path = listed->path;
     }
-    return nullptr;
-  }
-
-  /// It goes into the archive that holds its nearest neighbour.
-  void add(const Path& path, const std::function<SourcePtr()>& open) {
-    const SourcePtr source = open();
-    const auto namesake = by_stem_.find(without_extension(fold_case(join(path, "/"))));
-    if (namesake != by_stem_.end() && !extension_of(path.back()).empty())
-      session_.warn(fmt::format("{} is added beside {}, and does not replace it", source->name(),
-                                namesake->second->file->name()));
-    const bool is_one_archive = session_.inputs().front().file != nullptr && !entries_.empty();
-    const ListedFile* neighbour = nullptr;
-    std::size_t shared = path.size() - 1;
-    for (; shared > 0; --shared) {
-      const auto found = by_folder_.find(fold_case(join(std::span(path).first(shared), "/")));
-      if (found == by_folder_.end()) continue;
-      neighbour = found->second;
-      break;
-    }
-    if (!neighbour && is_one_archive) neighbour = &entries_.front();
-    const Path* inner = neighbour ? &neighbour->file->archive->entries()[neighbour->file->index].path : nullptr;
-    // So many of the neighbour's folders lead to its archive.
-    const std::size_t outer = neighbour ? neighbour->path.size() - inner->size() : 0;
-    if (!neighbour || is_loose(*neighbour->file) || shared < outer || (shared == outer && neighbour->file->layer > 0))
-      throw Error(source->name(),
-                  "no archive of the input has that folder; lay the changes out as `paddock ls` shows the input");
-    Path own(inner->begin(), inner->begin() + static_cast<std::ptrdiff_t>(shared - outer));
-    own.insert(own.end(), path.begin() + static_cast<std::ptrdiff_t>(shared), path.end());
-    if (source->size() > limits::kDecodedBytes)
-      throw Error(source->name(), fmt::format("it is past the limit of {} MiB", limits::kDecodedBytes >> 20));
-    record(*neighbour, {std::nullopt, {std::move(own), source->size()}, [open] { return open()->read_all(); }},
-           source->name());
-  }
-
-  void record(const ListedFile& member, EntryChange change, const std::string& label) {
-    const File& file = *member.file;
-    const std::string name = is_loose(file) ? file.label() : file.archive->name();
     const std::lock_guard lock(mutex_);
-    const std::string entry =
-        change.index ? std::to_string(*change.index) : "+" + fold_case(join(change.entry.path, "/"));
-    claims_[{name, entry}].emplace(label, Claim{&member, std::move(change)});
+    claims_[target_of(file)].push_back(std::move(claim));
   }
 
-  struct Claim {
-    const ListedFile* member;
-    EntryChange change;
-  };
+  void add(const EntryPath& path, const std::string& label, EntryEdit edit) {
+    const std::optional<EntryIndex::Place> place = index_.place_for(path);
+    if (!place)
+      throw Error(label,
+                  "no archive of the input has that folder; lay the changes out as `paddock ls` shows the input");
+    session_.observer().on_message(MessageLevel::note, label + " matches no entry, and is added as a new one");
+    claim_place(*place, label, std::move(edit));
+  }
+
+  void claim_place(const EntryIndex::Place& place, const std::string& label, EntryEdit edit) {
+    const std::lock_guard lock(mutex_);
+    claims_[target_of(place)].push_back({label, false, place.neighbour, true, place.path, std::move(edit)});
+  }
 
   Session& session_;
-  const ReadOptions& options_;
-  std::vector<ListedFile> entries_;
-  // By the folded paths that `extract` gives.
-  std::map<std::string, const ListedFile*> by_path_, by_folder_;
-  std::multimap<std::string, const ListedFile*> by_stem_;
+  const EntryIndex& index_;
   std::mutex mutex_;
-  /// By the archive and its entry, and then by the file that asks for the change.
-  std::map<std::pair<std::string, std::string>, std::multimap<std::string, Claim>> claims_;
+  std::map<Target, std::vector<Claim>> claims_;
+  Changes changes_;
 };
+
+/// Returns the files that it refers to, such as the buffer of a `.gltf`.
+std::vector<Companion> read_given_scene(Session& session, const EntryIndex& index, GivenScene& scene) {
+  const File& file = *scene.given->file;
+  const Format* format = index.format_of(file);
+  if (!format || !format->import) throw Error(file.label(), file.size() == 0 ? "it is empty" : "it is not glTF");
+  ImageStore images(ImageNeed::pixels);
+  ImportedScene imported =
+      import_scene({.id = file.label(), .file = &file, .format = format}, session.tree(), images, 1.0F);
+  if (!imported.failures.empty()) throw Error(imported.failures.front());
+  std::vector<Companion> companions = std::move(imported.companions);
+  scene.edited = classified_by_default(std::move(imported));
+  return companions;
+}
 
 }  // namespace
 
-std::vector<ChangedFile> find_changes(Session& session, const Folder& folder) {
-  std::vector<ListedFile> files;
-  Path path;
-  list_files(folder, path, files);
-  ChangeFinder finder(session);
-  session.run(
-      "Comparing", files.size(), [&](std::size_t i) { return files[i].file->label(); },
-      [&](std::size_t i) {
-        if (const ListedFile* scene = finder.scene_for(files[i].path)) return finder.apply_edits(*scene, files[i]);
-        finder.compare(files[i].path, [file = files[i].file] { return file->open(); });
-      });
-  return finder.take();
+Error loss_of(const std::string& label, std::string_view edit) {
+  return {label, fmt::format("cannot be written: {}", edit)};
+}
+
+Changes find_changes(Session& session, const EntryIndex& index, const Folder& folder) {
+  GivenFiles given = list_given_files(session, folder);
+  if (given.untouched > 0) {
+    session.observer().on_message(
+        MessageLevel::note,
+        fmt::format("passed over {} that `extract` wrote, and nobody has changed", count_of(given.untouched, "file")));
+  }
+  ChangeFinder finder(session, index);
+  std::vector<std::optional<GivenScene>> found(given.files.size());
+  std::set<const File*> used_up;
+  std::mutex mutex;
+  const auto label_of = [&](std::size_t i) { return given.files[i].file->label(); };
+  session.run("Reading scenes", given.files.size(), label_of, [&](std::size_t i) {
+    const auto use_up = [&](const File* file) {
+      const std::lock_guard lock(mutex);
+      used_up.insert(file);
+    };
+    if (!has_extension_among(given.files[i].file->name(), "glb gltf") || index.entry_for(given.files[i].path)) return;
+    use_up(given.files[i].file);
+    GivenScene scene{&given.files[i], index.scene_for(given.files[i].path)};
+    for (const Companion& companion : read_given_scene(session, index, scene)) use_up(companion.file);
+    found[i] = std::move(scene);
+  });
+  session.run("Comparing", given.files.size(), label_of, [&](std::size_t i) {
+    if (!used_up.contains(given.files[i].file)) finder.take_file(given.files[i]);
+  });
+
+  std::vector<GivenScene> scenes;
+  for (std::optional<GivenScene>& scene : found) {
+    if (scene) scenes.push_back(std::move(*scene));
+  }
+  // One at a time, as two may change one list.
+  for (GivenScene& scene : scenes) {
+    const std::string label = scene.given->file->label();
+    session.run(
+        "Applying edits", 1, [&](std::size_t) { return label; },
+        [&](std::size_t) {
+          try {
+            finder.take_scene(scene, scenes);
+          } catch (const Error& error) {
+            if (!error.file().empty()) throw;
+            finder.lose(label, error.cause());
+          }
+        });
+    scene.edited.reset();
+  }
+  return finder.finish();
 }
 
 }  // namespace paddock

@@ -115,6 +115,7 @@ CheckResult check_inputs(InputOptions input, Observer& observer, const CheckOpti
   std::vector<AuditedScene> scenes(refs.size());
   session.for_each("Auditing", refs, [&](std::size_t i) {
     const LoadedScene loaded = session.load(refs[i], images);
+    for (const Error& flaw : loaded.flaws) session.fail(flaw);
     scenes[i] = {refs[i].id, audit(loaded), loaded.warnings};
     if (options.drive && loaded.scene.course) add_lap(loaded, scenes[i]);
   });

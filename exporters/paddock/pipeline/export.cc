@@ -6,6 +6,7 @@
 #include "paddock/output/output_folder.h"
 #include "paddock/passes/split.h"
 #include "paddock/pipeline/session.h"
+#include "paddock/pipeline/shortfall.h"
 
 namespace paddock {
 namespace {
@@ -100,8 +101,9 @@ class Exporter {
     return item;
   }
 
-  ManifestItem write(const SceneRef& ref, const std::string& path) {
+  ManifestItem write(const SceneRef& ref, const std::string& path, bool force) {
     const LoadedScene loaded = session_.load(ref, images_);
+    if (!force) check_is_no_worse(session_, folder_, loaded);
     ManifestItem item{.id = ref.id,
                       .settings = loaded.damage.empty() && ref.parts.empty() ? settings(ref) : "",
                       .sources = {fingerprints_.record("", "", {ref.file})},
@@ -115,6 +117,7 @@ class Exporter {
     for (const Companion& companion : loaded.companions) {
       item.sources.push_back(fingerprints_.record(companion.kind, companion.name, companion));
     }
+    std::ranges::move(shortfalls_of(loaded, /*and_missing=*/false), std::back_inserter(item.sources));
     if (const ManifestItem* earlier = folder_.earlier(ref.id); earlier && !earlier->sources.empty()) {
       const SourceRecord& was = earlier->sources.front();
       if (was.path != item.sources[0].path && was.hash != item.sources[0].hash) {
@@ -203,7 +206,7 @@ FolderResult export_scenes(const InputOptions& input, const OutputOptions& outpu
       session.count_unchanged_scene();
       ++unchanged;
     } else {
-      items[i] = exporter.write(scenes[i], paths[i]);
+      items[i] = exporter.write(scenes[i], paths[i], output.force);
     }
   });
   FolderResult result = finish_writing(session, folder, std::move(items));

@@ -3,13 +3,26 @@
 #include <algorithm>
 
 #include "paddock/formats/pack/pack_file.h"
+#include "paddock/io/cursor.h"
 #include "paddock/output/output_file.h"
 #include "paddock/pipeline/entries.h"
+#include "paddock/pipeline/shortfall.h"
 
 namespace paddock {
 namespace {
 
-constexpr FileKind kPackKind{"a pack", pack::is_pack};
+constexpr FileKind kPackKind{"a pack", [](const Source& file) { return pack::is_pack(file.head()); }};
+
+/// Whether the pack at `path` was made without one of these failures. One that cannot be read is not worth keeping.
+bool was_spared_any(const fs::path& path, const std::set<std::uint64_t>& failures) {
+  std::set<std::uint64_t> earlier;
+  const bool is_there = !failures.empty() && kPackKind.describes(path) && Problems().attempt([&] {
+    const Bytes records =
+        pack::PackFile(disk_source(path, path_text(path))).records(kFailuresSection, PDK_NONE, sizeof(std::uint64_t));
+    for (Cursor in({}, records); in.remaining() > 0;) earlier.insert(in.array<std::uint64_t>(1, "a failure").front());
+  });
+  return is_there && !std::ranges::includes(earlier, failures);
+}
 
 /// Pictures become pixels and sounds lose their padding. All else stays as it is.
 PackWriter::Prepared prepare_entry(Session& session, const PackWriter& writer, const ListedFile& entry) {
@@ -116,12 +129,18 @@ PackResult write_pack(const InputOptions& input, const OutputOptions& output, co
   const std::vector<SceneRef> scenes = options.add.empty() ? session.require_scenes() : session.find_scenes();
   const std::vector<ListedFile> entries = chosen_entries(session, scenes, options);
   if (scenes.empty() && entries.empty()) return {session.finish(0)};
-  OutputFile file(path, kPackKind, output.force ? Force::on : Force::off, session.sources());
+  OutputFile file(path, kPackKind, output.force, session.sources());
   PackWriter writer(options.form, [&](ByteView bytes) { file.write(bytes); });
   add_items(session, writer, images, scenes, entries);
+  std::set<std::uint64_t> failures;
+  for (const Error& failure : session.failures()) failures.insert(key_of_failure(failure));
+  if (!output.force && was_spared_any(path, failures)) {
+    session.fail(kept_earlier_result(output.path));
+    return {session.finish(0)};
+  }
   RunResult result = session.finish(writer.scene_count() + writer.blob_count());
   if (result.done == 0 || result.cancelled) return {std::move(result)};
-  file.overwrite_start(writer.finish());
+  file.overwrite_start(writer.finish({failures.begin(), failures.end()}));
   file.commit();
   return {std::move(result), writer.size(), writer.scene_count(), writer.image_count(), writer.blob_count()};
 }

@@ -3,76 +3,30 @@
 #include <algorithm>
 
 #include "paddock/output/output_folder.h"
-#include "paddock/pipeline/changes.h"
+#include "paddock/pipeline/archive_lists.h"
+#include "paddock/pipeline/proof.h"
+#include "paddock/pipeline/shortfall.h"
 
 namespace paddock {
 namespace {
 
-std::string file_name_of(const Archive& archive) { return archive.name().substr(archive.name().rfind('/') + 1); }
-
-/// Untouched entries must be stored as they were, and the others must read as they were given.
-void verify_rewritten(const Archive& before, std::span<const EntryChange> changes, const Archive& after) {
-  after.verify();
-  std::multimap<std::vector<std::string>, std::size_t> places;
-  for (std::size_t i = 0; i < after.entries().size(); ++i) places.emplace(after.entries()[i].path, i);
-  const auto require = [&](const Entry& entry, const std::function<bool(std::size_t)>& is_right) {
-    const auto place = places.lower_bound(entry.path);
-    if (place == places.end() || place->first != entry.path || !is_right(place->second))
-      throw Error(after.name(), fmt::format("\"{}\" does not read back as it was written", join(entry.path, "/")));
-    places.erase(place);
-  };
-  std::map<std::size_t, const EntryChange*> replaced;
-  for (const EntryChange& change : changes) {
-    if (change.index) replaced[*change.index] = &change;
-  }
-  const auto require_change = [&](const EntryChange& change) {
-    const std::uint64_t hash = fast_hash(change.read());
-    require(change.entry, [&](std::size_t place) { return fast_hash(after.read(place)) == hash; });
-  };
-  for (std::size_t i = 0; i < before.entries().size(); ++i) {
-    replaced.contains(i) ? require_change(*replaced[i]) : require(before.entries()[i], [&](std::size_t place) {
-      return after.fingerprint(place) == before.fingerprint(i);
-    });
-  }
-  for (const EntryChange& change : changes) {
-    if (!change.index) require_change(change);
-  }
-}
-
+/// Writes under temporary names, so that nothing appears until all of it has been proved.
 class Repacker {
  public:
-  Repacker(Session& session, OutputFolder& folder) : session_(session), folder_(folder), group_(folder) {}
+  Repacker(Session& session, OutputFolder& folder)
+      : session_(session), folder_(folder), group_(folder), lists_(session.tree().registry()) {}
 
-  ManifestItem write(const ChangedFile& changed) {
-    if (!changed.path.empty()) return write_loose(*changed.member, changed.path, changed.changes.front().read());
-    const Archive& archive = *changed.member->archive;
-    const std::string name = file_name_of(archive);
-    // A damaged archive would come out with checksums that vouch for the damage.
-    archive.verify();
-    std::optional<std::pair<const File*, Bytes>> list;
-    const OutputRecord record = group_.add(
-        path_for(name),
-        [&](WholeFile& file) {
-          archive.rewrite(changed.changes, {std::bind_front(&WholeFile::write, &file),
-                                            std::bind_front(&WholeFile::overwrite_start, &file)});
-        },
-        [&](const SourcePtr& written) {
-          const Format* format = session_.tree().registry().detect(name, *written);
-          if (!format || !format->open) throw Error(written->name(), "it does not read back as an archive");
-          const ArchivePtr reopened = format->open(written, name, session_.tree().options());
-          verify_rewritten(archive, changed.changes, *reopened);
-          list = updated_list(*changed.member, name, *reopened, written->size());
-        });
-    if (list) lists_[list->first] = std::move(list->second);
-    const auto added = std::ranges::count_if(changed.changes, [](const EntryChange& change) { return !change.index; });
-    return {.id = record.path,
-            .sources = {{.path = archive.name()}},
-            .outputs = {record},
-            .summary = fmt::format("{} changed, {} added", count_of(changed.changes.size() - added, "entry", "entries"),
-                                   added)};
+  void write_all(std::vector<ChangedFile> files, const EntryIndex& index) {
+    std::erase_if(files, [&](const ChangedFile& file) { return lists_.start_from(file, index); });
+    // One at a time, since they all change one list.
+    for (const ChangedFile& file : files) {
+      session_.run(
+          "Repacking", 1, [&](std::size_t) { return file.member->label(); },
+          [&](std::size_t) { items.emplace_back(file.path.empty() ? write_archive(file) : write_loose(file)); });
+    }
   }
 
-  ManifestItem copy(const File& archive) {
+  void copy(const File& archive) {
     const SourcePtr source = archive.open();
     const OutputRecord record = group_.add(
         path_for(archive.name()),
@@ -81,19 +35,88 @@ class Repacker {
           if (fast_hash(*written) != archive.fingerprint())
             throw Error(written->name(), "it does not read back as it was written");
         });
-    return {.id = record.path, .sources = {{.path = archive.label()}}, .outputs = {record}, .summary = "no change"};
+    items.emplace_back(item_for(record, archive.label(), "no change"));
   }
 
-  /// The archives and the list that describes them are replaced together.
-  void publish(std::vector<std::optional<ManifestItem>>& items) {
-    for (const auto& [list, bytes] : lists_) {
-      items.emplace_back(write_loose(*list, {list->name()}, bytes));
-      items.back()->summary = "the game's list of archives";
+  /// All in the folder will be copied into the game, so a list also describes what an earlier run has left there.
+  void write_lists() {
+    const std::vector<std::string> left = earlier_files();
+    for (const auto& [list, unused] : std::map(lists_.lists())) {
+      for (const std::string& name : left) {
+        const SourcePtr source = disk_source(folder_.root() / to_path(name), name);
+        if (const ArchivePtr archive = open_archive(source, name)) lists_.update(*list, name, *archive, source->size());
+      }
     }
-    group_.publish();
+    for (const auto& [list, bytes] : lists_.lists())
+      items.emplace_back(
+          item_for(group_.add(path_for(list->name()), bytes), list->label(), "the game's list of archives"));
   }
+
+  /// Those of an earlier run that this one does not write again.
+  std::vector<std::string> earlier_files() const {
+    std::vector<std::string> ids = folder_.earlier_ids();
+    std::erase_if(ids, [&](const std::string& id) {
+      std::error_code error;
+      return std::ranges::any_of(items, [&](const auto& item) { return item->id == id; }) ||
+             !fs::is_regular_file(folder_.root() / to_path(id), error);
+    });
+    return ids;
+  }
+
+  OutputFolder::Group& group() { return group_; }
+
+  std::vector<std::optional<ManifestItem>> items;
+  StandIns stand_ins;
 
  private:
+  static ManifestItem item_for(const OutputRecord& record, const std::string& source, std::string summary) {
+    return {.id = record.path, .sources = {{.path = source}}, .outputs = {record}, .summary = std::move(summary)};
+  }
+
+  /// Null if it is none.
+  ArchivePtr open_archive(const SourcePtr& source, const std::string& name) const {
+    const Format* format = session_.tree().registry().detect(name, *source);
+    return format && format->open ? format->open(source, name, session_.tree().options()) : nullptr;
+  }
+
+  ManifestItem write_archive(const ChangedFile& changed) {
+    const Archive& archive = *changed.member->archive;
+    const std::string name = file_name_of(archive);
+    // A damaged archive would come out with checksums that vouch for the damage.
+    archive.verify();
+    ArchiveLists lists = lists_;
+    const OutputRecord record = group_.add(
+        path_for(name),
+        [&](WholeFile& file) {
+          archive.rewrite(changed.changes, {std::bind_front(&WholeFile::write, &file),
+                                            std::bind_front(&WholeFile::overwrite_start, &file)});
+        },
+        [&](const SourcePtr& written) {
+          const ArchivePtr reopened = open_archive(written, name);
+          if (!reopened || reopened->is_renamed()) throw Error(written->name(), "it does not read back as an archive");
+          verify_rewritten(archive, changed.changes, *reopened);
+          lists.update(*changed.member, name, *reopened, written->size());
+        });
+    lists_ = std::move(lists);
+    stand_ins.replaced[archive.name()] = group_.place_of(record.path);
+    const auto added = std::ranges::count_if(changed.changes, [](const EntryChange& change) { return !change.index; });
+    return item_for(record, archive.name(),
+                    fmt::format("{} changed, {} added{}", count_of(changed.changes.size() - added, "entry", "entries"),
+                                added, archive.is_renamed() ? "; with the key of its new name" : ""));
+  }
+
+  ManifestItem write_loose(const ChangedFile& changed) {
+    const EntryChange& change = changed.changes.front();
+    const OutputRecord record = group_.add(
+        changed.path.size() == 1 ? path_for(changed.path[0]) : folder_.namer().claim(changed.path), change.read());
+    if (change.index) {
+      stand_ins.replaced[changed.member->label()] = group_.place_of(record.path);
+    } else {
+      stand_ins.added.emplace(changed.member->label(), std::pair(changed.path.back(), group_.place_of(record.path)));
+    }
+    return item_for(record, changed.member->label(), change.index ? "a file outside the archives" : "a new file");
+  }
+
   /// Keys come from an archive's name, so a second of one name gets a folder and not a number.
   std::string path_for(const std::string& name) {
     std::vector<std::string> path{name};
@@ -101,74 +124,86 @@ class Repacker {
     return folder_.namer().claim(path);
   }
 
-  ManifestItem write_loose(const File& file, const std::vector<std::string>& path, ByteView bytes) {
-    const OutputRecord record = group_.add(path.size() == 1 ? path_for(path[0]) : folder_.namer().claim(path), bytes);
-    return {.id = record.path,
-            .sources = {{.path = file.label()}},
-            .outputs = {record},
-            .summary = "a file outside the archives"};
-  }
-
-  std::optional<std::pair<const File*, Bytes>> updated_list(const File& member, const std::string& name,
-                                                            const Archive& rewritten, std::uint64_t size) {
-    const Folder* beside = member.folder;
-    while (beside && !beside->on_disk()) beside = beside->parent();
-    for (const Game* game : session_.tree().registry().games) {
-      const File* list = beside && game->update_archive_list ? beside->find_file(game->archive_list) : nullptr;
-      if (!list) continue;
-      const SourcePtr now = lists_.contains(list) ? memory_source(list->label(), lists_[list]) : list->open();
-      if (std::optional<Bytes> bytes = game->update_archive_list(*now, name, rewritten, size))
-        return std::pair(list, std::move(*bytes));
-    }
-    return std::nullopt;
-  }
-
   Session& session_;
   OutputFolder& folder_;
   OutputFolder::Group group_;
-  std::map<const File*, Bytes> lists_;
+  ArchiveLists lists_;
 };
+
+const Folder& open_changes(Session& session, const std::string& changes, const std::string& output) {
+  const Input given = session.tree().open(changes);
+  std::error_code error;
+  if (given.file)
+    throw UsageError(changes + " is a file; CHANGES is a folder that is laid out as `extract` lays out the input");
+  if (fs::equivalent(to_path(changes), to_path(output), error))
+    throw UsageError(changes + " is both the changes and the output; choose another folder for -o");
+  return *given.contents;
+}
+
+/// Returns whether the rest may be published.
+bool report_losses(Session& session, const std::vector<Error>& losses, bool are_allowed) {
+  for (const Error& loss : losses) {
+    if (are_allowed) {
+      session.warn(loss.what());
+    } else {
+      session.fail(loss);
+    }
+  }
+  if (losses.empty() || are_allowed) return true;
+  session.fail(Error(fmt::format("nothing is written, as {} would be lost; --allow-losses writes the others",
+                                 count_of(losses.size(), "edit"))));
+  return false;
+}
 
 }  // namespace
 
-FolderResult repack(const InputOptions& input, const std::string& changes, const OutputOptions& output,
+RepackResult repack(const InputOptions& input, const OutputOptions& output, const RepackOptions& options,
                     Observer& observer) {
   Session session(input, observer, output.path);
-  if (session.inputs().empty()) return {session.finish(0)};
+  if (session.inputs().empty()) return {{session.finish(0)}};
   const Input& game = session.inputs().front();
   if (!game.contents) throw Error(game.path, "it is neither a game's folder nor an archive");
-  const Input edits = session.tree().open(changes);
-  std::error_code error;
-  if (edits.file)
-    throw UsageError(changes + " is a file; CHANGES is a folder that is laid out as `extract` lays out the input");
-  if (fs::equivalent(to_path(changes), to_path(output.path), error))
-    throw UsageError(changes + " is both the changes and the output; choose another folder for -o");
+  const Folder& given = open_changes(session, options.changes, output.path);
+  const EntryIndex index(session);
+  Changes changes = find_changes(session, index, given);
+  const bool changes_nothing = changes.files.empty();
+  if (observer.is_cancelled()) return {{session.finish(0)}};
+  if (changes_nothing && game.file && !index.entries().empty() && index.entries().front().file->archive->is_renamed())
+    changes.files.push_back({index.entries().front().file});
 
-  const std::vector<ChangedFile> changed = find_changes(session, *edits.contents);
-  if (observer.is_cancelled() || (changed.empty() && !session.failures().empty())) return {session.finish(0)};
   Sources sources = session.sources();
-  sources.given.push_back(to_path(changes));
+  sources.given.push_back(to_path(options.changes));
   OutputFolder folder(to_path(output.path), "repack", output.force, std::move(sources));
-  std::vector<std::optional<ManifestItem>> items;
+  std::vector<Error> losses = std::move(changes.losses);
+  std::optional<std::vector<std::optional<ManifestItem>>> published;
   {
     Repacker repacker(session, folder);
-    // One at a time, since they all change one list.
-    for (const ChangedFile& file : changed) {
-      session.run(
-          "Repacking", 1, [&](std::size_t) { return file.member->archive->name(); },
-          [&](std::size_t) { items.emplace_back(repacker.write(file)); });
+    repacker.write_all(std::move(changes.files), index);
+    repacker.write_lists();
+    const std::optional<std::vector<Error>> lost = find_lost_edits(session, repacker.stand_ins, changes.scenes);
+    if (lost) losses.insert(losses.end(), lost->begin(), lost->end());
+    bool may_publish = report_losses(session, losses, options.allow_losses) && lost && !observer.is_cancelled();
+
+    const std::vector<Error> failures = session.failures();
+    if (may_publish && !output.force && repacker.group().replaces_a_file() &&
+        folder.has_new_failures(messages_of(failures))) {
+      session.fail(kept_earlier_result(output.path));
+      may_publish = false;
     }
-    if (changed.empty()) session.warn(fmt::format("nothing in {} differs from {}", changes, game.path));
-    if (changed.empty() && game.file) items.emplace_back(repacker.copy(*game.file));
-    repacker.publish(items);
+    if (may_publish && (failures.empty() || !repacker.items.empty())) {
+      if (losses.empty() && (changes_nothing || repacker.items.empty()))
+        session.warn(fmt::format("nothing in {} differs from {}", options.changes, game.path));
+      if (repacker.items.empty() && game.file) repacker.copy(*game.file);
+      repacker.group().publish();
+      for (const std::string& id : repacker.earlier_files())
+        session.warn(fmt::format("{} is left from an earlier run, and is no part of this one",
+                                 path_text(folder.root() / to_path(id))));
+      published = std::move(repacker.items);
+    }
   }
-  for (const std::string& id : folder.earlier_ids()) {
-    if (std::ranges::none_of(items, [&](const auto& item) { return item->id == id; }) &&
-        fs::exists(folder.root() / to_path(id), error))
-      session.warn(fmt::format("{} is left from an earlier run, and is no part of this one",
-                               path_text(folder.root() / to_path(id))));
-  }
-  return finish_writing(session, folder, std::move(items));
+  if (published) return {finish_writing(session, folder, std::move(*published)), std::move(losses)};
+  folder.abandon();
+  return {{session.finish(0)}, std::move(losses)};
 }
 
 }  // namespace paddock

@@ -5,9 +5,19 @@
 
 namespace paddock {
 
-/// Writes a copy of each archive of the input that the folder `changes` changes, and of the game's list of archives.
-/// Each is read back before any is published. An input that is one archive is written even if nothing changes.
-FolderResult repack(const InputOptions& input, const std::string& changes, const OutputOptions& output,
+struct RepackOptions {
+  std::string changes;        ///< A folder that is laid out as `extract` lays out the input.
+  bool allow_losses = false;  ///< Writes the other edits although some cannot be written.
+};
+
+struct RepackResult : FolderResult {
+  std::vector<Error> losses;  ///< The edits that cannot be written. Unless they are allowed, they are failures too.
+};
+
+/// Writes a copy of each archive of the input that the changes change, and of the game's list of archives. It reads
+/// all of that back, and compares it with what was asked, before it publishes any of it. An input that is one archive
+/// is written even if nothing changes.
+RepackResult repack(const InputOptions& input, const OutputOptions& output, const RepackOptions& options,
                     Observer& observer);
 
 }  // namespace paddock

@@ -96,7 +96,7 @@ Sources Session::sources() const {
 
 std::uint64_t Session::settings_hash() const {
   // Raise it when the same input comes to be read differently, so that earlier exports are made again.
-  constexpr int kRevision = 3;
+  constexpr int kRevision = 4;
   const ReadOptions& read = options_.read;
   return fast_hash(
       text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision, options_.route_is_open,
@@ -165,6 +165,7 @@ ImportedScene Session::import_merged(const SceneRef& ref, ImageStore& images) {
       ImportedScene imported = import_scene(part, tree_, images, options_.scale);
       whole.companions.insert(whole.companions.end(), imported.companions.begin(), imported.companions.end());
       whole.failures.insert(whole.failures.end(), imported.failures.begin(), imported.failures.end());
+      whole.flaws.insert(whole.flaws.end(), imported.flaws.begin(), imported.flaws.end());
       parts.push_back(classified_by_default(std::move(imported)));
     } catch (const Error& error) {
       if (parts.empty() && &part == &ref.parts.back()) throw;
@@ -195,9 +196,10 @@ LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
       ref.parts.empty() ? import_scene(ref, tree_, images, options_.scale) : import_merged(ref, images);
   for (const Error& failure : imported.failures) fail(failure);
   const bool comes_classified = imported.classification && !rules_.is_given() && ref.parts.empty();
-  std::vector<std::string> damage = messages_of(imported.failures);
+  std::vector<Error> damage = imported.failures, flaws = imported.flaws;
   std::vector<Companion> companions = std::move(imported.companions);
-  LoadedScene loaded{rules_.classify(std::move(imported)), std::move(companions), {}, std::move(damage)};
+  LoadedScene loaded{
+      rules_.classify(std::move(imported)), std::move(companions), {}, std::move(damage), std::move(flaws)};
   for (const Companion& companion : loaded.companions) {
     if (!companion.file) continue;
     observer_.on_message(MessageLevel::detail, fmt::format("{}: {} {} is {}", ref.id, companion.kind, companion.name,

@@ -13,7 +13,8 @@ namespace paddock {
 struct LoadedScene : ClassifiedScene {
   std::vector<Companion> companions;
   std::vector<std::string> warnings;
-  std::vector<std::string> damage;  ///< What could not be read of it or of its companions.
+  std::vector<Error> damage;  ///< What could not be read of it or of its companions.
+  std::vector<Error> flaws;   ///< As in an ImportedScene.
 };
 
 /// The reading half of one run: its open inputs, from which it finds and loads scenes.
@@ -24,6 +25,7 @@ class Session {
   Session(InputOptions options, Observer& observer, std::string output = {});
 
   const InputOptions& options() const { return options_; }
+  const std::string& output() const { return output_; }
   Observer& observer() { return observer_; }
   FileTree& tree() { return tree_; }
   const std::vector<Input>& inputs() const { return inputs_; }

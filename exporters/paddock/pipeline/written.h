@@ -12,10 +12,12 @@ struct FolderResult : RunResult {
   std::size_t unchanged = 0;        ///< Of the items: they were up to date, and were left as they were.
 };
 
+class LocalPaths;
 class OutputFolder;
 class Session;
 
-/// Writes the manifest, and ends the session. An item that failed is empty.
-FolderResult finish_writing(Session& session, OutputFolder& folder, std::vector<std::optional<ManifestItem>> items);
+/// Writes the manifest, and ends the session. An item that failed is empty. `unlisted` is kept out of the manifest.
+FolderResult finish_writing(Session& session, OutputFolder& folder, std::vector<std::optional<ManifestItem>> items,
+                            const LocalPaths* unlisted = nullptr);
 
 }  // namespace paddock

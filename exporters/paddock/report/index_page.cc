@@ -36,7 +36,7 @@ std::vector<NamedBytes> make_index(std::string_view title, std::vector<ListedPag
   std::vector<NamedBytes> files{{"index.html", render_page(Page::index, std::move(values))},
                                 {"report.css", style_sheet()},
                                 {"report.js", to_bytes(scripts.page)}};
-  if (!scripts.viewer.empty()) files.push_back({"viewer.js", to_bytes(scripts.viewer)});
+  if (!scripts.viewer.empty()) files.push_back({std::string(kViewerScript), to_bytes(scripts.viewer)});
   return files;
 }
 

@@ -32,6 +32,15 @@ struct ScenePage {
   std::vector<NamedBytes> textures;
 };
 
+constexpr std::string_view kDataSuffix = ".3d.js";
+constexpr std::string_view kViewerScript = "viewer.js";
+constexpr std::string_view kTextureFolder = "textures/";
+
+inline bool is_3d_data(std::string_view path) { return path.ends_with(kDataSuffix); }
+inline bool is_shared_by_3d_views(std::string_view path) {
+  return path == kViewerScript || (path.starts_with(kTextureFolder) && path.ends_with(".js") && !is_3d_data(path));
+}
+
 constexpr std::string_view kCardSuffix = ".card.json";
 
 /// The parts of the path that a scene's page would like.

@@ -18,8 +18,6 @@
 namespace paddock::report {
 namespace {
 
-constexpr std::string_view kDataSuffix = ".3d.js";
-
 /// From one scene's page.
 std::string link_to(const std::string& page, std::string_view suffix) {
   return uri_of(stem_of_page(page).substr(page.rfind('/') + 1).append(suffix));

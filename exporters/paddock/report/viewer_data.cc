@@ -10,6 +10,7 @@
 #include "paddock/io/compression.h"
 #include "paddock/io/hash.h"
 #include "paddock/report/html.h"
+#include "paddock/report/report.h"
 #include "paddock/text/palette.h"
 
 namespace paddock::report {
@@ -97,7 +98,7 @@ class DataMaker {
     if (!is_new) return known->second;
     const Pixels& pixels = image.pixels;
     known->second = fmt::format("{}-{}", hex_of(fast_hash(bytes_of(pixels.texels))), pixels.width);
-    if (const std::string path = "textures/" + known->second + ".js"; claim_(path)) {
+    if (const std::string path = fmt::format("{}{}.js", kTextureFolder, known->second); claim_(path)) {
       const bool is_opaque = std::ranges::all_of(pixels.texels, [](Rgba texel) { return texel[3] == 255; });
       textures_.push_back(
           {path, script_of(base64_of(is_opaque && pixels.texels.size() > kLargestLossless ? encode_jpeg(pixels, 92)

@@ -26,11 +26,11 @@ WavHeader read_wav_header(ByteView bytes, std::string_view file) {
   return {in.u16("channels"), in.u32("sample rate")};
 }
 
-Bytes write_wav_header(const WavHeader& header, std::size_t size) {
+Bytes write_wav_header(const WavHeader& header, std::size_t size, std::size_t trailing) {
   const std::size_t frame = std::size_t{2} * header.channels;
   ByteWriter out;
   out.text("RIFF");
-  out.u32(36 + size);
+  out.u32(36 + size + trailing);
   out.text("WAVEfmt ");
   out.u32(16);
   out.u16(1);
@@ -41,6 +41,19 @@ Bytes write_wav_header(const WavHeader& header, std::size_t size) {
   out.u16(16);
   out.text("data");
   out.u32(size);
+  return out.take();
+}
+
+Bytes write_wav_software(std::string_view name) {
+  // The text ends with a zero, and a block's length is even.
+  const std::size_t size = (name.size() + 2) / 2 * 2;
+  ByteWriter out;
+  out.text("LIST");
+  out.u32(12 + size);
+  out.text("INFOISFT");
+  out.u32(size);
+  out.text(name);
+  out.zeros(size - name.size());
   return out.take();
 }
 

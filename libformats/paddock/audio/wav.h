@@ -16,7 +16,9 @@ bool is_wav(ByteView head);
 ByteView without_wav_padding(ByteView bytes, std::string_view file);
 WavHeader read_wav_header(ByteView bytes, std::string_view file);
 
-/// What comes before `size` bytes of 16-bit samples.
-Bytes write_wav_header(const WavHeader& header, std::size_t size);
+/// What comes before `size` bytes of 16-bit samples, after which come `trailing` bytes of other blocks.
+Bytes write_wav_header(const WavHeader& header, std::size_t size, std::size_t trailing = 0);
+/// A block that names the program that made the file.
+Bytes write_wav_software(std::string_view name);
 
 }  // namespace paddock

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "paddock/base/bytes.h"
+#include "paddock/base/error.h"
 #include "paddock/scene/image.h"
 
 /// One function for each direction of each image format. Decoders throw Error, naming `file`.
@@ -18,9 +20,17 @@ Pixels decode_png(ByteView bytes, std::string_view file);
 Bytes encode_png(const Pixels& pixels);
 /// For a caller that already has the `alpha_of` the pixels.
 Bytes encode_png(const Pixels& pixels, ImageAlpha alpha);
+/// Names the program that made it, just before its end.
+Bytes with_png_software(Bytes png, std::string_view name);
 
 bool is_jpeg(ByteView head);
 Pixels decode_jpeg(ByteView bytes, std::string_view file);
+struct SalvagedPixels {
+  Pixels pixels;
+  std::optional<FormatError> flaw;  ///< What decode_jpeg() would have thrown.
+};
+/// What other programs show of a file that is whole, but has a damaged scan.
+SalvagedPixels salvage_jpeg(ByteView bytes, std::string_view file);
 /// Whether every viewer of glTF can be expected to read this JPEG, which must have decoded.
 bool is_plain_jpeg(ByteView bytes);
 Bytes encode_jpeg(const Pixels& pixels, int quality);
@@ -30,7 +40,8 @@ bool is_dds(ByteView head);
 /// The largest level.
 Pixels decode_dds(ByteView bytes, std::string_view file);
 Bytes encode_dds(const Pixels& pixels, DdsFormat format);
-/// In the format of `model`, with mipmaps if that has them. One that cannot be written gives way to 32 bits a texel.
+/// In the format of `model`, with mipmaps if that has them. Soft alpha turns DXT1 into DXT5. Any other format that
+/// cannot be written, or has no room for the alpha, gives way to 32 bits a texel.
 Bytes encode_dds_like(ByteView model, const Pixels& pixels);
 
 bool is_bmp(ByteView head);

@@ -57,6 +57,16 @@ void write_dds_texels(ByteWriter& out, const Pixels& pixels, const DdsPixelForma
   }
 }
 
+/// 0 if it is opaque, 1 if each texel is opaque or clear, and else the fewest that show soft alpha.
+int alpha_bits_needed(const Pixels& pixels) {
+  constexpr int kSoftAlphaBits = 4;
+  int bits = 0;
+  for (const Rgba& texel : pixels.texels) {
+    if (texel[3] != 255) bits = std::max(bits, texel[3] == 0 ? 1 : kSoftAlphaBits);
+  }
+  return bits;
+}
+
 Bytes write_dds(Pixels pixels, const DdsPixelFormat& format, std::uint32_t levels, int fit) {
   constexpr std::uint32_t kRequiredFields = 0x1007, kPitchField = 0x8, kLevelsField = 0x20000, kSizeField = 0x80000;
   constexpr std::uint32_t kTextureCap = 0x1000, kMipmapCaps = 0x400008;
@@ -96,7 +106,10 @@ Bytes encode_dds_like(ByteView model, const Pixels& pixels) {
   DdsPixelFormat format = in.array<DdsPixelFormat>(1, "the pixel format").front();
   const bool has_masks = (format.flags & (dds::kPlainRgb | dds::kNamedFormat)) == dds::kPlainRgb &&
                          is_one_of(format.bits, {8, 16, 24, 32}) && format.masks[1] != 0;
-  if (format.squish_format() == 0 && !has_masks) format = kPlainDds;
+  const int alpha_bits = alpha_bits_needed(pixels);
+  if (format.squish_format() == squish::kDxt1 && alpha_bits > 1) format.name = {'D', 'X', 'T', '5'};
+  const int stored_alpha_bits = format.flags & dds::kHasAlpha ? std::popcount(format.masks[3]) : 0;
+  if (format.squish_format() == 0 && (!has_masks || stored_alpha_bits < alpha_bits)) format = kPlainDds;
   const auto whole_chain = static_cast<std::uint32_t>(std::bit_width(std::max(pixels.width, pixels.height)));
   const bool keeps_its_size = words[3] == pixels.height && words[4] == pixels.width;
   const std::uint32_t levels = words[7] <= 1 ? 1 : keeps_its_size ? std::min(words[7], whole_chain) : whole_chain;

@@ -7,6 +7,7 @@
 #include "paddock/base/file_names.h"
 #include "paddock/base/limits.h"
 #include "paddock/images/codecs.h"
+#include "paddock/io/hash.h"
 
 namespace paddock {
 namespace {
@@ -92,6 +93,10 @@ ImageAlpha alpha_of(const Pixels& pixels) {
   if (common_bits >> 24 == 255) return ImageAlpha::opaque;
   // A cut-out has partial alpha too, but only along its edges.
   return partial * 4 > pixels.texels.size() ? ImageAlpha::translucent : ImageAlpha::cut_out;
+}
+
+std::uint32_t fingerprint_of(const Pixels& pixels) {
+  return static_cast<std::uint32_t>(fast_hash(raw_bytes(pixels.texels), pixels.width));
 }
 
 Facts image_facts(std::string_view kind, const Pixels& pixels) {

@@ -26,6 +26,7 @@ Pixels decode_image(ByteView bytes, std::string_view file);
 bool is_named_as_image(std::string_view name);
 
 ImageAlpha alpha_of(const Pixels& pixels);
+std::uint32_t fingerprint_of(const Pixels& pixels);
 /// What `info` says of a picture.
 Facts image_facts(std::string_view kind, const Pixels& pixels);
 /// Averages down to fit `longest_side`, keeping the shape. Colours are weighted by alpha.

@@ -9,7 +9,9 @@
 namespace paddock {
 
 Picture read_picture(Bytes bytes, std::string_view file) {
-  Picture picture{decode_image(bytes, file)};
+  SalvagedPixels read = is_jpeg(bytes) ? salvage_jpeg(bytes, file) : SalvagedPixels{decode_image(bytes, file)};
+  if (read.flaw) return {.pixels = std::move(read.pixels), .flaw = *read.flaw};
+  Picture picture{std::move(read.pixels)};
   if (is_png(bytes) || (is_jpeg(bytes) && is_plain_jpeg(bytes))) picture.original = std::move(bytes);
   return picture;
 }
@@ -60,13 +62,14 @@ ImageResult ImageStore::make(const ImageJob& job) const {
     auto image = std::make_shared<Image>();
     image->name = job.name;
     image->alpha = alpha_of(picture.pixels);
+    image->fingerprint = fingerprint_of(picture.pixels);
     if (need_ == ImageNeed::pixels) {
       image->pixels = longest_side_ > 0 ? shrink(picture.pixels, longest_side_) : std::move(picture.pixels);
     } else {
       image->file = picture.original.empty() ? encode_png(picture.pixels, image->alpha) : std::move(picture.original);
       image->is_jpeg = is_jpeg(image->file);
     }
-    return {image};
+    return {.image = image, .flaw = picture.flaw};
   } catch (const UnknownImage& error) {
     return {nullptr, error, false};
   } catch (const Error& error) {

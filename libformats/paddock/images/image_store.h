@@ -21,7 +21,8 @@ constexpr const char* kPlaceholderName = "placeholder";
 
 struct Picture {
   Pixels pixels;
-  Bytes original;  ///< The PNG or JPEG that holds exactly these pixels, if there is one.
+  Bytes original;             ///< The PNG or JPEG that holds exactly these pixels, if there is one.
+  std::optional<Error> flaw;  ///< Damage that the decoder has got over.
 };
 
 /// Decodes an image file, keeping it for passing through if it is a PNG or JPEG.
@@ -37,6 +38,7 @@ struct ImageResult {
   ImagePtr image;  ///< Null on failure.
   std::optional<Error> failure;
   bool is_damage = true;
+  std::optional<Error> flaw;  ///< Of an image that is there all the same.
 };
 
 /// Makes each image once for all the scenes and threads of a run. Past `budget` bytes it forgets the images that

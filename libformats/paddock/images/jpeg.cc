@@ -77,18 +77,27 @@ struct JpegSession {
     self.errors.format_message(common, self.problem.data());
     std::longjmp(self.escape, 1);
   }
-  /// libjpeg only warns of missing or garbled data, and paints it grey. Its other warnings lose nothing.
+  /// libjpeg only warns of missing or garbled data, and does without it. Its other warnings lose nothing.
   static void on_message(j_common_ptr common, int /*level*/) {
     const int code = common->err->msg_code;
     if ((code == JWRN_HIT_MARKER && !lacks_only_its_last_bits(common)) || code == JWRN_HUFF_BAD_CODE ||
         code == JWRN_ARITH_BAD_CODE || code == JWRN_MUST_RESYNC)
-      on_error(common);
+      static_cast<JpegSession*>(common->client_data)->note_flaw(common);
+  }
+
+  void note_flaw(j_common_ptr common) {
+    if (flaw.front() != '\0') return;
+    errors.format_message(common, flaw.data());
+    const auto& feed = *static_cast<const JpegFeed*>(reinterpret_cast<j_decompress_ptr>(common)->src);
+    bytes_after_flaw = feed.rest.size() + feed.bytes_in_buffer;
   }
 
   Codec codec{};
   jpeg_error_mgr errors{};
   std::jmp_buf escape{};
   std::array<char, JMSG_LENGTH_MAX> problem{};
+  std::array<char, JMSG_LENGTH_MAX> flaw{};  ///< The first damage that it has got over.
+  std::size_t bytes_after_flaw = 0;
   unsigned char* output = nullptr;
   unsigned long output_size = 0;
 };
@@ -157,14 +166,22 @@ bool write_rows(JpegSession<jpeg_compress_struct>& session, const Pixels& pixels
 bool is_jpeg(ByteView head) { return starts_with(head, "\xFF\xD8\xFF"); }
 
 Pixels decode_jpeg(ByteView bytes, std::string_view file) {
+  SalvagedPixels salvaged = salvage_jpeg(bytes, file);
+  if (salvaged.flaw) throw FormatError(*salvaged.flaw);
+  return std::move(salvaged.pixels);
+}
+
+SalvagedPixels salvage_jpeg(ByteView bytes, std::string_view file) {
   JpegFeed feed(bytes);
   JpegReading session;
   if (read_header(session, feed)) {
     check_image_size(session.codec.image_width, session.codec.image_height, file);
     Pixels pixels(session.codec.image_width, session.codec.image_height);
-    if (read_rows(session, pixels) && !(feed.ran_out && lacks_scans(session.codec))) {
+    if (read_rows(session, pixels) && !(feed.ran_out && (session.flaw.front() != '\0' || lacks_scans(session.codec)))) {
       if (has_inks(session)) inks_to_colours(pixels, session.codec.saw_Adobe_marker != 0);
-      return pixels;
+      if (session.flaw.front() == '\0') return {std::move(pixels)};
+      return {std::move(pixels), FormatError(file, bytes.size() - session.bytes_after_flaw,
+                                             fmt::format("damaged JPEG: {}", session.flaw.data()))};
     }
   }
   if (feed.ran_out) throw FormatError(file, bytes.size(), "damaged JPEG: the file is cut short");

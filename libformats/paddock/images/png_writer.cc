@@ -58,6 +58,14 @@ Bytes encode_png(const Pixels& pixels, ImageAlpha alpha) {
   return png;
 }
 
+Bytes with_png_software(Bytes png, std::string_view name) {
+  constexpr std::size_t kEndChunkBytes = 12;
+  png.resize(png.size() - kEndChunkBytes);
+  append_chunk(png, "tEXt", to_bytes(std::string("Software") + '\0' + std::string(name)));
+  append_chunk(png, "IEND", {});
+  return png;
+}
+
 Bytes encode_png(const Pixels& pixels) { return encode_png(pixels, alpha_of(pixels)); }
 
 }  // namespace paddock

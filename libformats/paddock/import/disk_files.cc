@@ -32,14 +32,25 @@ bool UsedFiles::contains(const fs::path& path) {
   });
 }
 
-void DiskFiles::add(const fs::path& path, std::uint64_t size) {
-  add_entry({{decode_name(path_text(path.filename()), code_page_)}, size});
+void DiskFiles::add_file(const fs::path& path, std::uint64_t size, const fs::path* stand_in) {
+  add_entry({{decode_name(path_text(path.filename()), code_page_)}, stand_in ? fs::file_size(*stand_in) : size});
+  if (stand_in) contents_[paths_.size()] = *stand_in;
   paths_.push_back(path);
+}
+
+void DiskFiles::add(const fs::path& path, std::uint64_t size) {
+  if (stand_ins_.replaced.empty() && stand_ins_.added.empty()) return add_file(path, size, nullptr);
+  const std::string own_label = decode_name(path_text(path), code_page_);
+  const auto replaced = stand_ins_.replaced.find(own_label);
+  add_file(path, size, replaced == stand_ins_.replaced.end() ? nullptr : &replaced->second);
+  for (auto [next, end] = stand_ins_.added.equal_range(own_label); next != end; ++next)
+    add_file(path.parent_path() / to_path(next->second.first), 0, &next->second.second);
 }
 
 SourcePtr DiskFiles::open(std::size_t index) const {
   note_use(index);
-  return disk_source(paths_[index], label(index));
+  const auto content = contents_.find(index);
+  return disk_source(content == contents_.end() ? paths_[index] : content->second, label(index));
 }
 
 }  // namespace paddock

@@ -8,12 +8,15 @@
 
 #include "paddock/import/user_textures.h"
 #include "paddock/io/encoding.h"
+#include "paddock/io/xml.h"
 #include "paddock/scene/verdict.h"
 #include "paddock/tree/folder.h"
 
 namespace paddock {
 
 class Importer;
+struct AppliedEdits;
+struct EditContext;
 
 /// Where a file holds meshes both as stored and as a scene graph places them.
 enum class Placement : std::uint8_t { keyframer, stored };
@@ -84,10 +87,12 @@ struct Format {
   /// For `repack`: `edited`, which is in the form that `convert` gives, in the form of `original`. Gives nothing if it
   /// holds no change.
   std::optional<Bytes> (*unconvert)(const Source& original, const Source& edited, const ReadOptions&) = nullptr;
-  /// For `repack`: the importer's file with the changes that `edited` has, and after it the pictures to put beside it.
-  std::vector<NamedBytes> (*apply_edits)(Importer& original, const ClassifiedScene& edited) = nullptr;
+  /// For `repack`: the files that make the importer's scene into `edited`. Throws Error if it can write none of it.
+  AppliedEdits (*apply_edits)(Importer& original, const ClassifiedScene& edited, const EditContext&) = nullptr;
   /// Globs for the paths of the sounds that are heard with the scene of this id.
   std::vector<std::string> (*sounds_of)(std::string_view id) = nullptr;
+  /// For XML in any form.
+  XmlElement (*xml)(const Source&, const ReadOptions&) = nullptr;
   /// For an image.
   Pixels (*picture)(const Source&) = nullptr;
   bool is_audio = false;  ///< And then `convert` gives a WAV.

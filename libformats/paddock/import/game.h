@@ -17,11 +17,12 @@ struct SceneRef {
   std::string sky;  ///< The id of its sky, if any.
   const File* file = nullptr;
   const Format* format = nullptr;
-  std::string part;                ///< Which scene of a file that holds several; the format gives it its meaning.
-  std::vector<std::string> place;  ///< The folders around what `id` names, outermost first, to tell equal ids apart.
-  std::optional<SceneKind> kind;   ///< Where the file's place says more than its content can.
-  std::string copy_of;             ///< As in a ScenePart.
-  std::vector<SceneRef> parts;     ///< The scenes that are merged into this one. `file` is then the first one's.
+  std::string part;                   ///< Which scene of a file that holds several; the format gives it its meaning.
+  std::vector<std::string> place;     ///< The folders around what `id` names, outermost first, to tell equal ids apart.
+  std::optional<SceneKind> kind;      ///< Where the file's place says more than its content can.
+  std::string copy_of;                ///< As in a ScenePart.
+  std::vector<SceneRef> parts;        ///< The scenes that are merged into this one. `file` is then the first one's.
+  const File* counterpart = nullptr;  ///< A file in the same format, around which is sought what is not around `file`.
 };
 
 /// A game's search of one folder.
@@ -57,6 +58,8 @@ struct Game {
   void (*find_scenes)(const Folder&, SceneSearch&) = nullptr;
   /// Acts on the game's own words in a scene of this game, whatever file the scene was read from.
   void (*interpret)(Scene&) = nullptr;
+  /// Warns of what looks like a slip in an XML file that has been changed from `before` to `after`.
+  void (*check_xml_edit)(const XmlElement& before, const XmlElement& after, Warnings&) = nullptr;
   /// The file beside the archives in which the game lists them.
   std::string_view archive_list;
   /// That list, brought up to date with an archive that has been rewritten. Nothing if it does not have the archive.

@@ -15,7 +15,14 @@ Importer::Importer(const SceneRef& ref, const ReadOptions& options, ImageStore& 
   result_.scene.sky = ref.sky;
   result_.scene.file = ref.file->name();
   result_.scene.format = ref.format->name;
-  if (ref.format->locate) locator_ = ref.format->locate(*ref.file, options);
+  if (!ref.format->locate) return;
+  locator_ = ref.format->locate(*ref.file, options);
+  if (!ref.counterpart) return;
+  locator_ = [own = locator_, other = ref.format->locate(*ref.counterpart, options)](std::string_view kind,
+                                                                                     std::string_view name) {
+    const Found found = own(kind, name);
+    return found.file ? found : other(kind, name);
+  };
 }
 
 const File* Importer::find(const std::string& kind, const std::string& name) {
@@ -48,6 +55,11 @@ void Importer::set_texture(Index material, std::optional<ImageJob> job, bool alp
   textures_.push_back({material, job ? append(jobs_, std::move(*job)) : kNoIndex, alpha_from_image});
 }
 
+void Importer::set_likely_placeholder(Index material, ImageJob job) {
+  set_texture(material, std::move(job));
+  textures_.back().may_be_placeholder = true;
+}
+
 Index Importer::add_frame(Index material, std::optional<ImageJob> job) {
   const Index frame = append(scene().materials[material].frames, ImagePtr()) + 1;
   set_texture(material, std::move(job));
@@ -59,6 +71,10 @@ ImportedScene Importer::finish() {
   if (minimap_job_) jobs_.push_back(*minimap_job_);
   const std::vector<ImageResult> loaded = wants_images ? images_.load(jobs_) : std::vector<ImageResult>(jobs_.size());
   for (const ImageResult& image : loaded) {
+    if (image.flaw) {
+      warnings().add(fmt::format("{}; shown as far as it can be read", image.flaw->what()));
+      result_.flaws.push_back(*image.flaw);
+    }
     if (!image.failure) continue;
     if (image.is_damage) {
       result_.failures.push_back(*image.failure);
@@ -80,8 +96,11 @@ ImportedScene Importer::finish() {
         material.frames[texture.frame - 1] = is_missing ? images_.placeholder() : loaded[texture.job].image;
       continue;
     }
-    material.texture_missing = is_missing;
-    material.texture_unreadable = material.texture_missing && texture.job != kNoIndex;
+    const bool is_placeholder =
+        texture.may_be_placeholder &&
+        (!wants_images || is_missing || loaded[texture.job].image->fingerprint == images_.placeholder()->fingerprint);
+    material.texture_missing = is_missing || is_placeholder;
+    material.texture_unreadable = is_missing && !is_placeholder && texture.job != kNoIndex;
     if (!wants_images) continue;
     material.image = material.texture_missing ? images_.placeholder() : loaded[texture.job].image;
     if (texture.alpha_from_image && material.alpha_mode == AlphaMode::opaque &&

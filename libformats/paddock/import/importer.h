@@ -23,8 +23,9 @@ struct ImportedScene {
   std::optional<Classification> classification;  ///< Where the file holds one.
   std::vector<Companion> companions;
   std::vector<Error>
-      failures;           ///< Companions, or parts of its own file, that were damaged. The scene does without them.
-  bool is_final = false;  ///< The user's rules have made its classification already.
+      failures;              ///< Companions, or parts of its own file, that were damaged. The scene does without them.
+  std::vector<Error> flaws;  ///< Damage to pictures that are shown all the same.
+  bool is_final = false;     ///< The user's rules have made its classification already.
 };
 
 /// What a format's `import` works with: the file, the Scene to fill, and the way to everything else.
@@ -52,7 +53,9 @@ class Importer {
   /// Gives a material its image when the import ends; with no job, or a damaged image, the placeholder. If
   /// `alpha_from_image`, an opaque material takes the alpha mode that the pixels call for.
   void set_texture(Index material, std::optional<ImageJob> job, bool alpha_from_image = false);
-  /// Likewise for one of the maps of a material that has a Finish. A map that cannot be read is left out.
+  /// For an image that is called like the placeholder. It counts as one unless its pixels have been changed.
+  void set_likely_placeholder(Index material, ImageJob job);
+  /// As set_texture(), for one of the maps of a material that has a Finish. A map that cannot be read is left out.
   void set_map(Index material, MapKind kind, ImageJob job) {
     textures_.push_back({material, append(jobs_, std::move(job)), false, kind});
   }
@@ -60,7 +63,7 @@ class Importer {
   Index add_frame(Index material, std::optional<ImageJob> job);
   void set_minimap_image(ImageJob job) { minimap_job_ = std::move(job); }
 
-  /// Loads the images and gives up the result.
+  /// Loads the images and gives up the result. find() goes on working.
   ImportedScene finish();
 
  private:
@@ -70,6 +73,7 @@ class Importer {
     bool alpha_from_image = false;
     std::optional<MapKind> map;
     Index frame = 0;
+    bool may_be_placeholder = false;
   };
 
   const SceneRef& ref_;

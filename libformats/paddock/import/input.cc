@@ -121,7 +121,7 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
   std::ranges::sort(entries);
 
   const CodePage code_page = options_.fallback_code_page(kKoreanCodePage);
-  const auto files = std::make_shared<DiskFiles>(code_page, used_);
+  const auto files = std::make_shared<DiskFiles>(code_page, used_, stand_ins_);
   for (const fs::directory_entry& entry : entries) {
     const fs::path child = path == "." ? entry.path().filename() : entry.path();
     if (child.filename() == hidden_.filename() && fs::equivalent(child, hidden_, error)) continue;
@@ -187,7 +187,7 @@ Input FileTree::open(const std::string& path) {
 }
 
 void FileTree::open_file_input(Input& input, const fs::path& path) {
-  const auto files = std::make_shared<DiskFiles>(options_.fallback_code_page(kKoreanCodePage), used_);
+  const auto files = std::make_shared<DiskFiles>(options_.fallback_code_page(kKoreanCodePage), used_, stand_ins_);
   files->add(path, fs::file_size(path));
   const File& file = loose_files_.emplace_back(File{surroundings(parent_of(path)), files});
   const SourcePtr source = file.open();

@@ -39,6 +39,9 @@ class FileTree {
   /// `hidden` is a folder or file that is never looked at: the run's own output.
   explicit FileTree(const Registry& registry, ReadOptions options = {}, fs::path hidden = {});
 
+  /// Before anything is opened.
+  void use_stand_ins(StandIns stand_ins) { stand_ins_ = std::move(stand_ins); }
+
   /// Throws Error if the path is missing, unreadable, damaged, or in no known format.
   Input open(const std::string& path);
   void add_texture_folder(const std::string& path);
@@ -77,6 +80,7 @@ class FileTree {
   const Registry& registry_;
   ReadOptions options_;
   fs::path hidden_;
+  StandIns stand_ins_;
   Problems problems_;
   Problems problems_nearby_;
   Problems skipped_;

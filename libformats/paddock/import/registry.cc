@@ -5,8 +5,7 @@
 namespace paddock {
 
 const Format* Registry::detect(std::string_view name, const Source& source) const {
-  constexpr std::size_t kHeadBytes = 1024;
-  const Bytes head = source.read_up_to(0, kHeadBytes);
+  const Bytes head = source.head();
   for (const Format* format : formats) {
     if (format->detect({name, head, source})) return format;
   }

@@ -25,6 +25,8 @@ class Source {
   Bytes read_without_limit() const;
   /// As much of the part as there is.
   Bytes read_up_to(std::uint64_t offset, std::uint64_t size) const;
+  /// Enough of its start to hold any signature.
+  Bytes head() const { return read_up_to(0, 1024); }
   /// Hands over a part of any size, a piece at a time.
   void stream(std::uint64_t offset, std::uint64_t size, const std::function<void(ByteView)>& consume) const;
   void check_inside(std::uint64_t offset, std::uint64_t size, std::string_view what) const;

@@ -3,6 +3,7 @@
 #include "paddock/audio/wav.h"
 #include "paddock/images/codecs.h"
 #include "paddock/images/image_file.h"
+#include "paddock/images/image_store.h"
 
 namespace paddock {
 namespace {
@@ -46,7 +47,7 @@ const Format kImageFormat{
     .describe = describe_image,
     .convert = convert_image,
     .unconvert = unconvert_image,
-    .picture = [](const Source& source) { return decode_image(source.read_all(), source.name()); }};
+    .picture = [](const Source& source) { return read_picture(source.read_all(), source.name()).pixels; }};
 
 const Format kWavFormat{
     .name = "WAV",

@@ -62,7 +62,11 @@ class Archive {
   /// Checks whatever reading every entry would not. Throws Error.
   virtual void verify() const {}
 
-  /// Writes a copy with `changes`, an entry at a time. The other entries keep their stored bytes. Throws Error, as it
+  /// Whether its key comes from another name than it has, so that the game cannot open it.
+  virtual bool is_renamed() const { return false; }
+
+  /// Writes a copy with `changes`, an entry at a time. The other entries keep their stored bytes, unless it has been
+  /// renamed: the copy has the key of its name. Throws Error, as it
   /// does for a format that cannot be written.
   virtual void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const;
 

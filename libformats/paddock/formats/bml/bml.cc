@@ -131,10 +131,24 @@ Bytes write(const XmlElement& root) {
   return out.take();
 }
 
+XmlElement read_text_or_binary(const Source& source, const ReadOptions& options) {
+  const Bytes bytes = source.read_all();
+  if (looks_like_bml(bytes)) return read(bytes, source.name());
+  return parse_xml(bytes, source.name(), options.code_page(kKoreanCodePage));
+}
+
 XmlElement read_text_or_binary(const File& file, const ReadOptions& options) {
-  const Bytes bytes = file.read();
-  if (looks_like_bml(bytes)) return read(bytes, file.label());
-  return parse_xml(bytes, file.label(), options.code_page(kKoreanCodePage));
+  return read_text_or_binary(*file.open(), options);
+}
+
+Bytes write_like(const Source& model, const XmlElement& root, const ReadOptions& options) {
+  const Bytes bytes = model.read_all();
+  if (looks_like_bml(bytes)) return write(root);
+  const CodePage code_page = options.code_page(kKoreanCodePage);
+  std::string text = split_declaration(decode_xml(bytes, code_page)).second;
+  for (const XmlElement& top : root.name.empty() ? std::span(root.children) : std::span(&root, 1))
+    text += split_declaration(print_xml(top)).first;
+  return encode_xml_like(bytes, trim(text), code_page, model.name());
 }
 
 const Format kFormat{
@@ -148,6 +162,7 @@ const Format kFormat{
           return std::optional(Converted{"xml", to_bytes(print_xml(read(source.read_all(), source.name())))});
         },
     .unconvert = unconvert_binary,
+    .xml = read_text_or_binary,
 };
 
 const Format kTextXmlFormat{
@@ -162,6 +177,7 @@ const Format kTextXmlFormat{
                    const ReadOptions& options) { return xml_facts(read_text_xml(source, options)); },
     .convert = convert_text_xml,
     .unconvert = unconvert_text,
+    .xml = read_text_xml,
 };
 
 }  // namespace paddock::bml

@@ -23,5 +23,8 @@ Bytes write(const XmlElement& root);
 
 /// One of the game's XML files, binary or text.
 XmlElement read_text_or_binary(const File& file, const ReadOptions& options);
+XmlElement read_text_or_binary(const Source& source, const ReadOptions& options);
+/// `root` in the form and encoding of such a file. Text loses its comments.
+Bytes write_like(const Source& model, const XmlElement& root, const ReadOptions& options);
 
 }  // namespace paddock::bml

@@ -5,6 +5,7 @@
 #include "paddock/formats/gltf/gltf_attachments.h"
 #include "paddock/formats/gltf/gltf_collision.h"
 #include "paddock/formats/gltf/gltf_course.h"
+#include "paddock/formats/gltf/gltf_provenance.h"
 #include "paddock/formats/gltf/gltf_settings.h"
 #include "paddock/io/cursor.h"
 #include "paddock/passes/pose.h"
@@ -49,6 +50,7 @@ class SceneBuilder {
     counterparts_.materials = surfaces_.made_materials();
     add_animations(file_, counterparts_, scene_);
     apply_settings(settings_, file_, importer_);
+    read_provenance(file_, objects_, settings_, scene_);
   }
 
  private:
@@ -61,7 +63,13 @@ class SceneBuilder {
 
   static Node named_node(const Object& object) {
     const Json& name = member(*object.extras, "source_name");
-    return {.name = name.is_string() ? text_of(name) : object.name.base,
+    // In an export for editing, the name may have been changed since.
+    const auto is_as_exported = [&] {
+      const std::string was = plain_name(text_of(name)), is = plain_name(object.name.base);
+      return was == is || (object.purpose == Purpose::marker && !is.empty() && was.starts_with(is));
+    };
+    const bool has_source_name = name.is_string() && (!flag_of(member(*object.extras, "editable")) || is_as_exported());
+    return {.name = has_source_name ? text_of(name) : object.name.base,
             .attributes = attributes_of(member(*object.extras, "attributes"))};
   }
 
@@ -77,6 +85,9 @@ class SceneBuilder {
       if (!needed[i]) continue;
       const Object& object = objects_[i];
       Node node = named_node(object);
+      if (object.purpose == Purpose::marker) node.attributes.clear();
+      if (const std::string* marker = find_attribute(object.name.tags, kModelOfAttribute))
+        set_attribute(node.attributes, kModelOfAttribute, *marker);
       node.parent = object.parent == kNoIndex ? kNoIndex : placed_[object.parent];
       const std::optional<quat> inner = set_transform(object, node.transform);
       if (flag_of(member(*object.extras, "switched")))

@@ -6,7 +6,9 @@
 namespace paddock::gltf {
 namespace {
 
-void add_named_setting(Json& settings, std::string_view name) {
+/// An export has each setting three times: in the scene's `extras`, in those of the node `paddock`, and as a name.
+/// `exported` is what all three said, if the file still knows, and whichever has been changed since counts.
+void add_named_setting(Json& settings, const Json& of_scene, std::string_view name, const Json& exported) {
   constexpr std::size_t kDeepest = 3;
   name = without_copy_number(name);
   const std::size_t open = name.find(" [");
@@ -15,11 +17,18 @@ void add_named_setting(Json& settings, std::string_view name) {
   const std::vector<std::string> keys = split(name.substr(0, open), '.');
   if (!values.is_array() || values.empty() || keys.size() > kDeepest) return;
   Json* place = &settings;
+  const Json* in_scene = &of_scene;
   for (const std::string& key : keys) {
     if (!place->is_object()) *place = Json::object();
     place = &(*place)[key];
+    in_scene = &member(*in_scene, key);
   }
-  *place = values.size() == 1 ? values[0] : values;
+  const Json& named = values.size() == 1 ? values[0] : values;
+  if (named != exported || place->is_null()) {
+    *place = named;
+  } else if (*place == exported && !in_scene->is_null()) {
+    *place = *in_scene;
+  }
 }
 
 void apply_units(const Json& settings, Scene& scene) {
@@ -57,7 +66,8 @@ Json find_settings(const GltfFile& file, std::span<const Object> objects) {
       if (!settings.is_object()) settings = Json::object();
       if (object.extras->is_object()) settings.update(*object.extras);
     }
-    if (object.purpose == Purpose::setting) add_named_setting(settings, object.name.base);
+    if (object.purpose == Purpose::setting)
+      add_named_setting(settings, of_scene, object.name.base, member(*object.extras, "exported"));
   }
   return settings;
 }

@@ -33,11 +33,17 @@ Wrap wrap_of(int mode) {
                                                        : Wrap::repeat;
 }
 
-glm::mat3x2 uv_transform_of(const Json& json) {
-  const float angle = number_of(member(json, "rotation"));
-  const vec2 scale = vector_of(member(json, "scale"), vec3(1));
-  return {vec2(std::cos(angle), -std::sin(angle)) * scale.x, vec2(std::sin(angle), std::cos(angle)) * scale.y,
-          vec2(vector_of(member(json, "offset")))};
+UvTransform uv_transform_of(const Json& json) {
+  return {vector_of(member(json, "offset")), vector_of(member(json, "scale"), vec3(1)),
+          number_of(member(json, "rotation"))};
+}
+
+/// A name is cut between letters, so up to this many bytes short of the limit.
+constexpr std::size_t kCutNameSlack = 3;
+
+/// Whether these are the `extras` of a material whose name carries its tags.
+bool is_editable(const Json& extras) {
+  return member(extras, "rule").is_string() && !member(extras, "tags").is_string();
 }
 
 /// All but its name and its textures.
@@ -47,18 +53,19 @@ Material plain_material(const Json& json) {
   const Json& extras = member(json, "extras");
   const Json& colour = member(pbr, "baseColorFactor");
   const std::string mode = text_of(member(json, "alphaMode"));
-  Material material{.color = {saturate(vector_of(colour, vec3(1))), saturate(number_of(item(colour, 3), 1))},
-                    .emissive = saturate(vector_of(member(json, "emissiveFactor"))),
-                    .alpha_mode = mode == "BLEND"  ? AlphaMode::blend
-                                  : mode == "MASK" ? AlphaMode::mask
-                                                   : AlphaMode::opaque,
-                    .alpha_cutoff = saturate(number_of(member(json, "alphaCutoff"), 0.5F)),
-                    .additive = flag_of(member(extras, "additive")),
-                    .double_sided = flag_of(member(json, "doubleSided")),
-                    .unlit = !member(extensions, "KHR_materials_unlit").is_null(),
-                    .texture = text_of(member(extras, "texture")) + text_of(member(extras, "undrawn_texture")),
-                    .texture_optional = flag_of(member(extras, "texture_optional")),
-                    .attributes = attributes_of(member(extras, "attributes"))};
+  Material material{
+      .color = {saturate(vector_of(colour, vec3(1))), saturate(number_of(item(colour, 3), 1))},
+      .emissive = saturate(vector_of(member(json, "emissiveFactor"))),
+      .alpha_mode = mode == "BLEND"  ? AlphaMode::blend
+                    : mode == "MASK" ? AlphaMode::mask
+                                     : AlphaMode::opaque,
+      .alpha_cutoff = saturate(number_of(member(json, "alphaCutoff"), 0.5F)),
+      .additive = flag_of(member(extras, "additive")),
+      .double_sided = flag_of(member(json, "doubleSided")),
+      .unlit = !member(extensions, "KHR_materials_unlit").is_null(),
+      .texture = text_of(member(extras, member(pbr, "baseColorTexture").is_object() ? "texture" : "undrawn_texture")),
+      .texture_optional = flag_of(member(extras, "texture_optional")),
+      .attributes = attributes_of(member(extras, "attributes"))};
   if (const Json& id = member(extras, "texture_id"); id.is_number_integer())
     material.texture_id = id.get<std::int32_t>();
   // Light plays no part in an unlit material, so its factors are only a program's defaults.
@@ -220,7 +227,13 @@ TaggedName Surfaces::own_name(int index) {
   if (tagged.tags.empty()) tagged.tags = parse_tags(text_of(member(extras, "tags")));
   if (is_edited_) tagged.base = without_copy_number(tagged.base);
   if (is_edited_ && tagged.base == "(none)") tagged.base.clear();
-  if (member(extras, "source_name").is_string()) tagged.base = text_of(member(extras, "source_name"));
+  // In an export for editing, the name may have been changed since. It may also have been cut short.
+  if (const Json& source = member(extras, "source_name"); source.is_string()) {
+    const bool is_cut = name.size() + kCutNameSlack >= kLongestEditableName &&
+                        tagged_name(text_of(source), {}).starts_with(tagged.base);
+    if (!is_editable(extras) || is_cut || tagged.base == without_copy_number(tagged_name(text_of(source), {})))
+      tagged.base = text_of(source);
+  }
   // Exports of the first release say only the class.
   if (tagged.tags.empty() && !member(extras, "rule").is_string() &&
       text_of(member(extras, "material_class")) == "water")
@@ -238,6 +251,14 @@ const Surfaces::MadeMaterial& Surfaces::material_for(int index, const Attributes
   const Json& extras = member(json, "extras");
   Material material = plain_material(json);
   material.name = name.base;
+  // The name has the last word on these, unless it has had no room for them.
+  if (is_editable(extras) && !material.attributes.empty()) {
+    Attributes with_words = name.tags;
+    const auto is_word = [](const auto& pair) { return pair.first == "surface" || pair.first == "sound"; };
+    std::erase_if(with_words, is_word);
+    std::ranges::copy_if(material.attributes, std::back_inserter(with_words), is_word);
+    if (all_tags_fit(with_words)) std::erase_if(material.attributes, is_word);
+  }
   material.absent = index < 0 || flag_of(member(extras, "absent"));
 
   // What the object's name implies must win over what the material's says outright.
@@ -277,13 +298,13 @@ std::optional<ImageJob> Surfaces::use_texture(const Json& reference, MadeMateria
   }
   const Json& transform = member(member(reference, "extensions"), "KHR_texture_transform");
   const Json& set = member(member(transform, "texCoord").is_null() ? reference : transform, "texCoord");
-  UvSource source{set.is_null() ? 0 : index_of(set), uv_transform_of(transform)};
+  UvSource source{set.is_null() ? 0 : index_of(set), uv_matrix(uv_transform_of(transform))};
   if (made.texture_moves && made.uvs.empty()) {
-    source.transform = glm::mat3x2(1);
-    importer_.scene().materials[made.index].uv = {vector_of(member(transform, "offset")),
-                                                  vector_of(member(transform, "scale"), vec3(1)),
-                                                  number_of(member(transform, "rotation"))};
+    source.transform = UvMatrix(1);
+    importer_.scene().materials[made.index].uv = uv_transform_of(transform);
   }
+  if (made.uvs.empty() && source.transform != UvMatrix(1))
+    importer_.scene().provenance.applied_uv_transforms[made.index] = source.transform;
   if (std::ranges::count(made.uvs, source) == 0 && made.uvs.size() < 2) made.uvs.push_back(source);
   if (std::ranges::count(made.uvs, source) == 0)
     importer_.warnings().add("only two sets of texture coordinates are kept",
@@ -303,14 +324,16 @@ void Surfaces::add_textures(MadeMaterial& made, int index) {
     std::optional<ImageJob> job = use_texture(base, made, map, &material.nearest);
     material.wrap_u = map.wrap_u;
     material.wrap_v = map.wrap_v;
-    if (is_edited_ && job && without_copy_number(job->name) == kPlaceholderName) {
-      job.reset();
+    const bool is_likely_placeholder = is_edited_ && job && without_copy_number(job->name) == kPlaceholderName;
+    if (material.texture.empty())
+      material.texture = job && !is_likely_placeholder ? job->name : material.name.empty() ? "unnamed" : material.name;
+    if (is_likely_placeholder) {
       // It was missing before the edit, and only `extras` could say whether that matters.
       material.texture_optional = material.texture_optional || member(json, "extras").is_null();
+      importer_.set_likely_placeholder(made.index, std::move(*job));
+    } else {
+      importer_.set_texture(made.index, std::move(job));
     }
-    if (material.texture.empty())
-      material.texture = job ? job->name : material.name.empty() ? "unnamed" : material.name;
-    importer_.set_texture(made.index, std::move(job));
     // Another program numbers its textures anew, and keeps `extras` as they were.
     for (const Json& frame : items(member(member(json, "extras"), "frames"))) {
       if (file_.is_paddocks())

@@ -35,7 +35,7 @@ class Surfaces {
   /// A set of texture coordinates, and what KHR_texture_transform does to it.
   struct UvSource {
     Index set = 0;
-    glm::mat3x2 transform{1};
+    UvMatrix transform{1};
     bool operator==(const UvSource&) const = default;
   };
   struct MadeMaterial {

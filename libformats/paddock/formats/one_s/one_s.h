@@ -51,6 +51,8 @@ struct Placement {
   mat3 basis{1};
   vec3 position{0};
   vec3 scale{1};
+
+  bool operator==(const Placement&) const = default;
 };
 
 enum class KeyKind : std::uint8_t { number, color, vector, rotation, visibility, integer };
@@ -138,14 +140,17 @@ struct MtlProperty : Object {
   std::array<const Controller*, 4> color_motions{};  ///< Ambient, diffuse, specular and emissive.
 };
 
+constexpr std::uint32_t kTintedMode = 2;  ///< Of a MtlProperty. No other mode shows its colours.
 constexpr std::uint32_t kModulateOperation = 4;
+enum Filter : std::uint32_t { kPointFilter = 1, kLinearFilter = 2 };
 
 struct TexProperty : Object {
   std::uint32_t operation = 1;
   const std::string* name = nullptr;
   std::uint32_t address_u = 1;
   std::uint32_t address_v = 1;
-  std::uint32_t mag_filter = 2;
+  std::uint32_t min_filter = kLinearFilter, mag_filter = kLinearFilter, mip_filter = kLinearFilter;
+  std::uint32_t anisotropy = 1;
   std::array<const Controller*, 5> uv_motions{};  ///< Offsets of u and v, their scales, and the rotation.
   float opacity = 1;
   const Controller* opacity_motion = nullptr;
@@ -166,10 +171,7 @@ struct Properties {
     *this = {own.alpha ? own.alpha : alpha, own.back_face ? own.back_face : back_face,
              own.material ? own.material : material, own.texture ? own.texture : texture};
   }
-  bool operator<(const Properties& other) const {
-    return std::tie(alpha, back_face, material, texture) <
-           std::tie(other.alpha, other.back_face, other.material, other.texture);
-  }
+  auto operator<=>(const Properties&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
 struct VertexData {
@@ -260,7 +262,7 @@ struct TrackObject : Object {
   std::string event;
   vec2 map_centre{0};
   float map_scale = 0;
-  std::uint32_t map_width = 0, map_height = 0;
+  std::uint32_t map_width = 0, map_height = 0, map_margin = 0;
   bool cyclic = false;
   std::vector<RoadElement> elements;
 };

@@ -316,9 +316,10 @@ class Reader {
     if (present()) texture.name = field<std::string>("a name", [&] { return string("a texture's name"); });
     texture.address_u = in_.u32("address mode");
     texture.address_v = in_.u32("address mode");
-    in_.skip(4, "minifying filter");
+    texture.min_filter = in_.u32("minifying filter");
     texture.mag_filter = in_.u32("magnifying filter");
-    in_.skip(8, "mip filter and anisotropy");
+    texture.mip_filter = in_.u32("mip filter");
+    texture.anisotropy = in_.u32("anisotropy");
     for (const Controller*& motion : texture.uv_motions) motion = optional_controller();
     texture.opacity = in_.f32("opacity");
     texture.opacity_motion = optional_controller();
@@ -472,7 +473,7 @@ class Reader {
       item.map_scale = in_.f32("the minimap's scale");
       item.map_width = in_.u32("the minimap's width");
       item.map_height = in_.u32("the minimap's height");
-      in_.skip(4, "the minimap's margin");
+      item.map_margin = in_.u32("the minimap's margin");
     } else if (type == Class::ToRoad) {
       item.cyclic = in_.u8("the cyclic flag") != 0;
       for (std::size_t left = in_.count(24, "road element count"); left > 0; --left)

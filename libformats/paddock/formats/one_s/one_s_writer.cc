@@ -216,7 +216,7 @@ class Writer {
   void texture(const TexProperty& item) {
     out.u32(item.operation);
     if (present(item.name) && field(item.name)) bml::write_string(out, *item.name);
-    words({item.address_u, item.address_v, 2, item.mag_filter, 2, 1});
+    words({item.address_u, item.address_v, item.min_filter, item.mag_filter, item.mip_filter, item.anisotropy});
     for (const Controller* motion : item.uv_motions) optional_object(motion);
     out.f32(item.opacity);
     optional_object(item.opacity_motion);
@@ -311,7 +311,7 @@ class Writer {
       if (item.type == Class::ToEventMesh) bml::write_string(out, item.event);
     } else if (item.type == Class::ToMinimap) {
       out.f32x3({item.map_centre, item.map_scale});
-      words({item.map_width, item.map_height, 0});
+      words({item.map_width, item.map_height, item.map_margin});
     } else if (item.type == Class::ToRoad) {
       out.u8(item.cyclic ? 1 : 0);
       out.u32(item.elements.size());

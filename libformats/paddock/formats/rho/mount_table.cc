@@ -115,6 +115,8 @@ const Format kMountTableFormat{
           const Bytes content = read_kr_data(source.read_all(), source.name());
           return std::optional(Converted{"xml", to_bytes(print_xml(bml::read(content, source.name())))});
         },
+    .xml = [](const Source& source,
+              const ReadOptions&) { return bml::read(read_kr_data(source.read_all(), source.name()), source.name()); },
 };
 
 }  // namespace paddock::rho

@@ -90,7 +90,7 @@ class RhoArchive final : public Archive {
   Facts facts() const override {
     return {{"version", fmt::format("1.{}", minor_)},
             {"key", fmt::format("{:#010x}", key_)},
-            {"key_from", key_recovered_ ? "the header, as the file has been renamed" : "the name"},
+            {"key_from", is_renamed() ? "the header, as the file has been renamed" : "the name"},
             {"blocks", as_fact(blocks_.size())}};
   }
 
@@ -104,10 +104,15 @@ class RhoArchive final : public Archive {
         fmt::format("the data hashes to {:#010x}, but the header says {:#010x}", hash, header_[kDataHashWord11]));
   }
 
+  bool is_renamed() const override { return key_ != key_of_name_; }
+
   void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const override {
-    const Index index{minor_, key_, source_->read(0, kHeaderOffset, "the signature"), header_, blocks_};
-    write_archive(
-        index, source_.get(), [&](std::uint32_t id) { return directory_of(id, name()); }, changes, /*level=*/9, sink);
+    Index index{minor_, key_of_name_, source_->read(0, kHeaderOffset, "the signature"), header_, blocks_};
+    if (minor_ > 0 && is_renamed()) index.header[kKeyCheckWord11] = key_of_name_ + kKeyCheck;
+    const OldArchive old{
+        *source_, key_, [&](std::uint32_t id) { return directory_of(id, name()); },
+        [&](std::size_t file, const Block& block) { return decode(block, files_[file].keys, label(file)); }};
+    write_archive(index, &old, changes, /*level=*/9, sink);
   }
 
   std::uint32_t stated_data_hash() const {
@@ -144,13 +149,12 @@ class RhoArchive final : public Archive {
     Header raw{};
     std::ranges::copy(in.array<std::uint32_t>(raw.size(), "the header"), raw.begin());
 
-    key_ = archive_key(stem_of(file_name));
+    key_ = key_of_name_ = archive_key(stem_of(file_name));
     auto header = decrypt_header(raw, minor_, key_);
     if (!header) {
       const auto key = recover_key(raw, minor_);
       if (!key) throw FormatError(name(), kHeaderOffset, "the header is damaged: its checksum holds under no key");
       key_ = *key;
-      key_recovered_ = true;
       header = decrypt_header(raw, minor_, key_);
     }
     header_ = *header;
@@ -262,7 +266,7 @@ class RhoArchive final : public Archive {
   SourcePtr source_;
   int minor_ = 0;
   std::uint32_t key_ = 0;
-  bool key_recovered_ = false;
+  std::uint32_t key_of_name_ = 0;
   Header header_{};
   std::vector<Block> blocks_;
   std::unordered_map<std::uint32_t, std::size_t> by_id_;

@@ -34,10 +34,18 @@ struct Index {
   std::vector<Block> blocks;
 };
 
+/// The archive that a new one is a changed copy of.
+struct OldArchive {
+  const Source& source;
+  std::uint32_t key = 0;
+  std::function<Directory(std::uint32_t id)> directory_of;
+  /// A block of the file that has this index, decoded.
+  std::function<Bytes(std::size_t file, const Block&)> plain_block;
+};
+
 /// Writes an archive that has `index`, with `changes`. Their indexes count files as a walk meets them that takes a
-/// directory's subdirectories first. `source` holds the blocks, and is null if there are none.
-void write_archive(const Index& index, const Source* source,
-                   const std::function<Directory(std::uint32_t id)>& directory_of, std::span<const EntryChange> changes,
-                   int level, const ArchiveSink& sink);
+/// directory's subdirectories first. `old` holds the blocks, and is null if there are none.
+void write_archive(const Index& index, const OldArchive* old, std::span<const EntryChange> changes, int level,
+                   const ArchiveSink& sink);
 
 }  // namespace paddock::rho

@@ -52,13 +52,14 @@ struct PlannedBlock {
 /// Works out the blocks of the changed archive.
 class Planner {
  public:
-  Planner(const Index& index, const std::function<Directory(std::uint32_t)>& directory_of) : key_(index.key) {
+  Planner(const Index& index, const OldArchive* old) : key_(index.key) {
     for (const Block& block : index.blocks) add_block({block});
-    if (index.blocks.empty()) {
+    if (!old) {
       add_directory(kRootId);
-    } else {
-      load(kRootId, directory_of);
+      return;
     }
+    load(kRootId, old->directory_of);
+    if (old->key != key_) change_key(*old);
   }
 
   std::vector<PlannedBlock> plan(std::span<const EntryChange> changes) {
@@ -103,6 +104,24 @@ class Planner {
     }
   }
 
+  /// Every directory, and every block that is encrypted, is made anew.
+  void change_key(const OldArchive& old) {
+    for (const auto& [id, directory] : directories_) changed_.insert(id);
+    for (std::size_t index = 0; index < files_.size(); ++index) {
+      const Directory::File& file = directories_.at(files_[index].first).files[files_[index].second];
+      for (const std::uint32_t id : blocks_of(file)) {
+        PlannedBlock& planned = blocks_[places_.at(id)];
+        if ((planned.block.flags & (kEncrypted | kEncryptedAgain)) == 0 || directories_.contains(id)) continue;
+        planned.key = key_for(file);
+        planned.content = [&old, index, block = planned.block] { return old.plain_block(index, block); };
+      }
+    }
+  }
+
+  std::uint32_t key_for(const Directory::File& file) const {
+    return file.mode < kFirstKeyedMode ? 0 : file_key(key_, adler0(file.stem), file.extension);
+  }
+
   std::vector<std::uint32_t> blocks_of(const Directory::File& file) const {
     std::vector<std::uint32_t> ids;
     std::uint64_t total = 0;
@@ -122,7 +141,7 @@ class Planner {
     const bool is_split = file.mode == kSplitMode && change.entry.size > kEncryptedPrefix;
     file.block_id = free_id(file.block_id, kFileIdStep, is_split);
     file.size = static_cast<std::uint32_t>(change.entry.size);
-    const std::uint32_t key = file.mode < kFirstKeyedMode ? 0 : file_key(key_, adler0(file.stem), file.extension);
+    const std::uint32_t key = key_for(file);
     if (!is_split) return add_block({{.id = file.block_id, .flags = flags}, key, change.read});
     add_block({{.id = file.block_id, .flags = flags}, key, [&change] {
                  return to_bytes(ByteView(change.read()).first(kEncryptedPrefix));
@@ -245,10 +264,9 @@ Index empty_index(int minor, std::uint32_t key) {
 
 }  // namespace
 
-void write_archive(const Index& index, const Source* source,
-                   const std::function<Directory(std::uint32_t)>& directory_of, std::span<const EntryChange> changes,
-                   int level, const ArchiveSink& sink) {
-  std::vector<PlannedBlock> blocks = Planner(index, directory_of).plan(changes);
+void write_archive(const Index& index, const OldArchive* old, std::span<const EntryChange> changes, int level,
+                   const ArchiveSink& sink) {
+  std::vector<PlannedBlock> blocks = Planner(index, old).plan(changes);
   std::uint32_t start = units_of(kTableOffset + blocks.size() * sizeof(Block));
   sink.write(Bytes(start * kUnit));
   std::uint32_t data_hash = 0;
@@ -258,8 +276,11 @@ void write_archive(const Index& index, const Source* source,
   };
   for (PlannedBlock& planned : blocks) {
     Block& block = planned.block;
-    planned.content ? write_data(encode(planned, level))
-                    : source->stream(block.start * kUnit, block.stored_size, write_data);
+    if (planned.content) {
+      write_data(encode(planned, level));
+    } else if (old) {
+      old->source.stream(block.start * kUnit, block.stored_size, write_data);
+    }
     sink.write(Bytes(units_of(block.stored_size) * kUnit - block.stored_size));
     block.start = std::exchange(start, start + units_of(block.stored_size));
   }
@@ -270,7 +291,7 @@ Bytes write(std::string_view file_name, int minor_version, std::span<const Named
   std::vector<EntryChange> changes = additions_of(files);
   std::ranges::stable_sort(changes, {}, [](const EntryChange& change) { return change.entry.path; });
   Bytes bytes;
-  write_archive(empty_index(minor_version, archive_key(stem_of(file_name))), nullptr, {}, changes, level,
+  write_archive(empty_index(minor_version, archive_key(stem_of(file_name))), nullptr, changes, level,
                 ArchiveSink::into(bytes));
   return bytes;
 }

@@ -1,5 +1,7 @@
 #include "paddock/games/kartrider/catalogue.h"
 
+#include <algorithm>
+
 #include "paddock/formats/bml/bml.h"
 
 namespace paddock::kartrider {
@@ -16,6 +18,15 @@ const XmlElement* find_row(const XmlElement& catalogue, std::string_view tag,
   return nullptr;
 }
 
+/// The demo keys a row by `folder`; late clients by `id`, with `folder` for remakes.
+const XmlElement* track_row(const XmlElement& catalogue, const File& model) {
+  return find_row(catalogue, "track", {"id", "folder", "name"}, track_code(model));
+}
+
+const XmlElement* reversed_row(const XmlElement& catalogue, const File& model) {
+  return find_row(catalogue, "track_rvs", {"refId"}, track_code(model));
+}
+
 }  // namespace
 
 std::string without_copy_mark(const std::string& name) { return name.substr(0, name.find(' ')); }
@@ -26,16 +37,13 @@ std::string track_code(const File& model) {
   return without_copy_mark(code);
 }
 
-bool is_reversed(const File& model) { return fold_case(model.name()).find("_rvs") != std::string::npos; }
+bool is_reversed(const File& model) { return fold_case(model.name()).find(kReversedMark) != std::string::npos; }
 
 Listing find_listing(const File& catalogue, const File& model, const ReadOptions& options) {
   const auto rows = catalogue.folder->cached("catalogue " + catalogue.label(),
                                              [&] { return bml::read_text_or_binary(catalogue, options); });
-  const std::string code = track_code(model);
   Listing listing;
-  // The demo keys a row by `folder`; late clients by `id`, with `folder` for remakes.
-  for (const XmlElement* row : {is_reversed(model) ? find_row(*rows, "track_rvs", {"refId"}, code) : nullptr,
-                                find_row(*rows, "track", {"id", "folder", "name"}, code)}) {
+  for (const XmlElement* row : {is_reversed(model) ? reversed_row(*rows, model) : nullptr, track_row(*rows, model)}) {
     if (!row) continue;
     if (listing.laps.empty()) listing.laps = trim(row->attribute("laps"));
     if (listing.folder.empty()) listing.folder = trim(row->attribute("folder"));
@@ -45,6 +53,16 @@ Listing find_listing(const File& catalogue, const File& model, const ReadOptions
     }
   }
   return listing;
+}
+
+bool set_laps(XmlElement& catalogue, const File& model, int laps) {
+  auto* row =
+      const_cast<XmlElement*>(is_reversed(model) ? reversed_row(catalogue, model) : track_row(catalogue, model));
+  if (!row) return false;
+  const auto stated =
+      std::ranges::find_if(row->attributes, [](const auto& pair) { return same_ignoring_case(pair.first, "laps"); });
+  (stated == row->attributes.end() ? row->attributes.emplace_back("laps", "") : *stated).second = std::to_string(laps);
+  return true;
 }
 
 std::optional<int> read_laps(Importer& importer) {

@@ -4,48 +4,41 @@
 #include <set>
 
 #include "paddock/base/error.h"
+#include "paddock/compare/gameplay.h"
+#include "paddock/games/kartrider/catalogue.h"
+#include "paddock/games/kartrider/one_s_course.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::kartrider {
 namespace {
 
-bool points_alike(vec3 a, vec3 b) { return glm::distance(a, b) <= 5e-3F + 1e-5F * glm::length(a); }
-
-bool sections_alike(const Section& a, const Section& b) {
-  const Bounds x = bounds_of(a.gate), y = bounds_of(b.gate);
-  return a.next == b.next && a.tag == b.tag && points_alike(x.centre(), y.centre()) &&
-         glm::distance(x.size(), y.size()) < 0.05F && points_alike(a.normal, b.normal) &&
-         std::ranges::equal(a.line, b.line, points_alike, &Pose::position, &Pose::position);
-}
-
 std::string element_name(Index gate) { return fmt::format("gate{}", gate); }
 
-one_s::RoadElement element_of(const Section& section, Index number) {
-  const auto stored = [](vec3 vector) { return transform_point(to_z_up_matrix(), vector); };
-  // The game tests exactly two triangles, so any other shape becomes the rectangle around it.
-  std::vector<Triangle> gate = section.gate;
-  if (gate.size() != 2) {
-    const dmat4 frame = to_matrix(frame_of(section));
-    Bounds box;
-    for (const Triangle& triangle : gate) {
-      for (const vec3 corner : triangle) box.add(transform_point(glm::inverse(frame), corner));
-    }
-    const auto corner = [&](float x, float y) { return transform_point(frame, box.size() * vec3(x, y, 0) / 2.0F); };
-    gate = {{corner(-1, -1), corner(1, -1), corner(1, 1)}, {corner(-1, -1), corner(1, 1), corner(-1, 1)}};
+/// The game tests exactly two triangles, so any other shape becomes the rectangle around it.
+std::vector<Triangle> rectangle_around(const Section& section) {
+  const dmat4 frame = to_matrix(frame_of(section)), back = glm::inverse(frame);
+  Bounds box;
+  for (const Triangle& triangle : section.gate) {
+    for (const vec3 corner : triangle) box.add(transform_point(back, corner));
   }
+  const auto corner = [&](float x, float y) { return transform_point(frame, box.size() * vec3(x, y, 0) / 2.0F); };
+  return {{corner(-1, -1), corner(1, -1), corner(1, 1)}, {corner(-1, -1), corner(1, 1), corner(-1, 1)}};
+}
+
+one_s::RoadElement element_of(const Section& section, Index number) {
   one_s::RoadElement element{.name = element_name(number), .tag = section.tag};
-  for (const Triangle& triangle : gate) {
+  for (const Triangle& triangle : section.gate) {
     auto& corners = element.gate.emplace_back();
     for (std::size_t i = 0; i < corners.size(); ++i) {
       corners[i] =
-          static_cast<std::uint16_t>(std::ranges::find(element.points, stored(triangle[i])) - element.points.begin());
-      if (corners[i] == element.points.size()) element.points.push_back(stored(triangle[i]));
+          static_cast<std::uint16_t>(std::ranges::find(element.points, to_z_up(triangle[i])) - element.points.begin());
+      if (corners[i] == element.points.size()) element.points.push_back(to_z_up(triangle[i]));
     }
   }
   for (const Pose& pose : section.line)
-    element.frames.push_back({stored(pose.position), stored(pose.forward), stored(pose.up)});
+    element.frames.push_back({to_z_up(pose.position), to_z_up(pose.forward), to_z_up(pose.up)});
   // The first frame's direction is the gate's normal too.
-  element.frames.front().direction = stored(section.normal);
+  element.frames.front().direction = to_z_up(section.normal);
   return element;
 }
 
@@ -71,9 +64,7 @@ class CourseWalker {
 
   [[noreturn]] static void refuse(Index gate) {
     throw Error(
-        fmt::format("KartRider needs the gates to form one ring, whose branches each have a gate and join again; gate "
-                    "{} does not fit",
-                    gate));
+        fmt::format("must be one ring, whose branches each have a gate and join again; gate {} does not fit", gate));
   }
 
   std::set<Index> met;
@@ -108,13 +99,12 @@ class CourseWalker {
   const std::string& road_name_;
 };
 
-}  // namespace
+struct WrittenCourse {
+  one_s::TrackObject road;
+  std::vector<XmlElement> steps;
+};
 
-bool courses_alike(const Course& a, const Course& b) {
-  return a.finish == b.finish && std::ranges::equal(a.sections, b.sections, sections_alike);
-}
-
-WrittenCourse write_course(const Course& course, const std::string& road_name) {
+WrittenCourse walk_course(const Course& course, const std::string& road_name) {
   CourseWalker walker(course, road_name);
   WrittenCourse written{.road = {{one_s::Class::ToRoad}, road_name}, .steps = walker.walk(0, 0, 0)};
   written.road.cyclic = true;
@@ -123,6 +113,104 @@ WrittenCourse write_course(const Course& course, const std::string& road_name) {
     written.road.elements.push_back(element_of(course.sections[gate], gate));
   }
   return written;
+}
+
+/// Throws Error if the gates form no ring.
+WrittenCourse walk_either_way(const Course& course, const std::string& road_name, bool is_turned_round) {
+  // This also shows that the course can be turned round.
+  WrittenCourse written = walk_course(course, road_name);
+  if (!is_turned_round) return written;
+  // Turning a course round numbers its gates backwards, and the main line must stay the first way.
+  Course forwards = turned_round(course);
+  for (Section& section : forwards.sections) std::ranges::sort(section.next);
+  return walk_course(forwards, road_name);
+}
+
+/// The game keeps one centre line for all the stretches that lead into a gate, and the reader copies it to each. A
+/// copy that has not been edited by itself follows the first.
+void follow_shared_lines(Course& course, const Course& original) {
+  const auto middle_of = [](const std::vector<Pose>& line) {
+    return std::span(line).subspan(1, std::max<std::size_t>(line.size(), 2) - 2);
+  };
+  const auto is_unedited = [&](const std::vector<Pose>& line, const std::vector<Pose>& first) {
+    const auto is_the_same = [&](const Section& section) { return lines_alike(section.line, line); };
+    return (line.size() == first.size() && lines_alike(middle_of(line), middle_of(first))) ||
+           std::ranges::any_of(original.sections, is_the_same);
+  };
+  std::map<Index, Index> first_into;
+  for (const Index gate : gates_in_walking_order(course)) {
+    Section& section = course.sections[gate];
+    if (section.next.empty()) continue;
+    const std::vector<Pose>& first =
+        course.sections[first_into.try_emplace(section.next.front(), gate).first->second].line;
+    if (&first != &section.line && is_unedited(section.line, first)) section.line = first;
+  }
+}
+
+void restate_course(const TrackEdit& edit, Course& course, bool is_turned_round) {
+  for (Index gate = 0; gate < course.sections.size(); ++gate) {
+    Section& section = course.sections[gate];
+    section.name.clear();
+    if (section.gate.size() != 2) {
+      section.gate = rectangle_around(section);
+      edit.result.warnings.add("a gate is two triangles, so these become the rectangle around them",
+                               std::to_string(gate));
+    }
+    // The frame at which a stored line begins has the direction of its gate.
+    if (!is_turned_round) section.line.front().forward = section.normal;
+    if (is_turned_round && !section.next.empty())
+      section.line.back().forward = course.sections[section.next.front()].normal;
+  }
+  if (const std::optional<Course>& original = edit.original.scene().course) follow_shared_lines(course, *original);
+}
+
+/// The game lays it out by itself. One that has been left where it was, or has gone with gate 0, is no edit.
+void refuse_edit_of_grid(const TrackEdit& edit, const Course& course) {
+  constexpr float kNear = 0.05F;
+  const auto is_like = [&](const std::vector<Pose>& grid) {
+    return std::ranges::equal(course.grid, grid, [](const Pose& a, const Pose& b) {
+      return glm::length((a.position - b.position) * vec3(1, 0, 1)) < kNear &&
+             glm::distance(a.forward, b.forward) < kNear;
+    });
+  };
+  const std::optional<Course>& original = edit.original.scene().course;
+  if ((original && is_like(original->grid)) || is_like(start_grid_of(course)) ||
+      is_like(grid_behind(course.sections[0])))
+    return;
+  edit.note_misplaced({.kind = "grid", .property = "is laid out by the game;", .after = "move gate 0 to move it"});
+}
+
+}  // namespace
+
+std::optional<one_s::TrackObject> write_course(const TrackEdit& edit, XmlElement& settings) {
+  const std::optional<Course>& original = edit.original.scene().course;
+  std::optional<Course>& course = edit.wanted().course;
+  if (!course) return std::nullopt;
+  course->route_guessed = false;
+  refuse_edit_of_grid(edit, *course);
+  const auto is_as_before = [&] {
+    Differences differences;
+    if (original) compare_gates(*original, *course, differences);
+    return original && differences.empty();
+  };
+  if (is_as_before()) return std::nullopt;
+
+  const bool has_own_reverse = is_reversed(edit.importer.file()) && settings.child("courseReverse") != nullptr;
+  const bool is_turned_round = is_reversed(edit.importer.file()) && !has_own_reverse;
+  restate_course(edit, *course, is_turned_round);
+  if (is_as_before()) return std::nullopt;
+  try {
+    WrittenCourse written =
+        walk_either_way(*course, has_own_reverse ? "editedRoadReverse" : "editedRoad", is_turned_round);
+    child_named(settings, has_own_reverse ? "courseReverse" : "course").children = std::move(written.steps);
+    return std::move(written.road);
+  } catch (const Error& error) {
+    edit.loss("course").note("gates", error.cause());
+    const std::optional<int> laps = course->laps;
+    course = original;
+    if (course) course->laps = laps;
+    return std::nullopt;
+  }
 }
 
 }  // namespace paddock::kartrider

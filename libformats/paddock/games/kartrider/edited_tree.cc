@@ -2,255 +2,320 @@
 
 #include <algorithm>
 
-#include "paddock/base/error.h"
-#include "paddock/passes/repair.h"
+#include "paddock/compare/motion.h"
+#include "paddock/scene/name_tags.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::kartrider {
 namespace {
 
-/// In the game's axes.
-dmat4 stored_matrix(const one_s::Placement& place) {
-  dmat4 matrix(place.basis);
-  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= double{place.scale[axis]};
-  matrix[3] = {place.position, 1};
-  return matrix;
-}
-
-dmat4 in_scene_axes(const one_s::Placement& place) {
-  return glm::transpose(to_z_up_matrix()) * stored_matrix(place) * to_z_up_matrix();
-}
-
-Bounds mesh_bounds(const Mesh& mesh) {
-  Bounds bounds;
-  for (const Primitive& primitive : mesh.primitives) {
-    for (const vec3 point : primitive.positions) bounds.add(point);
-  }
-  return bounds;
-}
-
-one_s::VertexData vertex_data_of(Primitive part, const one_s::Properties& properties, bool mirrored) {
-  // As in OneSMeshes, the other way.
-  const bool draws_back = properties.back_face && properties.back_face->cull == one_s::kDrawBack;
-  if (draws_back != mirrored) reverse_winding(part);
-  one_s::VertexData data{std::move(part.positions), std::move(part.normals), std::move(part.colors),
-                         std::move(part.uvs), std::move(part.second_uvs)};
-  for (std::vector<vec3>* vectors : {&data.positions, &data.normals}) {
-    for (vec3& vector : *vectors) vector = transform_point(to_z_up_matrix(), vector);
-  }
-  for (vec2& uv : data.uvs) uv.y = properties.texture && properties.texture->moves() ? 1 - uv.y : uv.y;
-  for (const Face& face : part.faces) data.indices.insert(data.indices.end(), face.begin(), face.end());
-  return data;
-}
-
-/// What a node needs of its own to have `wanted`. A default stands in where it must not inherit.
-one_s::Properties own_properties(one_s::Properties wanted, const one_s::Properties& inherited,
-                                 one_s::Document& document) {
-  const auto settle = [&]<class T>(const T*& own, const T* above, one_s::Class type) {
-    own = own == above ? nullptr : own ? own : &document.add_object<T>(type);
-  };
-  settle(wanted.alpha, inherited.alpha, one_s::Class::AlphaProperty);
-  settle(wanted.back_face, inherited.back_face, one_s::Class::BackFaceProperty);
-  settle(wanted.material, inherited.material, one_s::Class::MtlProperty);
-  settle(wanted.texture, inherited.texture, one_s::Class::TexProperty);
-  return wanted;
-}
-
-/// Such as an item box, whose model is no part of the track's file.
-bool shows_a_marker(const Scene& scene, Index node) {
-  while (node != kNoIndex && !find_attribute(scene.nodes[node].attributes, kModelOfAttribute))
-    node = scene.nodes[node].parent;
-  return node != kNoIndex;
-}
-
-one_s::Node without_geometry(one_s::Node node) {
+void drop_class(one_s::Node& node) {
   node.type = one_s::Class::Relement;
   node.vertices = nullptr;
   node.toon_mesh = nullptr;
   node.original = nullptr;
-  return node;
+}
+
+/// All that writing a node may change, but for its placement and bounds.
+auto contents_of(const one_s::Node& node) {
+  return std::tie(node.type, node.name, node.children, node.enabled, node.visibility, node.motion, node.properties,
+                  node.other_properties, node.xml, node.vertices, node.toon_mesh, node.original);
+}
+
+Bounds stored_bounds(const Bounds& bounds) {
+  const vec3 a = to_z_up(bounds.min), b = to_z_up(bounds.max);
+  return bounds.empty() ? bounds : Bounds{glm::min(a, b), glm::max(a, b)};
+}
+
+Bounds transformed(const dmat4& matrix, const Bounds& bounds) {
+  Bounds result;
+  for (const vec3 corner : corners_of(bounds)) {
+    if (!bounds.empty()) result.add(transform_point(matrix, corner));
+  }
+  return result;
+}
+
+bool is_hidden_by_texture(const one_s::Properties& properties) {
+  return properties.texture && properties.texture->name &&
+         same_ignoring_case(*properties.texture->name, kInvisibleTexture);
+}
+
+bool must_be_disabled(const MeshPart& part, const Inherited& above) {
+  return !part.is_drawn && !above.hidden && !above.parent_has_inv && !is_hidden_by_texture(part.properties);
 }
 
 }  // namespace
 
-one_s::Placement placement_of(const dmat4& matrix) {
-  const dmat4 stored = to_z_up_matrix() * matrix * glm::transpose(to_z_up_matrix());
-  for (int column = 0; column < 4; ++column) {
-    if (!is_finite(vec4(stored[column])))
-      throw Error("an object has been moved below a parent that is scaled to nothing");
-  }
-  return {mat3(stored), stored[3]};
-}
-
-TreeEditor::TreeEditor(const ClassifiedScene& original, const BuiltScene& built, const ClassifiedScene& edited,
-                       Looks& looks, one_s::Document& document, Warnings& warnings)
-    : original_(original.scene),
-      visits_(built.visits),
-      edited_(edited.scene),
-      looks_(looks),
-      document_(document),
-      warnings_(warnings),
-      pairing_(pair_shapes(original, edited, looks)) {
-  for (const FaceGroup& group : original.classification.groups) {
-    if (!shows_a_marker(original_, group.node)) unvisited_.insert(group.node);
-  }
-  std::erase_if(pairing_.added, [&](const Shape& shape) { return shows_a_marker(edited_, shape.node); });
-}
-
-/// As the game's axes have it, and from the vertices, since a file's own boxes may be empty.
-Bounds TreeEditor::true_bounds(const one_s::Node& node) {
-  if (const auto known = bounds_.find(&node); known != bounds_.end()) return known->second;
-  Bounds bounds;
-  const auto add = [&](vec3 point) {
-    if (is_finite(point)) bounds.add(point);
-  };
-  if (node.vertices) std::ranges::for_each(node.vertices->positions, add);
-  if (node.toon_mesh) std::ranges::for_each(node.toon_mesh->positions, add);
-  for (const one_s::Node* child : node.children) {
-    const Bounds box = true_bounds(*child);
-    for (int corner = 0; corner < 8 && !box.empty(); ++corner)
-      add(transform_point(stored_matrix(child->placement),
-                          glm::mix(box.min, box.max, vec3(corner & 1, corner >> 1 & 1, corner >> 2))));
-    // The stored box may allow for the whole of a child's movement.
-    if (child->motion && !node.bounds.empty()) std::ranges::for_each(std::array{node.bounds.min, node.bounds.max}, add);
-  }
-  return bounds_[&node] = bounds;
-}
-
-const one_s::Node* TreeEditor::finished(one_s::Node node) {
-  one_s::Node& kept = document_.add(std::move(node));
-  kept.bounds = true_bounds(kept);
-  return &kept;
-}
-
-void TreeEditor::check_square(const Shape& shape) {
-  constexpr float kSide = 2000;
-  for (const FaceGroup* group : shape.groups) {
-    const auto is_outside = [&](vec3 point) {
-      const vec2 place = transform_point(to_z_up_matrix() * shape.world, point);
-      return std::min(place.x, place.y) < 0 || std::max(place.x, place.y) >= kSide;
-    };
-    if (group->verdict.tag != Tag::none && std::ranges::any_of(primitive_of(edited_, *group).positions, is_outside))
-      return warnings_.add("the game ignores solid faces outside x and y from 0 to 2000",
-                           edited_.nodes[shape.node].name);
-  }
-}
-
-/// A node like `model` for each look, and more where a mesh is too large for one.
-TreeEditor::Nodes TreeEditor::nodes_for(const Shape& shape, const one_s::Node& model, const Above& above,
-                                        const Visit* own) {
-  constexpr std::size_t kMostFaces = UINT16_MAX / 3;
-  std::map<std::tuple<Index, one_s::Properties, bool>, std::vector<Index>> parts;
-  for (const FaceGroup* group : shape.groups) {
-    const Look look = looks_.of_edited(*group);
-    // The texture "transparency" hides its faces by itself.
-    std::vector<Index>& faces =
-        parts[{group->primitive, looks_.properties_for(look, own), look.drawn || look.texture == "transparency"}];
-    faces.insert(faces.end(), group->faces.begin(), group->faces.end());
-  }
-  Nodes nodes;
-  for (auto& [key, faces] : parts) {
-    const auto& [index, properties, drawn] = key;
-    std::ranges::sort(faces);
-    const Primitive& whole = edited_.meshes[edited_.nodes[shape.node].mesh].primitives[index];
-    for (std::size_t first = 0; first < faces.size(); first += kMostFaces) {
-      one_s::Node node = without_geometry(model);
-      node.type = one_s::Class::ReTriList;
-      node.children.clear();
-      node.enabled = drawn;
-      node.properties = own_properties(properties, above.properties, document_);
-      const Primitive part = subset(whole, std::span(faces).subspan(first, std::min(kMostFaces, faces.size() - first)));
-      node.vertices =
-          &document_.add(vertex_data_of(part, properties, mirrors(above.world * in_scene_axes(node.placement))));
-      nodes.push_back(finished(std::move(node)));
+TreeWriter::TreeWriter(const TrackEdit& edit, const SceneObjects& wanted, const Outline& outline)
+    : edit_(edit),
+      wanted_(wanted),
+      outline_(outline),
+      properties_(edit, wanted.timeline()),
+      meshes_(edit, wanted, properties_),
+      controllers_(wanted.timeline(), edit.document) {
+  for (const Visit& visit : edit.built.visits) {
+    if (visit.node == kNoIndex) {
+      unread_.insert(visit.source);
+    } else {
+      visits_[visit.node] = visits_[visit.outer] = &visit;
     }
   }
+  for (const Camera& camera : wanted.scene().cameras) cameras_[camera.node] = &camera;
+  for (const Camera& camera : edit.original.scene().cameras) original_cameras_[camera.node] = &camera;
+}
+
+Index TreeWriter::only_child_of(Index node) const {
+  return wanted_[node].faces.empty() && outline_.children_of(node).size() == 1 ? outline_.children_of(node).front()
+                                                                               : kNoIndex;
+}
+
+bool TreeWriter::keeps_its_transform(Index node, Index source) const {
+  return places_alike(to_matrix(edit_.original.node(source).transform), to_matrix(wanted_.node(node).transform), {},
+                      wanted_[node].lever);
+}
+
+bool TreeWriter::keeps_its_motion(Index node, Index source) const {
+  return std::ranges::all_of(
+      std::array{ChannelPath::translation, ChannelPath::rotation, ChannelPath::scale}, [&](ChannelPath path) {
+        const Signal before{edit_.original.timeline(), source, path}, after{wanted_.timeline(), node, path};
+        return before.channel() && after.channel() ? signals_alike(before, after) : before.channel() == after.channel();
+      });
+}
+
+/// The reader makes two nodes of a basis that shears, and three of a billboard. They become one again if they are as
+/// it left them.
+TreeWriter::Chain TreeWriter::chain_at(Index node) const {
+  Chain chain{node, node, node};
+  const Index source = edit_.lineage.node_sources[node];
+  const auto found = visits_.find(source);
+  if (const Visit* visit = found == visits_.end() ? nullptr : found->second; visit && source == visit->node) {
+    chain.own = visit;
+    chain.has_own_frame = visit->outer == visit->node;
+  } else if (const Index inner = only_child_of(node);
+             visit && inner != kNoIndex && edit_.lineage.node_sources[inner] == visit->node &&
+             wanted_.timeline().switch_of(inner) != inner && keeps_its_transform(node, source) &&
+             keeps_its_motion(node, source) && keeps_its_transform(inner, visit->node) &&
+             keeps_its_motion(inner, visit->node)) {
+    chain = {node, inner, inner, visit, true};
+  }
+
+  const auto only_turns = [&](Index link, quat turn) {
+    return link != kNoIndex && wanted_.timeline().mover_of(link) != link &&
+           wanted_.timeline().switch_of(link) != link &&
+           places_alike(to_matrix({.rotation = turn}), to_matrix(wanted_.node(link).transform), {},
+                        wanted_[link].lever);
+  };
+  const Index pivot = only_child_of(chain.holder);
+  if (only_turns(pivot, billboard_turn()) && wanted_.node(pivot).billboard != Billboard::none) {
+    const Index back = only_child_of(pivot);
+    if (only_turns(back, glm::conjugate(billboard_turn())) && wanted_[back].faces.empty()) {
+      chain.last = back;
+      chain.billboard = wanted_.node(pivot).billboard;
+    }
+  }
+  return chain;
+}
+
+/// Its nodes become one, and so get one name.
+std::string TreeWriter::name_chain(const Chain& chain) const {
+  std::string name = wanted_.node(chain.holder).name;
+  for (Index link = chain.last;; link = wanted_.node(link).parent) {
+    const bool is_renamed = chain.own && wanted_[link].name != edit_.original[chain.own->node].name;
+    if (is_renamed && wanted_[link].name != wanted_[chain.holder].name)
+      edit_.result.warnings.add(fmt::format("to the game these are a part of \"{}\", and have no name", name),
+                                wanted_.node(link).name);
+    edit_.wanted().nodes[link].name = name;
+    if (link == chain.first) return name;
+  }
+}
+
+void TreeWriter::set_transform(const Chain& chain, const Above& above, one_s::Node& node) {
+  const bool keeps_motion = chain.has_own_frame && keeps_its_motion(chain.first, chain.own->outer);
+  if (keeps_motion) {
+    // Its error is doubled for the test, which leaves the other half of the tolerance to the nodes below.
+    const dmat4 kept = above.world * scene_matrix(*chain.own->placement), &asked = wanted_[chain.holder].world;
+    const bool is_in_place = is_invertible(above.world)
+                                 ? places_alike(asked, kept + (kept - asked), outline_.bounds_of(chain.holder))
+                                 : keeps_its_transform(chain.first, chain.own->outer);
+    node.placement = is_in_place || chain.holder != chain.first ? *chain.own->placement
+                                                                : placement_of(wanted_.node(chain.first).transform);
+  } else {
+    node.placement = placement_of(wanted_.node(chain.first).transform);
+    node.motion = controllers_.motion_of(chain.first);
+  }
+  if (!chain.has_own_frame || !signals_alike({edit_.original.timeline(), chain.own->outer, ChannelPath::visibility},
+                                             {wanted_.timeline(), chain.first, ChannelPath::visibility}))
+    node.visibility = controllers_.visibility_of(chain.first);
+}
+
+void TreeWriter::set_class(const Chain& chain, one_s::Node& node) const {
+  const bool was_billboard = node.type == one_s::Class::ReBillboard && node.sort_bias < kBillboardModes.size();
+  if (chain.billboard != (was_billboard ? kBillboardModes[node.sort_bias] : Billboard::none)) {
+    drop_class(node);
+    if (chain.billboard != Billboard::none) node.type = one_s::Class::ReBillboard;
+    node.sort_bias = std::ranges::find(kBillboardModes, chain.billboard) - kBillboardModes.begin();
+  }
+
+  const auto lens_of = [](const std::map<Index, const Camera*>& cameras, Index index) {
+    const auto found = cameras.find(index);
+    return found == cameras.end()
+               ? vec3(0)
+               : vec3(found->second->vertical_fov, found->second->near_plane, found->second->far_plane);
+  };
+  const vec3 lens = lens_of(cameras_, chain.holder),
+             old_lens = lens_of(original_cameras_, chain.own ? chain.own->node : kNoIndex);
+  if (numbers_alike(lens.x, old_lens.x) && numbers_alike(lens.y, old_lens.y) && numbers_alike(lens.z, old_lens.z))
+    return;
+  drop_class(node);
+  if (lens != vec3(0)) node.type = one_s::Class::ReCamera;
+  std::tie(node.field_of_view, node.near_plane, node.far_plane) = std::tuple(glm::degrees(lens.x), lens.y, lens.z);
+}
+
+void TreeWriter::hold(const MeshPart& part, const Inherited& above, one_s::Node& node) {
+  node.properties = properties_.own_properties(part.properties, node.properties, above.properties);
+  if (must_be_disabled(part, above)) node.enabled = false;
+  if (!part.vertices) return;
+  if (!node.vertices && !node.toon_mesh) node.sort_bias = 0;
+  drop_class(node);
+  node.type = one_s::Class::ReTriList;
+  node.vertices = part.vertices;
+}
+
+std::span<const MeshPart> TreeWriter::set_faces(const Chain& chain, const Above& above, one_s::Node& node) {
+  const std::span<const MeshPart> parts = meshes_.parts_of(chain.holder, chain.own, above.movable);
+  const bool has_geometry = node.vertices || node.toon_mesh;
+  if (parts.empty()) {
+    // Geometry without area means nothing to a Scene, so it cannot have been deleted from one.
+    const auto has_area = [](const ObjectFace& face) { return area(face.triangle()) > 0; };
+    if (has_geometry && std::ranges::any_of(edit_.original[chain.own->node].faces, has_area)) drop_class(node);
+    return {};
+  }
+  // A node hides all that is below it, and only its parent can make it solid in an obstacle.
+  const MeshPart& part = parts.front();
+  const bool fits_parent =
+      !(part.is_drawn && above.parent_has_inv) && !(above.obstacle && part.is_solid != above.parent_has_ob);
+  if (parts.size() == 1 && (has_geometry || node.type == one_s::Class::Relement) && fits_parent &&
+      !(must_be_disabled(part, above) && outline_.draws_anything(chain.holder))) {
+    hold(part, above, node);
+    return {};
+  }
+  if (has_geometry) drop_class(node);
+  if (above.obstacle && part.is_solid && !(node.xml && node.xml->child("ob"))) {
+    XmlElement& marked = edit_.document.add(node.xml ? *node.xml : XmlElement{"property"});
+    marked.children.push_back({"ob"});
+    node.xml = &marked;
+  }
+  return parts;
+}
+
+const one_s::Node* TreeWriter::write_node(Index first, const Above& above, bool is_model_root) {
+  const Chain chain = chain_at(first);
+  const one_s::Node* source = chain.own ? chain.own->source : nullptr;
+  one_s::Node node = source ? *source : one_s::Node{.culling = edit_.built.visits.front().source->culling};
+  node.name = name_chain(chain);
+  node.xml = with_attributes(node.xml, wanted_.node(chain.holder).attributes, edit_.document);
+  node.enabled = node.enabled || outline_.draws_anything(chain.first);
+  // Under another parent, it must still have what it used to inherit.
+  for (std::size_t slot = 0; chain.own && slot < node.other_properties.size(); ++slot) {
+    if (!node.other_properties[slot] && chain.own->other_properties[slot] != above.other_properties[slot])
+      node.other_properties[slot] = chain.own->other_properties[slot];
+  }
+  set_transform(chain, above, node);
+  set_class(chain, node);
+  const std::span<const MeshPart> parts = set_faces(chain, above, node);
+
+  Above below = above;
+  inherit_from(node, below);
+  below.world = above.world * scene_matrix(node.placement);
+  below.parent_has_ob = node.xml && node.xml->child("ob");
+  below.parent_has_inv = node.xml && node.xml->child("inv");
+  node.children = write_children(outline_.children_of(chain.last), below, source);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    one_s::Node part{.name = part_name(node.name, i + 1),
+                     .bounds = stored_bounds(wanted_[chain.holder].bounds),
+                     .culling = node.culling};
+    if (source && (source->vertices || source->toon_mesh)) {
+      std::tie(part.type, part.vertices, part.toon_mesh, part.sort_bias) =
+          std::tie(source->type, source->vertices, source->toon_mesh, source->sort_bias);
+    }
+    hold(parts[i], below, part);
+    node.children.push_back(&edit_.document.add(std::move(part)));
+  }
+
+  const bool keeps_placement = source && node.placement == (is_model_root ? *chain.own->placement : source->placement);
+  const bool is_copy = edit_.lineage.nodes.predecessors[chain.holder] == kNoIndex;
+  if (keeps_placement && !is_copy && contents_of(node) == contents_of(*source)) return source;
+  if (!keeps_placement || !parts.empty() || node.vertices != source->vertices) check_square(chain.holder);
+  node.bounds = stored_bounds(outline_.bounds_of(chain.holder));
+  return &edit_.document.add(std::move(node));
+}
+
+/// An editor sorts children by name. They go back into the order that they had, with new ones last.
+std::vector<const one_s::Node*> TreeWriter::write_children(std::span<const Index> children, const Above& above,
+                                                           const one_s::Node* source) {
+  std::multimap<Index, const one_s::Node*> by_place;
+  std::map<const one_s::Node*, Index> old_places;
+  for (Index place = 0; source && place < source->children.size(); ++place) {
+    old_places.emplace(source->children[place], place);
+    if (unread_.contains(source->children[place])) by_place.emplace(place, source->children[place]);
+  }
+  for (const Index child : children) {
+    const auto visit = visits_.find(edit_.lineage.nodes.predecessors[child]);
+    const auto place = old_places.find(visit == visits_.end() ? nullptr : visit->second->source);
+    by_place.emplace(place == old_places.end() ? kNoIndex : place->second, write_node(child, above));
+  }
+  std::vector<const one_s::Node*> nodes;
+  nodes.reserve(by_place.size());
+  for (const auto& [place, node] : by_place) nodes.push_back(node);
   return nodes;
 }
 
-TreeEditor::Nodes TreeEditor::edit(const one_s::Node& node, const Above& above) {
-  const Visit& visit = visits_.front();
-  visits_ = visits_.subspan(1);
-  if (visit.node == kNoIndex) return {&node};
-  const bool had_faces = unvisited_.erase(visit.node) > 0;
-  const auto found = pairing_.successors.find(visit.node);
-  const Successor* successor = found == pairing_.successors.end() ? nullptr : &found->second;
-
-  one_s::Node changed = node;
-  Above below{above.world * in_scene_axes(node.placement), visit.properties,
-              above.is_animated || node.motion != nullptr};
-  // Where an animated object stands in a modelling program depends on the frame that it shows.
-  const bool is_moved = successor && !below.is_animated &&
-                        !place_alike(below.world, successor->shape.world,
-                                     mesh_bounds(original_.meshes[original_.nodes[visit.node].mesh]));
-  const bool keeps_its_faces = !had_faces || (successor && successor->has_same_faces &&
-                                              (!is_moved || mirrors(below.world) == mirrors(successor->shape.world)));
-  if (is_moved) {
-    below.world = successor->shape.world;
-    changed.placement = placement_of(glm::inverse(above.world) * below.world);
-  }
-  changed.children.clear();
-  for (const one_s::Node* child : node.children) {
-    for (const one_s::Node* made : edit(*child, below)) changed.children.push_back(made);
-  }
-  if (successor && (is_moved || !keeps_its_faces)) check_square(successor->shape);
-  if (keeps_its_faces) return {is_moved || changed.children != node.children ? finished(std::move(changed)) : &node};
-
-  if (successor && node.vertices && node.vertices->morph)
-    warnings_.add("a mesh that has been reshaped no longer morphs", node.name);
-  Nodes nodes = successor ? nodes_for(successor->shape, changed, above, &visit) : Nodes();
-  if (!changed.children.empty()) nodes.push_back(finished(without_geometry(std::move(changed))));
-  return nodes;
+const one_s::Node* TreeWriter::write_group(std::string name, const dmat4& matrix,
+                                           std::vector<const one_s::Node*> children, const Bounds& bounds) {
+  return &edit_.document.add(one_s::Node{.name = std::move(name),
+                                         .children = std::move(children),
+                                         .placement = placement_of(matrix),
+                                         .bounds = stored_bounds(bounds),
+                                         .culling = edit_.built.visits.front().source->culling});
 }
 
-const one_s::Node* TreeEditor::edit_model(const one_s::Node& root, const one_s::Placement* placement) {
-  // Where another placement stands in for the root's, the whole model is as far from where its own would put it.
-  const dmat4 own = in_scene_axes(root.placement);
-  const Nodes nodes =
-      edit(root, {placement && glm::determinant(own) != 0 ? in_scene_axes(*placement) * glm::inverse(own) : dmat4(1)});
-  return nodes.size() == 1 ? nodes.front() : finished({.name = root.name, .children = nodes, .culling = root.culling});
+const one_s::Node* TreeWriter::write_scene() {
+  if (outline_.root != kNoIndex) return write_node(outline_.root, {});
+  Bounds bounds;
+  for (const Index node : outline_.top_nodes) bounds.add(outline_.reach_of(node));
+  return write_group("rootRelement", dmat4(1), write_children(outline_.top_nodes, {}, nullptr), bounds);
 }
 
-/// They go below "Scene Root", if the track has one, as its other objects do.
-const one_s::Node* TreeEditor::with_added_shapes(const one_s::Node& node, const Above& above) {
-  one_s::Node changed = node;
-  Above below{above.world * in_scene_axes(node.placement), above.properties};
-  below.properties.overrule_with(node.properties);
-  if (const auto root = std::ranges::find(changed.children, "Scene Root", &one_s::Node::name);
-      root != changed.children.end()) {
-    *root = with_added_shapes(**root, below);
-    return finished(std::move(changed));
+TreeWriter::Model TreeWriter::write_model(Index group, bool is_obstacle) {
+  const std::vector<Index>& children = outline_.children_of(group);
+  Above above{{.movable = true, .obstacle = is_obstacle}, wanted_[group].world};
+  if (children.size() == 1 && places_alike(above.world, dmat4(1), outline_.bounds_of(group))) {
+    const Visit* own = chain_at(children.front()).own;
+    const one_s::Node* root = write_node(children.front(), above, /*is_model_root=*/true);
+    return {root, own && root == own->source ? *own->placement : root->placement};
   }
-  for (const Shape& shape : pairing_.added) {
-    check_square(shape);
-    const one_s::Node model{.name = edited_.nodes[shape.node].name,
-                            .placement = placement_of(glm::inverse(below.world) * shape.world),
-                            .culling = node.culling};
-    for (const one_s::Node* made : nodes_for(shape, model, below, nullptr)) changed.children.push_back(made);
-  }
-  return finished(std::move(changed));
+  // The root must stand where the object does, and keys replace a placement. So one more node leads back from there.
+  dmat4 offset = children.empty() ? dmat4(1) : to_matrix(wanted_.node(children.front()).transform);
+  if (!is_invertible(offset)) offset = dmat4(1);
+  const std::string& name = wanted_.node(group).name;
+  const Bounds& bounds = outline_.bounds_of(group);
+  const one_s::Node* back = write_group("", glm::inverse(offset), write_children(children, above, nullptr), bounds);
+  const one_s::Node* root =
+      write_group("#" + name, above.world * offset, {back}, transformed(glm::inverse(offset), bounds));
+  return {root, root->placement};
 }
 
-const one_s::Node* TreeEditor::edit_scene(const one_s::Node& root) {
-  std::erase_if(pairing_.added, [&](const Shape& shape) {
-    const bool has_role =
-        std::ranges::any_of(shape.groups, [](const FaceGroup* group) { return group->verdict.role != Role::none; });
-    if (has_role)
-      warnings_.add("new faces that are triggers, markers or templates are left out", edited_.nodes[shape.node].name);
-    return has_role;
-  });
-  const one_s::Node* edited = edit_model(root);
-  return pairing_.added.empty() ? edited : with_added_shapes(*edited, {});
-}
-
-void TreeEditor::check_volumes() {
-  for (const Index index : unvisited_) {
-    const Node& node = original_.nodes[index];
-    const auto found = pairing_.successors.find(index);
-    if (found == pairing_.successors.end() || !found->second.has_same_faces ||
-        !place_alike(dmat4(1), found->second.shape.world, mesh_bounds(original_.meshes[node.mesh])))
-      warnings_.add("changes to invisible volumes are not written", node.name);
-  }
+void TreeWriter::check_square(Index node) const {
+  constexpr float kSide = 2000;
+  const auto is_outside = [&](vec3 corner) {
+    const vec2 place = to_z_up(transform_point(wanted_[node].world, corner));
+    return std::min(place.x, place.y) < 0 || std::max(place.x, place.y) >= kSide;
+  };
+  const auto is_ignored = [&](const ObjectFace& face) {
+    return face.verdict->tag != Tag::none && std::ranges::any_of(face.triangle(), is_outside);
+  };
+  if (std::ranges::any_of(wanted_[node].faces, is_ignored))
+    edit_.result.warnings.add("the game ignores solid faces outside x and y from 0 to 2000", wanted_.node(node).name);
 }
 
 }  // namespace paddock::kartrider

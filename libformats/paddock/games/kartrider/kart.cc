@@ -9,9 +9,31 @@
 namespace paddock::kartrider {
 namespace {
 
+/// The demo's name for the section, then that of late clients.
+constexpr std::array<std::string_view, 2> kParameterSections{"Dynamics", "BodyParam"};
+
+/// Those that docs/formats/kartrider-dynamics.md lists. A file need not have them all.
+constexpr std::array<std::string_view, 18> kParameterNames{"Mass",
+                                                           "AirFriction",
+                                                           "DragFactor",
+                                                           "ForwardAccelForce",
+                                                           "BackwardAccelForce",
+                                                           "GripBrakeForce",
+                                                           "SlipBrakeForce",
+                                                           "MaxSteerAngle",
+                                                           "SteerConstraint",
+                                                           "FrontGripFactor",
+                                                           "RearGripFactor",
+                                                           "DriftTriggerFactor",
+                                                           "DriftTriggerTime",
+                                                           "DriftSlipFactor",
+                                                           "DriftEscapeForce",
+                                                           "CornerDrawFactor",
+                                                           "DriftLeanFactor",
+                                                           "SteerLeanFactor"};
+
 void read_parameters(const XmlElement& root, Scene& scene) {
-  // The demo's name for the section, then that of late clients.
-  for (const std::string_view section : {"Dynamics", "BodyParam"}) {
+  for (const std::string_view section : kParameterSections) {
     const auto found = root.find_all(section);
     if (found.empty()) continue;
     scene.kart->parameters = found.front()->attributes;
@@ -85,6 +107,25 @@ void make_kart(Importer& importer) {
     if (!scene.materials[i].texture.empty()) continue;
     put_on_skin(importer, i, skin ? skin->name() : "1.png",
                 skin ? std::optional(painted(Importer::image_job(*skin), importer.options().paint)) : std::nullopt);
+  }
+}
+
+void check_parameter_names(const XmlElement& before, const XmlElement& after, Warnings& warnings) {
+  constexpr std::size_t kMostSlips = 2;
+  for (const std::string_view section : kParameterSections) {
+    const std::vector<const XmlElement*> was = before.find_all(section), is = after.find_all(section);
+    if (was.empty() || is.empty()) continue;
+    std::vector<std::string> known(kParameterNames.begin(), kParameterNames.end());
+    for (const auto& [name, value] : was.front()->attributes) known.push_back(name);
+    for (const auto& [name, value] : is.front()->attributes) {
+      if (std::ranges::count(known, name) > 0) continue;
+      const auto slips_from = [&typed = name](const std::string& word) {
+        return spelling_distance(fold_case(typed), fold_case(word));
+      };
+      const std::string& nearest = *std::ranges::min_element(known, {}, slips_from);
+      if (slips_from(nearest) <= kMostSlips)
+        warnings.add(fmt::format("the parameter {} looks misspelt; did you mean {}?", name, nearest));
+    }
   }
 }
 

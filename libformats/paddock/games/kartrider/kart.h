@@ -18,6 +18,9 @@ Kart measure_kart(const Scene& scene);
 /// Gives a model that has been read its skin, size and parameters.
 void make_kart(Importer& importer);
 
+/// Warns of each new parameter of a kart whose name is nearly that of a known one.
+void check_parameter_names(const XmlElement& before, const XmlElement& after, Warnings& warnings);
+
 /// Makes a material that names no texture show a kart's or a character's skin.
 void put_on_skin(Importer& importer, Index material, const std::string& name, std::optional<ImageJob> skin);
 

@@ -7,7 +7,9 @@
 #include "paddock/formats/rho/rho.h"
 #include "paddock/games/kartrider/companions.h"
 #include "paddock/games/kartrider/data_folder.h"
+#include "paddock/games/kartrider/kart.h"
 #include "paddock/games/kartrider/ktrk_scene.h"
+#include "paddock/games/kartrider/one_s_course.h"
 #include "paddock/games/kartrider/one_s_scene.h"
 #include "paddock/games/kartrider/track_edits.h"
 #include "paddock/io/cursor.h"
@@ -53,13 +55,6 @@ std::vector<std::string> sounds_of_scene(std::string_view id) {
   return globs;
 }
 
-void interpret_course(Scene& scene) {
-  if (!scene.course) return;
-  for (Section& section : scene.course->sections) section.warps = section.tag == "warpnext";
-  // The game's own ray starts 10 above a starting place, and is 100 long.
-  scene.course->grid_search = GroundSearch{.above = 10, .below = 90};
-}
-
 }  // namespace
 
 const Format kOneSFormat{
@@ -95,6 +90,7 @@ const Game kGame{
     .place_archive = place_archive,
     .find_scenes = find_tracks_and_karts,
     .interpret = interpret_course,
+    .check_xml_edit = check_parameter_names,
     .archive_list = "aaa.pk",
     .update_archive_list = update_mount_table,
 };

@@ -188,9 +188,9 @@ void Animator::add_texture_motion(const one_s::TexProperty& texture, Index mater
 void Animator::add_material_motion(const one_s::Properties& properties, Index material) {
   const one_s::TexProperty texture = properties.texture ? *properties.texture : one_s::TexProperty();
   if (texture.moves()) add_texture_motion(texture, material);
-  // No other mode shows its colours.
-  const one_s::MtlProperty tint =
-      properties.material && properties.material->mode == 2 ? *properties.material : one_s::MtlProperty();
+  const one_s::MtlProperty tint = properties.material && properties.material->mode == one_s::kTintedMode
+                                      ? *properties.material
+                                      : one_s::MtlProperty();
   const auto colour = [](Rgba c) { return vec4(c[0], c[1], c[2], c[3]) / 255.0F; };
   std::array curves{Curve::of(tint.color_motions[3], one_s::KeyKind::color, colour(tint.emissive)),
                     Curve::of(tint.color_motions[1], one_s::KeyKind::color, colour(tint.diffuse)),

@@ -35,7 +35,7 @@ class CourseBuilder {
     if (whole.first.empty()) throw Error("it names no road");
     link(whole.last, whole.first);
     if (turn_round) course_ = turned_round(course_);
-    lay_grid();
+    course_.grid = start_grid_of(course_);
     return std::move(course_);
   }
 
@@ -139,21 +139,29 @@ class CourseBuilder {
     return section;
   }
 
-  void lay_grid() {
-    const Pose& line = course_.sections.front().line.front();
-    const vec3 left = normalize_or(glm::cross(-line.forward, kUp), {1, 0, 0});
-    const vec3 up = normalize_or(glm::cross(left, -line.forward), kUp);
-    for (const float offset : {0.0F, -2.0F, 2.0F, -4.0F, 4.0F, -6.0F, 6.0F, -8.0F}) {
-      course_.grid.push_back({line.position - 0.5F * line.forward + offset * left, line.forward, up});
-    }
-  }
-
   const one_s::TrackContainer& track_;
   Course course_;
   std::size_t points_ = 0;
 };
 
 }  // namespace
+
+std::vector<Pose> start_grid_of(const Course& course) {
+  const Pose& line = course.sections.front().line.front();
+  const vec3 left = normalize_or(glm::cross(-line.forward, kUp), {1, 0, 0});
+  const vec3 up = normalize_or(glm::cross(left, -line.forward), kUp);
+  std::vector<Pose> grid;
+  for (const float offset : {0.0F, -2.0F, 2.0F, -4.0F, 4.0F, -6.0F, 6.0F, -8.0F})
+    grid.push_back({line.position - 0.5F * line.forward + offset * left, line.forward, up});
+  return grid;
+}
+
+void interpret_course(Scene& scene) {
+  if (!scene.course) return;
+  for (Section& section : scene.course->sections) section.warps = section.tag == "warpnext";
+  // The game's own ray starts 10 above a starting place, and is 100 long.
+  scene.course->grid_search = GroundSearch{.above = 10, .below = 90};
+}
 
 Course turned_round(const Course& course) {
   const std::vector<Section>& sections = course.sections;

@@ -4,9 +4,15 @@
 
 #include "paddock/base/warnings.h"
 #include "paddock/formats/one_s/one_s.h"
-#include "paddock/scene/course.h"
+#include "paddock/scene/scene.h"
 
 namespace paddock::kartrider {
+
+/// The game lays it out behind the first gate. It has yet to be put on the ground.
+std::vector<Pose> start_grid_of(const Course& course);
+
+/// Acts on the game's own words in the course, if there is one.
+void interpret_course(Scene& scene);
 
 /// Each stretch is now entered by the gate that it used to lead to. The first stretch stays the first. Every section
 /// must have one after it and one before.

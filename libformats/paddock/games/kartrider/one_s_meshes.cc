@@ -90,19 +90,25 @@ Attributes road_attributes(const XmlElement& road) {
   return attributes;
 }
 
+}  // namespace
+
+const XmlElement* road_tag(const one_s::Properties& properties) {
+  return properties.texture && properties.texture->xml ? properties.texture->xml->child("road") : nullptr;
+}
+
 Material make_material(const one_s::Properties& properties) {
   Material material{.unlit = true};
   if (const one_s::TexProperty* texture = properties.texture) {
     if (texture->name) material.name = material.texture = *texture->name;
     material.wrap_u = wrap_of(texture->address_u);
     material.wrap_v = wrap_of(texture->address_v);
-    material.nearest = texture->mag_filter == 1;
+    material.nearest = texture->mag_filter == one_s::kPointFilter;
     material.color.a = saturate(texture->opacity);
   }
   if (const XmlElement* road = road_tag(properties)) material.attributes = road_attributes(*road);
   if (properties.alpha) apply_alpha(*properties.alpha, material);
   material.double_sided = properties.back_face && properties.back_face->cull == one_s::kDrawBoth;
-  if (const one_s::MtlProperty* tint = properties.material; tint && tint->mode == 2) {
+  if (const one_s::MtlProperty* tint = properties.material; tint && tint->mode == one_s::kTintedMode) {
     material.color =
         vec4(saturate(srgb_to_linear(vec3(tint->emissive[0], tint->emissive[1], tint->emissive[2]) / 255.0F)),
              material.color.a * (static_cast<float>(tint->diffuse[3]) / 255));
@@ -110,10 +116,15 @@ Material make_material(const one_s::Properties& properties) {
   return material;
 }
 
-}  // namespace
+bool shows_vertex_colors(const one_s::Properties& properties) {
+  const one_s::TexProperty* texture = properties.texture;
+  return !texture || !texture->name || texture->operation == one_s::kModulateOperation;
+}
 
-const XmlElement* road_tag(const one_s::Properties& properties) {
-  return properties.texture && properties.texture->xml ? properties.texture->xml->child("road") : nullptr;
+bool flips_v(const one_s::Properties& properties) { return properties.texture && properties.texture->moves(); }
+
+bool reverses_faces(const one_s::Properties& properties, bool mirrored) {
+  return (properties.back_face && properties.back_face->cull == one_s::kDrawBack) != mirrored;
 }
 
 Index OneSMeshes::material_for(const one_s::Properties& properties) {
@@ -148,12 +159,10 @@ Index OneSMeshes::mesh_for(const one_s::Node& node, const one_s::Properties& pro
 Index OneSMeshes::make_mesh(const one_s::Node& node, const one_s::Properties& properties, bool mirrored,
                             std::vector<Bone> bones) {
   Warnings& warnings = importer_.warnings();
-  const one_s::TexProperty* texture = properties.texture;
   const one_s::Controller* morph = node.vertices ? node.vertices->morph : nullptr;
-  const bool with_colors = !texture || !texture->name || texture->operation == one_s::kModulateOperation;
-  Primitive primitive = node.vertices
-                            ? from_vertex_data(*node.vertices, node.type == one_s::Class::ReTriStrip, with_colors)
-                            : from_toon_mesh(*node.toon_mesh, !bones.empty());
+  Primitive primitive = node.vertices ? from_vertex_data(*node.vertices, node.type == one_s::Class::ReTriStrip,
+                                                         shows_vertex_colors(properties))
+                                      : from_toon_mesh(*node.toon_mesh, !bones.empty());
   vertices_ += primitive.positions.size() * (1 + (morph ? morph->morph_targets->size() : 0)) + primitive.faces.size();
   if (vertices_ > limits::kVertices + limits::kTriangles) {
     throw Error(importer_.file().label(), fmt::format("more than the limit of {} triangles or {} vertices",
@@ -161,12 +170,9 @@ Index OneSMeshes::make_mesh(const one_s::Node& node, const one_s::Properties& pr
   }
   for (vec3& position : primitive.positions) position = from_z_up(position);
   for (vec3& normal : primitive.normals) normal = from_z_up(normal);
-  const bool flips_v = texture && texture->moves();
-  for (vec2& uv : std::span(primitive.uvs).first(flips_v ? primitive.uvs.size() : 0)) uv.y = 1 - uv.y;
-  // The game takes a face's front from its corners in world space, whereas a Scene reverses faces under a mirror.
-  const bool draws_back = properties.back_face && properties.back_face->cull == one_s::kDrawBack;
-  if (draws_back != mirrored) reverse_winding(primitive);
-  Cycle weights = morph ? animator_.add_morphs(*morph, flips_v, primitive, node.name) : Cycle();
+  for (vec2& uv : std::span(primitive.uvs).first(flips_v(properties) ? primitive.uvs.size() : 0)) uv.y = 1 - uv.y;
+  if (reverses_faces(properties, mirrored)) reverse_winding(primitive);
+  Cycle weights = morph ? animator_.add_morphs(*morph, flips_v(properties), primitive, node.name) : Cycle();
   for (Influence& influence : primitive.influences) {
     if (!repair(influence, bones.size()))
       warnings.add("weights name a missing bone or do not add up to 1; made to", node.name);

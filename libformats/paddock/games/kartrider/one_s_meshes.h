@@ -12,6 +12,15 @@ namespace paddock::kartrider {
 /// The `road` tag that makes geometry under these properties solid, or null.
 const XmlElement* road_tag(const one_s::Properties& properties);
 
+/// Without its picture and its motion.
+Material make_material(const one_s::Properties& properties);
+
+// How properties change what stored vertices mean.
+bool shows_vertex_colors(const one_s::Properties& properties);
+bool flips_v(const one_s::Properties& properties);
+/// The game takes a face's front from its corners in world space, whereas a Scene reverses faces under a mirror.
+bool reverses_faces(const one_s::Properties& properties, bool mirrored);
+
 /// Turns a node's geometry and effective properties into a mesh and material, each made once however often it is used.
 class OneSMeshes {
  public:

@@ -20,18 +20,6 @@ float number_or(const XmlElement& element, std::string_view name, float fallback
   return std::abs(value) <= limits::kCoordinate ? static_cast<float>(value) : fallback;
 }
 
-/// Its distances are fractions of the camera's `far`. Nothing for a mode that means no fog.
-std::optional<Fog> read_fog(const XmlElement& xml, const XmlElement* camera) {
-  constexpr float kUsualFar = 300;
-  const float stated_far = camera ? number_or(*camera, "far", 0) : 0;
-  const float far_plane = stated_far >= 1 ? stated_far : kUsualFar;
-  const float mode = number_or(xml, "mode", 0);
-  if (mode != 1 && mode != 2 && mode != 3) return std::nullopt;
-  const vec3 color(number_or(xml, "r", 255), number_or(xml, "g", 255), number_or(xml, "b", 255));
-  return Fog{saturate(color / 255.0F), static_cast<int>(mode), number_or(xml, "start", 0.5F) * far_plane,
-             number_or(xml, "end", 1) * far_plane, number_or(xml, "density", 1) / far_plane};
-}
-
 /// Null if it holds no scene.
 const one_s::Node* scene_root(const one_s::Object& root) {
   if (root.type == one_s::Class::TrackContainer) return static_cast<const one_s::TrackContainer&>(root).scene;
@@ -79,12 +67,7 @@ class TrackBuilder {
 
   void add_marker(const one_s::TrackObject& object, std::string kind, const one_s::Placement& place) {
     if (!is_finite_placement(place)) return scene_.warnings.add("dropped markers that are not finite", object.name);
-    // Like a kart, a marker faces -Y.
-    Marker marker{object.name,
-                  std::move(kind),
-                  {from_z_up(place.position), normalize_or(from_z_up(-place.basis[1]), {0, 0, 1}),
-                   normalize_or(from_z_up(place.basis[2]), kUp)},
-                  flatten(object.xml)};
+    Marker marker{object.name, std::move(kind), marker_pose(place), flatten(object.xml)};
     if (object.type >= one_s::Class::ToItemCube && object.type <= one_s::Class::ToMovableObject) {
       marker.attributes.emplace_back("ordinal", std::to_string(object.ordinal));
     }
@@ -119,7 +102,8 @@ class TrackBuilder {
   void add_movable(const one_s::TrackObject& object) {
     const std::string type = attribute_or_empty(flatten(object.xml), "object.type");
     add_marker(object, same_ignoring_case(type, "itemCube") ? "item_box" : "movable", object.placement);
-    const Index group = append(scene_.nodes, Node{.name = object.name, .attributes = {{"movable", type}}});
+    const Index group = append(scene_.nodes, Node{.name = object.name, .attributes = {{kMovableAttribute, type}}});
+    built_.movables[group] = &object;
     const std::size_t first = trees_.visits.size();
     trees_.add_tree(*object.model, {.parent = group, .movable = true, .obstacle = same_ignoring_case(type, "obstacle")},
                     &object.placement);
@@ -145,11 +129,12 @@ class TrackBuilder {
       node.role = Role::trigger;
       node.attributes = {{"event", object.event}};
     }
-    scene_.nodes.push_back(std::move(node));
+    built_.volumes[append(scene_.nodes, std::move(node))] = &object;
   }
 
   void add_minimap(const one_s::TrackObject& object) {
     if (scene_.minimap || !is_finite(vec3(object.map_centre, object.map_scale))) return;
+    built_.minimap = &object;
     scene_.minimap =
         Minimap{{object.map_centre.x, 0 - object.map_centre.y}, object.map_scale, object.map_width, object.map_height};
     if (const File* image = importer_.find("minimap")) importer_.set_minimap_image(Importer::image_job(*image));
@@ -178,7 +163,7 @@ class TrackBuilder {
     }
     if (!built_.settings) return;
     const XmlElement* settings = built_.settings->xml;
-    if (const XmlElement* fog = settings->child("fog")) scene_.fog = read_fog(*fog, settings->child("camera"));
+    if (settings->child("fog")) scene_.fog = read_fog(*settings);
     scene_.attributes = flatten(settings);
   }
 
@@ -190,6 +175,28 @@ class TrackBuilder {
 };
 
 }  // namespace
+
+Pose marker_pose(const one_s::Placement& place) {
+  return {from_z_up(place.position), normalize_or(from_z_up(-place.basis[1]), {0, 0, 1}),
+          normalize_or(from_z_up(place.basis[2]), kUp)};
+}
+
+float far_plane_of(const XmlElement& settings) {
+  constexpr float kUsualFar = 300;
+  const XmlElement* camera = settings.child("camera");
+  const float stated = camera ? number_or(*camera, "far", 0) : 0;
+  return stated >= 1 ? stated : kUsualFar;
+}
+
+std::optional<Fog> read_fog(const XmlElement& settings) {
+  const XmlElement* xml = settings.child("fog");
+  const float mode = xml ? number_or(*xml, "mode", 0) : 0;
+  if (!xml || (mode != 1 && mode != 2 && mode != 3)) return std::nullopt;
+  const float far_plane = far_plane_of(settings);
+  const vec3 color(number_or(*xml, "r", 255), number_or(*xml, "g", 255), number_or(*xml, "b", 255));
+  return Fog{saturate(color / 255.0F), static_cast<int>(mode), number_or(*xml, "start", 0.5F) * far_plane,
+             number_or(*xml, "end", 1) * far_plane, number_or(*xml, "density", 1) / far_plane};
+}
 
 BuiltScene build_scene(Importer& importer, const one_s::Document& document) {
   importer.scene().rule_set = kRules;

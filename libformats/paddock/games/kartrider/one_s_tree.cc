@@ -14,13 +14,17 @@ dmat4 bone_matrix(const std::array<vec4, 3>& rows) {
   return glm::transpose(to_z_up_matrix()) * stored * to_z_up_matrix();
 }
 
-Billboard billboard_of(std::uint32_t mode) {
-  constexpr std::array kModes{Billboard::none,    Billboard::rolled,   Billboard::none,
-                              Billboard::upright, Billboard::parallel, Billboard::facing};
-  return mode < kModes.size() ? kModes[mode] : Billboard::none;
+}  // namespace
+
+void inherit_from(const one_s::Node& node, Inherited& inherited) {
+  inherited.properties.overrule_with(node.properties);
+  for (std::size_t slot = 0; slot < node.other_properties.size(); ++slot) {
+    if (node.other_properties[slot]) inherited.other_properties[slot] = node.other_properties[slot];
+  }
+  inherited.hidden = inherited.hidden || !node.enabled;
 }
 
-}  // namespace
+quat billboard_turn() { return glm::angleAxis(-glm::half_pi<float>(), vec3(1, 0, 0)); }
 
 bool is_finite_placement(const one_s::Placement& place) {
   return is_finite(place.basis[0]) && is_finite(place.basis[1]) && is_finite(place.basis[2]) &&
@@ -59,14 +63,13 @@ std::optional<Inherited> TreeBuilder::add_node(const one_s::Node& node, Inherite
   Attributes attributes = flatten(node.xml);
   count(node.name.size(), attributes);
   if (from.depth++ > limits::kNesting) refuse("levels of nesting", limits::kNesting);
-  visits.emplace_back();
   if (!placement) placement = &node.placement;
+  visits.push_back({&node, placement});
   if (!is_finite_placement(*placement)) {
     scene_.warnings.add("dropped nodes whose transform is not finite, with all below them", node.name);
     return std::nullopt;
   }
-  from.properties.overrule_with(node.properties);
-  from.hidden = from.hidden || !node.enabled;
+  inherit_from(node, from);
 
   const MotionTarget target = targets[&node] = add_transform(node, *placement, from.parent);
   for (Index i = target.outer; i <= target.inner; ++i) from.mirrored ^= mirrors(to_matrix(scene_.nodes[i].transform));
@@ -74,7 +77,8 @@ std::optional<Inherited> TreeBuilder::add_node(const one_s::Node& node, Inherite
   const Index mesh = has_skeleton
                          ? meshes_.mesh_for(node, from.properties, false, add_skeleton(*node.toon_mesh, target.inner))
                          : meshes_.mesh_for(node, from.properties, from.mirrored);
-  visits.back() = {has_skeleton ? append(scene_.nodes, Node{node.name}) : target.inner, from.properties};
+  visits.back() = {&node,        placement,       has_skeleton ? append(scene_.nodes, Node{node.name}) : target.inner,
+                   target.outer, from.properties, from.other_properties};
   if (has_skeleton) scene_.nodes[target.inner].name = "skeleton";
   Node& added = scene_.nodes[visits.back().node];
   added.mesh = mesh;
@@ -131,12 +135,12 @@ std::vector<Bone> TreeBuilder::add_skeleton(const one_s::ToonMesh& mesh, Index p
 /// that change the axes there and back. Returns the node for its children.
 Index TreeBuilder::add_billboard(const one_s::Node& node, Index parent) {
   scene_.nodes[parent].attributes.emplace_back("billboard", "true");
-  const Billboard mode = billboard_of(node.sort_bias);
+  const Billboard mode = node.sort_bias < kBillboardModes.size() ? kBillboardModes[node.sort_bias] : Billboard::none;
   if (mode == Billboard::none) {
     scene_.warnings.add(Omission::billboard, node.name);
     return parent;
   }
-  const quat to_game_axes = glm::angleAxis(-glm::half_pi<float>(), vec3(1, 0, 0));
+  const quat to_game_axes = billboard_turn();
   const Index pivot =
       append(scene_.nodes,
              Node{.name = node.name, .parent = parent, .transform = {.rotation = to_game_axes}, .billboard = mode});

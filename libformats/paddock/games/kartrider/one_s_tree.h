@@ -4,16 +4,24 @@
 
 namespace paddock::kartrider {
 
+using OtherProperties = decltype(one_s::Node::other_properties);
+
 /// What became of a node, each time that the walk met it.
 struct Visit {
-  Index node = kNoIndex;         ///< The scene's node that has its mesh; none if it was dropped with all below it.
-  one_s::Properties properties;  ///< Its own and inherited ones.
+  const one_s::Node* source = nullptr;
+  const one_s::Placement* placement = nullptr;  ///< Its own, or the one that replaces that.
+  Index node = kNoIndex;   ///< The scene's node that has its mesh; none if it was dropped with all below it.
+  Index outer = kNoIndex;  ///< That one, or its parent if the transform needed two.
+  // Its own and inherited ones.
+  one_s::Properties properties;
+  OtherProperties other_properties{};
 };
 
 /// What a node hands down to its children.
 struct Inherited {
   Index parent = kNoIndex;
   one_s::Properties properties;
+  OtherProperties other_properties{};
   std::size_t depth = 0;
   bool hidden = false;
   bool mirrored = false;
@@ -22,6 +30,15 @@ struct Inherited {
   bool parent_has_ob = false;
   bool parent_has_inv = false;  ///< Its meshes stand in for collision, and are not drawn.
 };
+
+/// Takes over the properties that `node` has, and whether it is hidden.
+void inherit_from(const one_s::Node& node, Inherited& inherited);
+
+/// The facing modes of a ReBillboard, by their numbers.
+inline constexpr std::array kBillboardModes{Billboard::none,    Billboard::rolled,   Billboard::none,
+                                            Billboard::upright, Billboard::parallel, Billboard::facing};
+/// Turns the Scene's +Z to the game's.
+quat billboard_turn();
 
 /// The bones of a skinned mesh.
 struct Skeleton {

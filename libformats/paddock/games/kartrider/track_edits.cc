@@ -1,186 +1,152 @@
+// An edit goes through three steps. What the editor has dropped by itself is restored from the original. The scene is
+// restated in the game's terms, where those differ without loss: a class becomes a word, and a material's name that of
+// its texture. And what differs from the original is written. Nothing here looks for edits that cannot be written: the
+// caller reads the result back, and finds them missing.
 #include "paddock/games/kartrider/track_edits.h"
 
 #include <algorithm>
 
 #include "paddock/base/error.h"
+#include "paddock/compare/compare.h"
 #include "paddock/games/kartrider/catalogue.h"
-#include "paddock/games/kartrider/edited_course.h"
-#include "paddock/games/kartrider/edited_tree.h"
+#include "paddock/games/kartrider/edited_boxes.h"
+#include "paddock/games/kartrider/edited_settings.h"
+#include "paddock/games/kartrider/edited_surfaces.h"
+#include "paddock/games/kartrider/edited_textures.h"
 #include "paddock/games/kartrider/one_s_course.h"
-#include "paddock/scene/transform.h"
+#include "paddock/restore/restore.h"
+#include "paddock/scene/statement.h"
 
 namespace paddock::kartrider {
 namespace {
 
-using TrackObjects = std::vector<const one_s::TrackObject*>;
-
-std::optional<one_s::Class> class_of_marker(const std::string& kind) {
-  if (kind == "item_box") return one_s::Class::ToItemCube;
-  if (kind == "coin") return one_s::Class::ToLucci;
-  return kind == "dummy" ? std::optional(one_s::Class::ToDummy) : std::nullopt;
+bool has_solid_faces(const ClassifiedScene& classified) {
+  return std::ranges::any_of(classified.classification.groups,
+                             [](const FaceGroup& group) { return is_solid(group.verdict); });
 }
 
-class TrackEditor {
- public:
-  TrackEditor(const ClassifiedScene& original, const BuiltScene& built, const Scene& edited, one_s::Document& document,
-              Warnings& warnings)
-      : original_(original.scene), built_(built), edited_(edited), document_(document), warnings_(warnings) {}
-
-  void edit_markers(TrackObjects& objects) {
-    std::multimap<std::pair<std::string, std::string>, const Marker*> free;
-    for (const Marker& marker : edited_.markers) free.emplace(std::pair(marker.kind, plain_name(marker.name)), &marker);
-    std::vector<std::size_t> moved_or_deleted;
-    for (std::size_t i = 0; i < original_.markers.size(); ++i) {
-      const Marker& marker = original_.markers[i];
-      auto [next, end] = free.equal_range({marker.kind, plain_name(marker.name)});
-      while (next != end && !place_alike(matrix_of(marker), matrix_of(*next->second), {vec3(-1), vec3(1)})) ++next;
-      next == end ? moved_or_deleted.push_back(i) : void(free.erase(next));
-    }
-    bool is_set_changed = false;
-    for (const std::size_t i : moved_or_deleted) {
-      const auto successor = free.find({original_.markers[i].kind, plain_name(original_.markers[i].name)});
-      const one_s::TrackObject& object = *built_.markers[i];
-      if (object.type > one_s::Class::ToLucci) {
-        warnings_.add("the markers of movable objects and occluders stay where they were", object.name);
-      } else if (successor == free.end()) {
-        is_set_changed = std::erase(objects, &object) > 0;
-      } else {
-        std::ranges::replace(objects, &object, placed(object, *successor->second));
-      }
-      if (successor != free.end()) free.erase(successor);
-    }
-    for (const auto& [key, marker] : free) {
-      const std::optional<one_s::Class> type = class_of_marker(marker->kind);
-      if (!type) warnings_.add("only item_box, coin and dummy markers can be added", marker->name);
-      if (type) objects.push_back(placed({{*type}, key.second}, *marker));
-      is_set_changed = is_set_changed || type;
-    }
-    if (is_set_changed) renumber(objects);
+void check_is_writable(const SceneObjects& original, const ClassifiedScene& edited) {
+  constexpr std::string_view kRemedy = "export the track with --collision editable, and edit that";
+  if (original.scene().kind == SceneKind::vehicle || original.scene().kind == SceneKind::character)
+    throw Error("only tracks, skies and props can be written as .1s, and not karts or characters");
+  const Provenance& provenance = edited.scene.provenance;
+  if (has_solid_faces(original.classified()) && (provenance.lacks_collision || !has_solid_faces(edited)))
+    throw Error(fmt::format("it lacks the track's collision, so karts would fall through; {}", kRemedy));
+  for (Index node = 0; provenance.has_still_undrawn_faces && node < original.size(); ++node) {
+    const std::vector<ObjectFace>& faces = original[node].faces;
+    const bool is_part_of_more =
+        original.timeline().mover_of(node) != kNoIndex || original.timeline().switch_of(node) != kNoIndex;
+    if (is_part_of_more && !faces.empty() && !faces.front().verdict->drawn)
+      throw Error(
+          fmt::format("it lacks the motion of the hidden object \"{}\"; {}", original.node(node).name, kRemedy));
   }
+}
 
-  void edit_course(TrackObjects& objects, bool reversed) {
-    const std::optional<Course>&before = original_.course, &after = edited_.course;
-    if (before && !after) throw Error("it has no gates, and a track needs a course");
-    if (!after) return;
-    if (before && after->laps && after->laps != before->laps)
-      warnings_.add("the number of laps is in the game's list of tracks, so change it there");
-    if (before && courses_alike(*before, *after)) return check_grid(*before, *after);
-
-    XmlElement xml = built_.settings ? *built_.settings->xml : XmlElement{"property"};
-    const bool has_own_reverse = reversed && xml.child("courseReverse") != nullptr;
-    const std::string tag = has_own_reverse ? "courseReverse" : "course";
-    const std::string road_name = has_own_reverse ? "editedRoadReverse" : "editedRoad";
-    // This also shows that the course can be turned round.
-    WrittenCourse written = write_course(*after, road_name);
-    if (reversed && !has_own_reverse) {
-      // Turning a course round numbers its gates backwards, and the main line must stay the first way.
-      Course forwards = turned_round(*after);
-      for (Section& section : forwards.sections) std::ranges::sort(section.next);
-      written = write_course(forwards, road_name);
-    }
-    std::erase_if(xml.children, [&](const XmlElement& child) { return child.is(tag); });
-    xml.children.push_back({tag, "", {}, std::move(written.steps)});
-    std::erase_if(objects, [&](const one_s::TrackObject* object) {
-      return object->type == one_s::Class::ToRoad && object->name == road_name;
-    });
-    objects.push_back(&document_.add(std::move(written.road)));
-    const auto* settings =
-        &document_.add(one_s::TrackObject{{one_s::Class::TrackObject}, "track", &document_.add(std::move(xml))});
-    built_.settings ? void(std::ranges::replace(objects, built_.settings, settings)) : objects.push_back(settings);
+/// The materials of the faces that the file itself draws. Those of a volume, which has no look, are emptied.
+std::set<Index> restate_volumes(const TrackEdit& edit, const SceneObjects& wanted, bool is_track) {
+  std::set<Index> used, of_volumes;
+  for (Index node = 0; node < wanted.size(); ++node) {
+    if (wanted[node].shows_marker) continue;
+    std::set<Index>& materials = is_track && is_volume(edit, wanted, node) ? of_volumes : used;
+    for (const ObjectFace& face : wanted[node].faces) materials.insert(face.primitive->material);
   }
-
-  void check_fog() const {
-    const Fog before = original_.fog.value_or(Fog()), after = edited_.fog.value_or(before);
-    if (before.mode != after.mode || glm::distance(vec4(before.color, before.start + before.end),
-                                                   vec4(after.color, after.start + after.end)) > 0.01F)
-      warnings_.add("a change to the fog is not written");
+  for (const Index index : of_volumes) {
+    Material& material = edit.wanted().materials[index];
+    Material none{.absent = true};
+    make_statement(none, statement_of(material));
+    if (!used.contains(index)) material = std::move(none);
   }
+  for (const Index index : used) edit.wanted().materials[index].absent = false;
+  return used;
+}
 
- private:
-  static dmat4 matrix_of(const Marker& marker) { return to_matrix({marker.pose.position, facing(marker.pose)}); }
-
-  const one_s::TrackObject* placed(one_s::TrackObject object, const Marker& marker) {
-    const vec3 scale = object.placement.scale;
-    object.placement = placement_of(matrix_of(marker));
-    object.placement.scale = scale;
-    return &document_.add(std::move(object));
+KeptPictures restate(const TrackEdit& edit, bool is_track) {
+  Scene& scene = edit.wanted();
+  const Scene& original = edit.original.scene();
+  scene.kind = original.kind;
+  scene.to_source = original.to_source;
+  interpret_course(scene);
+  std::set<Index> used;
+  {
+    const SceneObjects wanted(edit.result.expected);
+    refuse_edits_of_item_boxes(edit, wanted);
+    used = restate_volumes(edit, wanted, is_track);
   }
+  move_models_with_markers(edit);
+  round_new_times(scene, original);
+  restate_as_unlit(edit, used);
+  KeptPictures kept = write_pictures(edit, used);
+  restate_classes(edit, used);
+  return kept;
+}
 
-  /// The ordinals of item boxes, and of coins, must follow one another.
-  void renumber(TrackObjects& objects) {
-    for (const char* kind : {"item_box", "coin"}) {
-      std::optional<std::uint32_t> first;
-      std::set<const one_s::TrackObject*> movable_boxes;
-      for (std::size_t i = 0; i < original_.markers.size(); ++i) {
-        if (original_.markers[i].kind != kind) continue;
-        first = std::min(first.value_or(UINT32_MAX), built_.markers[i]->ordinal);
-        movable_boxes.insert(built_.markers[i]);
-      }
-      std::uint32_t next = first.value_or(0);
-      for (const one_s::TrackObject*& object : objects) {
-        if (object->type != class_of_marker(kind) && !movable_boxes.contains(object)) continue;
-        one_s::TrackObject& numbered = document_.add(*object);
-        numbered.ordinal = next++;
-        object = &numbered;
-      }
-    }
+const one_s::Object* write_root(const TrackEdit& edit, bool is_track) {
+  const SceneObjects wanted(edit.result.expected);
+  const Outline outline(edit, wanted, is_track);
+  TreeWriter trees(edit, wanted, outline);
+  if (!is_track) return trees.write_scene();
+  const auto& original = static_cast<const one_s::TrackContainer&>(*edit.document.root);
+  one_s::TrackContainer track = original;
+  track.scene = trees.write_scene();
+  write_track_objects(edit, wanted, outline, trees, track.objects);
+  write_settings(edit, track.objects);
+  return track.scene == original.scene && track.objects == original.objects ? &original
+                                                                            : &edit.document.add(std::move(track));
+}
+
+/// The game has a scene of its own for the race the other way round.
+void warn_of_twin(const TrackEdit& edit) {
+  const File& file = edit.importer.file();
+  std::string stem = fold_case(stem_of(file.name()));
+  if (is_reversed(file)) {
+    stem.erase(stem.find(kReversedMark), kReversedMark.size());
+  } else {
+    stem += kReversedMark;
   }
-
-  void check_grid(const Course& before, const Course& after) {
-    const auto is_near = [](const Pose& a, const Pose& b) {
-      return glm::length((a.position - b.position) * vec3(1, 0, 1)) < 0.01F;
-    };
-    if (!std::ranges::equal(before.grid, after.grid, is_near))
-      warnings_.add("the game lays out the grid by itself; move gate 0 to move it");
-  }
-
-  const Scene& original_;
-  const BuiltScene& built_;
-  const Scene& edited_;
-  one_s::Document& document_;
-  Warnings& warnings_;
-};
+  const File* twin = file.folder->find_file(stem + ".1s");
+  if (twin && !edit.context.is_asked_for(*twin))
+    edit.result.warnings.add(
+        fmt::format("{0}, the same track the other way round, is left as it was; to change it too, give a {1}.glb",
+                    twin->name(), stem_of(twin->name())));
+}
 
 }  // namespace
 
-std::vector<NamedBytes> apply_track_edits(Importer& importer, const ClassifiedScene& edited) {
+AppliedEdits apply_track_edits(Importer& importer, const ClassifiedScene& edited, const EditContext& context) {
   const Bytes bytes = importer.file().read();
   one_s::Document document = one_s::read(bytes, importer.file().label());
   const BuiltScene built = build_scene(importer, document);
-  const ClassifiedScene original = classified_by_default(importer.finish());
-  Warnings& warnings = importer.warnings() = {};
-  if (original.scene.kind == SceneKind::vehicle || original.scene.kind == SceneKind::character)
-    throw Error("only tracks, skies and props can be written as .1s, and not karts or characters");
+  interpret_course(importer.scene());
+  const ClassifiedScene original_scene = classified_by_default(importer.finish());
+  const SceneObjects original(original_scene);
+  check_is_writable(original, edited);
 
-  Looks looks(original, built, edited.scene, document, warnings);
-  TreeEditor trees(original, built, edited, looks, document, warnings);
-  const one_s::Object* root = document.root;
-  if (root->type == one_s::Class::TrackContainer) {
-    const auto& track = static_cast<const one_s::TrackContainer&>(*root);
-    one_s::TrackContainer changed = track;
-    changed.scene = trees.edit_scene(*track.scene);
-    TrackEditor editor(original, built, edited.scene, document, warnings);
-    editor.edit_markers(changed.objects);
-    for (const one_s::TrackObject*& object : changed.objects) {
-      const one_s::Node* model = object->model ? trees.edit_model(*object->model, &object->placement) : nullptr;
-      if (model == object->model) continue;
-      one_s::TrackObject& movable = document.add(*object);
-      movable.model = model;
-      object = &movable;
-    }
-    editor.edit_course(changed.objects, is_reversed(importer.file()));
-    editor.check_fog();
-    trees.check_volumes();
-    if (changed.scene != track.scene || changed.objects != track.objects) root = &document.add(std::move(changed));
-  } else {
-    root = trees.edit_scene(static_cast<const one_s::Node&>(*root));
+  RestoredScene restored = restore(original_scene, edited, {.always_keeps_colors = true});
+  AppliedEdits result{.expected = std::move(restored.classified), .losses = std::move(restored.doubts)};
+  const TrackEdit edit{importer, context, document, built, original, restored.lineage, result};
+  const bool is_track = document.root->type == one_s::Class::TrackContainer;
+  const KeptPictures kept = restate(edit, is_track);
+  const one_s::Object* root = write_root(edit, is_track);
+  const bool sets_laps = write_laps(edit);
+  result.adopt = [kept, sets_laps](Scene& expected, const Scene& found) {
+    kept.adopt(expected, found);
+    if (!expected.course || !found.course) return;
+    expected.course->grid = found.course->grid;
+    if (!sets_laps) expected.course->laps = found.course->laps;
+  };
+
+  // A hierarchy or a transform that has only been rearranged is not worth new bytes.
+  ClassifiedScene as_original = result.expected;
+  result.adopt(as_original.scene, original_scene.scene);
+  const auto is_in_another_file = [](const Difference& difference) {
+    return difference.kind == "picture" || difference.property == "texels" || difference.property == "laps";
+  };
+  if (root != document.root &&
+      !std::ranges::all_of(compare(original_scene, as_original, {.with_marker_models = false}), is_in_another_file)) {
+    result.files.push_back({&importer.file(), importer.file().name(), one_s::write(*root, document, bytes)});
+    warn_of_twin(edit);
   }
-
-  std::vector<NamedBytes> files{
-      {importer.file().name(), root == document.root ? bytes : one_s::write(*root, document, bytes)}};
-  one_s::read(files[0].bytes, "the new " + files[0].path);
-  files.insert(files.end(), looks.new_textures().begin(), looks.new_textures().end());
-  return files;
+  return result;
 }
 
 }  // namespace paddock::kartrider

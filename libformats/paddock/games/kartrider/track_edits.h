@@ -1,12 +1,11 @@
 #pragma once
 
-#include "paddock/import/importer.h"
+#include "paddock/import/scene_edits.h"
 
 namespace paddock::kartrider {
 
-/// The importer's `.1s` with the changes that `edited` has, and then the textures that are new or repainted, as PNG.
-/// Objects that were not edited keep their bytes. Warnings go to the importer. Throws Error for what a track cannot
-/// hold.
-std::vector<NamedBytes> apply_track_edits(Importer& importer, const ClassifiedScene& edited);
+/// The importer's `.1s` with the changes that `edited` has, and the pictures and the list of tracks that must change
+/// with it. What was not edited keeps its bytes.
+AppliedEdits apply_track_edits(Importer& importer, const ClassifiedScene& edited, const EditContext& context);
 
 }  // namespace paddock::kartrider

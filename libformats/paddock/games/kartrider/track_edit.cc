@@ -1,0 +1,79 @@
+#include "paddock/games/kartrider/track_edit.h"
+
+#include <algorithm>
+
+#include "paddock/base/error.h"
+#include "paddock/scene/measure.h"
+#include "paddock/scene/transform.h"
+
+namespace paddock::kartrider {
+
+bool TrackEdit::is_game_changed() const {
+  const std::optional<Index>& exported = wanted().provenance.exported_places;
+  return exported && *exported != fingerprint_of_places(original.scene());
+}
+
+void TrackEdit::note_misplaced(Difference difference) const {
+  if (is_game_changed()) {
+    result.warnings.add(text_of(difference));
+  } else {
+    result.losses.push_back(std::move(difference));
+  }
+}
+
+vec3 to_z_up(vec3 v) { return {v.x, 0 - v.z, v.y}; }
+
+one_s::Placement placement_of(const Transform& transform) {
+  // The basis is a pure rotation, as keys of rotation replace all of it.
+  one_s::Placement place = placement_of(to_matrix({transform.translation, transform.rotation}));
+  place.scale = scale_from_z_up(transform.scale);
+  return place;
+}
+
+one_s::Placement placement_of(const dmat4& matrix) {
+  const dmat4 stored = to_z_up_matrix() * matrix * glm::transpose(to_z_up_matrix());
+  for (int column = 0; column < 4; ++column) {
+    if (!is_finite(vec4(stored[column]))) throw Error("an object hangs from a parent that is scaled to nothing");
+  }
+  return {mat3(stored), stored[3]};
+}
+
+dmat4 scene_matrix(const one_s::Placement& place) {
+  dmat4 matrix(place.basis);
+  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= double{place.scale[axis]};
+  matrix[3] = {place.position, 1};
+  return glm::transpose(to_z_up_matrix()) * matrix * to_z_up_matrix();
+}
+
+XmlElement& child_named(XmlElement& parent, std::string_view name) {
+  const auto found = std::ranges::find_if(parent.children, [&](const XmlElement& child) { return child.is(name); });
+  return found != parent.children.end() ? *found : parent.children.emplace_back(XmlElement{std::string(name)});
+}
+
+void put_attribute(XmlElement& element, std::string_view name, std::string value) {
+  const auto found = std::ranges::find(element.attributes, name, &Attributes::value_type::first);
+  (found != element.attributes.end() ? *found : element.attributes.emplace_back(name, "")).second = std::move(value);
+}
+
+const XmlElement* with_attributes(const XmlElement* xml, const Attributes& attributes, one_s::Document& document) {
+  Attributes wanted = attributes;
+  std::erase_if(wanted, [](const auto& pair) { return pair.first.find('.') == std::string::npos; });
+  Differences differences;
+  Subject(differences, "").compare_attributes(flatten(xml), wanted);
+  if (differences.empty()) return xml;
+
+  XmlElement& changed = document.add(xml ? *xml : XmlElement{"property"});
+  for (const Difference& difference : differences) {
+    const std::size_t dot = difference.property.find('.');
+    const std::string tag = difference.property.substr(0, dot), name = difference.property.substr(dot + 1);
+    if (const std::string* value = find_attribute(wanted, difference.property)) {
+      put_attribute(child_named(changed, tag), name, *value);
+      continue;
+    }
+    for (XmlElement& child : changed.children)
+      std::erase_if(child.attributes, [&](const auto& pair) { return child.name == tag && pair.first == name; });
+  }
+  return &changed;
+}
+
+}  // namespace paddock::kartrider

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "paddock/games/kartrider/one_s_scene.h"
+#include "paddock/import/scene_edits.h"
+#include "paddock/restore/lineage.h"
+
+namespace paddock::kartrider {
+
+/// The game's rules take faces with this texture for hidden.
+constexpr std::string_view kInvisibleTexture = "transparency";
+
+/// What the steps of apply_track_edits() share. Each writes its part of `wanted` into the document, and restates it in
+/// the game's own terms. It leaves alone what it cannot write, so that reading the result back finds it missing.
+struct TrackEdit {
+  Importer& importer;
+  const EditContext& context;
+  one_s::Document& document;  ///< New objects go into it.
+  const BuiltScene& built;
+  const SceneObjects& original;
+  const Lineage& lineage;
+  AppliedEdits& result;
+
+  Scene& wanted() const { return result.expected.scene; }
+  Subject loss(std::string kind, std::string name = {}) const {
+    return {result.losses, std::move(kind), std::move(name)};
+  }
+  /// Whether the game's markers, start and surfaces have been changed since the edit was exported from it.
+  bool is_game_changed() const;
+  /// For something that the game places by itself, and that is not where it should be. That is a lost edit, unless
+  /// the game has been changed since the export: it may then only have been left behind, and gets a warning.
+  void note_misplaced(Difference difference) const;
+};
+
+/// In the game's axes, from the Scene's.
+vec3 to_z_up(vec3 v);
+one_s::Placement placement_of(const Transform& transform);
+/// For a matrix, which may shear. Throws Error if it is not finite.
+one_s::Placement placement_of(const dmat4& matrix);
+/// In the Scene's axes.
+dmat4 scene_matrix(const one_s::Placement& place);
+
+/// The opposite of flatten(): `xml`, which may be null, with these attributes on its children. It is `xml` itself if
+/// that has them already. A name without a dot has no place there.
+const XmlElement* with_attributes(const XmlElement* xml, const Attributes& attributes, one_s::Document& document);
+
+/// Made if there is none.
+XmlElement& child_named(XmlElement& parent, std::string_view name);
+/// Keeps its place among the others.
+void put_attribute(XmlElement& element, std::string_view name, std::string value);
+
+}  // namespace paddock::kartrider

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "paddock/compare/difference.h"
+#include "paddock/import/importer.h"
+
+/// What passes between `repack` and a format that can write an edited scene back.
+namespace paddock {
+
+struct EditContext {
+  /// Whether the user has given a file to take the place of this one.
+  std::function<bool(const File&)> is_asked_for;
+  /// Whether another of the user's changes has a say in this file of the game.
+  std::function<bool(const File&)> is_changed_elsewhere;
+  /// With the changes that have been found so far.
+  std::function<SourcePtr(const File&)> open;
+};
+
+struct EditedFile {
+  const File* replaces = nullptr;  ///< Null for a new file, which goes beside the scene's own.
+  std::string name;
+  Bytes bytes;
+};
+
+struct AppliedEdits {
+  std::vector<EditedFile> files;  ///< None if nothing differs that can be written.
+  /// What was asked, in the game's own terms. The scene that is read back must mean the same, or edits have been lost.
+  ClassifiedScene expected;
+  /// Gives `expected` what the edit leaves to the game, such as an untouched picture, from the scene that is read back.
+  std::function<void(Scene& expected, const Scene& found)> adopt;
+  Differences losses;  ///< Those that are known already, and are no part of `expected`.
+  Warnings warnings;
+};
+
+}  // namespace paddock
