@@ -111,14 +111,24 @@ void Display::paint_overlay(raster::Painter& painter) const {
   }
 }
 
+void Display::paint_on_all_cores(raster::Canvas& canvas, const Paint& paint) {
+  // Each share goes through all the triangles, so more would gain nothing.
+  constexpr unsigned kMostShares = 16;
+  const auto shares = static_cast<int>(std::min(threads_.size(), kMostShares));
+  threads_.parallel_for(shares, [&](std::size_t share) {
+    raster::Painter painter(canvas, static_cast<int>(share), shares);
+    paint(painter);
+  });
+}
+
 const raster::Canvas& Display::finish(const Paint& paint_world) {
   ImGui::Render();
   const bool is_stretched = world_share_ < 1;
   if (is_stretched) {
     resize(world_, world_pixels());
-    painters_.paint(world_, paint_world);
+    paint_on_all_cores(world_, paint_world);
   }
-  painters_.paint(frame_, [&](raster::Painter& painter) {
+  paint_on_all_cores(frame_, [&](raster::Painter& painter) {
     is_stretched ? painter.stretch(world_) : paint_world(painter);
     painter.clear_depths();
     paint_overlay(painter);

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "paddock/base/bytes.h"
+#include "paddock/base/thread_pool.h"
 #include "paddock/render/stage.h"
 #include "play/input.h"
-#include "play/painters.h"
 
 struct ImFont;
 struct ImGuiContext;
@@ -19,7 +19,7 @@ constexpr raster::Color kWhite = 0xFFFFFFFF, kGrey = 0xFFC8BEB4, kYellow = 0xFF3
 /// time. Places over the world are in units of which the frame's height has 540.
 class Display {
  public:
-  using Paint = Painters::Paint;
+  using Paint = std::function<void(raster::Painter&)>;
 
   Display();
   Display(const Display&) = delete;
@@ -50,11 +50,13 @@ class Display {
   static void picture(vec2 from, vec2 to, const raster::Texture& texture);
 
  private:
+  /// Each thread paints a share of the rows.
+  void paint_on_all_cores(raster::Canvas& canvas, const Paint& paint);
   void build_fonts();
   void paint_overlay(raster::Painter& painter) const;
 
   ImGuiContext* context_;
-  Painters painters_;
+  ThreadPool threads_;
   raster::Canvas frame_{960, 540}, world_{1, 1};
   float scale_ = 1, world_share_ = 1;
   std::vector<double> recent_seconds_;

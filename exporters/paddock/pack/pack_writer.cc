@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "paddock/base/crew.h"
+#include "paddock/base/thread_pool.h"
 #include "paddock/images/image_file.h"
 #include "paddock/io/cursor.h"
 #include "paddock/io/hash.h"
@@ -63,12 +63,12 @@ PackWriter::Prepared PackWriter::prepare_scene(const ClassifiedScene& classified
   }
   item.sections.resize(tables.size());
   item.images.resize(made.images.size());
-  share_out(tables.size(), [&](std::size_t i) {
+  parallel_for(tables.size(), [&](std::size_t i) {
     const auto& kind = pdk_table_kinds[tables[i]];
     item.sections[i] = store_section(kind.type, kind.size, std::move(made.tables[tables[i]]), options_.compress);
   });
-  share_out(made.images.size(),
-            [&](std::size_t i) { item.images[i] = prepare_image(made.images[i]->name, made.images[i]->pixels); });
+  parallel_for(made.images.size(),
+               [&](std::size_t i) { item.images[i] = prepare_image(made.images[i]->name, made.images[i]->pixels); });
   return item;
 }
 

@@ -1,14 +1,13 @@
 #include "paddock/pipeline/batch.h"
 
-#include "paddock/base/crew.h"
+#include "paddock/base/thread_pool.h"
 
 namespace paddock {
 
 void Batch::run(std::string_view activity, std::size_t count, const std::function<std::string(std::size_t)>& name_of,
                 const std::function<void(std::size_t)>& work) {
   const ObservedStage stage(observer_, activity, count);
-  const Crew crew(jobs_);
-  share_out(count, [&](std::size_t i) {
+  ThreadPool(jobs_).parallel_for(count, [&](std::size_t i) {
     if (observer_.is_cancelled()) return;
     observer_.on_item_begin(name_of(i));
     try {

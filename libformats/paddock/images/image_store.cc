@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "paddock/base/crew.h"
+#include "paddock/base/thread_pool.h"
 #include "paddock/images/codecs.h"
 #include "paddock/images/image_file.h"
 
@@ -18,7 +18,7 @@ Picture read_picture(Bytes bytes, std::string_view file) {
 
 std::vector<ImageResult> ImageStore::load(std::span<const ImageJob> jobs) {
   std::vector<std::shared_future<ImageResult>> futures(jobs.size());
-  share_out(jobs.size(), [&](std::size_t i) { futures[i] = start(jobs[i]); });
+  parallel_for(jobs.size(), [&](std::size_t i) { futures[i] = start(jobs[i]); });
   std::vector<ImageResult> results;
   results.reserve(jobs.size());
   for (const auto& future : futures) results.push_back(future.get());

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "paddock/base/crew.h"
+#include "paddock/base/thread_pool.h"
 #include "paddock/passes/repair.h"
 #include "paddock/passes/weld.h"
 #include "paddock/scene/transform.h"
@@ -252,8 +252,8 @@ Mesh mesh_of(const StoredMesh& stored, Parts& parts, Materials& materials, Impor
 
 std::vector<Index> build_meshes(std::span<const PlacedMesh> placed, Materials& materials, Importer& importer) {
   std::vector<Parts> parts(placed.size());
-  share_out(placed.size(),
-            [&](std::size_t i) { parts[i] = parts_by_material(*placed[i].stored, placed[i].matrix, materials); });
+  parallel_for(placed.size(),
+               [&](std::size_t i) { parts[i] = parts_by_material(*placed[i].stored, placed[i].matrix, materials); });
   std::vector<Index> indices;
   for (std::size_t i = 0; i < placed.size(); ++i) {
     Mesh mesh = mesh_of(*placed[i].stored, parts[i], materials, importer);
