@@ -1,5 +1,5 @@
 /* Builds the tree of the collision index, and its blocks. It is first a binary one, by the surface area heuristic. Its
- * twigs are then gathered into wide branches at the least cost, after Ylitie, Karras and Laine (2017). */
+ * nodes are then gathered into wide branches at the least cost, after Ylitie, Karras and Laine (2017). */
 #include <stdlib.h>
 
 #include "pdk_query.h"
@@ -20,19 +20,19 @@ typedef struct extent {
   pdk_f4 low, high;
 } extent;
 
-typedef struct twig {
+typedef struct bvh_node {
   extent box;
   uint32_t first, count; /* Its items. */
   uint32_t left;         /* Its right follows that. 0 where it is one block. */
   uint32_t depth, link_tags;
   float costs[PDK_CHILDREN - 1]; /* Of all below it, as at most 1, 2 and so on of a branch's children. */
-} twig;
+} bvh_node;
 
 typedef struct builder {
   pdk_scene* scene;
   item* items;
-  twig* twigs;
-  uint32_t twig_count, block_count;
+  bvh_node* nodes;
+  uint32_t node_count, block_count;
   float per_size; /* Keeps areas within floats. */
 } builder;
 
@@ -88,7 +88,7 @@ static void try_cuts(const builder* b, const extent boxes[BINS], const uint32_t 
 }
 
 /* Sorts the items to either side of the cheapest cut. Returns how many come first. */
-static uint32_t split(builder* b, const twig* whole) {
+static uint32_t split(builder* b, const bvh_node* whole) {
   item* items = b->items + whole->first;
   /* Halving from here on is sure to end within the depth that queries allow. */
   if (whole->depth > PDK_DEEPEST_TREE / 2) return whole->count / 2;
@@ -121,26 +121,26 @@ static uint32_t split(builder* b, const twig* whole) {
   return before > 0 && before < whole->count ? before : whole->count / 2;
 }
 
-static void add_twig(builder* b, uint32_t first, uint32_t count, uint32_t depth) {
-  twig added = {.box = no_extent(), .first = first, .count = count, .depth = depth};
+static void add_node(builder* b, uint32_t first, uint32_t count, uint32_t depth) {
+  bvh_node added = {.box = no_extent(), .first = first, .count = count, .depth = depth};
   for (const item* it = b->items + first; it != b->items + first + count; ++it) {
     extend(&added.box, it->low, it->high);
     added.link_tags |= it->link & ~PDK_PLACE;
   }
-  b->twigs[b->twig_count++] = added;
+  b->nodes[b->node_count++] = added;
   b->block_count += count > 0 && count <= 4;
 }
 
 /* It has one block or two. */
-static int is_leaf(const builder* b, const twig* f) {
-  return !f->left || (!b->twigs[f->left].left && !b->twigs[f->left + 1].left);
+static int is_leaf(const builder* b, const bvh_node* node) {
+  return !node->left || (!b->nodes[node->left].left && !b->nodes[node->left + 1].left);
 }
 
-/* The least cost of a twig's two sides as at most `lanes` children, and how many of those go to the left. */
-static float share_lanes(const builder* b, const twig* f, int lanes, int* left_lanes) {
+/* The least cost of a node's two sides as at most `lanes` children, and how many of those go to the left. */
+static float share_lanes(const builder* b, const bvh_node* node, int lanes, int* left_lanes) {
   float least = 0;
   for (int left = 1; left < lanes; ++left) {
-    const float cost = b->twigs[f->left].costs[left - 1] + b->twigs[f->left + 1].costs[lanes - left - 1];
+    const float cost = b->nodes[node->left].costs[left - 1] + b->nodes[node->left + 1].costs[lanes - left - 1];
     if (left > 1 && !(cost < least)) continue;
     least = cost;
     *left_lanes = left;
@@ -148,33 +148,34 @@ static float share_lanes(const builder* b, const twig* f, int lanes, int* left_l
   return least;
 }
 
-static void price(const builder* b, twig* f) {
+static void price(const builder* b, bvh_node* node) {
   int unused;
-  f->costs[0] =
-      is_leaf(b, f) ? LEAF_COST * area_of(b, &f->box) : area_of(b, &f->box) + share_lanes(b, f, PDK_CHILDREN, &unused);
+  node->costs[0] = is_leaf(b, node) ? LEAF_COST * area_of(b, &node->box)
+                                    : area_of(b, &node->box) + share_lanes(b, node, PDK_CHILDREN, &unused);
   for (int lanes = 2; lanes < PDK_CHILDREN; ++lanes)
-    f->costs[lanes - 1] = f->left ? pdk_min(share_lanes(b, f, lanes, &unused), f->costs[0]) : f->costs[0];
+    node->costs[lanes - 1] =
+        node->left ? pdk_min(share_lanes(b, node, lanes, &unused), node->costs[0]) : node->costs[0];
 }
 
-/* Lists the twigs that stand for this one in at most `lanes` children. Returns where the next goes. */
+/* Lists the nodes that stand for this one in at most `lanes` children. Returns where the next goes. */
 static uint32_t* gather(const builder* b, uint32_t index, int lanes, uint32_t* next) {
-  const twig* f = &b->twigs[index];
+  const bvh_node* node = &b->nodes[index];
   int left = 1;
-  if (!f->left || lanes == 1 || (lanes < PDK_CHILDREN && share_lanes(b, f, lanes, &left) > f->costs[0])) {
+  if (!node->left || lanes == 1 || (lanes < PDK_CHILDREN && share_lanes(b, node, lanes, &left) > node->costs[0])) {
     *next = index;
     return next + 1;
   }
-  share_lanes(b, f, lanes, &left);
-  return gather(b, f->left + 1, lanes - left, gather(b, f->left, left, next));
+  share_lanes(b, node, lanes, &left);
+  return gather(b, node->left + 1, lanes - left, gather(b, node->left, left, next));
 }
 
-static void add_block(builder* b, const twig* f) {
+static void add_block(builder* b, const bvh_node* node) {
   pdk_block* block = (pdk_block*)b->scene->tables[PDK_BLOCKS].owned + b->block_count;
   pdk_planes* planes = (pdk_planes*)b->scene->tables[PDK_PLANES].owned + b->block_count++;
   memset(block->corners, 0xFF, sizeof block->corners);
   memset(planes, 0xFF, sizeof *planes);
-  for (uint32_t lane = 0; lane < f->count; ++lane) {
-    block->links[lane] = b->items[f->first + lane].link;
+  for (uint32_t lane = 0; lane < node->count; ++lane) {
+    block->links[lane] = b->items[node->first + lane].link;
     const pdk_triangle* triangle = pdk_triangle_at(b->scene, block->links[lane] & PDK_PLACE);
     for (int i = 0; i < 9; ++i) block->corners[i / 3][i % 3][lane] = pdk_part(triangle->corners[i % 3], i / 3);
     for (int axis = 0; axis < 3; ++axis) planes->normal[axis][lane] = pdk_part(triangle->normal, axis);
@@ -182,20 +183,20 @@ static void add_block(builder* b, const twig* f) {
   }
 }
 
-static uint32_t add_leaf(builder* b, const twig* f) {
-  const uint32_t link = PDK_LEAF | (f->left ? PDK_TWO_BLOCKS : 0) | b->block_count;
-  add_block(b, f->left ? &b->twigs[f->left] : f);
-  if (f->left) add_block(b, &b->twigs[f->left + 1]);
+static uint32_t add_leaf(builder* b, const bvh_node* node) {
+  const uint32_t link = PDK_LEAF | (node->left ? PDK_TWO_BLOCKS : 0) | b->block_count;
+  add_block(b, node->left ? &b->nodes[node->left] : node);
+  if (node->left) add_block(b, &b->nodes[node->left + 1]);
   return link;
 }
 
-/* `queue` has room for every twig. */
+/* `queue` has room for every node. */
 static int store(builder* b, uint32_t* queue) {
   uint32_t children[PDK_CHILDREN];
   uint32_t count = 1;
   for (uint32_t i = 0; i < count; ++i) {
     for (const uint32_t *child = children, *end = gather(b, queue[i], PDK_CHILDREN, children); child != end; ++child) {
-      if (!is_leaf(b, &b->twigs[*child])) queue[count++] = *child;
+      if (!is_leaf(b, &b->nodes[*child])) queue[count++] = *child;
     }
   }
   pdk_branch* branches = pdk_allocate_table(b->scene, PDK_BRANCHES, count);
@@ -203,9 +204,9 @@ static int store(builder* b, uint32_t* queue) {
       !pdk_allocate_table(b->scene, PDK_PLANES, b->block_count))
     return 0;
   b->block_count = 0;
-  for (uint32_t i = 0, next = 1; i < count && b->twigs[0].count > 0; ++i) {
+  for (uint32_t i = 0, next = 1; i < count && b->nodes[0].count > 0; ++i) {
     for (ptrdiff_t lane = 0, lanes = gather(b, queue[i], PDK_CHILDREN, children) - children; lane < lanes; ++lane) {
-      const twig* child = &b->twigs[children[lane]];
+      const bvh_node* child = &b->nodes[children[lane]];
       float low[4], high[4];
       f4_store(low, child->box.low), f4_store(high, child->box.high);
       for (int axis = 0; axis < 3; ++axis) {
@@ -235,28 +236,28 @@ static void* aligned(void* memory) { return (char*)memory + (16 - (uintptr_t)mem
 int pdk_build_tree(pdk_scene* scene) {
   const uint32_t count = pdk_count(scene, PDK_TRIANGLES);
   void* items = calloc((size_t)count + 1, sizeof(item));
-  void* twigs = calloc(2 * (size_t)count + 2, sizeof(twig));
+  void* nodes = calloc(2 * (size_t)count + 2, sizeof(bvh_node));
   uint32_t* queue = calloc((size_t)count + 1, sizeof *queue);
-  int built = items && twigs && queue;
+  int built = items && nodes && queue;
   if (built) {
-    builder b = {scene, aligned(items), aligned(twigs), 0, 0, 0};
+    builder b = {scene, aligned(items), aligned(nodes), 0, 0, 0};
     for (uint32_t i = 0; i < count; ++i) b.items[i] = item_of(scene, i);
-    add_twig(&b, 0, count, 1);
+    add_node(&b, 0, count, 1);
     float size[4];
-    f4_store(size, f4_sub(b.twigs[0].box.high, b.twigs[0].box.low));
+    f4_store(size, f4_sub(b.nodes[0].box.high, b.nodes[0].box.low));
     b.per_size = 1 / (size[0] + size[1] + size[2]);
-    for (twig* f = b.twigs; f != b.twigs + b.twig_count; ++f) {
-      if (f->count <= 4) continue;
-      const uint32_t before = split(&b, f);
-      f->left = b.twig_count;
-      add_twig(&b, f->first, before, f->depth + 1);
-      add_twig(&b, f->first + before, f->count - before, f->depth + 1);
+    for (bvh_node* node = b.nodes; node != b.nodes + b.node_count; ++node) {
+      if (node->count <= 4) continue;
+      const uint32_t before = split(&b, node);
+      node->left = b.node_count;
+      add_node(&b, node->first, before, node->depth + 1);
+      add_node(&b, node->first + before, node->count - before, node->depth + 1);
     }
-    for (uint32_t i = b.twig_count; i-- > 0;) price(&b, &b.twigs[i]);
+    for (uint32_t i = b.node_count; i-- > 0;) price(&b, &b.nodes[i]);
     built = store(&b, queue);
   }
   free(items);
-  free(twigs);
+  free(nodes);
   free(queue);
   return built;
 }

@@ -74,7 +74,7 @@ class RandomEditor {
 
   void add_object() {
     Material material{.name = std::array{"paper", "sky", "unused", "kerb/1"}.at(below(4)),
-                      .finish = Finish{.roughness = 0.5F}};
+                      .pbr = PbrParameters{.roughness = 0.5F}};
     if (below(3) > 0) paint(material);
     make_statement(material, {.solid = below(2) == 0});
     Primitive box = box_shape({2, 3, 4});

@@ -151,7 +151,7 @@ TEST_F(TrackEdits, WhatTheFormatCannotHoldIsNamedAndNothingIsPublished) {
   node("mural").transform.translation.y += 1;
   scene.lights.push_back({append(scene.nodes, Node{.name = "sun"})});
   Material bumpy = painted("bumpy", patterned_pixels(77));
-  bumpy.finish.emplace().maps.at(static_cast<std::size_t>(MapKind::normal)).image = bumpy.image;
+  bumpy.pbr.emplace().maps.at(static_cast<std::size_t>(MapKind::normal)).image = bumpy.image;
   add_box("rock", bumpy);
   scene.course.value().grid.at(0).position.x += 3;
   EXPECT_THAT(refusal(), ::testing::AllOf(HasSubstr("light \"sun\""), HasSubstr("material \"bumpy\": normal map"),

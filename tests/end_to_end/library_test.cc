@@ -53,7 +53,7 @@ TEST(Layers, EachSeesOnlyTheHeadersOfWhatItUses) {
   EXPECT_FALSE(sees("gltf", "paddock/import/importer.h"));
   EXPECT_FALSE(sees("pipeline", "paddock/games/kartrider/kartrider.h"));
   EXPECT_TRUE(sees("driving", "paddock/scene/scene.h"));
-  EXPECT_FALSE(sees("driving", "paddock/render/stage.h"));
+  EXPECT_FALSE(sees("driving", "paddock/render/draw_list.h"));
   EXPECT_FALSE(sees("driving", "paddock/gltf/gltf.h"));
 }
 

@@ -113,12 +113,11 @@ TEST_F(GltfReader, AnAuthoredMaterialSurvivesAPack) {
   ASSERT_EQ(paddock({"export", dir / "a.pdk", "-o", dir / "out"}).status, 0);
   const Material material = load(dir / "out/a.glb").scene.materials.at(0);
   EXPECT_EQ(material.name, "brass.001");
-  const Finish finish = material.finish.value();
-  EXPECT_EQ(vec4(finish.metallic, finish.roughness, finish.normal_scale, finish.occlusion_strength),
-            vec4(1, 0.25, 2, 0.5));
+  const PbrParameters pbr = material.pbr.value();
+  EXPECT_EQ(vec4(pbr.metallic, pbr.roughness, pbr.normal_scale, pbr.occlusion_strength), vec4(1, 0.25, 2, 0.5));
   for (std::size_t kind = 0; kind < kMapKinds; ++kind) {
-    EXPECT_EQ(finish.maps[kind].image->pixels.at(0, 0)[0], kind + 1);
-    EXPECT_EQ(finish.maps[kind].uses_second_uvs, kind == 2);
+    EXPECT_EQ(pbr.maps[kind].image->pixels.at(0, 0)[0], kind + 1);
+    EXPECT_EQ(pbr.maps[kind].uses_second_uvs, kind == 2);
   }
   EXPECT_TRUE(Exported(dir / "out/a.glb").json()["meshes"][0]["primitives"][0]["attributes"].contains("TEXCOORD_1"));
 }

@@ -34,14 +34,14 @@ Section gate_at(float z, Index next) {
 /// Each member has a value that matters.
 Scene scene_with_everything() {
   Scene scene{.id = "all", .kind = SceneKind::track, .rule_set = "level", .sky = "day"};
-  Finish finish;
-  finish.maps[0].image = picture(2);
+  PbrParameters pbr;
+  pbr.maps[0].image = picture(2);
   scene.materials = {{.name = "bark",
                       .id = 1,
                       .alpha_mode = AlphaMode::mask,
                       .texture = "bark",
                       .image = picture(1),
-                      .finish = finish,
+                      .pbr = pbr,
                       .frames = {picture(3)}},
                      {.name = "glass", .alpha_mode = AlphaMode::blend}};
 
@@ -95,7 +95,7 @@ std::string differences_after(const std::function<void(Scene&)>& edit) {
 Primitive& tree_of(Scene& scene) { return scene.meshes[0].primitives[0]; }
 Morph& morph_of(Scene& scene) { return scene.meshes[1].primitives[0].morphs[0]; }
 Material& bark_of(Scene& scene) { return scene.materials[kBark]; }
-Finish& finish_of(Scene& scene) { return bark_of(scene).finish.value(); }
+PbrParameters& pbr_of(Scene& scene) { return bark_of(scene).pbr.value(); }
 Channel& slide_of(Scene& scene) { return scene.animations[0].channels[0]; }
 Section& gate_of(Scene& scene) { return scene.course.value().sections[1]; }
 
@@ -177,15 +177,15 @@ const std::array kAlterations{
     ALTER("material \"bark\": texture scale", bark_of(s).uv.scale.y = 2),
     ALTER("material \"bark\": texture rotation", bark_of(s).uv.rotation = 1),
     ALTER("texels of frame 1", bark_of(s).frames[0] = picture(9)),
-    ALTER("metallic", finish_of(s).metallic = 1),
-    ALTER("roughness", finish_of(s).roughness = 0),
-    ALTER("normal scale", finish_of(s).normal_scale = 2),
-    ALTER("occlusion strength", finish_of(s).occlusion_strength = 0),
-    ALTER("emission strength", finish_of(s).emission_strength = 2),
-    ALTER("normal map's texels", finish_of(s).maps[1].image = picture(9)),
-    ALTER("map's wrap in u", finish_of(s).maps[0].wrap_u = Wrap::clamp),
-    ALTER("map's wrap in v", finish_of(s).maps[0].wrap_v = Wrap::clamp),
-    ALTER("uses the second UVs", finish_of(s).maps[0].uses_second_uvs = true),
+    ALTER("metallic", pbr_of(s).metallic = 1),
+    ALTER("roughness", pbr_of(s).roughness = 0),
+    ALTER("normal scale", pbr_of(s).normal_scale = 2),
+    ALTER("occlusion strength", pbr_of(s).occlusion_strength = 0),
+    ALTER("emission strength", pbr_of(s).emission_strength = 2),
+    ALTER("normal map's texels", pbr_of(s).maps[1].image = picture(9)),
+    ALTER("map's wrap in u", pbr_of(s).maps[0].wrap_u = Wrap::clamp),
+    ALTER("map's wrap in v", pbr_of(s).maps[0].wrap_v = Wrap::clamp),
+    ALTER("uses the second UVs", pbr_of(s).maps[0].uses_second_uvs = true),
 
     ALTER("object \"flag\": motion differs", s.animations[0].loops = false),
     ALTER("object \"flag\": motion is gone", s.animations[0].is_clip = true),

@@ -80,13 +80,13 @@ TEST(RaceView, EachToggleChangesThePicture) {
 
 TEST(RaceView, FogHidesWhatIsFar) {
   raster::Canvas canvas(8, 8);
-  const raster::Haze haze{.color = 0xFF, .start = 10, .end = 30};
+  const raster::Fog fog{.color = 0xFF, .start = 10, .end = 30};
   for (const auto& [distance, red] : {std::pair(5.0F, 0), {20.0F, 127}, {40.0F, 255}}) {
     raster::Painter painter(canvas);
     painter.clear(0, 0);
     const std::array<raster::Vertex, 3> face{
         {{{-99, -99, -distance}, {}, 0}, {{99, -99, -distance}, {}, 0}, {{0, 99, -distance}, {}, 0}}};
-    painter.draw(face, raster::perspective(1, 1, 1), {.haze = &haze});
+    painter.draw(face, raster::perspective(1, 1, 1), {.fog = &fog});
     EXPECT_NEAR(canvas.colors[36] & 255, red, 1);
   }
 }

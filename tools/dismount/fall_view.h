@@ -25,7 +25,7 @@ class FallView {
 
   const Figure& figure_;
   pdk::Scene scene_;
-  Stage bodies_;
+  DrawList bodies_;
   play::Triangles stairs_;
   int camera_ = 0;
   std::optional<std::pair<vec3, vec3>> eye_and_target_;

@@ -42,7 +42,7 @@ void SkidMarks::draw(raster::Painter& painter, const View& view) const {
                  {.texture = texture_ ? &*texture_ : nullptr,
                   .blend = raster::Blend::alpha,
                   .double_sided = true,
-                  .haze = view.haze});
+                  .fog = view.fog});
 }
 
 void draw_shadow(raster::Painter& painter, const View& view, const Track& track, const Pose& pose, const Bounds& body) {
@@ -54,7 +54,7 @@ void draw_shadow(raster::Painter& painter, const View& view, const Track& track,
   play::Triangles shadow;
   play::add_glow(shadow, from_pdk(hit->point) + up * (0.03F * metre), left * (0.8F * body.size().x),
                  glm::cross(left, up) * (0.75F * body.size().z), 0x78000000);
-  painter.draw(shadow, view.to_clip, {.blend = raster::Blend::alpha, .double_sided = true, .haze = view.haze});
+  painter.draw(shadow, view.to_clip, {.blend = raster::Blend::alpha, .double_sided = true, .fog = view.fog});
 }
 
 void draw_lights(raster::Painter& painter, const View& view, const Racer& racer, const Bounds& body) {
@@ -72,7 +72,7 @@ void draw_lights(raster::Painter& painter, const View& view, const Racer& racer,
     for (const vec3 blade : {across, up})
       play::add_glow(glow, pipe + back * (0.4F * flicker), blade * 0.12F, back * (0.5F * flicker), 0xD01470FF);
   }
-  painter.draw(glow, view.to_clip, {.blend = raster::Blend::add, .double_sided = true, .haze = view.haze});
+  painter.draw(glow, view.to_clip, {.blend = raster::Blend::add, .double_sided = true, .fog = view.fog});
 }
 
 }  // namespace paddock::drive

@@ -6,7 +6,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "drive/minimap.h"
-#include "drive/vehicle_look.h"
+#include "drive/vehicle_model.h"
 #include "paddock/driving/race.h"
 #include "paddock/passes/shapes.h"
 #include "play/menu.h"
@@ -57,7 +57,7 @@ class Garage {
 
   void paint(raster::Painter& painter) const {
     painter.clear(packed({22, 30, 48, 255}), packed({58, 72, 100, 255}));
-    const float radius = 0.62F * glm::length(level(look_->bounds().size()));
+    const float radius = 0.62F * glm::length(level(model_->bounds().size()));
     const Pose camera{vec3(0.3F, 1.5F, 4.4F) * radius, glm::normalize(vec3(-0.06F, -0.25F, -1))};
     View view = play::view_from(camera, 0.75F, display_.aspect(), radius / 10);
     view.to_clip = play::moved_by({0.08F, -0.1F, 0}) * view.to_clip;
@@ -65,10 +65,10 @@ class Garage {
     const glm::mat4 table = glm::scale(view.to_clip, vec3(radius));
     painter.draw(turntable_, table, {});
     painter.draw(shadow_, table, {.blend = raster::Blend::alpha, .double_sided = true});
-    Show show;
-    show.wheels.resize(handling() == Handling::mechanix ? lineup_.wheels : 4);
-    show.steering = 0.6F;
-    for (const bool blended : {false, true}) look_->draw(painter, view, show, {angle_}, blended);
+    Presentation shown;
+    shown.wheels.resize(handling() == Handling::mechanix ? lineup_.wheels : 4);
+    shown.steering = 0.6F;
+    for (const bool blended : {false, true}) model_->draw(painter, view, shown, {angle_}, blended);
   }
 
  private:
@@ -97,7 +97,7 @@ class Garage {
 
   void catch_up() {
     if (shown_track_ != lineup_.track) look_at_track();
-    if (std::exchange(is_look_stale_, false)) look_.emplace(data_, lineup_, lineup_.paint, 1.0F);
+    if (std::exchange(is_look_stale_, false)) model_.emplace(data_, lineup_, lineup_.paint, 1.0F);
   }
 
   bool choose_id(const std::string& label, std::string& id, const std::vector<std::string>& ids,
@@ -169,7 +169,7 @@ class Garage {
   std::optional<Track> track_;
   std::optional<Minimap> minimap_;
   vec3 start_{0};
-  std::optional<VehicleLook> look_{std::in_place, data_, lineup_, lineup_.paint, 1.0F};
+  std::optional<VehicleModel> model_{std::in_place, data_, lineup_, lineup_.paint, 1.0F};
   bool is_look_stale_ = false;
   play::Triangles turntable_, shadow_;
   float angle_ = 0.5F;

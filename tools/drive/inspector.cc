@@ -32,8 +32,8 @@ void show_telemetry(play::Display& display, const Racer& racer) {
                 {"Slip", fmt::format("{:.1f}°", glm::degrees(std::atan2(aside, std::abs(ahead) + 0.01F)))},
                 {"Yaw rate", fmt::format("{:.0f}°/s", glm::degrees(status.yaw_rate))}};
   for (auto& reading : racer.vehicle().readings()) rows.push_back(std::move(reading));
-  for (std::size_t i = 0; i < racer.show().wheels.size(); ++i) {
-    const ShownWheel& wheel = racer.show().wheels[i];
+  for (std::size_t i = 0; i < racer.presentation().wheels.size(); ++i) {
+    const ShownWheel& wheel = racer.presentation().wheels[i];
     rows.emplace_back(kWheels.at(i),
                       fmt::format("{:.2f} {}", wheel.compression, ground_under(racer.track().scene(), wheel)));
   }
@@ -74,16 +74,16 @@ void edit_parameters(const play::Display& display, Race& race) {
   ImGui::End();
 }
 
-void draw_box_and_rays(raster::Painter& painter, const View& view, const Show& show) {
+void draw_box_and_rays(raster::Painter& painter, const View& view, const Presentation& shown) {
   const auto corner = [&](int bits) {
-    return glm::mix(show.body.min, show.body.max, vec3(bits & 1, bits >> 1 & 1, bits >> 2));
+    return glm::mix(shown.body.min, shown.body.max, vec3(bits & 1, bits >> 1 & 1, bits >> 2));
   };
   for (int from = 0; from < 8; ++from) {
     for (const int axis : {1, 2, 4}) {
       if ((from & axis) == 0) painter.segment(corner(from), corner(from | axis), view.to_clip, 2, 0xFFFFFF00);
     }
   }
-  for (const ShownWheel& wheel : show.wheels)
+  for (const ShownWheel& wheel : shown.wheels)
     painter.segment(wheel.mount, wheel.mount - kUp * wheel.ray, view.to_clip, 3,
                     wheel.triangle == PDK_NONE ? play::kRed : 0xFF00FF00);
 }

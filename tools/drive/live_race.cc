@@ -46,7 +46,7 @@ void LiveRace::pause_sound() {
 
 play::Display::Paint LiveRace::show(const Toggles& toggles, float ahead) {
   play::Display& display = *audience_.display;
-  if (const float fade = race_.player().show().fade; fade > 0)
+  if (const float fade = race_.player().presentation().fade; fade > 0)
     play::Display::fill({0, 0}, display.size(), static_cast<raster::Color>(255 * fade) << 24, 0);
   if (toggles.hud) hud().draw(display, *audience_.ghost);
   if (toggles.hud && toggles.classes) hud().draw_legend(display, toggles.telemetry ? 294 : 14);

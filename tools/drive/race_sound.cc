@@ -60,11 +60,11 @@ RaceSound::RaceSound(const play::Mixer& mixer, const pdk::Pack& pack, const Race
     music_ = play::Voice(mixer, pack, *tune);
 }
 
-void RaceSound::play_engine(const Show& show) {
-  if (car_loops_.empty()) return motor_.loop(show.engine_volume, show.engine_rate);
+void RaceSound::play_engine(const Presentation& shown) {
+  if (car_loops_.empty()) return motor_.loop(shown.engine_volume, shown.engine_rate);
   // One loop gives way to another only at its end.
   const std::size_t wanted =
-      std::min(static_cast<std::size_t>(show.revs * static_cast<float>(car_loops_.size())), car_loops_.size() - 1);
+      std::min(static_cast<std::size_t>(shown.revs * static_cast<float>(car_loops_.size())), car_loops_.size() - 1);
   if (wanted != car_loop_) car_loops_[car_loop_].let_end();
   if (!car_loops_[car_loop_].is_playing()) car_loop_ = wanted;
   if (wanted == car_loop_) car_loops_[car_loop_].loop(0.7F);
@@ -73,14 +73,14 @@ void RaceSound::play_engine(const Show& show) {
 void RaceSound::watch() {
   const Racer& player = race_.player();
   const Status& status = player.status();
-  const Show& show = player.show();
-  play_engine(show);
+  const Presentation& shown = player.presentation();
+  play_engine(shown);
   music_.loop(kMusicVolume);
   tyres_.loop(status.is_skidding ? 1 : 0);
-  crash_.play(std::max(show.crash_volume, race_.bump() > player.track().metre()
-                                              ? saturate(0.1F * race_.bump() / player.track().metre())
-                                              : 0));
-  landing_.play(show.landing_volume);
+  crash_.play(std::max(shown.crash_volume, race_.bump() > player.track().metre()
+                                               ? saturate(0.1F * race_.bump() / player.track().metre())
+                                               : 0));
+  landing_.play(shown.landing_volume);
   if (status.is_boosting) boost_.play();
   if (status.is_wrong_way) wrong_way_.play();
   if ((status.events & PDK_BEGAN_LAP) != 0 && status.race.lap > 1 && status.race.lap == status.race.laps)

@@ -18,7 +18,7 @@ class RaceSound {
   bool is_silent() const { return !motor_ && car_loops_.empty() && !music_ && !tyres_ && !crash_; }
 
  private:
-  void play_engine(const Show& show);
+  void play_engine(const Presentation& shown);
 
   const Race& race_;
   play::Voice motor_, tyres_, crash_, landing_, boost_, wrong_way_, last_lap_, music_;

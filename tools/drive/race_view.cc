@@ -6,14 +6,14 @@
 namespace paddock::drive {
 namespace {
 
-std::optional<raster::Haze> haze_of(const pdk_fog* fog) {
+std::optional<raster::Fog> raster_fog_of(const pdk_fog* fog) {
   if (!fog || fog->mode == PDK_FOG_COLOR_ONLY) return std::nullopt;
   const glm::vec<3, std::uint8_t> color(saturate(from_pdk(fog->color)) * 255.0F);
-  raster::Haze haze{packed({color.r, color.g, color.b, 255}), fog->start, fog->end};
-  if (fog->mode == PDK_FOG_LINEAR) return fog->end > fog->start ? std::optional(haze) : std::nullopt;
-  haze.density = fog->density;
-  haze.is_squared = fog->mode == PDK_FOG_EXPONENTIAL_SQUARED;
-  return haze.density > 0 ? std::optional(haze) : std::nullopt;
+  raster::Fog made{packed({color.r, color.g, color.b, 255}), fog->start, fog->end};
+  if (fog->mode == PDK_FOG_LINEAR) return fog->end > fog->start ? std::optional(made) : std::nullopt;
+  made.density = fog->density;
+  made.is_squared = fog->mode == PDK_FOG_EXPONENTIAL_SQUARED;
+  return made.density > 0 ? std::optional(made) : std::nullopt;
 }
 
 Pose pose_ahead(const Status& status, float seconds) {
@@ -48,7 +48,7 @@ RaceView::RaceView(play::GameData& data, const play::LoadedScene& track, const L
     : race_(race),
       scenery_(track.pack, track.scene),
       collision_(track.scene),
-      haze_(haze_of(pdk_get_fog(track.scene))),
+      fog_(raster_fog_of(pdk_get_fog(track.scene))),
       skid_marks_(track.pack),
       is_bare_(scenery_.bounds().empty() || pdk_image_count(track.pack) == 0) {
   try {
@@ -58,35 +58,35 @@ RaceView::RaceView(play::GameData& data, const play::LoadedScene& track, const L
     play::print_warning(error.what());
   }
   for (std::size_t i = 0; i < race.size(); ++i)
-    looks_.emplace_back(data, lineup, i == 0 ? lineup.paint : paint_of_opponent(lineup, i).color,
-                        race.player().track().metre());
+    models_.emplace_back(data, lineup, i == 0 ? lineup.paint : paint_of_opponent(lineup, i).color,
+                         race.player().track().metre());
 }
 
 void RaceView::watch() {
   for (std::size_t i = 0; i < race_.size(); ++i) {
-    if (const std::optional<SkidSection>& section = race_[i].show().skid)
+    if (const std::optional<SkidSection>& section = race_[i].presentation().skid)
       skid_marks_.add(i, *section, race_[i].track());
   }
 }
 
 std::pair<View, Pose> RaceView::camera(const Toggles& toggles, float aspect, float ahead) const {
   const Racer& player = race_.player();
-  const Show& show = player.show();
+  const Presentation& shown = player.presentation();
   const float metre = player.track().metre();
   const quat orbit = glm::angleAxis(orbit_of(player, ahead), kUp);
   const vec3 position = pose_ahead(player.status(), ahead).position, target = position + kUp * metre;
-  Pose eye{position + orbit * (show.camera.position - player.status().pose.position), orbit * show.camera.forward,
-           orbit * show.camera.up};
+  Pose eye{position + orbit * (shown.camera.position - player.status().pose.position), orbit * shown.camera.forward,
+           orbit * shown.camera.up};
   if (toggles.from_above)
-    eye = {target + kUp * (70 * metre), -kUp, normalize_or(level(show.camera.forward), {0, 0, 1})};
+    eye = {target + kUp * (70 * metre), -kUp, normalize_or(level(shown.camera.forward), {0, 0, 1})};
   float near_plane = 0.3F * metre;
   // A wall brings the chase camera closer. From above, the near plane takes a roof off instead.
   if (const auto obstacle = player.track().scene().cast_segment(to_pdk(target), to_pdk(eye.position))) {
     if (toggles.from_above) near_plane = glm::distance(eye.position, target) * (1 - obstacle->t / 2);
-    if (!toggles.from_above && (show.camera_avoids_walls || !player.status().has_control))
+    if (!toggles.from_above && (shown.camera_avoids_walls || !player.status().has_control))
       eye.position = glm::mix(target, eye.position, std::max(0.9F * obstacle->t, 0.1F));
   }
-  return {play::view_from(eye, toggles.from_above ? 1.05F : show.vertical_fov, aspect, near_plane), eye};
+  return {play::view_from(eye, toggles.from_above ? 1.05F : shown.vertical_fov, aspect, near_plane), eye};
 }
 
 play::Display::Paint RaceView::painting(const Toggles& toggles, const Ghost& ghost, float aspect, float ahead) {
@@ -95,7 +95,7 @@ play::Display::Paint RaceView::painting(const Toggles& toggles, const Ghost& gho
   const auto [view, eye] = camera(toggles, aspect, ahead);
   Frame frame{toggles, view, posture_at(player.track().scene(), seconds, eye), {}, seconds, ahead};
   if (sky_scene_) frame.sky_posture = posture_at(*sky_scene_, seconds, Pose{vec3(0), eye.forward, eye.up});
-  if (haze_ && !toggles.from_above && !toggles.classes) frame.view.haze = &*haze_;
+  if (fog_ && !toggles.from_above && !toggles.classes) frame.view.fog = &*fog_;
   if (toggles.ghost && player.seconds() > 0 && !player.has_finished())
     frame.ghost = ghost.pose_at(player.lap_seconds() + ahead);
   return [this, frame = std::move(frame)](raster::Painter& painter) { paint(painter, frame); };
@@ -110,21 +110,21 @@ void RaceView::paint_vehicles(raster::Painter& painter, const Frame& frame, bool
     View within = frame.view.from_within(play::matrix_of(pose));
     // An opponent that is right under the camera would hide the road.
     if (i > 0 && distance < 4) within.opacity = 90;
-    if (blended) draw_shadow(painter, frame.view, race_[i].track(), pose, looks_[i].bounds());
-    looks_[i].draw(painter, within, race_[i].show(),
-                   {frame.seconds, saturate(-race_[i].status().speed() / (2 * metre))}, blended);
-    if (blended) draw_lights(painter, within, race_[i], looks_[i].bounds());
+    if (blended) draw_shadow(painter, frame.view, race_[i].track(), pose, models_[i].bounds());
+    models_[i].draw(painter, within, race_[i].presentation(),
+                    {frame.seconds, saturate(-race_[i].status().speed() / (2 * metre))}, blended);
+    if (blended) draw_lights(painter, within, race_[i], models_[i].bounds());
   }
   if (!frame.ghost) return;
   View within = frame.view.from_within(play::matrix_of(*frame.ghost));
   within.opacity = 70;
-  looks_[0].draw(painter, within, race_.player().show(), {frame.seconds}, blended);
+  models_[0].draw(painter, within, race_.player().presentation(), {frame.seconds}, blended);
 }
 
 void RaceView::paint(raster::Painter& painter, const Frame& frame) const {
   const Toggles& toggles = frame.toggles;
-  painter.clear(packed({78, 138, 214, 255}), haze_ ? haze_->color : packed({214, 232, 246, 255}));
-  const Stage& world = toggles.classes ? collision_ : scenery_;
+  painter.clear(packed({78, 138, 214, 255}), fog_ ? fog_->color : packed({214, 232, 246, 255}));
+  const DrawList& world = toggles.classes ? collision_ : scenery_;
   View animated = frame.view;
   animated.posture = &frame.posture;
   paint_vehicles(painter, frame, false);
@@ -140,7 +140,8 @@ void RaceView::paint(raster::Painter& painter, const Frame& frame) const {
   paint_vehicles(painter, frame, true);
   if (toggles.wireframe) world.draw_edges(painter, animated, 0xFF302010);
   const Pose pose = pose_ahead(race_.player().status(), frame.ahead);
-  if (toggles.box) draw_box_and_rays(painter, frame.view.from_within(play::matrix_of(pose)), race_.player().show());
+  if (toggles.box)
+    draw_box_and_rays(painter, frame.view.from_within(play::matrix_of(pose)), race_.player().presentation());
   if (toggles.vectors) draw_motion_vectors(painter, frame.view, pose, race_.player());
 }
 

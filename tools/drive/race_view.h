@@ -2,7 +2,7 @@
 
 #include "drive/effects.h"
 #include "drive/toggles.h"
-#include "drive/vehicle_look.h"
+#include "drive/vehicle_model.h"
 #include "paddock/driving/ghost.h"
 #include "paddock/driving/race.h"
 #include "play/display.h"
@@ -30,11 +30,11 @@ class RaceView {
   void paint_vehicles(raster::Painter& painter, const Frame& frame, bool blended) const;
 
   const Race& race_;
-  Stage scenery_, collision_;
+  DrawList scenery_, collision_;
   std::optional<pdk::Scene> sky_scene_;
-  std::optional<Stage> sky_;
-  std::optional<raster::Haze> haze_;
-  std::vector<VehicleLook> looks_;
+  std::optional<DrawList> sky_;
+  std::optional<raster::Fog> fog_;
+  std::vector<VehicleModel> models_;
   SkidMarks skid_marks_;
   bool is_bare_;
 };

@@ -6,7 +6,7 @@ namespace paddock::drive {
 
 Rider::Rider(play::LoadedScene loaded, std::optional<Rgba> paint)
     : loaded_(std::move(loaded)),
-      stage_(loaded_.pack, loaded_.scene, paint),
+      draw_list_(loaded_.pack, loaded_.scene, paint),
       drive_(clip_for("drive")),
       left_(clip_for("left")),
       right_(clip_for("right")),
@@ -27,7 +27,7 @@ void Rider::draw(raster::Painter& painter, View view, float steering, const Goin
   posture.play(reverse_, going.seconds, going.reversing);
   posture.place();
   view.posture = &posture;
-  blended ? stage_.draw_blended(painter, view) : stage_.draw_opaque(painter, view);
+  blended ? draw_list_.draw_blended(painter, view) : draw_list_.draw_opaque(painter, view);
 }
 
 }  // namespace paddock::drive

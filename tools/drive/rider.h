@@ -5,7 +5,7 @@
 
 namespace paddock::drive {
 
-/// What the models of a vehicle and its rider follow, besides the vehicle's Show.
+/// What the models of a vehicle and its rider follow, besides the vehicle's Presentation.
 struct Going {
   double seconds = 0;
   float reversing = 0;  ///< From 0 to 1.
@@ -23,7 +23,7 @@ class Rider {
   std::uint32_t clip_for(std::string_view use) const;
 
   play::LoadedScene loaded_;
-  Stage stage_;
+  DrawList draw_list_;
   std::uint32_t drive_, left_, right_, reverse_;
 };
 

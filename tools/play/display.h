@@ -4,7 +4,7 @@
 
 #include "paddock/base/bytes.h"
 #include "paddock/base/thread_pool.h"
-#include "paddock/render/stage.h"
+#include "paddock/render/draw_list.h"
 #include "play/input.h"
 
 struct ImFont;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "paddock/render/stage.h"
+#include "paddock/render/draw_list.h"
 #include "paddock/scene/scene.h"
 
 namespace paddock::play {

@@ -133,22 +133,22 @@ std::vector<int> MaterialWriter::materials_of(Index source) const {
 }
 
 tinygltf::Material MaterialWriter::plain_material(const Material& source) {
-  const Finish finish = source.finish.value_or(Finish());
+  const PbrParameters factors = source.pbr.value_or(PbrParameters());
   tinygltf::Material material;
   auto& pbr = material.pbrMetallicRoughness;
   pbr.baseColorFactor = {tidy(source.color.r), tidy(source.color.g), tidy(source.color.b), tidy(source.color.a)};
-  pbr.metallicFactor = tidy(finish.metallic);
-  pbr.roughnessFactor = tidy(finish.roughness);
-  material.normalTexture.scale = tidy(finish.normal_scale);
-  material.occlusionTexture.strength = tidy(finish.occlusion_strength);
+  pbr.metallicFactor = tidy(factors.metallic);
+  pbr.roughnessFactor = tidy(factors.roughness);
+  material.normalTexture.scale = tidy(factors.normal_scale);
+  material.occlusionTexture.strength = tidy(factors.occlusion_strength);
   material.emissiveFactor = {tidy(source.emissive.r), tidy(source.emissive.g), tidy(source.emissive.b)};
   material.alphaMode = std::array{"OPAQUE", "MASK", "BLEND"}.at(static_cast<std::size_t>(source.alpha_mode));
   if (source.alpha_mode == AlphaMode::mask) material.alphaCutoff = tidy(source.alpha_cutoff);
   material.doubleSided = source.double_sided;
   if (source.unlit) material.extensions[gltf_.use(kUnlitExtension)] = tinygltf::Value(tinygltf::Value::Object());
-  if (finish.emission_strength != 1)
+  if (factors.emission_strength != 1)
     material.extensions[gltf_.use("KHR_materials_emissive_strength")] =
-        to_value({{"emissiveStrength", tidy(finish.emission_strength)}});
+        to_value({{"emissiveStrength", tidy(factors.emission_strength)}});
   return material;
 }
 
@@ -156,12 +156,12 @@ void MaterialWriter::add_textures(const Material& source, tinygltf::Material& ma
   auto& pbr = material.pbrMetallicRoughness;
   if (source.image)
     pbr.baseColorTexture.index = texture_for({source.image, source.wrap_u, source.wrap_v}, source.nearest);
-  if (!source.finish) {
+  if (!source.pbr) {
     if (source.emissive != vec3(0)) material.emissiveTexture.index = pbr.baseColorTexture.index;
     return;
   }
   const auto refer = [&](auto& reference, MapKind kind) {
-    const MaterialMap& map = source.finish->maps.at(static_cast<std::size_t>(kind));
+    const MaterialMap& map = source.pbr->maps.at(static_cast<std::size_t>(kind));
     if (!map.image) return;
     reference.index = texture_for(map, source.nearest);
     reference.texCoord = map.uses_second_uvs ? 1 : 0;

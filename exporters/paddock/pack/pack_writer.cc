@@ -55,7 +55,7 @@ PackWriter::Prepared PackWriter::prepare_scene(const ClassifiedScene& classified
                 .materials = std::exchange(made.tables[PDK_MATERIALS], {}),
                 .minimap = std::exchange(made.tables[PDK_MINIMAP], {}),
                 .frames = std::exchange(made.tables[PDK_FRAMES], {}),
-                .finishes = std::move(made.finishes),
+                .pbr_records = std::move(made.pbr_records),
                 .is_scene = true};
   std::vector<int> tables;
   for (int table = 0; table < PDK_TABLE_COUNT; ++table) {
@@ -104,10 +104,10 @@ void PackWriter::add(Prepared item) {
               with_pack_images<pdk_minimap>(item.minimap, images), owner);
   write_table(pdk_table_kinds[PDK_FRAMES].type, sizeof(pdk_frame), with_pack_images<pdk_frame>(item.frames, images),
               owner);
-  for (FinishRecord& finish : item.finishes) {
-    for (FinishRecord::Map& map : finish.maps) map.image = map.image == PDK_NONE ? PDK_NONE : images[map.image];
+  for (PbrRecord& pbr : item.pbr_records) {
+    for (PbrRecord::Map& map : pbr.maps) map.image = map.image == PDK_NONE ? PDK_NONE : images[map.image];
   }
-  write_table(kFinishSection, sizeof(FinishRecord), raw_bytes(item.finishes), owner);
+  write_table(kPbrSection, sizeof(PbrRecord), raw_bytes(item.pbr_records), owner);
 }
 
 Bytes PackWriter::finish(const std::vector<std::uint64_t>& failures) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "paddock/pack/sections.h"
-#include "paddock/scene/finish_record.h"
+#include "paddock/scene/pbr_record.h"
 #include "paddock/scene/verdict.h"
 
 namespace paddock {
@@ -45,7 +45,7 @@ class PackWriter {
     std::vector<StoredSection> sections;
     std::vector<PreparedImage> images;
     Bytes materials, minimap, frames;    ///< The tables that wait for the images' indices.
-    std::vector<FinishRecord> finishes;  ///< So do these.
+    std::vector<PbrRecord> pbr_records;  ///< So do these.
     bool is_scene = false;
   };
 

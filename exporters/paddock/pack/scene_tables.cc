@@ -92,15 +92,15 @@ class TableWriter : SceneTables {
                                     {m.color.r, m.color.g, m.color.b, m.color.a},
                                     to_pdk(m.emissive),
                                     m.alpha_cutoff});
-    if (!m.finish) return;
-    const Finish& f = *m.finish;
-    FinishRecord record{count(PDK_MATERIALS) - 1, f.metallic,          f.roughness, f.normal_scale,
-                        f.occlusion_strength,     f.emission_strength, {}};
+    if (!m.pbr) return;
+    const PbrParameters& f = *m.pbr;
+    PbrRecord record{count(PDK_MATERIALS) - 1, f.metallic,          f.roughness, f.normal_scale,
+                     f.occlusion_strength,     f.emission_strength, {}};
     std::ranges::transform(f.maps, record.maps.begin(), [&](const MaterialMap& map) {
-      return FinishRecord::Map{image(map.image), number_of(map.wrap_u), number_of(map.wrap_v),
-                               map.uses_second_uvs ? 1U : 0U};
+      return PbrRecord::Map{image(map.image), number_of(map.wrap_u), number_of(map.wrap_v),
+                            map.uses_second_uvs ? 1U : 0U};
     });
-    finishes.push_back(record);
+    pbr_records.push_back(record);
   }
 
   std::uint32_t class_index(const std::string& name) {

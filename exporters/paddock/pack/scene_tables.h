@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <algorithm>
-#include "paddock/scene/finish_record.h"
+#include "paddock/scene/pbr_record.h"
 #include "paddock/scene/verdict.h"
 #include "pdk_internal.h"
 
@@ -14,7 +14,7 @@ namespace paddock {
 struct SceneTables {
   std::array<Bytes, PDK_TABLE_COUNT> tables;
   std::vector<ImagePtr> images;
-  std::vector<FinishRecord> finishes;
+  std::vector<PbrRecord> pbr_records;
 
   std::uint32_t count(int table) const { return tables[table].size() / pdk_table_kinds[table].size; }
   /// Where that many records will lie, if they are added next.

@@ -214,7 +214,7 @@ class Scan {
     while (i < count && !(depth_at(i) >= depths[i])) ++i;
     if (i == count) return;
     // A panel over the world.
-    if (is_flat_ && !style_.texture && !style_.haze && style_.blend == Blend::alpha) {
+    if (is_flat_ && !style_.texture && !style_.fog && style_.blend == Blend::alpha) {
       const Color tint = tint_;
       for (Color* colors = &canvas_.colors[offset]; i < count; ++i) {
         if (depth_at(i) >= depths[i]) colors[i] = mix(colors[i], tint, (tint >> 24) + (tint >> 31));
@@ -248,9 +248,9 @@ class Scan {
       for (int at = i; at < count; ++at)
         run[at] = gathered(spread(run[at]) * (blended(first, final, tint_step * at) + 1) >> 8);
     }
-    if (const std::uint32_t hazy = style.haze ? style.haze->weight_at(w) : 0; hazy > 0) {
-      const Color haze = style.blend == Blend::add ? 0 : style.haze->color;
-      for (int at = i; at < count; ++at) run[at] = (mix(run[at], haze, hazy) & 0xFFFFFF) | (run[at] & 0xFF000000);
+    if (const std::uint32_t hazy = style.fog ? style.fog->weight_at(w) : 0; hazy > 0) {
+      const Color fog = style.blend == Blend::add ? 0 : style.fog->color;
+      for (int at = i; at < count; ++at) run[at] = (mix(run[at], fog, hazy) & 0xFFFFFF) | (run[at] & 0xFF000000);
     }
     for (Color* colors = &canvas_.colors[offset]; i < count; ++i) {
       if (!(depth_at(i) >= depths[i])) continue;
@@ -317,7 +317,7 @@ bool is_outside(const std::array<vec4, 3>& clips) {
 
 }  // namespace
 
-std::uint32_t Haze::weight_at(float distance) const {
+std::uint32_t Fog::weight_at(float distance) const {
   const float thickness = density * distance;
   const float share =
       density > 0 ? 1 - std::exp(is_squared ? -thickness * thickness : -thickness) : (distance - start) / (end - start);

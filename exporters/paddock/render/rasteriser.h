@@ -33,7 +33,7 @@ enum class Blend : std::uint8_t { opaque, mask, alpha, add };
 enum class Wrap : std::uint8_t { repeat, mirror, clamp };
 
 /// Hides what is far off. With a `density` it is exponential, and else linear from `start` to `end`.
-struct Haze {
+struct Fog {
   Color color = 0;
   float start = 0, end = 0, density = 0;
   bool is_squared = false;
@@ -49,7 +49,7 @@ struct Style {
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
   bool double_sided = false;  ///< Otherwise only counter-clockwise faces are drawn.
   Color tint = ~0U;           ///< Multiplies the vertices' colours.
-  const Haze* haze = nullptr;
+  const Fog* fog = nullptr;
   glm::mat3x2 uv_transform{1};
 };
 

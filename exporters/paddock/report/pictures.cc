@@ -4,7 +4,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "paddock/images/image_file.h"
-#include "paddock/render/stage.h"
+#include "paddock/render/draw_list.h"
 #include "paddock/scene/runtime_types.h"
 #include "paddock/text/palette.h"
 
@@ -15,15 +15,15 @@ namespace {
 constexpr int kOversample = 2;
 constexpr float kFieldOfView = 0.5F;
 
-std::vector<vec3> points_to_frame(const pdk_scene* scene, const Stage& stage) {
+std::vector<vec3> points_to_frame(const pdk_scene* scene, const DrawList& draw_list) {
   std::vector<vec3> points;
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_TRIANGLES); ++i) {
     for (const pdk_vec3 corner : pdk_triangle_at(scene, i)->corners) points.push_back(from_pdk(corner));
   }
   if (!points.empty()) return points;
   for (int corner = 0; corner < 8; ++corner) {
-    points.push_back(stage.bounds().centre() +
-                     stage.bounds().size() * (vec3(corner & 1, (corner >> 1) & 1, corner >> 2) - 0.5F));
+    points.push_back(draw_list.bounds().centre() +
+                     draw_list.bounds().size() * (vec3(corner & 1, (corner >> 1) & 1, corner >> 2) - 0.5F));
   }
   return points;
 }
@@ -56,16 +56,16 @@ MapFrame::MapFrame(const Bounds& shown)
     : bounds(shown), span(std::max({shown.size().x, shown.size().z, 1e-6F}) * 1.08F) {}
 
 Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene) {
-  std::optional<Stage> stage(std::in_place, pack, scene);
-  if (stage->bounds().empty()) stage.emplace(scene);
+  std::optional<DrawList> draw_list(std::in_place, pack, scene);
+  if (draw_list->bounds().empty()) draw_list.emplace(scene);
   raster::Canvas canvas(1280 * kOversample, 720 * kOversample);
   raster::Painter painter(canvas);
   painter.clear(packed({52, 66, 88, 255}), packed({26, 32, 44, 255}));
   const bool is_level = pdk_count(scene, PDK_TRIANGLES) > 0;
-  const bool is_deep = stage->bounds().size().z > stage->bounds().size().x;
+  const bool is_deep = draw_list->bounds().size().z > draw_list->bounds().size().x;
   const vec3 backwards = !is_level ? vec3(0.7F, 0.5F, 1) : is_deep ? vec3(1, 0.8F, 0.2F) : vec3(0.2F, 0.8F, 1);
-  const View view = view_of(points_to_frame(scene, *stage), backwards, 16.0F / 9);
-  stage->draw_still(painter, view);
+  const View view = view_of(points_to_frame(scene, *draw_list), backwards, 16.0F / 9);
+  draw_list->draw_still(painter, view);
   return shrink(pixels_of(canvas), 1280);
 }
 

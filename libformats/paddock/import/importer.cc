@@ -87,7 +87,7 @@ ImportedScene Importer::finish() {
   for (const Texture& texture : textures_) {
     Material& material = scene().materials[texture.material];
     if (texture.map) {
-      material.finish.value().maps.at(static_cast<std::size_t>(*texture.map)).image = loaded[texture.job].image;
+      material.pbr.value().maps.at(static_cast<std::size_t>(*texture.map)).image = loaded[texture.job].image;
       continue;
     }
     const bool is_missing = texture.job == kNoIndex || loaded[texture.job].failure;

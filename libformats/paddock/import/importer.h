@@ -55,7 +55,7 @@ class Importer {
   void set_texture(Index material, std::optional<ImageJob> job, bool alpha_from_image = false);
   /// For an image that is called like the placeholder. It counts as one unless its pixels have been changed.
   void set_likely_placeholder(Index material, ImageJob job);
-  /// As set_texture(), for one of the maps of a material that has a Finish. A map that cannot be read is left out.
+  /// As set_texture(), for one of the maps of a material that has PbrParameters. A map that cannot be read is left out.
   void set_map(Index material, MapKind kind, ImageJob job) {
     textures_.push_back({material, append(jobs_, std::move(job)), false, kind});
   }

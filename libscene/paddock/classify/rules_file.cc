@@ -1,11 +1,11 @@
 #include "paddock/base/error.h"
 #include "paddock/classify/rules.h"
-#include "paddock/typed/typed_json.h"
+#include "paddock/user_json/user_json.h"
 
 namespace paddock {
 namespace {
 
-using namespace typed;
+using namespace user_json;
 
 constexpr int kRulesVersion = 1;
 

@@ -41,8 +41,8 @@ namespace {
   // `texture_unreadable` and `texture_optional` only say why a texture is missing.
   [[maybe_unused]] const auto& [name, id, absent, color, emissive, alpha_mode, alpha_cutoff, additive, double_sided,
                                 unlit, texture, texture_id, texture_missing, texture_unreadable, texture_optional, image,
-                                wrap_u, wrap_v, nearest, attributes, finish, uv, frames] = material;
-  [[maybe_unused]] const auto& [metallic, roughness, normal_scale, occlusion_strength, emission_strength, maps] = *finish;
+                                wrap_u, wrap_v, nearest, attributes, pbr, uv, frames] = material;
+  [[maybe_unused]] const auto& [metallic, roughness, normal_scale, occlusion_strength, emission_strength, maps] = *pbr;
   [[maybe_unused]] const auto& [map_image, map_wrap_u, map_wrap_v, uses_second_uvs] = maps[0];
   [[maybe_unused]] const auto& [offset, scale, rotation] = uv;
   // A picture is its pixels. The rest is the form in which they are kept.

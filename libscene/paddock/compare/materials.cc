@@ -31,7 +31,7 @@ void compare_color(const Subject& material, const std::string& property, vec3 a,
   if (!displayed_alike(a, b)) material.note(property, color_text(a), color_text(b));
 }
 
-void compare_finishes(const Subject& material, const Finish& a, const Finish& b) {
+void compare_pbr(const Subject& material, const PbrParameters& a, const PbrParameters& b) {
   constexpr std::array<const char*, kMapKinds> kMapNames{"metal and roughness map", "normal map", "occlusion map",
                                                          "emission map"};
   material.compare_number("metallic", a.metallic, b.metallic);
@@ -98,7 +98,7 @@ void compare_looks(const Timeline& before, Index first, const Timeline& after, I
   material.compare_flag("additive", a.additive, b.additive);
   material.compare_flag("double-sided", a.double_sided, b.double_sided);
   material.compare_flag("unlit", a.unlit, b.unlit);
-  compare_finishes(material, a.finish.value_or(Finish()), b.finish.value_or(Finish()));
+  compare_pbr(material, a.pbr.value_or(PbrParameters()), b.pbr.value_or(PbrParameters()));
 
   compare_textures(material, a, b, differences);
   compare_animation("texture offset", ChannelPath::uv_offset);

@@ -46,23 +46,23 @@ class ClassesVehicle final : public Vehicle {
   }
   void set_parameter(const std::string& /*name*/, float /*value*/) override {}
 
-  void watch(Show& show, int ms) override {
+  void watch(Presentation& shown, int ms) override {
     const Pose pose = kart_.pose();
     const float lag = ms == 0 ? 0 : std::exp(-0.008F * static_cast<float>(ms));
     heading_ = normalize_or(glm::mix(pose.forward, heading_, lag), pose.forward);
     const vec3 back = 1.2F * kUp - 6.0F * heading_;
-    show.camera = {pose.position + (1.7F * kUp + back) * metre_, -glm::normalize(back)};
-    show.vertical_fov = 1.05F;
-    show_kart_frame(show, half_size_, metre_);
+    shown.camera = {pose.position + (1.7F * kUp + back) * metre_, -glm::normalize(back)};
+    shown.vertical_fov = 1.05F;
+    show_kart_frame(shown, half_size_, metre_);
     const glm::mat4x3 to_world(glm::cross(pose.up, pose.forward), pose.up, pose.forward, pose.position);
-    for (ShownWheel& wheel : show.wheels) {
+    for (ShownWheel& wheel : shown.wheels) {
       const auto hit =
           track_.scene().cast_ray(to_pdk(to_world * vec4(wheel.mount, 1)), to_pdk(-pose.up), wheel.ray, kWheelFilter);
       wheel.triangle = hit ? hit->triangle : PDK_NONE;
       wheel.compression = hit ? 1 - hit->t / metre_ : 0;
     }
-    show_plain_sounds(show, status_, abilities());
-    show.revs = saturate(glm::length(status_.velocity) / (70 * metre_));
+    show_plain_sounds(shown, status_, abilities());
+    shown.revs = saturate(glm::length(status_.velocity) / (70 * metre_));
   }
 
   Readings readings() const override {

@@ -57,34 +57,34 @@ class KartRiderVehicle final : public Vehicle {
     kKartTable.apply({{name, value}}, racer_.kart.parameters);
   }
 
-  void watch(Show& show, int ms) override {
+  void watch(Presentation& shown, int ms) override {
     const pdk_kr_kart& kart = racer_.kart;
     const float scale = world_.scale;
     // After a respawn or a warp, the camera does not sweep across the track.
     if (kart.frozen != 0) camera_.has_begun = 0;
     pdk_kr_follow(&camera_, &kart, ms);
-    show.camera = pose_of(camera_.view, scale);
-    show.vertical_fov = camera_.view.vertical_fov;
-    show.camera_avoids_walls = false;
-    show.fade = pdk_kr_racer_fade(&racer_);
+    shown.camera = pose_of(camera_.view, scale);
+    shown.vertical_fov = camera_.view.vertical_fov;
+    shown.camera_avoids_walls = false;
+    shown.fade = pdk_kr_racer_fade(&racer_);
 
-    show_kart_frame(show, vec2(kart.parameters.half_width, kart.parameters.half_length) * scale, scale);
+    show_kart_frame(shown, vec2(kart.parameters.half_width, kart.parameters.half_length) * scale, scale);
     for (int i = 0; i < 4; ++i) {
-      show.wheels[i].compression = kart.wheels[i].compression;
-      show.wheels[i].lift = std::clamp(kart.wheels[i].compression - 0.5F, -0.1F, 0.1F) * scale;
-      show.wheels[i].triangle = kart.wheels[i].triangle;
+      shown.wheels[i].compression = kart.wheels[i].compression;
+      shown.wheels[i].lift = std::clamp(kart.wheels[i].compression - 0.5F, -0.1F, 0.1F) * scale;
+      shown.wheels[i].triangle = kart.wheels[i].triangle;
     }
     if (pdk_kr_mark_skid(&skid_, &kart, ms) != 0) {
-      SkidSection& section = show.skid.emplace(SkidSection{.distance = skid_.distance, .begins = skid_.sections == 1});
+      SkidSection& section = shown.skid.emplace(SkidSection{.distance = skid_.distance, .begins = skid_.sections == 1});
       for (int i = 0; i < 4; ++i) section.corners[i / 2][i % 2] = from_pdk(skid_.corners[i / 2][i % 2]) * scale;
     }
 
     pdk_kr_listen(&sound_, &kart, ms);
-    show.revs = saturate(glm::length(from_pdk(kart.velocity)) / 90);
-    show.engine_volume = sound_.engine_volume;
-    show.engine_rate = sound_.engine_rate;
-    show.crash_volume = sound_.crash_volume;
-    show.landing_volume = sound_.landing_volume;
+    shown.revs = saturate(glm::length(from_pdk(kart.velocity)) / 90);
+    shown.engine_volume = sound_.engine_volume;
+    shown.engine_rate = sound_.engine_rate;
+    shown.crash_volume = sound_.crash_volume;
+    shown.landing_volume = sound_.landing_volume;
   }
 
   Readings readings() const override {

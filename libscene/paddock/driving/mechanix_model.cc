@@ -68,40 +68,40 @@ class MechanixVehicle final : public Vehicle {
     kCarTable.apply({{name, value}}, racer_.car.parameters);
   }
 
-  void watch(Show& show, int ms) override {
+  void watch(Presentation& shown, int ms) override {
     const pdk_mx_car& car = racer_.car;
     const pdk_mx_parameters& p = car.parameters;
     const float scale = world_.scale;
     if (glm::distance(from_pdk(camera_.eye), from_pdk(car.position)) > 3000) camera_ = {};
     pdk_mx_follow(&camera_, &car, ms);
-    show.camera = pose_of(camera_, scale);
+    shown.camera = pose_of(camera_, scale);
     // The scooter's camera is too close for a car.
-    show.camera.position += (60.0F * kUp - 180.0F * level(show.camera.forward)) * scale;
-    show.vertical_fov = camera_.vertical_fov;
+    shown.camera.position += (60.0F * kUp - 180.0F * level(shown.camera.forward)) * scale;
+    shown.vertical_fov = camera_.vertical_fov;
 
-    show.body = {vec3(-1, 0.2F, -1) * (p.radius * scale), vec3(1, 2.2F, 1) * (p.radius * scale)};
-    show.wheels.clear();
+    shown.body = {vec3(-1, 0.2F, -1) * (p.radius * scale), vec3(1, 2.2F, 1) * (p.radius * scale)};
+    shown.wheels.clear();
     for (const pdk_mx_wheel& wheel : std::span(car.wheels).first(p.wheel_count >= 6 ? 6 : 4)) {
-      show.wheels.push_back({from_pdk(wheel.mount) * scale, 2 * p.wheel_radius * scale, wheel.lift * scale,
-                             wheel.lift / 30 + 0.5F, wheel.triangle});
+      shown.wheels.push_back({from_pdk(wheel.mount) * scale, 2 * p.wheel_radius * scale, wheel.lift * scale,
+                              wheel.lift / 30 + 0.5F, wheel.triangle});
     }
     const bool marks = status_.is_skidding && car.on_ground != 0;
     if (marks) {
       const Pose& pose = status_.pose;
       const vec3 left = glm::cross(pose.up, pose.forward);
       SkidSection& section =
-          show.skid.emplace(SkidSection{.distance = show.rolled / (100 * scale), .begins = !was_marking_});
+          shown.skid.emplace(SkidSection{.distance = shown.rolled / (100 * scale), .begins = !was_marking_});
       for (int i = 0; i < 4; ++i) {
-        const vec3 mount = show.wheels[2 + i / 2].mount;
+        const vec3 mount = shown.wheels[2 + i / 2].mount;
         section.corners[i / 2][i % 2] = pose.position + left * (mount.x + (i % 2 == 0 ? -8 : 8) * scale) +
                                         pose.forward * mount.z + kUp * (2 * scale);
       }
     }
     was_marking_ = marks;
 
-    show_plain_sounds(show, status_, abilities());
-    show.revs = pdk_mx_revs(&car);
-    show.landing_volume = saturate(car.landing / 1500);
+    show_plain_sounds(shown, status_, abilities());
+    shown.revs = pdk_mx_revs(&car);
+    shown.landing_volume = saturate(car.landing / 1500);
   }
 
   Readings readings() const override {

@@ -11,7 +11,7 @@ Racer::Racer(const Track& track, RaceSetup setup, int frame_ms)
       parameters_(setup_.vehicle.parameters),
       frame_ms_(frame_ms > 0 ? frame_ms : vehicle_->frame_ms()),
       reached_in_lap_(pdk_count(track.scene(), PDK_GATES)) {
-  vehicle_->watch(show_, 0);
+  vehicle_->watch(presentation_, 0);
 }
 
 void Racer::apply(const Event::Action& action) {
@@ -42,10 +42,10 @@ void Racer::step(int end_ms) {
                     elapsed_ms_));
   }
   const float seconds_passed = static_cast<float>(ms) / 1000;
-  show_.steering += (now.steering - show_.steering) * std::min(14 * seconds_passed, 1.0F);
-  show_.rolled += now.speed() * seconds_passed;
-  show_.skid.reset();
-  vehicle_->watch(show_, ms);
+  presentation_.steering += (now.steering - presentation_.steering) * std::min(14 * seconds_passed, 1.0F);
+  presentation_.rolled += now.speed() * seconds_passed;
+  presentation_.skid.reset();
+  vehicle_->watch(presentation_, ms);
   if ((now.events & PDK_ENDED_LAP) != 0) lap_times_.push_back(now.clock.last_lap / 1000.0);
   if ((now.events & PDK_PASSED_GATE) != 0 && reached_in_lap_[now.race.gate] < now.race.lap) {
     reached_in_lap_[now.race.gate] = now.race.lap;

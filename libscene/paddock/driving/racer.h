@@ -41,7 +41,7 @@ class Racer {
   const RaceSetup& setup() const { return setup_; }
   const Vehicle& vehicle() const { return *vehicle_; }
   const Status& status() const { return vehicle_->status(); }
-  const Show& show() const { return show_; }
+  const Presentation& presentation() const { return presentation_; }
   /// As they are now.
   const Parameters& parameters() const { return parameters_; }
   Keys keys() const { return keys_; }
@@ -72,7 +72,7 @@ class Racer {
   RaceSetup setup_;
   std::unique_ptr<Vehicle> vehicle_;
   Parameters parameters_;
-  Show show_;
+  Presentation presentation_;
   int frame_ms_, elapsed_ms_ = 0;
   Keys keys_ = 0;
   std::vector<Event> events_;

@@ -17,18 +17,19 @@ Handling default_handling(const Track& track) {
                                       : Handling::classes;
 }
 
-void show_kart_frame(Show& show, vec2 half_size, float metre) {
-  show.body = {{-half_size.x, 0.3F * metre, -half_size.y}, {half_size.x, 1.7F * metre, half_size.y}};
-  show.wheels.resize(4);
+void show_kart_frame(Presentation& shown, vec2 half_size, float metre) {
+  shown.body = {{-half_size.x, 0.3F * metre, -half_size.y}, {half_size.x, 1.7F * metre, half_size.y}};
+  shown.wheels.resize(4);
   for (int i = 0; i < 4; ++i) {
-    show.wheels[i].mount = {(i % 2 == 0 ? 0.8F : -0.8F) * half_size.x, metre / 2, (i < 2 ? 0.8F : -0.8F) * half_size.y};
-    show.wheels[i].ray = metre;
+    shown.wheels[i].mount = {(i % 2 == 0 ? 0.8F : -0.8F) * half_size.x, metre / 2,
+                             (i < 2 ? 0.8F : -0.8F) * half_size.y};
+    shown.wheels[i].ray = metre;
   }
 }
 
-void show_plain_sounds(Show& show, const Status& status, const Abilities& can) {
-  show.engine_volume = show.engine_rate = 0.25F + 0.75F * glm::length(status.velocity) / can.top_speed;
-  show.crash_volume = saturate(6 * status.crash / can.top_speed);
+void show_plain_sounds(Presentation& shown, const Status& status, const Abilities& can) {
+  shown.engine_volume = shown.engine_rate = 0.25F + 0.75F * glm::length(status.velocity) / can.top_speed;
+  shown.crash_volume = saturate(6 * status.crash / can.top_speed);
 }
 
 Parameters default_parameters(Handling handling) { return model_of(handling).defaults(); }

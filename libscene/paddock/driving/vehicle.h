@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include "paddock/driving/show.h"
+#include "paddock/driving/presentation.h"
 #include "paddock/driving/track.h"
 #include "paddock_sim.h"
 
@@ -117,8 +117,8 @@ class Vehicle {
   /// Ignores a name that it does not know.
   virtual void set_parameter(const std::string& name, float value) = 0;
 
-  /// Brings `show` up to date after a step of that length.
-  virtual void watch(Show& show, int ms) = 0;
+  /// Brings `shown` up to date after a step of that length.
+  virtual void watch(Presentation& shown, int ms) = 0;
   virtual Readings readings() const = 0;
 
   virtual Abilities abilities() const = 0;

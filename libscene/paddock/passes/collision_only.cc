@@ -15,7 +15,7 @@ ClassifiedScene collision_only(const ClassifiedScene& whole) {
   if (scene.minimap) scene.minimap->image = nullptr;
   for (Material& material : scene.materials) {
     material.image = nullptr;
-    material.finish.reset();
+    material.pbr.reset();
     material.uv = {};
     material.frames.clear();
     material.texture_missing = material.texture_unreadable = false;

@@ -32,14 +32,14 @@ struct MaterialMap {
 };
 
 /// What a material from a modelling program has beyond a colour and a texture.
-struct Finish {
+struct PbrParameters {
   float metallic = 0;
   float roughness = 1;
   float normal_scale = 1;
   float occlusion_strength = 1;
   float emission_strength = 1;
   std::array<MaterialMap, kMapKinds> maps;
-  bool operator==(const Finish&) const = default;
+  bool operator==(const PbrParameters&) const = default;
 };
 
 /// Scales texture coordinates, turns them and then moves them, as KHR_texture_transform does.
@@ -74,10 +74,10 @@ struct Material {
   Wrap wrap_v = Wrap::repeat;
   bool nearest = false;
 
-  Attributes attributes;         ///< What the source says of the surface, such as `surface` and `sound`.
-  std::optional<Finish> finish;  ///< Without one it is matt, and its texture colours its emission too.
-  UvTransform uv;                ///< Only a texture that moves has one; any other is applied to the vertices.
-  std::vector<ImagePtr> frames;  ///< What an animation may show in place of `image`, which is frame 0.
+  Attributes attributes;             ///< What the source says of the surface, such as `surface` and `sound`.
+  std::optional<PbrParameters> pbr;  ///< Without one it is matt, and its texture colours its emission too.
+  UvTransform uv;                    ///< Only a texture that moves has one; any other is applied to the vertices.
+  std::vector<ImagePtr> frames;      ///< What an animation may show in place of `image`, which is frame 0.
 
   bool operator==(const Material&) const = default;
 };

@@ -120,11 +120,11 @@ void check_material(const Material& material) {
           "a colour is out of range", material.name);
   require(is_finite(vec4(material.uv.offset, material.uv.scale)) && is_finite(material.uv.rotation),
           "a texture's transform is not finite", material.name);
-  const Finish finish = material.finish.value_or(Finish());
-  const vec3 shares(finish.metallic, finish.roughness, finish.occlusion_strength);
-  require(saturate(shares) == shares && is_finite(vec2(finish.normal_scale, finish.emission_strength)) &&
-              finish.emission_strength >= 0,
-          "a material's finish is out of range", material.name);
+  const PbrParameters pbr = material.pbr.value_or(PbrParameters());
+  const vec3 shares(pbr.metallic, pbr.roughness, pbr.occlusion_strength);
+  require(saturate(shares) == shares && is_finite(vec2(pbr.normal_scale, pbr.emission_strength)) &&
+              pbr.emission_strength >= 0,
+          "a material's metal or roughness is out of range", material.name);
 }
 
 bool has_target(const Scene& scene, const Channel& channel) {

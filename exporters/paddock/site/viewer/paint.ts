@@ -67,7 +67,7 @@ export const shared = {
   fogColor: { value: new Vector3() },
 };
 
-export interface Look {
+export interface PaintOptions {
   /** As in CSS, or four numbers. */
   tint: string | number[];
   opacity?: number;
@@ -84,22 +84,22 @@ export interface Look {
   firstFace?: number;
 }
 
-export function makePaint(look: Look): RawShaderMaterial {
-  const { tint, opacity = 1 } = look;
+export function makePaint(options: PaintOptions): RawShaderMaterial {
+  const { tint, opacity = 1 } = options;
   const channels = typeof tint === "string" ? [1, 3, 5].map((at) => parseInt(tint.slice(at, at + 2), 16) / 255).concat(opacity) : tint;
   const values = {
     tint: new Vector4().fromArray(channels),
-    map: look.map ?? null,
+    map: options.map ?? null,
     uvTransform: new Matrix3(),
-    hasMap: Boolean(look.map),
-    hasColors: look.hasColors ?? false,
-    isLit: look.isLit ?? false,
-    hasEdges: look.hasEdges ?? false,
-    isVeil: look.isVeil ?? false,
-    isLitUp: look.isLitUp ?? false,
-    cutoff: look.cutoff ?? 0,
-    fogShare: look.isFogged ? 1 : 0,
-    firstFace: look.firstFace ?? 0,
+    hasMap: Boolean(options.map),
+    hasColors: options.hasColors ?? false,
+    isLit: options.isLit ?? false,
+    hasEdges: options.hasEdges ?? false,
+    isVeil: options.isVeil ?? false,
+    isLitUp: options.isLitUp ?? false,
+    cutoff: options.cutoff ?? 0,
+    fogShare: options.isFogged ? 1 : 0,
+    firstFace: options.firstFace ?? 0,
   };
   return new RawShaderMaterial({
     glslVersion: GLSL3,

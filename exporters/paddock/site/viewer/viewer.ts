@@ -4,14 +4,14 @@ import { chip, describeFace } from "./face_panel";
 import { Labels } from "./labels";
 import type { Model, Show } from "./model";
 import { type CameraName, Rig } from "./rig";
-import { Stage } from "./stage";
+import { World } from "./world";
 import { addressOf, isOn, readView, type View } from "./view";
 
 /** Keeps the picture, the controls and the address in step with one View. */
 export class Viewer {
   private readonly canvas: HTMLCanvasElement;
   private readonly rig: Rig;
-  private readonly stage: Stage;
+  private readonly world: World;
   private readonly labels: Labels;
   private view!: View;
   private lastFrame: number | null = null;
@@ -22,7 +22,7 @@ export class Viewer {
   constructor(private readonly box: HTMLElement, private readonly renderer: WebGLRenderer, private readonly model: Model, sky: Model | undefined) {
     this.canvas = renderer.domElement;
     this.rig = new Rig(this.canvas, model.scene, model.bounds(), () => this.cameraMoved());
-    this.stage = new Stage(renderer, model, sky, this.rig.unit);
+    this.world = new World(renderer, model, sky, this.rig.unit);
     this.labels = new Labels(find(".labels", box), model.scene, 50 * this.rig.unit);
     this.fitCanvas();
     this.listenToControls();
@@ -60,7 +60,7 @@ export class Viewer {
 
   private flyToFinding(): void {
     const place = this.labels.placeOf(this.view.finding);
-    if (place) this.rig.flyTo(place, (way, most) => this.stage.roomAt(place, way, most));
+    if (place) this.rig.flyTo(place, (way, most) => this.world.roomAt(place, way, most));
   }
 
   private stopSaving(): void {
@@ -116,10 +116,10 @@ export class Viewer {
 
   private drawFrame(now: number): void {
     const seconds = Math.min(Math.max(now - (this.lastFrame ?? now - 16), 0) / 1000, 0.5);
-    const animates = this.stage.has("animation") && isOn(this.view, "animation");
-    if (animates) this.stage.advance(seconds);
+    const animates = this.world.has("animation") && isOn(this.view, "animation");
+    if (animates) this.world.advance(seconds);
     const moves = this.rig.advance(seconds);
-    this.stage.draw(this.rig.camera, this.view);
+    this.world.draw(this.rig.camera, this.view);
     this.labels.update(this.rig.camera, this.view);
     if (this.rig.name === "ride") {
       find<HTMLInputElement>(".ride input", this.box).valueAsNumber = this.rig.ridden;
@@ -158,7 +158,7 @@ export class Viewer {
     clips.addEventListener("change", () => this.choose((view) => (view.clip = Number(clips.value))));
     find("button[data-camera=ride]", box).hidden = !rig.canRide;
     for (const input of findAll<HTMLInputElement>(".switches input", box)) {
-      const isUseful = input.name === "findings" ? this.labels.placeOf(1) !== undefined : this.stage.has(input.name);
+      const isUseful = input.name === "findings" ? this.labels.placeOf(1) !== undefined : this.world.has(input.name);
       input.closest("label")?.toggleAttribute("hidden", !isUseful);
       input.addEventListener("change", () => this.choose((view) => view.switches.set(input.name, input.checked)));
     }
@@ -188,7 +188,7 @@ export class Viewer {
   }
 
   private pick(x: number, y: number): void {
-    const hit = this.stage.pick(this.rig.camera, x, y);
+    const hit = this.world.pick(this.rig.camera, x, y);
     if (hit || this.view.face !== null) this.choose((view) => Object.assign(view, hit ?? { face: null, point: null }));
     // On a phone the answer is under the picture.
     if (hit) find("#face dd:nth-of-type(4)").scrollIntoView({ block: "nearest" });

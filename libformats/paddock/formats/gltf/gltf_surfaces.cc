@@ -70,7 +70,7 @@ Material plain_material(const Json& json) {
     material.texture_id = id.get<std::int32_t>();
   // Light plays no part in an unlit material, so its factors are only a program's defaults.
   if (material.unlit || json.is_null()) return material;
-  material.finish = Finish{
+  material.pbr = PbrParameters{
       saturate(number_of(member(pbr, "metallicFactor"), 1)), saturate(number_of(member(pbr, "roughnessFactor"), 1)),
       number_of(member(member(json, "normalTexture"), "scale"), 1),
       saturate(number_of(member(member(json, "occlusionTexture"), "strength"), 1)),
@@ -341,17 +341,17 @@ void Surfaces::add_textures(MadeMaterial& made, int index) {
                             file_.image_job(file_.at(file_.model().textures, index_of(frame), "texture").source));
     }
   }
-  if (!material.finish) return;
+  if (!material.pbr) return;
   const std::array references{&member(pbr, "metallicRoughnessTexture"), &member(json, "normalTexture"),
                               &member(json, "occlusionTexture"), &member(json, "emissiveTexture")};
   // An old game's material comes back as it went, and needs nothing new of a pack.
   const bool emits_its_texture = material.emissive == vec3(0) || *references[3] == base;
-  if (material.finish == Finish() && emits_its_texture && references[0]->is_null() && references[1]->is_null() &&
+  if (material.pbr == PbrParameters() && emits_its_texture && references[0]->is_null() && references[1]->is_null() &&
       references[2]->is_null())
-    return material.finish.reset();
+    return material.pbr.reset();
   for (std::size_t kind = 0; kind < kMapKinds; ++kind) {
     if (!references[kind]->is_object()) continue;
-    if (std::optional<ImageJob> job = use_texture(*references[kind], made, material.finish->maps[kind])) {
+    if (std::optional<ImageJob> job = use_texture(*references[kind], made, material.pbr->maps[kind])) {
       importer_.set_map(made.index, static_cast<MapKind>(kind), std::move(*job));
     } else {
       importer_.warnings().add("maps that are not found are left out", material.name);

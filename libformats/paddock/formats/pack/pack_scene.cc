@@ -5,7 +5,7 @@
 #include "paddock/formats/pack/pack_motion.h"
 #include "paddock/import/importer.h"
 #include "paddock/io/cursor.h"
-#include "paddock/scene/finish_record.h"
+#include "paddock/scene/pbr_record.h"
 #include "paddock/scene/runtime_types.h"
 
 namespace paddock::pack {
@@ -51,7 +51,7 @@ class SceneReader {
     });
     scene_.meshes = all(PDK_MESHES, pdk_mesh_at, [&](const pdk_mesh& stored) { return mesh(stored); });
     for (Index i = 0; i < pdk_count(from_, PDK_MATERIALS); ++i) add_material(*pdk_material_at(from_, i));
-    read_finishes();
+    read_pbr_records();
     read_gameplay();
     read_attachments();
     scene_.kind = kind();
@@ -153,20 +153,20 @@ class SceneReader {
     return Cursor({}, bytes).array<Record>(bytes.size() / sizeof(Record), "records");
   }
 
-  void read_finishes() {
+  void read_pbr_records() {
     const auto damaged = [&](const char* type) {
       return Error(file_->name(), fmt::format("section {}: a record is out of range", type));
     };
-    for (const FinishRecord& record : records<FinishRecord>(kFinishSection)) {
-      if (record.material >= scene_.materials.size()) throw damaged(kFinishSection);
-      Finish& finish = scene_.materials[record.material].finish.emplace(Finish{
+    for (const PbrRecord& record : records<PbrRecord>(kPbrSection)) {
+      if (record.material >= scene_.materials.size()) throw damaged(kPbrSection);
+      PbrParameters& pbr = scene_.materials[record.material].pbr.emplace(PbrParameters{
           record.metallic, record.roughness, record.normal_scale, record.occlusion_strength, record.emission_strength});
       for (std::size_t kind = 0; kind < kMapKinds; ++kind) {
-        const FinishRecord::Map& map = record.maps[kind];
+        const PbrRecord::Map& map = record.maps[kind];
         if (std::max(map.wrap_u, map.wrap_v) > PDK_CLAMP ||
             (map.image != PDK_NONE && map.image >= pdk_image_count(file_->pack())))
-          throw damaged(kFinishSection);
-        finish.maps[kind] = {nullptr, static_cast<Wrap>(map.wrap_u), static_cast<Wrap>(map.wrap_v), map.uv_set != 0};
+          throw damaged(kPbrSection);
+        pbr.maps[kind] = {nullptr, static_cast<Wrap>(map.wrap_u), static_cast<Wrap>(map.wrap_v), map.uv_set != 0};
         if (map.image != PDK_NONE) importer_.set_map(record.material, static_cast<MapKind>(kind), image_job(map.image));
       }
     }

@@ -7,12 +7,12 @@
 
 #include "paddock/base/error.h"
 #include "paddock/io/encoding.h"
-#include "paddock/typed/typed_json.h"
+#include "paddock/user_json/user_json.h"
 
 namespace paddock::drive {
 namespace {
 
-using namespace typed;
+using namespace user_json;
 
 constexpr int kRunVersion = 1;
 constexpr int kLongestRunMs = 24 * 60 * 60 * 1000, kLongestFrameMs = 1000;

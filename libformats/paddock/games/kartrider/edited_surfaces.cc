@@ -49,8 +49,8 @@ std::vector<MaterialUse> uses_of_materials(const Scene& scene, const Classificat
 
 /// Blender gives a material that only glows a black base, and its picture as the map of the emission.
 void fold_emission(Material& material) {
-  Finish finish = material.finish.value_or(Finish());
-  MaterialMap& map = finish.maps.at(static_cast<std::size_t>(MapKind::emission));
+  PbrParameters pbr = material.pbr.value_or(PbrParameters());
+  MaterialMap& map = pbr.maps.at(static_cast<std::size_t>(MapKind::emission));
   if (map.image && material.texture.empty() && !map.uses_second_uvs) {
     material.texture = map.image->name;
     material.image = map.image;
@@ -61,9 +61,9 @@ void fold_emission(Material& material) {
   map = {};
   // White is no tint, and nothing can be added to it.
   const vec3 tint = vec3(material.color) == vec3(1) ? vec3(0) : vec3(material.color);
-  material.color = {saturate(tint + material.emissive * finish.emission_strength), material.color.a};
+  material.color = {saturate(tint + material.emissive * pbr.emission_strength), material.color.a};
   material.emissive = vec3(0);
-  material.finish = finish;
+  material.pbr = pbr;
 }
 
 /// As opposed to a new material that an earlier repack has put into the game under its name.
@@ -117,7 +117,7 @@ void restate_as_unlit(const TrackEdit& edit, const std::set<Index>& used) {
       continue;
     material.unlit = true;
     // Maps stay, and are then found to be lost.
-    if (material.finish) material.finish = Finish{.maps = material.finish->maps};
+    if (material.pbr) material.pbr = PbrParameters{.maps = material.pbr->maps};
   }
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 /// JSON as people type it, with messages that say where a mistake stands.
-namespace paddock::typed {
+namespace paddock::user_json {
 
 using Json = nlohmann::ordered_json;
 using Words = std::vector<std::string>;
@@ -55,4 +55,4 @@ class Value {
   std::string place_;
 };
 
-}  // namespace paddock::typed
+}  // namespace paddock::user_json

@@ -22,7 +22,7 @@ struct SkidSection {
 };
 
 /// What is seen and heard of a vehicle after a frame, in the pack's units. None of it acts on the race.
-struct Show {
+struct Presentation {
   Pose camera;
   float vertical_fov = 1;
   bool camera_avoids_walls = true;

@@ -8,18 +8,18 @@ namespace paddock::drive {
 
 /// A vehicle's model, with wheels that roll and steer, and its rider. It faces +Z and stands on y = 0, in the track's
 /// units.
-class VehicleLook {
+class VehicleModel {
  public:
   /// A vehicle that is missing or has nothing to draw is a box. `metre` is the track's.
-  VehicleLook(play::GameData& data, const Lineup& lineup, std::optional<Rgba> paint, float metre);
+  VehicleModel(play::GameData& data, const Lineup& lineup, std::optional<Rgba> paint, float metre);
 
   const Bounds& bounds() const { return bounds_; }
   /// `view` is from within the vehicle's frame.
-  void draw(raster::Painter& painter, View view, const Show& show, const Going& going, bool blended) const;
+  void draw(raster::Painter& painter, View view, const Presentation& shown, const Going& going, bool blended) const;
 
  private:
   struct Piece {
-    std::unique_ptr<Stage> stage;
+    std::unique_ptr<DrawList> draw_list;
     glm::mat4 placement{1};
   };
   struct OwnWheel {

@@ -7,9 +7,9 @@
 namespace paddock {
 
 /// A section of a pack that the runtime passes over. See docs/formats/pack.md.
-constexpr const char* kFinishSection = "FNSH";
+constexpr const char* kPbrSection = "FNSH";
 
-struct FinishRecord {
+struct PbrRecord {
   struct Map {
     std::uint32_t image, wrap_u, wrap_v, uv_set;
   };

@@ -1,4 +1,4 @@
-#include "paddock/render/stage.h"
+#include "paddock/render/draw_list.h"
 
 #include <algorithm>
 #include <bit>
@@ -163,7 +163,7 @@ View View::from_within(const glm::mat4& to_world) const {
   return view;
 }
 
-Stage::Stage(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> paint) {
+DrawList::DrawList(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> paint) {
   const std::optional<Repaint> repaint = paint ? std::optional(repaint_of(pack, scene, *paint)) : std::nullopt;
   const Posture still(scene);
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_GROUPS); ++i) {
@@ -183,7 +183,7 @@ Stage::Stage(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> 
       vertex.color = packed(repaint->applied_to(std::bit_cast<Rgba>(vertex.color)));
     for (std::uint32_t frame = 0; !is_missing && pdk_frame_image(scene, batch.material, frame) != PDK_NONE; ++frame)
       add_texture(pack, pdk_frame_image(scene, batch.material, frame), repaint);
-    dress(batch, still.material(batch.material), batch.style);
+    apply_material(batch, still.material(batch.material), batch.style);
     if (pdk_mesh_deforms(scene, pdk_node_at(scene, group.node)->mesh)) {
       batch.primitive = group.primitive;
       batch.corners = corners_of(scene, i);
@@ -192,7 +192,7 @@ Stage::Stage(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> 
   }
 }
 
-Stage::Stage(const pdk_scene* scene) {
+DrawList::DrawList(const pdk_scene* scene) {
   std::vector<raster::Vertex> vertices;
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_TRIANGLES); ++i) {
     const pdk_triangle& triangle = *pdk_triangle_at(scene, i);
@@ -205,9 +205,9 @@ Stage::Stage(const pdk_scene* scene) {
   add({std::move(vertices), {.double_sided = true}});
 }
 
-Stage::Stage(std::vector<raster::Vertex> triangles) { add({std::move(triangles)}); }
+DrawList::DrawList(std::vector<raster::Vertex> triangles) { add({std::move(triangles)}); }
 
-void Stage::add_texture(const pdk::Pack& pack, std::uint32_t image, const std::optional<Repaint>& repaint) {
+void DrawList::add_texture(const pdk::Pack& pack, std::uint32_t image, const std::optional<Repaint>& repaint) {
   if (textures_.contains(image)) return;
   const pdk::Buffer buffer = image_or_white(pack, image);
   std::vector<Rgba> texels = texels_of(*buffer);
@@ -216,7 +216,7 @@ void Stage::add_texture(const pdk::Pack& pack, std::uint32_t image, const std::o
                         buffer->width, buffer->height);
 }
 
-void Stage::dress(const Batch& batch, const pdk_material_state& state, raster::Style& style) const {
+void DrawList::apply_material(const Batch& batch, const pdk_material_state& state, raster::Style& style) const {
   const auto texture = textures_.find(state.image);
   style.texture = texture == textures_.end() ? nullptr : &texture->second;
   const float sine = std::sin(state.uv_rotation), cosine = std::cos(state.uv_rotation);
@@ -227,7 +227,7 @@ void Stage::dress(const Batch& batch, const pdk_material_state& state, raster::S
   style.tint = color_of(displayed(state.color));
 }
 
-void Stage::add(Batch batch) {
+void DrawList::add(Batch batch) {
   for (const raster::Vertex& vertex : batch.vertices) {
     batch.bounds.add(vertex.position);
     bounds_.add(batch.to_world * vec4(vertex.position, 1));
@@ -235,10 +235,10 @@ void Stage::add(Batch batch) {
   batches_.push_back(std::move(batch));
 }
 
-raster::Piece Stage::piece_of(const Batch& batch, const View& view, Deformed& deformed) const {
+raster::Piece DrawList::piece_of(const Batch& batch, const View& view, Deformed& deformed) const {
   raster::Piece piece{batch.vertices, batch.style, batch.to_world};
   if (view.posture && batch.node != PDK_NONE) {
-    dress(batch, view.posture->material(batch.material), piece.style);
+    apply_material(batch, view.posture->material(batch.material), piece.style);
     piece.to_world = batch.corners.empty() ? view.posture->matrix(batch.node) : glm::mat4(1);
   }
   if (view.posture && !batch.corners.empty()) {
@@ -250,13 +250,13 @@ raster::Piece Stage::piece_of(const Batch& batch, const View& view, Deformed& de
     }
     piece.triangles = vertices;
   }
-  piece.style.haze = view.haze;
+  piece.style.fog = view.fog;
   const raster::Color tint = (batch.node < view.tints.size() ? view.tints[batch.node] : ~0U) & 0xFFFFFF;
   piece.style.tint = color_of(channels_in(piece.style.tint) * channels_in(tint | raster::Color{view.opacity} << 24));
   return piece;
 }
 
-std::vector<raster::Piece> Stage::pieces(const View& view, bool blended, Deformed& deformed) const {
+std::vector<raster::Piece> DrawList::pieces(const View& view, bool blended, Deformed& deformed) const {
   // Opaque batches go from near to far, so that hidden pixels are not textured. Blended ones go the other way.
   std::vector<std::pair<float, const Batch*>> seen;
   for (const Batch& batch : batches_) {
@@ -280,13 +280,13 @@ std::vector<raster::Piece> Stage::pieces(const View& view, bool blended, Deforme
   return result;
 }
 
-void Stage::draw(raster::Painter& painter, const View& view, bool blended) const {
+void DrawList::draw(raster::Painter& painter, const View& view, bool blended) const {
   Deformed deformed;
   for (const raster::Piece& piece : pieces(view, blended, deformed))
     painter.draw(piece.triangles, view.to_clip * piece.to_world, piece.style, view.depth_scale);
 }
 
-void Stage::draw_edges(raster::Painter& painter, const View& view, raster::Color color) const {
+void DrawList::draw_edges(raster::Painter& painter, const View& view, raster::Color color) const {
   Deformed deformed;
   for (const bool blended : {false, true}) {
     for (const raster::Piece& piece : pieces(view, blended, deformed)) {
@@ -298,7 +298,7 @@ void Stage::draw_edges(raster::Painter& painter, const View& view, raster::Color
   }
 }
 
-void Stage::draw_still(raster::Painter& painter, const View& view) const {
+void DrawList::draw_still(raster::Painter& painter, const View& view) const {
   Deformed deformed;
   for (const bool blended : {false, true}) painter.draw_all(pieces(view, blended, deformed), view.to_clip);
 }

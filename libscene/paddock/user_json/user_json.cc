@@ -1,4 +1,4 @@
-#include "paddock/typed/typed_json.h"
+#include "paddock/user_json/user_json.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include "paddock/base/error.h"
 #include "paddock/base/text.h"
 
-namespace paddock::typed {
+namespace paddock::user_json {
 namespace {
 
 /// Drops each comma that only a closing bracket follows, keeping lines and columns where they are.
@@ -128,4 +128,4 @@ Value Value::part(const Json& json, std::string_view name) const {
   return {json, file_, fmt::format("{}{}{}", place_, place_.empty() ? "" : ", ", name)};
 }
 
-}  // namespace paddock::typed
+}  // namespace paddock::user_json

@@ -5,7 +5,7 @@ import { shared } from "./paint";
 import { isOn, type View } from "./view";
 
 /** Draws a model with its sky and its overlays, and finds the face under a pixel. */
-export class Stage {
+export class World {
   private readonly world = new Object3D();
   private readonly overlays: Object3D;
   private readonly chosen = plainMesh([new Vector3(), new Vector3(), new Vector3()], "#ffffff", 0.6);

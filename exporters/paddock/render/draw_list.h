@@ -24,7 +24,7 @@ struct View {
   glm::mat4 to_clip{1};
   vec3 eye{0};
   float depth_scale = 1;
-  const raster::Haze* haze = nullptr;
+  const raster::Fog* fog = nullptr;
   std::uint8_t opacity = 255;
   const Posture* posture = nullptr;      ///< Null for the still.
   std::span<const raster::Color> tints;  ///< For each node, or empty.
@@ -34,16 +34,16 @@ struct View {
 };
 
 /// A packed scene's faces, each in its node's space, ready for the rasteriser. It uses only the runtime's public API.
-class Stage {
+class DrawList {
  public:
   /// What the game draws; with `paint`, a vehicle in that colour.
-  Stage(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> paint = {});
+  DrawList(const pdk::Pack& pack, const pdk_scene* scene, std::optional<Rgba> paint = {});
   /// The collision faces, in the colours of their classes.
-  explicit Stage(const pdk_scene* scene);
+  explicit DrawList(const pdk_scene* scene);
   /// Plain triangles.
-  explicit Stage(std::vector<raster::Vertex> triangles);
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
+  explicit DrawList(std::vector<raster::Vertex> triangles);
+  DrawList(const DrawList&) = delete;
+  DrawList& operator=(const DrawList&) = delete;
 
   const Bounds& bounds() const { return bounds_; }
   void draw_opaque(raster::Painter& painter, const View& view) const { draw(painter, view, false); }
@@ -73,7 +73,7 @@ class Stage {
   using Deformed = std::deque<std::vector<raster::Vertex>>;
 
   void add_texture(const pdk::Pack& pack, std::uint32_t image, const std::optional<Repaint>& repaint);
-  void dress(const Batch& batch, const pdk_material_state& state, raster::Style& style) const;
+  void apply_material(const Batch& batch, const pdk_material_state& state, raster::Style& style) const;
   raster::Piece piece_of(const Batch& batch, const View& view, Deformed& deformed) const;
   void add(Batch batch);
   std::vector<raster::Piece> pieces(const View& view, bool blended, Deformed& deformed) const;
