@@ -32,6 +32,7 @@ static ALWAYS_INLINE float part_of(pdk_f4 v, size_t axis) {
 
 static ALWAYS_INLINE beam make_beam(pdk_f4 origin, pdk_f4 direction, size_t axis) {
   beam b;
+  /* (axis + 1) % 3 and (axis + 2) % 3, from tables of two bits to an entry, since a division would show in each ray. */
   b.x = 0x09 >> 2 * axis & 3;
   b.y = 0x12 >> 2 * axis & 3;
   b.z = axis;

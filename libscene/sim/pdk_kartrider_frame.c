@@ -80,7 +80,11 @@ void pdk_kr_press(pdk_kr_kart* kart, pdk_control control, int down) {
       kart->drift_key = down != 0;
       break;
   }
-  down ? try_to_drift(kart) : let_go_of_drift(kart);
+  if (down) {
+    try_to_drift(kart);
+  } else {
+    let_go_of_drift(kart);
+  }
 }
 
 static void run_substep(const pdk_world* world, pdk_kr_kart* kart, float dt, int is_run_up) {

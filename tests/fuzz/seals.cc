@@ -38,7 +38,11 @@ void chain(std::span<std::uint32_t> words, std::uint32_t key, Way way) {
 }
 
 void snow(Part part, const rho5::Snow::Key& key, Way way) {
-  way == Way::seal ? rho5::Snow(key).encrypt(part) : rho5::Snow(key).decrypt(part);
+  if (way == Way::seal) {
+    rho5::Snow(key).encrypt(part);
+  } else {
+    rho5::Snow(key).decrypt(part);
+  }
 }
 
 /// Directories are the only blocks that the archive's reader parses, so every such block is taken for one.
@@ -63,7 +67,11 @@ Bytes convert_rho(Bytes bytes, Way way) {
     (*given)[kChecksumWord] = adler0(raw_bytes(*given).subspan(4));
   }
   Header made = *given;
-  is_chained ? chain(made, key, way) : rho::apply_pad({reinterpret_cast<std::uint8_t*>(made.data()), sizeof made}, key);
+  if (is_chained) {
+    chain(made, key, way);
+  } else {
+    rho::apply_pad({reinterpret_cast<std::uint8_t*>(made.data()), sizeof made}, key);
+  }
   put(bytes, kHeaderOffset, made);
 
   const Header& header = way == Way::seal ? *given : made;

@@ -55,7 +55,11 @@ void add_fence(Primitive& whole, const Road& road, std::size_t first, std::size_
   const auto foot = [=](const Station& s) { return s.at(side, beyond) - kUp * 0.3F; };
   const auto top = [=](const Station& s) { return s.at(side, beyond) + kUp * 2.2F; };
   // Either way round, the front faces the road.
-  side > 0 ? add_strip(whole, road, first, last, 5, top, foot) : add_strip(whole, road, first, last, 5, foot, top);
+  if (side > 0) {
+    add_strip(whole, road, first, last, 5, top, foot);
+  } else {
+    add_strip(whole, road, first, last, 5, foot, top);
+  }
 }
 
 void add_roads(Model& model, const Circuit& circuit) {

@@ -26,7 +26,11 @@ class FallScreen {
                                                           : is_over()   ? "Paddock: score"
                                                                         : "Paddock: fall")) {
       if (input->was_pressed(play::Button::view)) view_.next_camera();
-      is_watching_ ? watch(*input) : aim(*input);
+      if (is_watching_) {
+        watch(*input);
+      } else {
+        aim(*input);
+      }
       display_.write({24, display_.size().y - 24}, 13,
                      "Arrows: choose    Enter: go on    V: view    F11: full screen    F12: screenshot    Esc: quit");
       window_.end_frame(painting(input->seconds));

@@ -47,8 +47,11 @@ struct Physics::World {
     dBodyID body = bodies.emplace_back(dBodyCreate(world));
     const dvec3 size = part.size;
     dMass mass;
-    part.is_ball ? dMassSetSphereTotal(&mass, part.mass, size.x / 2)
-                 : dMassSetBoxTotal(&mass, part.mass, size.x, size.y, size.z);
+    if (part.is_ball) {
+      dMassSetSphereTotal(&mass, part.mass, size.x / 2);
+    } else {
+      dMassSetBoxTotal(&mass, part.mass, size.x, size.y, size.z);
+    }
     dBodySetMass(body, &mass);
     const auto& [p, q] = part.start;
     dBodySetPosition(body, p.x, p.y, p.z);

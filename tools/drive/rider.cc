@@ -27,7 +27,11 @@ void Rider::draw(raster::Painter& painter, View view, float steering, const Goin
   posture.play(reverse_, going.seconds, going.reversing);
   posture.place();
   view.posture = &posture;
-  blended ? draw_list_.draw_blended(painter, view) : draw_list_.draw_opaque(painter, view);
+  if (blended) {
+    draw_list_.draw_blended(painter, view);
+  } else {
+    draw_list_.draw_opaque(painter, view);
+  }
 }
 
 }  // namespace paddock::drive

@@ -114,7 +114,11 @@ void VehicleModel::draw(raster::Painter& painter, View view, const Presentation&
                         bool blended) const {
   const auto draw_piece = [&](const Piece& piece, const glm::mat4& placement) {
     const View within = view.from_within(placement * piece.placement);
-    blended ? piece.draw_list->draw_blended(painter, within) : piece.draw_list->draw_opaque(painter, within);
+    if (blended) {
+      piece.draw_list->draw_blended(painter, within);
+    } else {
+      piece.draw_list->draw_opaque(painter, within);
+    }
   };
   for (const Piece& part : parts_) draw_piece(part, glm::mat4(1));
   for (std::size_t i = 0; i < shown.wheels.size() && tyre_.draw_list; ++i) {

@@ -129,7 +129,11 @@ const raster::Canvas& Display::finish(const Paint& paint_world) {
     paint_on_all_cores(world_, paint_world);
   }
   paint_on_all_cores(frame_, [&](raster::Painter& painter) {
-    is_stretched ? painter.stretch(world_) : paint_world(painter);
+    if (is_stretched) {
+      painter.stretch(world_);
+    } else {
+      paint_world(painter);
+    }
     painter.clear_depths();
     paint_overlay(painter);
   });

@@ -28,8 +28,18 @@ class CourseWriter {
 
   void write() {
     const std::vector<const FaceGroup*> faces = faces_of_gates(classified_);
-    for (Index i = 0; i < course_.sections.size(); ++i) is_editable() ? add_editable_gate(i, faces[i]) : add_gate(i);
-    is_editable() ? add_editable_route() : add_route();
+    for (Index i = 0; i < course_.sections.size(); ++i) {
+      if (is_editable()) {
+        add_editable_gate(i, faces[i]);
+      } else {
+        add_gate(i);
+      }
+    }
+    if (is_editable()) {
+      add_editable_route();
+    } else {
+      add_route();
+    }
     for (std::size_t i = 0; i < course_.grid.size(); ++i) {
       gltf_.add_node(fmt::format("grid {}", i), gltf_.group("course"),
                      {{"role", "marker"}, {"marker", "grid"}, {"slot", i}},

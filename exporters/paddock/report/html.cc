@@ -48,8 +48,13 @@ mustache::data data_of(const Json& json) {
   if (json.is_null() || (json.is_string() && json.get_ref<const std::string&>().empty())) return {false};
   if (json.is_primitive()) return {json.is_string() ? printable(json.get<std::string>()) : json.dump()};
   mustache::data data(json.is_array() ? mustache::data::type::list : mustache::data::type::object);
-  for (const auto& [key, value] : json.items())
-    json.is_array() ? data.push_back(data_of(value)) : data.set(key, data_of(value));
+  for (const auto& [key, value] : json.items()) {
+    if (json.is_array()) {
+      data.push_back(data_of(value));
+    } else {
+      data.set(key, data_of(value));
+    }
+  }
   return data;
 }
 

@@ -87,7 +87,11 @@ Bytes write_dds(Pixels pixels, const DdsPixelFormat& format, std::uint32_t level
   out.zeros(16);
   for (std::uint32_t level = 0; level < levels; ++level) {
     if (level > 0) pixels = resized(pixels, std::max(pixels.width / 2, 1U), std::max(pixels.height / 2, 1U));
-    blocks != 0 ? write_dds_blocks(out, pixels, blocks | fit) : write_dds_texels(out, pixels, format);
+    if (blocks != 0) {
+      write_dds_blocks(out, pixels, blocks | fit);
+    } else {
+      write_dds_texels(out, pixels, format);
+    }
   }
   return out.take();
 }

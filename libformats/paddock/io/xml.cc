@@ -70,7 +70,11 @@ std::string unescaped_codes(std::string_view text) {
     unsigned code = 0;
     const bool is_escape = text.size() >= kEscapeBytes && text.starts_with("_x") && text[6] == '_' &&
                            std::from_chars(&text[2], &text[6], code, 16).ptr == &text[6];
-    is_escape ? append_utf8(result, code) : result.push_back(text[0]);
+    if (is_escape) {
+      append_utf8(result, code);
+    } else {
+      result.push_back(text[0]);
+    }
     text.remove_prefix(is_escape ? kEscapeBytes : 1);
   }
   return result;

@@ -1,12 +1,18 @@
+// The autopilot has three parts. A racing line says where to go and how fast. keys_for() follows that line by pure
+// pursuit, in one of a few styles. And several times a second each likely style is tried on a copy of the vehicle, so
+// that no model of the handling is needed: the style that gains the most metres for the least harm is kept.
 #include "paddock/driving/autopilot.h"
 
 #include <algorithm>
 
+#include "paddock/driving/autopilot_settings.h"
+
 namespace paddock::drive {
 namespace {
 
-constexpr std::array<float, 7> kPaces{1.15F, 1, 0.87F, 0.74F, 0.6F, 0.45F, 0.3F};
-constexpr int kKeysEveryMs = 20, kStyleEveryMs = 200, kTrialMs = 2200;
+constexpr SteeringSettings kSteering;
+constexpr TrialSettings kTrial;
+constexpr RecoverySettings kRecovery;
 
 int frames_in(int ms, int frame_ms) { return std::max(1, (ms + frame_ms / 2) / frame_ms); }
 
@@ -15,25 +21,31 @@ Keys keys_for(const Status& status, const Abilities& can, PlaceOnLine place, con
   const RacingLine::Point& point = place.line->points[place.point];
   const vec3 position = status.pose.position;
   const float speed = glm::length(level(status.velocity));
-  const float reach = 3 * can.metre + style.foresight * speed;
+  const float reach = kSteering.least_reach * can.metre + style.foresight * speed;
   vec3 way = level(place.line->at(point.distance + reach, place.point) - position);
   way += glm::cross(kUp, way) * (style.offset * can.metre / reach);
 
-  const bool rolls = speed > 0.1F * can.top_speed && status.speed() > 0;
+  // The arc through the aim has the curvature 2 sin(error) / reach.
+  const bool rolls = speed > kSteering.rolling_speed * can.top_speed && status.speed() > 0;
   const vec3 course = rolls ? status.velocity : status.pose.forward;
   const float error = angle_between(course, way);
-  const float turn = 2 * std::max(speed, 0.2F * can.top_speed) * std::sin(std::clamp(error, -1.5F, 1.5F)) / reach;
-  const float slide = std::clamp(turn * speed * can.slide / point.grip, -0.65F, 0.65F);
-  const float wanted_rate = turn + (can.slide > 0 ? 5 * (slide - angle_between(course, status.pose.forward)) : 0);
-  const float excess = status.yaw_rate - wanted_rate;
+  const float turn = 2 * std::max(speed, kSteering.least_turning_speed * can.top_speed) *
+                     std::sin(std::clamp(error, -kSteering.largest_error, kSteering.largest_error)) / reach;
+  const float slide =
+      std::clamp(turn * speed * can.slide / point.grip, -kSteering.largest_slide, kSteering.largest_slide);
+  const float slide_error = slide - angle_between(course, status.pose.forward);
+  const float wanted_rate = turn + (can.slide > 0 ? kSteering.slide_gain * slide_error : 0);
+  const float excess_rate = status.yaw_rate - wanted_rate;
 
-  const float wanted = point.needs_speed ? 2 * can.top_speed
-                                         : std::min(point.speed * kPaces.at(style.pace),
-                                                    can.top_speed * std::max(0.15F, 2 - 2.2F * std::abs(error)));
-  const bool throttles = speed < wanted || !rolls;
-  return bit_of(Key::throttle, throttles) | bit_of(Key::brake, !throttles && speed > 1.04F * wanted) |
-         bit_of(Key::left, excess < -0.03F) | bit_of(Key::right, excess > 0.03F) |
-         bit_of(Key::item, style.boosts && throttles && (status.is_boosting || (held & bit_of(Key::item)) == 0));
+  const float safe_share = std::max(kSteering.crawling_speed, 2 - kSteering.slowing_per_radian * std::abs(error));
+  const float wanted_speed =
+      point.needs_speed ? 2 * can.top_speed : std::min(point.speed * kPaces.at(style.pace), can.top_speed * safe_share);
+  const bool throttles = speed < wanted_speed || !rolls;
+  const bool brakes = !throttles && speed > kSteering.braking_margin * wanted_speed;
+  // The key must come up before it can fire another booster.
+  const bool boosts = style.boosts && throttles && (status.is_boosting || (held & bit_of(Key::item)) == 0);
+  return bit_of(Key::throttle, throttles) | bit_of(Key::brake, brakes) | bit_of(Key::item, boosts) |
+         bit_of(Key::left, excess_rate < -kSteering.dead_band) | bit_of(Key::right, excess_rate > kSteering.dead_band);
 }
 
 struct Outcome {
@@ -48,7 +60,8 @@ Outcome try_style(const Racer& racer, const Abilities& can, PlaceOnLine place, c
   const Status& status = vehicle->status();
   const RacingLine& line = *place.line;
   const float start = line.points[place.point].distance;
-  const int frames = frames_in(kKeysEveryMs, racer.frame_ms()), turns = kTrialMs / (frames * racer.frame_ms()) + 1;
+  const int frames = frames_in(kSteering.every_ms, racer.frame_ms());
+  const int turns = kTrial.length_ms / (frames * racer.frame_ms()) + 1;
   Keys held = racer.keys();
   float harm = 0, gained = 0, crowding = 0;
   for (int turn = 0; turn < turns; ++turn) {
@@ -58,27 +71,31 @@ Outcome try_style(const Racer& racer, const Abilities& can, PlaceOnLine place, c
     for (int frame = 0; frame < frames; ++frame) {
       vehicle->step(racer.frame_ms());
       events |= status.events;
-      if (status.crash > 0) harm += 0.3F + 1.5F * status.crash / can.metre;
+      if (status.crash > 0) harm += kTrial.touch_harm + kTrial.harm_per_crash_speed * status.crash / can.metre;
     }
     place.point = line.nearest(status.pose.position, place.point);
     const RacingLine::Point& point = line.points[place.point];
-    const float left = static_cast<float>(turns - turn) / static_cast<float>(turns);
+    const float share_left = static_cast<float>(turns - turn) / static_cast<float>(turns);
     gained = (point.distance - start) / can.metre;
     const bool has_fallen =
-        status.ground_class != PDK_NONE && status.pose.position.y < point.position.y - 4 * can.metre;
+        status.ground_class != PDK_NONE && status.pose.position.y < point.position.y - kTrial.fall_depth * can.metre;
     if ((events & PDK_RESPAWNED) != 0 || has_fallen || !line.agrees_with(place.point, status.race.gate))
-      return {gained - harm - 500 - 500 * left, false};
-    if (!status.has_control || (events & PDK_WARPED) != 0) return {gained - harm + 200 * left, harm == 0};
+      return {.score = gained - harm - kTrial.ruin_harm - kTrial.ruin_harm * share_left, .is_unharmed = false};
+    if (!status.has_control || (events & PDK_WARPED) != 0)
+      return {.score = gained - harm + kTrial.arrival_reward * share_left, .is_unharmed = harm == 0};
     const float astray = glm::length(level(point.position - status.pose.position)) / can.metre;
-    harm += 0.1F * std::max(astray - 3.5F, 0.0F);
-    // For a short while, a rival is taken to go straight on.
+    harm += kTrial.harm_per_metre_astray * std::max(astray - kTrial.free_distance, 0.0F);
+
     const float seconds = static_cast<float>((turn + 1) * frames * racer.frame_ms()) / 1000;
-    for (const Status* rival : seconds < 0.8F ? rivals : rivals.first(0)) {
+    if (seconds >= kTrial.rival_horizon) continue;
+    for (const Status* rival : rivals) {
       const vec3 gap = rival->pose.position + rival->velocity * seconds - status.pose.position;
-      if (glm::length(gap) < 2.5F * can.half_size.y && glm::dot(gap, status.velocity) > 0) crowding += 0.4F;
+      if (glm::length(gap) < kTrial.rival_distance * can.half_size.y && glm::dot(gap, status.velocity) > 0)
+        crowding += kTrial.rival_harm;
     }
   }
-  return {gained - harm - crowding, harm<2, crowding> 0};
+  return {
+      .score = gained - harm - crowding, .is_unharmed = harm < kTrial.bearable_harm, .meets_a_rival = crowding != 0};
 }
 
 }  // namespace
@@ -86,16 +103,16 @@ Outcome try_style(const Racer& racer, const Abilities& can, PlaceOnLine place, c
 bool Autopilot::has_lost_the_line(const Racer& racer) const {
   const Status& status = racer.status();
   if (!place_.line || must_plan_ || status.respawns != respawns_) return true;
-  if (status.ground_class == PDK_NONE || racer.seconds() < found_at_ + 1) return false;
+  if (status.ground_class == PDK_NONE || racer.seconds() < found_at_ + kRecovery.least_seconds_on_a_line) return false;
   const vec3 gap = place_.line->points[place_.point].position - status.pose.position;
   return !place_.line->agrees_with(place_.point, status.race.gate) ||
-         glm::length(gap * vec3(1, 3, 1)) > 14 * can_.metre ||
+         glm::length(gap * vec3(1, kRecovery.weight_of_height, 1)) > kRecovery.lost_distance * can_.metre ||
          (place_.line->end != Plan::End::no_way_on && place_.point + 1 == place_.line->points.size());
 }
 
 void Autopilot::find_line(const Racer& racer) {
-  const std::optional<PlaceOnLine> known =
-      lines_->find(racer.track(), racer.vehicle(), (must_plan_ ? 2 : 12) * can_.metre);
+  const float reach = must_plan_ ? kRecovery.line_reach_when_stuck : kRecovery.line_reach;
+  const std::optional<PlaceOnLine> known = lines_->find(racer.track(), racer.vehicle(), reach * can_.metre);
   place_ = known ? *known : lines_->plan(racer.track(), racer.vehicle());
   lines_tried_ = racer.seconds_without_progress() < racer.seconds() - found_at_ ? 0 : lines_tried_ + 1;
   respawns_ = racer.status().respawns;
@@ -107,7 +124,7 @@ void Autopilot::choose_style(const Racer& racer, std::span<const Status* const> 
   std::optional<Outcome> best;
   const auto consider = [&](Style style) {
     Outcome outcome = try_style(racer, can_, place_, style, rivals);
-    outcome.score -= std::abs(style.offset) / 2;
+    outcome.score -= kTrial.harm_per_metre_of_offset * std::abs(style.offset);
     if (best && outcome.score <= best->score) return;
     best = outcome;
     style_ = style;
@@ -117,45 +134,50 @@ void Autopilot::choose_style(const Racer& racer, std::span<const Status* const> 
   const std::span ahead = std::span(place_.line->points).subspan(place_.point);
   // A leap may need them all.
   const bool may_boost = racer.status().boosters > 0 && (leaps(ahead.front()) || std::ranges::none_of(ahead, leaps));
+  const bool is_on_a_straight = ahead.front().speed > kTrial.boosting_speed * can_.top_speed;
+
+  // Going on as before, and one pace faster, are always tried. The others are tried only where those fall short.
   consider({before.pace, before.foresight, before.offset, before.boosts && racer.status().is_boosting});
   consider({std::max(before.pace - 1, fastest_pace_)});
-  if (may_boost && (leaps(ahead.front()) || (fastest_pace_ == 0 && ahead.front().speed > 1.3F * can_.top_speed)))
+  if (may_boost && (leaps(ahead.front()) || (fastest_pace_ == 0 && is_on_a_straight)))
     consider({.pace = style_.pace, .boosts = true});
-  for (const float offset : {-2.5F, 2.5F}) {
+  for (const float offset : {-kTrial.passing_offset, kTrial.passing_offset}) {
     if (best->meets_a_rival) consider({style_.pace, style_.foresight, offset});
   }
   for (int pace = fastest_pace_; pace < std::ssize(kPaces) && !best->is_unharmed; ++pace) {
-    for (const float foresight : {0.25F, 0.4F, 0.6F}) consider({pace, foresight});
-    for (const float offset : {-2.0F, 2.0F}) consider({pace, 0.35F, offset});
+    for (const float foresight : kTrial.foresights) consider({pace, foresight});
+    for (const float offset : {-kTrial.dodging_offset, kTrial.dodging_offset})
+      consider({pace, kTrial.dodging_foresight, offset});
   }
 }
 
 std::optional<Keys> Autopilot::get_unstuck(const Racer& racer) {
-  constexpr double kPatience = 25;
   const Status& status = racer.status();
-  const double now = racer.seconds();
+  const double now = racer.seconds(), stalled = racer.seconds_without_progress();
   // One that has missed a gate may be unable to make the turn that leads back through it.
-  const bool goes_in_circles = lines_tried_ > 3 && racer.seconds_without_progress() > 8;
-  if (goes_in_circles ||
-      (racer.seconds_without_progress() > kPatience && now > respawned_at_ + kPatience && now < reverse_until_)) {
+  const bool goes_in_circles = lines_tried_ > kRecovery.most_lines && stalled > kRecovery.circling_seconds;
+  const bool backs_out_in_vain =
+      stalled > kRecovery.patience && now > respawned_at_ + kRecovery.patience && now < reverse_until_;
+  if (goes_in_circles || backs_out_in_vain) {
     lines_tried_ = 0;
     respawned_at_ = now;
     reverse_until_ = now;
     return bit_of(Key::respawn);
   }
   // Against a wall, a vehicle's own speed may be high while it goes nowhere.
-  if (glm::distance(status.pose.position, moved_to_) > 1.5F * can_.metre || now < reverse_until_) {
+  if (glm::distance(status.pose.position, moved_to_) > kRecovery.least_move * can_.metre || now < reverse_until_) {
     moved_at_ = now;
     moved_to_ = status.pose.position;
   }
-  if (now > moved_at_ + 1.2) reverse_until_ = now + 4;
+  if (now > moved_at_ + kRecovery.stuck_seconds) reverse_until_ = now + kRecovery.longest_reverse;
   if (now >= reverse_until_) return std::nullopt;
-  if (status.speed() < -0.15F * can_.top_speed) reverse_until_ = std::min(reverse_until_, now + 0.3);
+  if (status.speed() < -kRecovery.free_speed * can_.top_speed)
+    reverse_until_ = std::min(reverse_until_, now + kRecovery.reverse_once_free);
   must_plan_ = true;
+  // In reverse, steering away from the line turns the nose towards it.
   const RacingLine& line = *place_.line;
-  const float error =
-      angle_between(status.pose.forward,
-                    line.at(line.points[place_.point].distance + 4 * can_.metre, place_.point) - status.pose.position);
+  const vec3 aim = line.at(line.points[place_.point].distance + kRecovery.reverse_aim * can_.metre, place_.point);
+  const float error = angle_between(status.pose.forward, aim - status.pose.position);
   return bit_of(Key::brake) | bit_of(error < 0 ? Key::left : Key::right);
 }
 
@@ -172,7 +194,7 @@ Keys Autopilot::choose(const Racer& racer, std::span<const Status* const> rivals
     frames_ = 0;
     return 0;
   }
-  const int frames_to_a_turn = frames_in(kKeysEveryMs, racer.frame_ms());
+  const int frames_to_a_turn = frames_in(kSteering.every_ms, racer.frame_ms());
   const int frame = frames_++;
   if (frame % frames_to_a_turn != 0) return racer.keys();
   if (place_.line) {
@@ -183,13 +205,16 @@ Keys Autopilot::choose(const Racer& racer, std::span<const Status* const> rivals
   const bool is_lost = has_lost_the_line(racer);
   if (is_lost) find_line(racer);
   // Racers take turns to think, so that no one frame is long.
-  if (is_lost || (frame / frames_to_a_turn + racer.setup().slot) % (kStyleEveryMs / kKeysEveryMs) == 0) {
-    if (place_.line->end == Plan::End::next_lap && place_.line->distance_left(place_.point) < 200 * can_.metre)
-      place_ = lines_->find(racer.track(), racer.vehicle(), 3 * can_.metre).value_or(place_);
+  if (is_lost || (frame / frames_to_a_turn + racer.setup().slot) % (kTrial.every_ms / kSteering.every_ms) == 0) {
+    if (place_.line->end == Plan::End::next_lap &&
+        place_.line->distance_left(place_.point) < kRecovery.next_lap_distance * can_.metre)
+      place_ =
+          lines_->find(racer.track(), racer.vehicle(), kRecovery.line_reach_for_next_lap * can_.metre).value_or(place_);
     choose_style(racer, rivals);
   }
   // There is no way to another gate.
-  if (place_.line->end == Plan::End::no_way_on && place_.line->distance_left(place_.point) < 2 * can_.metre) {
+  if (place_.line->end == Plan::End::no_way_on &&
+      place_.line->distance_left(place_.point) < kRecovery.stopping_distance * can_.metre) {
     moved_at_ = racer.seconds();
     return bit_of(Key::brake, status.speed() > can_.metre);
   }

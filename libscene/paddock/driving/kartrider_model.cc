@@ -177,7 +177,11 @@ const Model kKartRiderModel{
     .setup =
         [](const Track& track, const pdk_scene* vehicle) {
           pdk_kr_parameters parameters;
-          vehicle ? pdk_kr_read_parameters(vehicle, &parameters) : pdk_kr_standard_parameters(&parameters);
+          if (vehicle) {
+            pdk_kr_read_parameters(vehicle, &parameters);
+          } else {
+            pdk_kr_standard_parameters(&parameters);
+          }
           return VehicleSetup{Handling::kartrider, vec2(parameters.half_width, parameters.half_length) * track.metre(),
                               kKartTable.list(parameters)};
         },

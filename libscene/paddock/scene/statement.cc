@@ -50,7 +50,13 @@ Attributes tags_of(const Statement& statement) {
   if (is_solid && statement.tag != Tag::none) add(name_of(statement.tag));
   if (statement.role != Role::none) add(name_of(statement.role), statement.marker_kind);
   if (statement.drawn && *statement.drawn != (statement.role == Role::none)) add(*statement.drawn ? "drawn" : "hidden");
-  if (states_class) is_built_in_class(kind) ? add(kind) : add("class", kind);
+  if (states_class) {
+    if (is_built_in_class(kind)) {
+      add(kind);
+    } else {
+      add("class", kind);
+    }
+  }
   return tags;
 }
 

@@ -122,7 +122,11 @@ StoredMaterial read_material(ByteView bytes, std::string_view label) {
   StoredMaterial material{in.u16("version")};
   if (material.version > 3)
     throw FormatError(label, 0, fmt::format("material version {} is not supported; 0 to 3 are", material.version));
-  material.version < 2 ? read_old_material(in, material) : read_new_material(in, material);
+  if (material.version < 2) {
+    read_old_material(in, material);
+  } else {
+    read_new_material(in, material);
+  }
   return material;
 }
 

@@ -14,7 +14,13 @@ class Writer {
     out.u16(is_new ? kNewObject : kKnownObject);
     if (is_new) out.u32(stored ? stored->stamp : stamp_of(item.type));
     number(known->second, "objects");
-    if (is_new) stored ? repeat(*stored, stored->begin) : body(item);
+    if (is_new) {
+      if (stored) {
+        repeat(*stored, stored->begin);
+      } else {
+        body(item);
+      }
+    }
   }
 
   ByteWriter out;
@@ -30,7 +36,11 @@ class Writer {
     for (const Stored::Use& use : stored.uses) {
       if (use.begin < from) continue;
       out.bytes(source_bytes_.subspan(from, use.begin - from));
-      use.is_object ? object(*static_cast<const Object*>(use.target)) : void(field(use.target));
+      if (use.is_object) {
+        object(*static_cast<const Object*>(use.target));
+      } else {
+        field(use.target);
+      }
       from = use.end;
     }
     out.bytes(source_bytes_.subspan(from, stored.end - from));
@@ -142,8 +152,13 @@ class Writer {
       out.zeros(item.type == Class::ReKart ? 40 : 0);
     }
     if (item.vertices && field(item.vertices)) vertex_data(*item.vertices);
-    if (item.toon_mesh && field(item.toon_mesh))
-      item.type == Class::ReToonSkinned ? skinned_mesh(*item.toon_mesh) : rigid_mesh(*item.toon_mesh);
+    if (item.toon_mesh && field(item.toon_mesh)) {
+      if (item.type == Class::ReToonSkinned) {
+        skinned_mesh(*item.toon_mesh);
+      } else {
+        rigid_mesh(*item.toon_mesh);
+      }
+    }
     if (item.type == Class::ReToonSkinned) out.u8(0);
   }
 

@@ -229,8 +229,11 @@ Bytes front_of(const Index& index, std::span<const PlannedBlock> blocks, std::ui
   if (index.minor > 0) header[kDataHashWord11] = data_hash;
   header[kChecksumWord] = adler0(raw_bytes(header).subspan(4));
   Header hidden = header;
-  index.minor == 0 ? apply_pad({reinterpret_cast<std::uint8_t*>(hidden.data()), sizeof hidden}, index.key)
-                   : chain_encrypt(hidden, index.key);
+  if (index.minor == 0) {
+    apply_pad({reinterpret_cast<std::uint8_t*>(hidden.data()), sizeof hidden}, index.key);
+  } else {
+    chain_encrypt(hidden, index.key);
+  }
   ByteWriter out;
   out.bytes(index.preamble);
   out.bytes(raw_bytes(hidden));

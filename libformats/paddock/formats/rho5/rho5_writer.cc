@@ -67,8 +67,11 @@ void write_part(const Keys& keys, const Source* source, std::vector<StoredEntry>
   std::uint32_t start = 0;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     Record& record = entries[i].record;
-    new_content[i] ? sink.write(encode(keys, entries[i], new_content[i]->read()))
-                   : source->stream(entries[i].offset, record.stored_size, sink.write);
+    if (new_content[i]) {
+      sink.write(encode(keys, entries[i], new_content[i]->read()));
+    } else {
+      source->stream(entries[i].offset, record.stored_size, sink.write);
+    }
     sink.write(Bytes(units_of(record.stored_size) * kUnit - record.stored_size));
     record.start = std::exchange(start, start + units_of(record.stored_size));
     record.checksum = record.sum();

@@ -142,7 +142,11 @@ Index OneSMeshes::material_for(const one_s::Properties& properties) {
     const File* image = importer_.find(texture_kind_, name);
     importer_.set_texture(index, image ? std::optional(Importer::image_job(*image)) : std::nullopt);
   }
-  moves ? animator_.add_material_motion(properties, index) : still_materials_.push_back(index);
+  if (moves) {
+    animator_.add_material_motion(properties, index);
+  } else {
+    still_materials_.push_back(index);
+  }
   return known->second = index;
 }
 
