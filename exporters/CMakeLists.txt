@@ -9,8 +9,8 @@ file(GLOB templates CONFIGURE_DEPENDS paddock/report/templates/*)
 embed_text(paddock_report ${templates})
 if(PADDOCK_PIPELINE)
   include(Site)
-  paddock_layer(site paddock/site USES report)
-  bundle_site(paddock_site "${CMAKE_CURRENT_SOURCE_DIR}/paddock/site")
+  paddock_layer(site paddock/report/site USES report)
+  bundle_site(paddock_site "${CMAKE_CURRENT_SOURCE_DIR}/paddock/report/site")
 endif()
 
 paddock_layer(pipeline paddock/pipeline USES gltf import pack report

@@ -17,7 +17,6 @@ paddock_layer(one_s paddock/formats/one_s USES bml)
 paddock_layer(pack_reader paddock/formats/pack USES import)
 paddock_layer(rho paddock/formats/rho USES bml)
 paddock_layer(rho5 paddock/formats/rho5 USES import)
-paddock_layer(run paddock/formats/run USES driving io PRIVATE paddock_user_json)
 
 paddock_layer(dismount paddock/games/dismount USES import)
 paddock_layer(kartrider paddock/games/kartrider USES ktrk one_s restore rho rho5)

@@ -6,7 +6,7 @@ paddock_layer(classify paddock/classify USES passes PRIVATE paddock_user_json)
 paddock_layer(compare paddock/compare USES passes)
 paddock_layer(restore paddock/restore USES classify compare)
 paddock_layer(audit paddock/audit USES passes)
-paddock_layer(driving paddock/driving USES passes sim)
+paddock_layer(driving paddock/driving USES passes sim PRIVATE paddock_user_json)
 
 file(GLOB rule_sets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/rules/*.json")
 embed_text(paddock_classify ${rule_sets})

@@ -40,6 +40,16 @@ target_link_libraries(mine PRIVATE paddock::library)
   EXPECT_THAT(read_text(dir / "build/CMakeCache.txt"), Not(HasSubstr("CLI11")));
 }
 
+TEST(Layers, TheMainProgramNeedsNoLibraryForWindowsOrSound) {
+  REQUIRE_RELEASE_BUILD();
+  const TempDir dir;
+  expect_succeeds(
+      {"cmake", "-G", "Ninja", "-S", kSourceDir, "-B", dir.path(), "-DCMAKE_DISABLE_FIND_PACKAGE_Fontconfig=ON"});
+  EXPECT_THAT(
+      run({"ninja", "-C", dir.path(), "-t", "commands", "programs"}).out,
+      ::testing::AllOf(HasSubstr("paddock_cli"), Not(::testing::ContainsRegex("imgui|openal|sndfile|fontconfig"))));
+}
+
 TEST(Layers, EachSeesOnlyTheHeadersOfWhatItUses) {
   const auto sees = [](const std::string& layer, const std::string& header) {
     const std::vector<std::string> folders = split(read_text(kBinaryDir / "tests/include-paths" / layer), ';');

@@ -11,6 +11,7 @@
 #include "fuzz/exercise.h"
 #include "fuzz/seals.h"
 #include "paddock/classify/classify.h"
+#include "paddock/driving/run_file.h"
 #include "paddock/formats/bml/bml.h"
 #include "paddock/formats/cfl/cfl.h"
 #include "paddock/formats/ktrk/ktrk.h"
@@ -19,7 +20,6 @@
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
-#include "paddock/formats/run/run_file.h"
 #include "paddock/gltf/gltf.h"
 #include "paddock/images/codecs.h"
 #include "paddock/io/byte_writer.h"
@@ -176,9 +176,9 @@ bool run_replay(ByteView bytes) {
   static const Bytes kPack = make_pack({&level(), 1}, {.collision_only = true});
   static const drive::Track kLevel(pdk::Pack::open_memory(kPack.data(), kPack.size()).scene(0));
   return Problems().attempt([&] {
-    drive::Replay replay(kLevel, drive::read_run(bytes, "run").run, nullptr);
+    drive::Replay replay(kLevel, drive::read_run(decode_text(bytes, kWesternCodePage), "run").run, nullptr);
     while (!replay.is_over() && replay.racer().elapsed_ms() < 1000) replay.step();
-    drive::read_run(text_bytes(drive::write_run(run_of(replay.racer()))), "written");
+    drive::read_run(drive::write_run(run_of(replay.racer())), "written");
   });
 }
 

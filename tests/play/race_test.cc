@@ -1,7 +1,7 @@
 #include "paddock/driving/race.h"
 
 #include "paddock/driving/ghost.h"
-#include "paddock/formats/run/run_file.h"
+#include "paddock/driving/run_file.h"
 #include "support/playground.h"
 
 namespace paddock::test {
@@ -48,7 +48,7 @@ TEST_F(Races, APlayerWhoRamsAnOpponentIsPushedBackAndThatIsReplayed) {
   const std::string text = drive::write_run(run_of(race.player()));
   EXPECT_THAT(text, ::testing::AllOf(HasSubstr(R"("push", [)"), HasSubstr(R"([0, "Rating", 300])")));
   expect_fits_schema("run", text);
-  drive::Replay replay(track, drive::read_run(text_bytes(text), "run").run, nullptr);
+  drive::Replay replay(track, drive::read_run(text, "run").run, nullptr);
   while (!replay.is_over()) replay.step();
   EXPECT_EQ(drive::trace_row(replay.racer()), drive::trace_row(race.player()));
 }

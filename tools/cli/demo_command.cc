@@ -5,7 +5,7 @@
 #include "paddock/output/output_folder.h"
 #include "paddock/pipeline/inspect.h"
 #include "paddock/pipeline/report.h"
-#include "paddock/site/site.h"
+#include "paddock/report/site/site.h"
 #include "system/process.h"
 
 namespace paddock {

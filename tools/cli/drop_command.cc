@@ -3,7 +3,7 @@
 #include "cli/summaries.h"
 #include "paddock/output/safe_names.h"
 #include "paddock/pipeline/report.h"
-#include "paddock/site/site.h"
+#include "paddock/report/site/site.h"
 #include "system/process.h"
 
 namespace paddock {

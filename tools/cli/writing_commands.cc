@@ -3,7 +3,7 @@
 #include "cli/summaries.h"
 #include "paddock/pipeline/repack.h"
 #include "paddock/pipeline/report.h"
-#include "paddock/site/site.h"
+#include "paddock/report/site/site.h"
 
 namespace paddock {
 

@@ -1,7 +1,7 @@
 #include "drive/live_race.h"
 
 #include "drive/inspector.h"
-#include "paddock/formats/run/run_file.h"
+#include "paddock/driving/run_file.h"
 
 namespace paddock::drive {
 namespace {

@@ -5,7 +5,8 @@
 #include "drive/race_screen.h"
 #include "drive/result.h"
 #include "paddock/base/error.h"
-#include "paddock/formats/run/run_file.h"
+#include "paddock/driving/run_file.h"
+#include "paddock/io/encoding.h"
 #include "play/outputs.h"
 #include "play/program.h"
 #include "system/process.h"
@@ -18,7 +19,7 @@ constexpr FileKind kTraceKind{"a trace", [](const Source& file) { return is_trac
 
 std::optional<Run> run_in(const std::string& path) {
   if (path.empty()) return std::nullopt;
-  RunFile file = read_run(read_file(to_path(path)), path);
+  RunFile file = read_run(decode_text(read_file(to_path(path)), kWesternCodePage), path);
   for (const std::string& warning : file.warnings) play::print_warning(warning);
   return std::move(file.run);
 }

@@ -3,7 +3,7 @@
 #include "paddock/base/bytes.h"
 #include "paddock/driving/run.h"
 
-/// The files of `paddock-drive --record`, `--replay` and `--trace`. docs/formats/run.md describes them.
+/// The files of `paddock-drive --record`, `--replay` and `--trace`. docs/simulation.md describes them.
 namespace paddock::drive {
 
 struct RunFile {
@@ -11,8 +11,8 @@ struct RunFile {
   std::vector<std::string> warnings;
 };
 
-/// Throws Error, naming the key at fault.
-RunFile read_run(ByteView bytes, std::string_view file);
+/// `text` is in UTF-8. Throws Error, naming the key at fault.
+RunFile read_run(std::string_view text, std::string_view file);
 std::string write_run(const Run& run);
 bool is_run(ByteView head);
 

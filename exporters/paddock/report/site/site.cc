@@ -1,4 +1,4 @@
-#include "paddock/site/site.h"
+#include "paddock/report/site/site.h"
 
 namespace paddock::report {
 

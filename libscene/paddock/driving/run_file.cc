@@ -1,4 +1,4 @@
-#include "paddock/formats/run/run_file.h"
+#include "paddock/driving/run_file.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 #include <set>
 
 #include "paddock/base/error.h"
-#include "paddock/io/encoding.h"
 #include "paddock/user_json/user_json.h"
 
 namespace paddock::drive {
@@ -125,8 +124,8 @@ std::string action_text(const Event::Action& action) {
 
 }  // namespace
 
-RunFile read_run(ByteView bytes, std::string_view file) {
-  const Json json = parse_json(decode_text(bytes, kWesternCodePage), file);
+RunFile read_run(std::string_view text, std::string_view file) {
+  const Json json = parse_json(text, file);
   const Value top(json, file);
   // A later version may have keys that this one does not know.
   for (const auto& [key, value] : top.members()) {
