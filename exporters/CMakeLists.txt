@@ -18,14 +18,14 @@ paddock_layer(pipeline paddock/pipeline USES gltf import pack report
 
 # The installed C++ API. It is shared, so that its users need none of the development packages of what it is made of.
 if(WIN32)
-  add_library(paddock_library STATIC paddock/api/api.cc)
+  add_library(paddock_library STATIC paddock/api/api.cc paddock/api/model_copy.cc)
 else()
-  add_library(paddock_library SHARED paddock/api/api.cc)
+  add_library(paddock_library SHARED paddock/api/api.cc paddock/api/model_copy.cc)
   target_link_options(paddock_library PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 endif()
 add_library(paddock::library ALIAS paddock_library)
 set_target_properties(paddock_library PROPERTIES OUTPUT_NAME paddock EXPORT_NAME library SOVERSION ${PROJECT_VERSION})
-expose_headers(library "${CMAKE_CURRENT_SOURCE_DIR}" paddock/api.h)
+expose_headers(library "${CMAKE_CURRENT_SOURCE_DIR}" paddock/api.h paddock/model.h)
 expose_headers(library "${PROJECT_SOURCE_DIR}/libscene" paddock/error.h)
 target_include_directories(paddock_library PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/layers/library>)
 target_compile_features(paddock_library PUBLIC cxx_std_20)

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "paddock/error.h"
+#include "paddock/model.h"
 
 namespace paddock::api {
 
@@ -32,7 +33,6 @@ struct Entry {
 };
 
 enum class Kind : std::uint8_t { model, track, sky, vehicle, character, ragdoll };
-enum class Collision : std::uint8_t { none, ground, wall, ceiling };
 
 /// The faces that share a material, class, collision tag, role and whether they are drawn.
 struct CensusRow {
@@ -74,11 +74,26 @@ class PADDOCK_API Scene {
   Census census() const;
   std::vector<CollisionMesh> collision() const;
 
+  // These live as long as any copy of the Scene.
+  const std::vector<Node>& nodes() const;
+  const std::vector<Mesh>& meshes() const;
+  const std::vector<Material>& materials() const;
+  /// Empty unless it has been loaded with its images.
+  const std::vector<Image>& images() const;
+  const std::vector<Animation>& animations() const;
+  const std::vector<Marker>& markers() const;
+  const std::optional<Course>& course() const;
+  const std::optional<Kart>& kart() const;
+
  private:
   friend class Input;
   struct Data;
   explicit Scene(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
   std::shared_ptr<const Data> data_;
+};
+
+struct LoadOptions {
+  bool images = false;  ///< Decodes the textures, which takes most of the time.
 };
 
 enum class CollisionForm : std::uint8_t { omi, visible, godot, none, editable };
@@ -100,9 +115,40 @@ struct PackOptions {
   bool force = false;
 };
 
+/// As the flags of `paddock repack`.
+struct RepackOptions {
+  bool allow_losses = false;
+  bool force = false;
+};
+
 struct Written {
-  std::vector<std::string> files;  ///< The pack, or each scene's glTF file.
+  std::vector<std::string> files;  ///< The pack, each scene's glTF file, or each repacked archive.
   std::vector<Error> failures;     ///< What was left out. One bad scene does not stop the others.
+  std::vector<std::string> warnings;
+  std::vector<Error> losses;  ///< Of a repack: the edits that cannot be written. Unless allowed, they are failures too.
+};
+
+enum class Change : std::uint8_t { added, removed, changed };
+
+/// One way in which a scene, a picture or an XML file differs.
+struct Difference {
+  Change change = Change::changed;
+  std::string kind;  ///< Such as "object", "material", "picture" or "gate".
+  std::string name, property;
+  std::string before, after;  ///< `before` is empty where `after` says how it differs.
+  std::string text;           ///< All of that, as `paddock diff` prints it.
+};
+
+struct DiffItem {
+  Change change = Change::changed;
+  std::string path;  ///< An entry's path, or a scene's id.
+  std::vector<Difference> differences;
+};
+
+struct Diff {
+  bool same = false;  ///< Nothing differs in meaning, and nothing has failed.
+  std::vector<DiffItem> items;
+  std::vector<Error> failures;
 };
 
 /// A game's folder, an archive, a loose file or a pack, which is only ever read. Copies share it, and any number of
@@ -119,12 +165,17 @@ class PADDOCK_API Input {
   /// Sorted, as `paddock ls --scenes` lists them.
   const std::vector<std::string>& scene_ids() const;
   /// Reads the scene with this id, and classifies it.
-  Scene load(const std::string& id) const;
+  Scene load(const std::string& id) const { return load(id, {}); }
+  Scene load(const std::string& id, const LoadOptions& options) const;
 
   /// Does what `paddock export` does, and so skips the scenes that are up to date in the folder.
   Written write_gltf(const std::string& folder, const GltfOptions& options = {}) const;
   /// Does what `paddock pack` does.
   Written write_pack(const std::string& file, const PackOptions& options = {}) const;
+  /// Does what `paddock repack` does. The options `rules`, `textures` and `scale` have no effect on it.
+  Written repack(const std::string& changes, const std::string& folder, const RepackOptions& options = {}) const;
+  /// How `other` differs from this input, as `paddock diff` says. Nor do those options have an effect here.
+  Diff diff(const std::string& other, const std::vector<std::string>& only = {}) const;
 
   /// The damage that listing and loading have met and gone on without, such as one bad archive in a folder.
   std::vector<Error> failures() const;

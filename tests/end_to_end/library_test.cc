@@ -1,11 +1,12 @@
 #include <sstream>
 
+#include "paddock/scene/measure.h"
 #include "support/support.h"
 
 namespace paddock::test {
 namespace {
 
-TEST(Library, TheInstalledExampleCountsSolidFaces) {
+TEST(Library, TheInstalledExamplesCountSolidFacesAndWriteATexturedObj) {
   REQUIRE_RELEASE_BUILD();
   const TempDir dir;
   expect_succeeds({"cmake", "--install", kBinaryDir, "--prefix", dir / "the prefix"});
@@ -16,6 +17,17 @@ TEST(Library, TheInstalledExampleCountsSolidFaces) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.out, "made-track 235\n");
   EXPECT_EQ(run({dir / "build/solid-faces", dir / "absent"}).status, 1);
+
+  const fs::path game = dir.put_demo_game();
+  const std::vector<std::string> write_obj{dir / "build/write-obj", game, "karts/comet", dir / "obj"};
+  expect_succeeds(write_obj);
+  const Scene kart = load(game, "karts/comet").scene;
+  const std::vector<std::string> lines = split(read_text(dir / "obj/scene.obj"), '\n');
+  EXPECT_EQ(std::ranges::count_if(lines, [](const std::string& line) { return line.starts_with("f "); }),
+            measure(kart).triangles);
+  EXPECT_THAT(read_text(dir / "obj/scene.mtl"), HasSubstr("map_Kd image0.tga"));
+  EXPECT_EQ(read_picture_file(dir / "obj/image0.tga"), kart.materials.at(0).image->pixels);
+  EXPECT_THAT(run(write_obj).err, HasSubstr("exists already"));
 }
 
 // Building the whole library again would take minutes, so this compiles only the project's own source.
@@ -33,7 +45,8 @@ add_executable(mine solid_faces.cc nosy.cc)
 target_link_libraries(mine PRIVATE paddock::library)
 )",
                                         kSourceDir.string()));
-  fs::copy(kSourceDir / "tools/example-library/solid_faces.cc", dir.path());
+  for (const char* name : {"solid_faces.cc", "printable.h"})
+    fs::copy(kSourceDir / "tools/example-library" / name, dir.path());
   expect_succeeds({"cmake", "-G", "Unix Makefiles", "-S", dir.path(), "-B", dir / "build"});
   expect_succeeds({"make", "-C", dir / "build", "solid_faces.o"});
   EXPECT_THAT(run({"make", "-C", dir / "build", "nosy.o"}).err, HasSubstr("paddock/io/cursor.h"));

@@ -19,10 +19,10 @@ TEST(Package, TheDebAndTheArchiveHoldProgramsThatRunElsewhereAndTheirNotices) {
   for (const fs::path& prefix : {dir / "deb/usr", dir / "tar"}) {
     EXPECT_EQ(run({prefix / "bin/paddock", "--version"}).out, "paddock " PADDOCK_VERSION "\n");
     EXPECT_THAT(read_text(prefix / "share/doc/paddock/third-party/CLI11.txt"), HasSubstr("Copyright"));
-    EXPECT_THAT(
-        files_under(prefix / "include"),
-        ElementsAre(prefix / "include/paddock/api.h", prefix / "include/paddock/error.h", prefix / "include/paddock.h",
-                    prefix / "include/paddock.hpp", prefix / "include/paddock_sim.h"));
+    EXPECT_THAT(files_under(prefix / "include"),
+                ElementsAre(prefix / "include/paddock/api.h", prefix / "include/paddock/error.h",
+                            prefix / "include/paddock/model.h", prefix / "include/paddock.h",
+                            prefix / "include/paddock.hpp", prefix / "include/paddock_sim.h"));
   }
   EXPECT_THAT(run({"env", "-C", dir.path(), dir / "tar/bin/paddock", "demo"}).out, HasSubstr("bin/paddock-drive"));
 }

@@ -1,4 +1,6 @@
 #include "paddock/api.h"
+#include "paddock/images/codecs.h"
+#include "support/odd_game.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -23,6 +25,60 @@ TEST(Api, ListsReadsLoadsAndCounts) {
   for (const api::CollisionMesh& mesh : track.collision()) triangles += mesh.triangles.size();
   EXPECT_EQ(triangles, census.collision_faces);
   EXPECT_THAT(error_of([&] { input.load("meadow_R01"); }), HasSubstr("the nearest are tracks/meadow_R01"));
+}
+
+TEST(Api, GivesTheWholeScene) {
+  const TempDir dir;
+  const api::Input input(put_odd_game(dir));
+  EXPECT_THAT(input.load("tracks/odd_R01").images(), IsEmpty());
+  const api::Scene track = input.load("tracks/odd_R01", {.images = true});
+  const auto node_called = [&](const char* name) { return *std::ranges::find(track.nodes(), name, &api::Node::name); };
+
+  const api::Node sails = node_called("sails");
+  EXPECT_EQ(track.nodes().at(sails.parent).name, "mill");
+  EXPECT_EQ(sails.translation, (api::Vec3{1, 9, -2}));
+  EXPECT_THAT(std::span(sails.world).subspan(12), ElementsAre(101, 10, -102, 1));
+  const auto turns_the_sails = [&](const api::Animation& animation) {
+    return std::ranges::any_of(animation.channels, [&](const api::Channel& channel) {
+      return channel.property == api::Property::rotation && track.nodes().at(channel.target).name == "sails" &&
+             channel.times.back() == 4;
+    });
+  };
+  EXPECT_TRUE(std::ranges::any_of(track.animations(), turns_the_sails));
+
+  const api::Node pad = node_called("pad");
+  EXPECT_EQ(pad.groups.at(0).material_class, "boost");
+  EXPECT_EQ(pad.groups[0].collision, api::Collision::ground);
+  const api::Primitive& quad = track.meshes().at(pad.mesh).primitives.at(0);
+  EXPECT_EQ(quad.faces.size(), 2U);
+  const api::Material& stripes = track.materials().at(quad.material);
+  EXPECT_THAT(stripes.attributes, ElementsAre(std::pair("surface", "BS1.5")));
+  EXPECT_EQ(track.images().at(stripes.texture.image).texels, patterned_pixels(5).texels);
+  EXPECT_EQ(std::ranges::count(track.images(), "stripes", &api::Image::name), 1);
+
+  EXPECT_EQ(std::ranges::count(track.markers(), "coin", &api::Marker::kind), 2);
+  EXPECT_EQ(track.course().value().laps, 2);
+  EXPECT_EQ(track.course()->gates.at(1).next.size(), 2U);
+  EXPECT_THAT(api::Input(dir.put_demo_game()).load("karts/comet").kart().value().parameters,
+              Contains(::testing::Key("Mass")));
+}
+
+TEST(Api, RepacksAndSaysWhatDiffers) {
+  const TempDir dir;
+  const fs::path archive = put_odd_game(dir) / "theme_odd.rho";
+  dir.put("changes/texture/brick.png", encode_png(patterned_pixels(50)));
+  dir.put("changes/texture/bricks.png", encode_png(patterned_pixels(51)));
+  const api::Input theme(archive);
+  const api::Written written = theme.repack(dir / "changes", dir / "out");
+  EXPECT_THAT(written.files, ElementsAre(dir / "out/theme_odd.rho"));
+  EXPECT_THAT(written.warnings, ElementsAre(HasSubstr("is added beside brick.png")));
+
+  EXPECT_TRUE(theme.diff(archive).same);
+  const api::Diff diff = theme.diff(dir / "out/theme_odd.rho");
+  EXPECT_FALSE(diff.same);
+  ASSERT_EQ(diff.items.size(), 2U);
+  EXPECT_EQ(diff.items[0].differences.at(0).text, "picture: texels differ: 64 of 64");
+  EXPECT_EQ(diff.items[1].change, api::Change::added);
 }
 
 TEST(Api, WritesWhatTheCommandsWrite) {

@@ -9,7 +9,7 @@ install(FILES libscene/runtime/paddock.h libscene/runtime/paddock.hpp libscene/s
 # On Windows the library is static, and of no use without the libraries that it was built with.
 if(PADDOCK_LIBRARY AND NOT WIN32)
   install(TARGETS paddock_library EXPORT paddockTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-  install(FILES exporters/paddock/api.h libscene/paddock/error.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/paddock")
+  install(FILES exporters/paddock/api.h exporters/paddock/model.h libscene/paddock/error.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/paddock")
   install(DIRECTORY tools/example-library DESTINATION "${data_dir}")
 endif()
 if(PADDOCK_PIPELINE)

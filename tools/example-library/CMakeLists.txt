@@ -6,3 +6,6 @@ find_package(paddock REQUIRED COMPONENTS library)
 
 add_executable(solid-faces solid_faces.cc)
 target_link_libraries(solid-faces PRIVATE paddock::library)
+
+add_executable(write-obj write_obj.cc)
+target_link_libraries(write-obj PRIVATE paddock::library)

@@ -1,19 +1,9 @@
 // Prints a line for each scene of a game: its id, and the number of its collision faces.
 #include <paddock/api.h>
 
-#include <algorithm>
 #include <iostream>
 
-namespace {
-
-/// Names come from the game, so they may hold characters that would command a terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return text;
-}
-
-}  // namespace
+#include "printable.h"
 
 int main(int argc, char** argv) {
   if (argc != 2) {

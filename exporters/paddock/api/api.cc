@@ -2,12 +2,15 @@
 #include <bit>
 #include <mutex>
 
+#include "model_copy.h"
 #include "paddock/api.h"
 #include "paddock/census/census_output.h"
 #include "paddock/io/code_page.h"
+#include "paddock/pipeline/diff.h"
 #include "paddock/pipeline/entries.h"
 #include "paddock/pipeline/export.h"
 #include "paddock/pipeline/pack.h"
+#include "paddock/pipeline/repack.h"
 #include "paddock/scene/runtime_types.h"
 #include "paddock/scene/world_faces.h"
 
@@ -29,6 +32,8 @@ static_assert(same(CollisionForm::omi, paddock::CollisionForm::omi) &&
               same(CollisionForm::none, paddock::CollisionForm::none) &&
               same(CollisionForm::editable, paddock::CollisionForm::editable));
 
+static_assert(same(Change::added, paddock::Change::added) && same(Change::removed, paddock::Change::removed));
+
 paddock::InputOptions pipeline_options(const std::string& path, const InputOptions& options) {
   if (!options.encoding.empty() && !is_known_encoding(options.encoding))
     throw Error("not a code page that this system knows: " + options.encoding);
@@ -40,13 +45,54 @@ paddock::InputOptions pipeline_options(const std::string& path, const InputOptio
           .scale = options.scale};
 }
 
+class WarningLog : public Observer {
+ public:
+  void on_message(MessageLevel level, std::string_view text) override {
+    const std::lock_guard lock(mutex_);
+    if (level == MessageLevel::warning) lines.emplace_back(text);
+  }
+
+  std::vector<std::string> lines;
+
+ private:
+  std::mutex mutex_;
+};
+
+Written files_written(FolderResult result, WarningLog& log) {
+  Written written{.failures = std::move(result.failures), .warnings = std::move(log.lines)};
+  for (const ManifestItem& item : result.items)
+    written.files.push_back(path_text(result.folder / to_path(item.outputs.front().path)));
+  return written;
+}
+
 }  // namespace
 
-struct Scene::Data : LoadedScene {};
+struct Scene::Data : LoadedScene {
+  explicit Data(LoadedScene loaded) : LoadedScene(std::move(loaded)) {}
+
+  /// Made when it is first asked for, as a census needs none of it.
+  const ModelCopy& model() const {
+    std::call_once(is_copied_, [this] { model_.emplace(*this); });
+    return *model_;
+  }
+
+ private:
+  mutable std::once_flag is_copied_;
+  mutable std::optional<ModelCopy> model_;
+};
 
 const std::string& Scene::id() const { return data_->scene.id; }
 Kind Scene::kind() const { return static_cast<Kind>(data_->scene.kind); }
 const std::vector<std::string>& Scene::warnings() const { return data_->warnings; }
+
+const std::vector<Node>& Scene::nodes() const { return data_->model().nodes; }
+const std::vector<Mesh>& Scene::meshes() const { return data_->model().meshes; }
+const std::vector<Material>& Scene::materials() const { return data_->model().materials; }
+const std::vector<Image>& Scene::images() const { return data_->model().images; }
+const std::vector<Animation>& Scene::animations() const { return data_->model().animations; }
+const std::vector<Marker>& Scene::markers() const { return data_->model().markers; }
+const std::optional<Course>& Scene::course() const { return data_->model().course; }
+const std::optional<Kart>& Scene::kart() const { return data_->model().kart; }
 
 Census Scene::census() const {
   const paddock::Census rows = take_census(*data_);
@@ -122,7 +168,7 @@ const std::vector<std::string>& Input::scene_ids() const {
   return ids;
 }
 
-Scene Input::load(const std::string& id) const {
+Scene Input::load(const std::string& id, const LoadOptions& options) const {
   const std::vector<std::string>& ids = scene_ids();
   const auto found = std::ranges::lower_bound(ids, id);
   if (found == ids.end() || *found != id) {
@@ -130,24 +176,48 @@ Scene Input::load(const std::string& id) const {
                 fmt::format("it has no scene \"{}\"{}{}", id, ids.empty() ? "" : "; the nearest are ",
                             join(nearest_words(id, ids, 3), ", ")));
   }
-  return Scene(std::make_shared<Scene::Data>(Scene::Data{state_->session.load(state_->scenes[found - ids.begin()])}));
+  ImageStore images(options.images ? ImageNeed::pixels : ImageNeed::none);
+  return Scene(std::make_shared<Scene::Data>(state_->session.load(state_->scenes[found - ids.begin()], images)));
 }
 
 Written Input::write_gltf(const std::string& folder, const GltfOptions& options) const {
   const ExportOptions form{.collision = static_cast<paddock::CollisionForm>(options.collision),
                            .separate_files = options.separate_files};
-  FolderResult result = export_scenes(state_->choosing(options.only), {folder, options.force}, form, state_->observer);
-  Written written{.failures = std::move(result.failures)};
-  for (const ManifestItem& item : result.items)
-    written.files.push_back(path_text(result.folder / to_path(item.outputs.front().path)));
-  return written;
+  WarningLog log;
+  return files_written(export_scenes(state_->choosing(options.only), {folder, options.force}, form, log), log);
 }
 
 Written Input::write_pack(const std::string& file, const PackOptions& options) const {
   const PackRunOptions form{.form = {options.compress, options.collision_only, options.max_texture}};
-  PackResult result =
-      paddock::write_pack(state_->choosing(options.only), {file, options.force}, form, state_->observer);
-  return {std::vector(result.bytes > 0 ? 1 : 0, file), std::move(result.failures)};
+  WarningLog log;
+  PackResult result = paddock::write_pack(state_->choosing(options.only), {file, options.force}, form, log);
+  return {std::vector(result.bytes > 0 ? 1 : 0, file), std::move(result.failures), std::move(log.lines)};
+}
+
+Written Input::repack(const std::string& changes, const std::string& folder, const RepackOptions& options) const {
+  const paddock::InputOptions& own = state_->session.options();
+  WarningLog log;
+  const RepackResult result = paddock::repack({.paths = own.paths, .read = own.read}, {folder, options.force},
+                                              {changes, options.allow_losses}, log);
+  Written written = files_written(result, log);
+  written.losses = result.losses;
+  return written;
+}
+
+Diff Input::diff(const std::string& other, const std::vector<std::string>& only) const {
+  const paddock::InputOptions& own = state_->session.options();
+  paddock::InputOptions both{.paths = {own.paths.front(), other}, .read = own.read};
+  both.only = only;
+  const DiffResult result = paddock::diff(both, state_->observer);
+  Diff found{.same = result.is_same(), .failures = result.failures};
+  for (const paddock::DiffItem& item : result.items) {
+    found.items.push_back({static_cast<Change>(item.change), item.path});
+    for (const paddock::Difference& each : item.differences) {
+      found.items.back().differences.push_back({static_cast<Change>(each.change), each.kind, each.name, each.property,
+                                                each.before, each.after, text_of(each)});
+    }
+  }
+  return found;
 }
 
 std::vector<Error> Input::failures() const { return state_->session.failures(); }
