@@ -24,7 +24,7 @@ if(imgui_FOUND AND sound_FOUND AND (WIN32 OR Fontconfig_FOUND))
     set(needs_sdl play/buttons.cc)
   endif()
   paddock_layer(play play EXCEPT ${needs_sdl} USES audio pipeline system PUBLIC CLI11::CLI11 PkgConfig::imgui
-    PRIVATE PkgConfig::sound $<TARGET_NAME_IF_EXISTS:Fontconfig::Fontconfig>)
+    PRIVATE paddock_registry PkgConfig::sound $<TARGET_NAME_IF_EXISTS:Fontconfig::Fontconfig>)
   if(SDL2_FOUND)
     target_link_libraries(paddock_play PUBLIC SDL2::SDL2)
     target_compile_definitions(paddock_play PUBLIC PADDOCK_WITH_SDL)

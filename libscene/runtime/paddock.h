@@ -229,6 +229,9 @@ typedef struct pdk_marker {
   pdk_pose pose;
 } pdk_marker;
 
+/* The tag of a gate from which a racer is carried to the next, in any game. */
+#define PDK_WARP_TAG "warpnext"
+
 /* A gate and the stretch of road after it. Gate 0 is the start. */
 typedef struct pdk_gate {
   pdk_text name;

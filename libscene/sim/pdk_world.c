@@ -15,7 +15,7 @@ void pdk_world_begin(const pdk_scene* scene, float scale, pdk_world* world) {
 
 uint32_t pdk_warp_target(const pdk_scene* scene, const pdk_race* race) {
   const pdk_gate* gate = pdk_gate_at(scene, race->gate);
-  const int warps = gate && gate->next.count > 0 && strcmp(pdk_string(scene, gate->tag), "warpnext") == 0;
+  const int warps = gate && gate->next.count > 0 && strcmp(pdk_string(scene, gate->tag), PDK_WARP_TAG) == 0;
   return warps ? pdk_link_at(scene, gate->next.first) : PDK_NONE;
 }
 

@@ -76,7 +76,7 @@ class RandomEditor {
     Material material{.name = std::array{"paper", "sky", "unused", "kerb/1"}.at(below(4)),
                       .pbr = PbrParameters{.roughness = 0.5F}};
     if (below(3) > 0) paint(material);
-    make_statement(material, {.solid = below(2) == 0});
+    material.statement = without_defaults({.solid = below(2) == 0});
     Primitive box = box_shape({2, 3, 4});
     box.material = append(scene_.materials, material);
     scene_.nodes.push_back({.name = "Cube",
@@ -122,9 +122,10 @@ class RandomEditor {
   void retag() {
     const Index node = object();
     make_single_user(scene_, node);
-    make_statement(material_of(node), {.solid = below(2) == 0,
-                                       .drawn = below(4) > 0,
-                                       .material_class = std::array{"", "ice", "sand", "road"}.at(below(4))});
+    material_of(node).statement =
+        without_defaults({.solid = below(2) == 0,
+                          .drawn = below(4) > 0,
+                          .material_class = std::array{"", "ice", "sand", "road"}.at(below(4))});
   }
 
   void animate() {

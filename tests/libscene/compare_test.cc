@@ -244,7 +244,6 @@ const std::array kAlterations{
     ALTER("gate \"1\": direction", gate_of(s).normal = {0, 0, -1}),
     ALTER("gate \"1\": centre line", gate_of(s).line[1].position.x = 1),
     ALTER("gate \"1\": leads to", gate_of(s).next = {2, 0}),
-    ALTER("gate \"1\": warps", gate_of(s).warps = true),
 
     ALTER("fog: colour", s.fog->color.r = 0.6F),
     ALTER("fog: mode", s.fog->mode = 1),

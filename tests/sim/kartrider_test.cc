@@ -138,7 +138,6 @@ TEST(KartRiderHandling, AWarpCarriesItToTheNextGateAfterThreeSeconds) {
   ClassifiedScene track = load(dir.put_demo_game(), std::string(demo::kTrackId), ImageNeed::none);
   std::vector<Section>& sections = track.scene.course.value().sections;
   sections[0].tag = "warpnext";
-  sections[0].warps = true;
   KartOn on(track);
   on.press(PDK_THROTTLE).until([&] { return on.racer.sequence == PDK_KR_WARPING; });
   EXPECT_EQ(on.until([&] { return on.racer.race.gate == 1; }), 3000);

@@ -4,8 +4,9 @@
 
 namespace paddock::drive {
 
-SkidMarks::SkidMarks(const pdk::Pack& pack) {
-  if (std::vector<play::BlobPicture> found = play::load_pictures(pack, "*/skidmark.tga"); !found.empty())
+SkidMarks::SkidMarks(const play::GameFiles& files) {
+  if (std::vector<play::BlobPicture> found = play::load_pictures(files.pack(), files.of_any_game(FileRole::skid_mark));
+      !found.empty())
     texture_ = std::move(found[0].texture);
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "paddock/driving/racer.h"
+#include "play/game_files.h"
 #include "play/solids.h"
 
 namespace paddock::drive {
@@ -11,7 +12,7 @@ namespace paddock::drive {
 class SkidMarks {
  public:
   /// With the game's texture, if the pack has it.
-  explicit SkidMarks(const pdk::Pack& pack);
+  explicit SkidMarks(const play::GameFiles& files);
 
   void add(std::size_t racer, SkidSection section, const Track& track);
   void draw(raster::Painter& painter, const View& view) const;

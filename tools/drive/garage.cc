@@ -30,7 +30,8 @@ class Garage {
         tracks_(ids_of(data.of_kind(SceneKind::track))),
         vehicles_(ids_of(vehicles_in(data))),
         riders_(ids_of(data.of_kind(SceneKind::character), {""})) {
-    for (std::size_t i = 0; i < parts_.size(); ++i) parts_[i] = ids_of(vehicles_in(data, static_cast<Part>(i)), {""});
+    for (std::size_t i = 0; i < parts_.size(); ++i)
+      parts_[i] = ids_of(vehicles_in(data, static_cast<VehiclePart>(i)), {""});
     play::add_solid(turntable_, revolved_shape(std::array<vec2, 3>{{{1.05, -0.08}, {1, 0}, {0, 0}}}, 40), glm::mat4(1),
                     {96, 108, 130, 255});
     play::add_glow(shadow_, kUp * 0.005F, {0.6, 0, 0}, {0, 0, 0.8}, 0x80000000);

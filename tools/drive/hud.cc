@@ -25,9 +25,9 @@ std::string ordinal(std::uint32_t place) {
 }
 
 /// A guess, as the names are not published: the eight pictures of the HUD whose names differ only in their digits.
-std::vector<play::BlobPicture> gauge_in(const pdk::Pack& pack) {
+std::vector<play::BlobPicture> gauge_in(const play::GameFiles& files) {
   std::map<std::string, std::vector<play::BlobPicture>> series;
-  for (play::BlobPicture& picture : play::load_pictures(pack, "*hud/canvases/*")) {
+  for (play::BlobPicture& picture : play::load_pictures(files.pack(), files.of_own_game(FileRole::gauge))) {
     std::string stem = picture.name;
     std::erase_if(stem, [](char c) { return c >= '0' && c <= '9'; });
     series[stem].push_back(std::move(picture));
@@ -42,7 +42,7 @@ std::vector<play::BlobPicture> gauge_in(const pdk::Pack& pack) {
 
 Hud::Hud(const pdk::Pack& pack, const Lineup& lineup, const Race& race)
     : lineup_(lineup), race_(race), minimap_(pack, race.player().track()) {
-  if (race.player().setup().vehicle.handling == Handling::mechanix) gauge_ = gauge_in(pack);
+  gauge_ = gauge_in(files_for(pack, race));
 }
 
 raster::Color Hud::color_of(std::size_t racer) const {

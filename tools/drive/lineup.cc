@@ -6,28 +6,12 @@
 #include "play/program.h"
 
 namespace paddock::drive {
-namespace {
 
-/// A guess: the names of Mechanix's parts are not published.
-std::optional<Part> part_named(const play::ListedScene& scene) {
-  static const std::array<std::pair<Glob, Part>, 7> kWords{{{Glob("*t[iy]re*"), Part::tyres},
-                                                            {Glob("*wheel*"), Part::tyres},
-                                                            {Glob("*engine*"), Part::engine},
-                                                            {Glob("*motor*"), Part::engine},
-                                                            {Glob("*[!s]wing*"), Part::wing},
-                                                            {Glob("*spoiler*"), Part::wing},
-                                                            {Glob("*nitro*"), Part::nitro}}};
-  for (const auto& [glob, part] : kWords) {
-    if (!scene.is_kart && glob.matches(" " + split(scene.id, '/').back())) return part;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
-
-std::vector<play::ListedScene> vehicles_in(const play::GameData& data, std::optional<Part> part) {
+std::vector<play::ListedScene> vehicles_in(const play::GameData& data, std::optional<VehiclePart> part) {
   std::vector<play::ListedScene> found = data.of_kind(SceneKind::vehicle);
-  std::erase_if(found, [&](const play::ListedScene& scene) { return part_named(scene) != part; });
+  std::erase_if(found, [&](const play::ListedScene& scene) {
+    return (scene.is_kart ? std::nullopt : play::vehicle_part_of(scene.id)) != part;
+  });
   return found;
 }
 
@@ -56,6 +40,11 @@ RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional
     if (name == "WheelCount") value = static_cast<float>(lineup.wheels);
   }
   return setup;
+}
+
+play::GameFiles files_for(const pdk::Pack& pack, const Race& race) {
+  const Racer& player = race.player();
+  return {pack, player.track().id(), kHandlingNames.at(number_of(player.setup().vehicle.handling))};
 }
 
 std::string short_name(const std::string& id) { return id.substr(id.find('/') + 1); }

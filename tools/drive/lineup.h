@@ -1,12 +1,12 @@
 #pragma once
 
+#include "paddock/driving/race.h"
 #include "paddock/driving/vehicle.h"
 #include "play/game_data.h"
+#include "play/game_files.h"
 
 namespace paddock::drive {
 
-/// The parts of a Mechanix car. They are only for show, since what they do in the game is not known.
-enum class Part : std::uint8_t { tyres, engine, wing, nitro };
 constexpr std::array<std::string_view, 4> kPartNames{"Tyres", "Engine", "Wing", "Nitro"};
 using Parts = std::array<std::string, kPartNames.size()>;
 
@@ -35,7 +35,7 @@ constexpr std::array<NamedPaint, 8> kPaints{{{"Blue", {40, 110, 230, 255}},
                                              {"Red", {216, 50, 40, 255}}}};
 
 /// The vehicles, or the scenes that by their names are that part.
-std::vector<play::ListedScene> vehicles_in(const play::GameData& data, std::optional<Part> part = {});
+std::vector<play::ListedScene> vehicles_in(const play::GameData& data, std::optional<VehiclePart> part = {});
 /// The first vehicle of the track's own game, or else the first kart; empty if there is neither.
 std::string usual_vehicle(const play::GameData& data, Handling own_handling);
 /// Nothing for an empty id. One that cannot be loaded gives a warning, and nothing.
@@ -45,6 +45,8 @@ RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional
 inline const pdk_scene* scene_of(const std::optional<play::LoadedScene>& loaded) {
   return loaded ? static_cast<const pdk_scene*>(loaded->scene) : nullptr;
 }
+
+play::GameFiles files_for(const pdk::Pack& pack, const Race& race);
 
 /// Without its first folder.
 std::string short_name(const std::string& id);

@@ -1,63 +1,43 @@
 #include "drive/race_sound.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "paddock/base/text.h"
-#include "play/game_data.h"
+#include "drive/lineup.h"
 
 namespace paddock::drive {
 namespace {
 
 constexpr float kMusicVolume = 0.45F;
 
-/// A Mechanix level has the music of its number. How a KartRider track picks from its theme's is not known, so it goes
-/// by its number too.
-std::optional<std::uint32_t> tune_of(const pdk::Pack& pack, const std::string& id) {
-  for (std::string code : split(id, '/')) {
-    if (code.starts_with("track_")) code.erase(0, std::string_view("track_").size());
-    const std::size_t digits = std::min(code.find_first_of("0123456789"), code.size());
-    const std::size_t number = std::strtoul(code.c_str() + digits, nullptr, 10);
-    const std::vector<std::uint32_t> tunes =
-        play::find_blobs(pack, code.starts_with("level") ? fmt::format("*/music{}/*.wav", number)
-                                                         : fmt::format("*bgm[_/]{}/*", code.substr(0, code.find('_'))));
-    if (!tunes.empty()) return tunes[(number + tunes.size() - 1) % tunes.size()];
-  }
-  return std::nullopt;
-}
-
-/// Of the sounds with one of these names, one of the handling's own game if there is any.
-play::Voice effect(const play::Mixer& mixer, const pdk::Pack& pack, bool prefers_mechanix, std::string_view name,
-                   std::string_view guessed_name) {
-  std::vector<std::uint32_t> blobs = play::find_sound_blobs(pack, name);
-  for (const std::uint32_t blob : play::find_sound_blobs(pack, guessed_name)) {
-    if (Glob("*sounds/*").matches(pdk_blob_name(pack, blob)))
-      blobs.insert(prefers_mechanix ? blobs.begin() : blobs.end(), blob);
-  }
-  return blobs.empty() ? play::Voice() : play::Voice(mixer, pack, blobs[0]);
+/// How a track picks from several tunes is not known, so it goes by the number in its id.
+std::uint32_t tune_for(const std::string& id, std::span<const std::uint32_t> tunes) {
+  const std::size_t digits = std::min(id.find_first_of("0123456789"), id.size());
+  return tunes[(std::strtoul(id.c_str() + digits, nullptr, 10) + tunes.size() - 1) % tunes.size()];
 }
 
 }  // namespace
 
 RaceSound::RaceSound(const play::Mixer& mixer, const pdk::Pack& pack, const Race& race)
-    : race_(race),
-      motor_(mixer, pack, "motor"),
-      landing_(mixer, pack, "shock"),
-      boost_(mixer, pack, "booster"),
-      wrong_way_(mixer, pack, "wrongway"),
-      last_lap_(mixer, pack, "ufo_lab"),
-      clock_before_(race.player().status().clock.now - 1) {
-  const bool is_mechanix = race.player().setup().vehicle.handling == Handling::mechanix;
-  tyres_ = effect(mixer, pack, is_mechanix, "drift", "*skid*");
-  crash_ = effect(mixer, pack, is_mechanix, "crash", "*crash*");
-  for (const char* name : {"count_go", "count_1", "count_2", "count_3"}) counts_.emplace_back(mixer, pack, name);
-  if (is_mechanix || !motor_) {
-    for (const std::uint32_t blob : play::find_sound_blobs(pack, "carloop*"))
-      car_loops_.emplace_back(mixer, pack, blob);
-  }
-  if (const std::optional<std::uint32_t> tune = tune_of(pack, race.player().track().id()))
-    music_ = play::Voice(mixer, pack, *tune);
+    : race_(race), clock_before_(race.player().status().clock.now - 1) {
+  const play::GameFiles files = files_for(pack, race);
+  const auto voice_for = [&](FileRole role) {
+    const std::vector<std::uint32_t> blobs = files.of_any_game(role);
+    return blobs.empty() ? play::Voice() : play::Voice(mixer, pack, blobs.front());
+  };
+  motor_ = voice_for(FileRole::engine);
+  tyres_ = voice_for(FileRole::skid);
+  crash_ = voice_for(FileRole::crash);
+  landing_ = voice_for(FileRole::landing);
+  boost_ = voice_for(FileRole::boost);
+  wrong_way_ = voice_for(FileRole::wrong_way);
+  last_lap_ = voice_for(FileRole::last_lap);
+  for (const FileRole count : {FileRole::count_go, FileRole::count_1, FileRole::count_2, FileRole::count_3})
+    counts_.push_back(voice_for(count));
+  for (const std::uint32_t blob :
+       motor_ ? files.of_own_game(FileRole::engine_by_revs) : files.of_any_game(FileRole::engine_by_revs))
+    car_loops_.emplace_back(mixer, pack, blob);
+  if (const std::vector<std::uint32_t> tunes = files.of_any_game(FileRole::music); !tunes.empty())
+    music_ = play::Voice(mixer, pack, tune_for(race.player().track().id(), tunes));
 }
 
 void RaceSound::play_engine(const Presentation& shown) {

@@ -49,7 +49,7 @@ RaceView::RaceView(play::GameData& data, const play::LoadedScene& track, const L
       scenery_(track.pack, track.scene),
       collision_(track.scene),
       fog_(raster_fog_of(pdk_get_fog(track.scene))),
-      skid_marks_(track.pack),
+      skid_marks_(files_for(track.pack, race)),
       is_bare_(scenery_.bounds().empty() || pdk_image_count(track.pack) == 0) {
   try {
     const std::uint32_t sky = pdk_find_scene(track.pack, pdk_string(track.scene, pdk_get_info(track.scene)->sky));

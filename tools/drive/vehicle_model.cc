@@ -44,7 +44,7 @@ VehicleModel::VehicleModel(play::GameData& data, const Lineup& lineup, std::opti
     bounds_ = body_.draw_list->bounds();
   }
   for (std::size_t i = 0; i < lineup.parts.size() && tyre_.draw_list; ++i) {
-    if (const auto part = load_if_possible(data, lineup.parts[i])) take_part(*part, static_cast<Part>(i));
+    if (const auto part = load_if_possible(data, lineup.parts[i])) take_part(*part, static_cast<VehiclePart>(i));
   }
 }
 
@@ -52,8 +52,7 @@ void VehicleModel::take_body(const play::LoadedScene& vehicle, std::optional<Rgb
   body_ = {std::make_unique<DrawList>(vehicle.pack, vehicle.scene, paint), scaled_by(metre_ / metre_of(vehicle.scene))};
   const Bounds& own = body_.draw_list->bounds();
   if (own.empty()) return;
-  if (std::string_view(pdk_string(vehicle.scene, pdk_get_info(vehicle.scene)->format)) == "OMT") {
-    // AWE's cars face -Z, and have neither wheels nor a known origin.
+  if (game_facts_of(vehicle.scene).is_bare_body) {
     body_.placement = moved_by(kUp * (0.8F * kTyreRadius * metre_)) * body_.placement * turned_by(glm::pi<float>()) *
                       moved_by(-vec3(own.centre().x, own.min.y, own.centre().z));
     tyre_ = {plain_tyre()};
@@ -93,17 +92,19 @@ void VehicleModel::take_rider(play::GameData& data, const std::string& id, std::
 }
 
 // Where the game mounts its parts is not published, so they go by the body's bounds.
-void VehicleModel::take_part(const play::LoadedScene& loaded, Part part) {
+void VehicleModel::take_part(const play::LoadedScene& loaded, VehiclePart part) {
   Piece piece{std::make_unique<DrawList>(loaded.pack, loaded.scene)};
   const Bounds& own = piece.draw_list->bounds();
   if (!(own.size().y > 0)) return;
-  if (part == Part::tyres) {
+  if (part == VehiclePart::tyres) {
     piece.placement = turned_by(own.size().z < own.size().x ? glm::half_pi<float>() : 0) * scaled_by(2 / own.size().y) *
                       moved_by(-own.centre());
     tyre_ = std::move(piece);
     return;
   }
-  const vec2 place = part == Part::engine ? vec2(0.45, 0.75) : part == Part::wing ? vec2(0.95, 0.1) : vec2(0.4, 0);
+  const vec2 place = part == VehiclePart::engine ? vec2(0.45, 0.75)
+                     : part == VehiclePart::wing ? vec2(0.95, 0.1)
+                                                 : vec2(0.4, 0);
   piece.placement = moved_by(glm::mix(bounds_.min, bounds_.max, vec3(0.5, place))) *
                     scaled_by(metre_ / metre_of(loaded.scene)) * turned_by(glm::pi<float>()) *
                     moved_by(-vec3(own.centre().x, own.min.y, own.centre().z));

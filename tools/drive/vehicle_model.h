@@ -31,7 +31,7 @@ class VehicleModel {
   void take_body(const play::LoadedScene& vehicle, std::optional<Rgba> paint);
   void find_own_wheels(const pdk_scene* scene);
   void take_rider(play::GameData& data, const std::string& id, std::optional<Rgba> paint);
-  void take_part(const play::LoadedScene& loaded, Part part);
+  void take_part(const play::LoadedScene& loaded, VehiclePart part);
 
   float metre_;
   Piece body_, tyre_;  ///< The tyre is of radius 1, about +X; only a body without wheels has one.

@@ -3,19 +3,19 @@
 #include <algorithm>
 
 #include "paddock/pipeline/pack.h"
+#include "paddock/scene/pack_notes.h"
+#include "play/game_files.h"
 #include "play/program.h"
 
 namespace paddock::play {
 namespace {
 
 ListedScene listing_of(const std::string& id, const pdk_scene* scene) {
-  ListedScene listed{id, SceneKind::model, pdk_get_course(scene) != nullptr, pdk_get_kart(scene) != nullptr,
+  ListedScene listed{id, kind_of(scene), pdk_get_course(scene) != nullptr, pdk_get_kart(scene) != nullptr,
                      pdk_count(scene, PDK_TRIANGLES)};
-  const pdk_attribute* kind = pdk_find_attribute(scene, pdk_get_info(scene)->attributes, kKindAttribute);
-  if (listed.has_course || listed.solid_faces > 0) listed.kind = SceneKind::track;
-  if (listed.is_kart || (kind && std::string_view(pdk_string(scene, kind->value)) == "vehicle"))
-    listed.kind = SceneKind::vehicle;
-  if (kind && std::string_view(pdk_string(scene, kind->value)) == "character") listed.kind = SceneKind::character;
+  // To a player, a track is whatever can be driven on, and a ragdoll whatever can be thrown.
+  if (listed.kind != SceneKind::vehicle && listed.kind != SceneKind::character)
+    listed.kind = listed.has_course || listed.solid_faces > 0 ? SceneKind::track : SceneKind::model;
   if (pdk_count(scene, PDK_BODIES) > 0) listed.kind = SceneKind::ragdoll;
   return listed;
 }
@@ -65,11 +65,9 @@ class FolderData final : public GameData, Observer {
       : session_({.paths = {path}, .read = {.scope = Scope::with_characters}}, *this), refs_(session_.find_scenes()) {
     if (refs_.empty()) throw Error("it is neither a pack nor a game that Paddock can read");
     for (const SceneRef& ref : refs_) {
-      // A game's own list says enough of its thousands of tracks and karts.
-      const bool is_known = ref.kind && ref.format->name == "1S";
-      scenes_.push_back(
-          is_known ? ListedScene{ref.id, *ref.kind, ref.kind == SceneKind::track, ref.kind == SceneKind::vehicle}
-                   : list_by_loading(*this, ref.id));
+      scenes_.push_back(ref.is_catalogued ? ListedScene{ref.id, *ref.kind, ref.kind == SceneKind::track,
+                                                        ref.kind == SceneKind::vehicle}
+                                          : list_by_loading(*this, ref.id));
     }
   }
 
@@ -77,8 +75,7 @@ class FolderData final : public GameData, Observer {
   LoadedScene load(const std::string& id) override { return packed(with_sky(id), {}); }
   LoadedScene load_with_sounds(const std::string& id) override {
     const std::vector<SceneRef> scenes = with_sky(id);
-    const std::array<std::string, 2> art{"*hud/canvases/*", "*/skidmark.tga"};
-    return packed(scenes, find_sounds(session_, scenes, art));
+    return packed(scenes, find_sounds(session_, scenes, picture_globs_for(id)));
   }
 
  private:
@@ -148,9 +145,9 @@ std::vector<std::uint32_t> find_blobs(const pdk::Pack& pack, std::string_view gl
   return blobs;
 }
 
-std::vector<BlobPicture> load_pictures(const pdk::Pack& pack, std::string_view glob) {
+std::vector<BlobPicture> load_pictures(const pdk::Pack& pack, std::span<const std::uint32_t> blobs) {
   std::vector<BlobPicture> pictures;
-  for (const std::uint32_t index : find_blobs(pack, glob)) {
+  for (const std::uint32_t index : blobs) {
     try {
       const pdk::Buffer blob = pack.blob(index);
       if (blob->width == 0) continue;

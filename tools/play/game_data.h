@@ -56,7 +56,7 @@ struct BlobPicture {
   raster::Texture texture;
 };
 
-/// Those of the same blobs that are pictures. A damaged one gives a warning.
-std::vector<BlobPicture> load_pictures(const pdk::Pack& pack, std::string_view glob);
+/// Those of the blobs that are pictures. A damaged one gives a warning.
+std::vector<BlobPicture> load_pictures(const pdk::Pack& pack, std::span<const std::uint32_t> blobs);
 
 }  // namespace paddock::play

@@ -34,11 +34,6 @@ auto plain(const std::vector<Item>& items) {
   return copies;
 }
 
-Attributes of_the_game(Attributes attributes) {
-  std::erase_if(attributes, [](const auto& pair) { return pair.first.starts_with(kOwnAttributePrefix); });
-  return attributes;
-}
-
 Node node_of(const paddock::Node& node, const dmat4& world) {
   const quat turn = node.transform.rotation;
   return {.name = node.name,
@@ -50,7 +45,7 @@ Node node_of(const paddock::Node& node, const dmat4& world) {
           .mesh = node.mesh,
           .starts_hidden = node.dormant,
           .billboard = std::string(kBillboardNames.at(static_cast<std::size_t>(node.billboard))),
-          .attributes = of_the_game(node.attributes)};
+          .attributes = node.attributes};
 }
 
 Mesh mesh_of(const paddock::Mesh& mesh) {
@@ -119,7 +114,7 @@ Material material_of(const paddock::Material& material, ImageList& images) {
                 .normal_map = map_of(MapKind::normal),
                 .occlusion_map = map_of(MapKind::occlusion),
                 .emission_map = map_of(MapKind::emission),
-                .attributes = of_the_game(material.attributes)};
+                .attributes = material.attributes};
   if (!material.pbr && material.emissive != vec3(0)) copy.emission_map = copy.texture;
   for (const ImagePtr& frame : material.frames) copy.frames.push_back(images.place_of(frame));
   return copy;
@@ -139,7 +134,7 @@ Course course_of(const paddock::Course& course) {
       .finish = course.finish, .laps = course.laps, .grid = plain(course.grid), .route_guessed = course.route_guessed};
   for (const Section& section : course.sections) {
     copy.gates.push_back({section.name, section.tag, plain(section.gate), plain(section.normal), plain(section.line),
-                          section.next, section.warps});
+                          section.next, section.warps()});
   }
   return copy;
 }
@@ -162,7 +157,7 @@ ModelCopy::ModelCopy(const ClassifiedScene& classified) {
   images = std::move(list.images);
   std::ranges::transform(scene.animations, std::back_inserter(animations), animation_of);
   for (const paddock::Marker& marker : scene.markers)
-    markers.push_back({marker.name, marker.kind, plain(marker.pose), of_the_game(marker.attributes)});
+    markers.push_back({marker.name, marker.kind, plain(marker.pose), marker.attributes});
   if (scene.course) course = course_of(*scene.course);
   if (scene.kart) kart = Kart{scene.kart->half_width, scene.kart->half_length, scene.kart->parameters};
 }

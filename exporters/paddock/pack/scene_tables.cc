@@ -6,6 +6,7 @@
 
 #include "paddock/base/error.h"
 #include "paddock/pack/motion_tables.h"
+#include "paddock/scene/pack_notes.h"
 #include "paddock/scene/runtime_types.h"
 #include "paddock/scene/world_faces.h"
 
@@ -19,11 +20,9 @@ class TableWriter : SceneTables {
   explicit TableWriter(const ClassifiedScene& classified) : classified_(classified), scene_(classified.scene) {}
 
   SceneTables write() {
-    Attributes own = scene_.attributes;
-    own.emplace_back(kKindAttribute, kSceneKindNames.at(static_cast<std::size_t>(scene_.kind)));
     add(PDK_INFO,
         pdk_info{text(scene_.id), text(scene_.format), text(scene_.rule_set), text(classified_.classification.rule_set),
-                 text(scene_.sky), attributes(own), scene_.unit, to_pdk(scene_.to_source)});
+                 text(scene_.sky), attributes(attributes_with_notes(scene_)), scene_.unit, to_pdk(scene_.to_source)});
     add_nodes();
     for (const Material& material : scene_.materials) add_material(material);
     add_meshes_and_groups();
@@ -65,7 +64,7 @@ class TableWriter : SceneTables {
                               node.mesh,
                               flag_if(node.hidden, PDK_SOURCE_HIDDEN) | flag_if(node.solid, PDK_SOURCE_SOLID),
                               number_of(node.role),
-                              attributes(node.attributes),
+                              attributes(attributes_with_notes(node)),
                               to_pdk(translation),
                               {rotation.x, rotation.y, rotation.z, rotation.w},
                               to_pdk(scale),
@@ -88,7 +87,7 @@ class TableWriter : SceneTables {
                                     number_of(m.wrap_v),
                                     m.id.value_or(0),
                                     m.texture_id.value_or(0),
-                                    attributes(m.attributes),
+                                    attributes(attributes_with_notes(m)),
                                     {m.color.r, m.color.g, m.color.b, m.color.a},
                                     to_pdk(m.emissive),
                                     m.alpha_cutoff});

@@ -22,7 +22,7 @@ Json json_of(const Bounds& bounds) {
 Json json_of(const Attributes& attributes) {
   Json object = Json::object();
   for (const auto& [name, value] : attributes) {
-    if (!name.starts_with(kOwnAttributePrefix)) object.emplace(name, value);
+    object.emplace(name, value);
   }
   return object;
 }

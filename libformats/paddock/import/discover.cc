@@ -265,9 +265,11 @@ std::vector<SceneRef> find_scenes(FileTree& tree, std::span<const Input> inputs,
     }
     if (matched) continue;
     std::vector<std::string> ids;
-    for (const SceneRef& scene : search(tree, inputs, everything)) ids.push_back(scene.id);
-    const bool may_have_more = tree.options().scope == Scope::usual &&
-                               std::ranges::any_of(ids, [](const std::string& id) { return id.starts_with("karts/"); });
+    bool may_have_more = false;
+    for (const SceneRef& scene : search(tree, inputs, everything)) {
+      ids.push_back(scene.id);
+      may_have_more = may_have_more || (scene.is_catalogued && tree.options().scope == Scope::usual);
+    }
     throw Error(no_match_message("--only", text, ids, "scene") +
                 (may_have_more ? "; --all adds a game's characters, pets, items and effects" : ""));
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "paddock/import/format.h"
+#include "paddock/import/roles.h"
 #include "paddock/tree/problems.h"
 
 namespace paddock {
@@ -23,6 +24,9 @@ struct SceneRef {
   std::string copy_of;                ///< As in a ScenePart.
   std::vector<SceneRef> parts;        ///< The scenes that are merged into this one. `file` is then the first one's.
   const File* counterpart = nullptr;  ///< A file in the same format, around which is sought what is not around `file`.
+  /// It is one of a whole game's thousands, in a place that says what it is: a track has a course, and a vehicle is a
+  /// kart. Such a game has more scenes in a wider Scope.
+  bool is_catalogued = false;
 };
 
 /// A game's search of one folder.
@@ -50,6 +54,7 @@ struct MountNotes {
 /// Where a game keeps things, and what they mean. Any member may be null.
 struct Game {
   std::string_view rule_set;  ///< The built-in rules of its scenes.
+  GameFacts facts;
   /// Mounts the game's archives among `files`, which lie in one folder of the disk, into `folder` as the game sees
   /// them. Returns the indexes of the files that it has used up.
   std::set<std::size_t> (*mount)(Folder& folder, const ArchivePtr& files, const MountNotes& notes) = nullptr;
@@ -58,6 +63,10 @@ struct Game {
   void (*find_scenes)(const Folder&, SceneSearch&) = nullptr;
   /// Acts on the game's own words in a scene of this game, whatever file the scene was read from.
   void (*interpret)(Scene&) = nullptr;
+  /// The files that a race on the scene of this id plays and shows.
+  std::vector<RoleFiles> (*files_for)(std::string_view scene_id) = nullptr;
+  /// Nothing for a scene that is not a part of a vehicle.
+  std::optional<VehiclePart> (*vehicle_part_of)(std::string_view scene_id) = nullptr;
   /// Warns of what looks like a slip in an XML file that has been changed from `before` to `after`.
   void (*check_xml_edit)(const XmlElement& before, const XmlElement& after, Warnings&) = nullptr;
   /// The file beside the archives in which the game lists them.

@@ -117,7 +117,9 @@ ImportedScene import_scene(const SceneRef& ref, const FileTree& tree, ImageStore
   ref.format->import(importer);
   ImportedScene imported = importer.finish();
   for (const Game* game : tree.registry().games) {
-    if (game->interpret && game->rule_set == game_of(imported.scene)) game->interpret(imported.scene);
+    if (game->rule_set != game_of(imported.scene)) continue;
+    imported.scene.facts = game->facts;
+    if (game->interpret) game->interpret(imported.scene);
   }
   // A pack's lengths have been scaled once already, and `scale` replaces that too.
   scale_scene(imported.scene, scale ? *scale / imported.scene.unit : ref.format->default_scale);

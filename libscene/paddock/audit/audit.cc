@@ -88,7 +88,7 @@ class Audit {
     }
     // A warp, and the way back from a point-to-point finish, are not driven.
     const bool is_past_the_finish = course.finish != 0 && index >= course.finish;
-    if (section.warps || (is_past_the_finish && course.laps.value_or(1) == 1)) return;
+    if (section.warps() || (is_past_the_finish && course.laps.value_or(1) == 1)) return;
     for (const Index next : section.next) {
       const Section& following = course.sections[next];
       if (const std::optional<vec3> blockage = passage.blockage(section, following)) {

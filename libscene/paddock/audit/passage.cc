@@ -176,7 +176,7 @@ std::optional<vec3> Passage::blockage(const Section& section, const Section& nex
   std::vector<vec3> line;
   add_samples(section, next.line.front().position, scale, line);
   const std::size_t goal = line.size() + kPastTheGate;
-  if (!next.warps) add_samples(next, std::nullopt, scale, line);
+  if (!next.warps()) add_samples(next, std::nullopt, scale, line);
   int detours = 0;
   // What stands in the first gate was met on the way to it.
   for (std::size_t reached = std::min(kPastTheGate, line.size());

@@ -12,21 +12,10 @@ namespace paddock {
 /// Named strings in the order that the source gave them.
 using Attributes = std::vector<std::pair<std::string, std::string>>;
 
-/// Paddock keeps notes of its own among the attributes, under these names, so that they last through a pack.
-constexpr std::string_view kOwnAttributePrefix = "paddock:";
-constexpr const char* kKindAttribute = "paddock:kind";  ///< Of a scene in a pack.
-constexpr const char* kFileAttribute = "paddock:file";  ///< Of a node of a merged scene.
-constexpr const char* kGameAttribute =
-    "paddock:game";  ///< Of an edited scene: the rules of the game that it came from,
-constexpr const char* kRulesAttribute = "paddock:rules";        ///< those that classified it,
-constexpr const char* kSlopeAttribute = "paddock:slope_limit";  ///< and their limit.
-constexpr const char* kTagsAttribute = "paddock:tags";          ///< Of a material: its Statement,
-constexpr const char* kReasonAttribute = "paddock:rule";        ///< the rule behind that,
-constexpr const char* kGuessAttribute = "paddock:guess";        ///< and whether the rule was a guess.
-
-/// These are for anyone who uses a scene, and so go into every output.
+/// The attributes that have a meaning whatever the game. They go into every output.
 constexpr const char* kMountAttribute = "mount";            ///< Of a node: "rider" where one sits.
 constexpr const char* kModelOfAttribute = "model_of";       ///< Of a node: the kind of marker that it shows.
+constexpr const char* kGravityAttribute = "Gravity";        ///< Of a scene with bodies: a vector, which scales with it.
 constexpr std::string_view kClipAttributePrefix = "clip.";  ///< With a use after it, names one of a scene's clips.
 
 /// The first value under `name`, in any letter case, or null.

@@ -7,7 +7,6 @@
 #include "paddock/classify/roles.h"
 #include "paddock/passes/height_map.h"
 #include "paddock/passes/start_grid.h"
-#include "paddock/scene/statement.h"
 #include "paddock/scene/world_faces.h"
 
 namespace paddock {
@@ -43,8 +42,7 @@ std::vector<const Rule*> rules_for(const Material& material, const RuleSet& set)
 
 /// With or without its extension.
 bool matches_file(const Globs& globs, const Scene& scene, const Node& node) {
-  const std::string* own = find_attribute(node.attributes, kFileAttribute);
-  const std::string name = fold_case(own ? *own : scene.file);
+  const std::string name = fold_case(node.file.empty() ? scene.file : node.file);
   return any_matches(globs, name) || any_matches(globs, stem_of(name));
 }
 
@@ -131,17 +129,11 @@ Classification classify_faces(const Scene& scene, const RuleSet& rules, const He
   const WorldFaces world(scene);
   std::vector<std::vector<const Rule*>> by_material;
   by_material.reserve(scene.materials.size());
-  std::vector<Statement> statements;
-  statements.reserve(scene.materials.size());
-  for (const Material& material : scene.materials) {
-    by_material.push_back(rules_for(material, rules));
-    statements.push_back(statement_of(material));
-  }
+  for (const Material& material : scene.materials) by_material.push_back(rules_for(material, rules));
 
   // The set for glTF adds nothing to what an edited scene was classified as.
-  const std::string* earlier_rules =
-      rules.name == scene.rule_set ? find_attribute(scene.attributes, kRulesAttribute) : nullptr;
-  Classification result{.rule_set = earlier_rules ? *earlier_rules : rules.name, .slope_limit = slope_limit};
+  const bool adds_nothing = rules.name == scene.rule_set && !scene.classified_by.empty();
+  Classification result{.rule_set = adds_nothing ? scene.classified_by : rules.name, .slope_limit = slope_limit};
   for (Index n = 0; n < scene.nodes.size(); ++n) {
     const Node& node = scene.nodes[n];
     if (node.mesh == kNoIndex) continue;
@@ -153,7 +145,7 @@ Classification classify_faces(const Scene& scene, const RuleSet& rules, const He
         return !matches_node(rule->match, scene, node, scene.materials[primitive.material]);
       });
       // Most faces are scenery wherever they lie, and need not be measured.
-      const Statement& stated = statements[primitive.material];
+      const Statement& stated = scene.materials[primitive.material].statement;
       const bool measured =
           node.solid || stated.solid.value_or(false) || std::ranges::any_of(matching, depends_on_the_face);
 
@@ -181,8 +173,7 @@ Classification classify_faces(const Scene& scene, const RuleSet& rules, const He
 
 double slope_limit_of(const Scene& scene, std::optional<double> given) {
   constexpr double kUsual = 50;
-  return given.value_or(
-      std::clamp(parse_number(attribute_or_empty(scene.attributes, kSlopeAttribute)).value_or(kUsual), 0.0, 90.0));
+  return given.value_or(std::clamp(scene.slope_limit.value_or(kUsual), 0.0, 90.0));
 }
 
 Classification classify(const Scene& scene, const RuleSet& rules) {

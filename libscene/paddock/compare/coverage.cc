@@ -10,9 +10,10 @@ namespace {
 [[maybe_unused]] void account_for_scene(const ClassifiedScene& classified) {
   [[maybe_unused]] const auto& [scene, classification] = classified;
   // `id`, `format`, `rule_set`, `file`, `warnings` and `provenance` say where it came from, and not what it is.
+  // So do the last four: they count through the verdicts, or follow from the game.
   [[maybe_unused]] const auto& [id, kind, format, rule_set, sky, file, to_source, unit, nodes, meshes, materials,
                                 animations, cameras, lights, bodies, joints, markers, course, fog, minimap, kart,
-                                attributes, warnings, provenance] = scene;
+                                attributes, warnings, provenance, facts, game, classified_by, stated_slope_limit] = scene;
   // So do `rules` and the reasons.
   [[maybe_unused]] const auto& [rules, groups, slope_limit] = classification;
   [[maybe_unused]] const auto& [node, primitive, verdict, faces] = groups[0];
@@ -21,8 +22,9 @@ namespace {
 }
 
 [[maybe_unused]] void account_for_node(const Node& node) {
-  // `parent` and `transform` count by where they put it. `hidden`, `solid` and `role` count through the verdicts.
-  [[maybe_unused]] const auto& [name, parent, transform, mesh, hidden, solid, role, attributes, dormant, billboard] = node;
+  // `parent` and `transform` count by where they put it. `hidden`, `solid`, `role` and `file` count through the verdicts.
+  [[maybe_unused]] const auto& [name, parent, transform, mesh, hidden, solid, role, attributes, dormant, billboard,
+                                file] = node;
   [[maybe_unused]] const auto& [translation, rotation, scale] = transform;
 }
 
@@ -38,10 +40,10 @@ namespace {
 }
 
 [[maybe_unused]] void account_for_material(const Material& material) {
-  // `texture_unreadable` and `texture_optional` only say why a texture is missing.
+  // `texture_unreadable` and `texture_optional` only say why a texture is missing. `statement` counts through the verdicts.
   [[maybe_unused]] const auto& [name, id, absent, color, emissive, alpha_mode, alpha_cutoff, additive, double_sided,
                                 unlit, texture, texture_id, texture_missing, texture_unreadable, texture_optional, image,
-                                wrap_u, wrap_v, nearest, attributes, pbr, uv, frames] = material;
+                                wrap_u, wrap_v, nearest, attributes, pbr, uv, frames, statement] = material;
   [[maybe_unused]] const auto& [metallic, roughness, normal_scale, occlusion_strength, emission_strength, maps] = *pbr;
   [[maybe_unused]] const auto& [map_image, map_wrap_u, map_wrap_v, uses_second_uvs] = maps[0];
   [[maybe_unused]] const auto& [offset, scale, rotation] = uv;
@@ -65,7 +67,7 @@ namespace {
 [[maybe_unused]] void account_for_course(const Course& course) {
   // `from_rules`, `grid_search` and `lines_float` say how the gates, the grid and the lines came to be as they are.
   [[maybe_unused]] const auto& [sections, finish, laps, grid, route_guessed, from_rules, grid_search, lines_float] = course;
-  [[maybe_unused]] const auto& [name, tag, gate, normal, line, next, warps] = sections[0];
+  [[maybe_unused]] const auto& [name, tag, gate, normal, line, next] = sections[0];
   [[maybe_unused]] const auto& [position, forward, up] = line[0];
 }
 

@@ -64,7 +64,7 @@ void Subject::compare_attributes(const Attributes& before, const Attributes& aft
   std::map<std::string_view, std::array<std::optional<std::string_view>, 2>> values;
   for (const std::size_t side : {0, 1}) {
     for (const auto& [name, value] : side == 0 ? before : after) {
-      if (!name.starts_with(kOwnAttributePrefix) && !values[name][side]) values[name][side] = value;
+      if (!values[name][side]) values[name][side] = value;
     }
   }
   for (const auto& [name, pair] : values) compare_text(std::string(name), pair[0].value_or(""), pair[1].value_or(""));

@@ -54,7 +54,7 @@ class Subject {
   /// Rounding is allowed for beyond `tolerance`.
   void compare_number(const std::string& property, double before, double after, double tolerance = 0) const;
   void compare_vector(const std::string& property, vec3 before, vec3 after, double tolerance = 0) const;
-  /// In any order, and without Paddock's own notes. An empty value is as good as none.
+  /// In any order. An empty value is as good as none.
   void compare_attributes(const Attributes& before, const Attributes& after) const;
 
  private:

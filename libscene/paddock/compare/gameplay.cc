@@ -73,7 +73,6 @@ Pairing pair_gates(const Course& before, const Course& after) {
 void compare_sections(const Subject& gate, const Section& a, const Section& b, const Pairing& pairing) {
   if (!a.name.empty() && !b.name.empty()) gate.compare_text("name", a.name, b.name);
   gate.compare_text("tag", a.tag, b.tag);
-  gate.compare_flag("warps", a.warps, b.warps);
   if (!gate_shapes_alike(a, b)) {
     const vec3 from = bounds_of(a.gate).centre(), to = bounds_of(b.gate).centre();
     if (glm::distance(from, to) > rounding_at(from, glm::length(from))) {

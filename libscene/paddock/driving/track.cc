@@ -15,22 +15,15 @@ Surface surface_of(std::string_view material_class) {
 
 }  // namespace
 
-std::string game_of(const pdk_scene* scene) {
-  const pdk_info& info = *pdk_get_info(scene);
-  const pdk_attribute* edited = pdk_find_attribute(scene, info.attributes, kGameAttribute);
-  return pdk_string(scene, edited ? edited->value : info.default_rules);
-}
-
 float metre_of(const pdk_scene* scene) {
-  constexpr float kCentimetres = 100;
-  const pdk_info& info = *pdk_get_info(scene);
-  const std::string game = game_of(scene), format = pdk_string(scene, info.format);
-  if (!(info.unit > 0)) return 1;
-  if (game == "mechanix" || format == "OMT") return kCentimetres * info.unit;
-  return game == "kartrider" || pdk_get_kart(scene) ? info.unit : 1;
+  const float unit = pdk_get_info(scene)->unit, stated = game_facts_of(scene).metre;
+  if (!(unit > 0)) return 1;
+  if (stated > 0) return stated * unit;
+  // A kart's parameters are in metres.
+  return pdk_get_kart(scene) ? unit : 1;
 }
 
-Track::Track(pdk::Scene scene) : scene_(std::move(scene)), game_(game_of(scene_)), metre_(metre_of(scene_)) {
+Track::Track(pdk::Scene scene) : scene_(std::move(scene)), facts_(game_facts_of(scene_)), metre_(metre_of(scene_)) {
   for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_CLASSES); ++i)
     surfaces_.push_back(surface_of(pdk_class_name(scene_, i)));
   for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_TRIANGLES); ++i) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "paddock.hpp"
+#include "paddock/scene/pack_notes.h"
 #include "paddock/scene/runtime_types.h"
 
 namespace paddock::drive {
@@ -29,19 +30,17 @@ class Track {
   const Bounds& bounds() const { return bounds_; }
   /// A place on the grid; with no course, the middle of the largest face of ground. Throws Error if there is neither.
   Pose start(std::uint32_t slot = 0) const;
-  const std::string& game() const { return game_; }
+  const GameFacts& facts() const { return facts_; }
   float metre() const { return metre_; }
 
  private:
   pdk::Scene scene_;
   std::vector<Surface> surfaces_;
   Bounds bounds_;
-  std::string game_;
+  GameFacts facts_;
   float metre_ = 1;
 };
 
-/// The name of the rules of the game that a scene comes from.
-std::string game_of(const pdk_scene* scene);
 /// In the pack's units. A scene of no known game is taken to be in metres.
 float metre_of(const pdk_scene* scene);
 

@@ -12,9 +12,8 @@ const Model& model_of(Handling handling) {
 }  // namespace
 
 Handling default_handling(const Track& track) {
-  return track.game() == "kartrider"  ? Handling::kartrider
-         : track.game() == "mechanix" ? Handling::mechanix
-                                      : Handling::classes;
+  const auto* const stated = std::ranges::find(kHandlingNames, track.facts().handling);
+  return stated == kHandlingNames.end() ? Handling::classes : static_cast<Handling>(stated - kHandlingNames.begin());
 }
 
 void show_kart_frame(Presentation& shown, vec2 half_size, float metre) {

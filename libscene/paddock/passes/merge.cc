@@ -21,7 +21,7 @@ void renumber(ClassifiedScene& part, const Scene& whole) {
   for (Node& node : scene.nodes) {
     shift(node.parent, nodes);
     shift(node.mesh, whole.meshes.size());
-    if (!find_attribute(node.attributes, kFileAttribute)) node.attributes.emplace_back(kFileAttribute, scene.file);
+    if (node.file.empty()) node.file = scene.file;
   }
   for (Mesh& mesh : scene.meshes) {
     for (Primitive& primitive : mesh.primitives) shift(primitive.material, whole.materials.size());
@@ -55,7 +55,11 @@ void add_settings(Scene& part, Scene& whole) {
   take_first(whole.minimap, part.minimap, "minimap");
   take_first(whole.kart, part.kart, "kart");
   if (part.kind == SceneKind::track) whole.kind = part.kind;
-  if (whole.sky.empty()) whole.sky = part.sky;
+  for (std::string Scene::*text : {&Scene::sky, &Scene::game, &Scene::classified_by}) {
+    if ((whole.*text).empty()) whole.*text = part.*text;
+  }
+  if (!whole.slope_limit) whole.slope_limit = part.slope_limit;
+  if (whole.facts == GameFacts()) whole.facts = part.facts;
   for (const auto& [name, value] : part.attributes) {
     if (!find_attribute(whole.attributes, name)) whole.attributes.emplace_back(name, value);
   }

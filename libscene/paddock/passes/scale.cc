@@ -73,7 +73,7 @@ void scale_scene(Scene& scene, float factor) {
   for (Body& body : scene.bodies) body.size *= factor;
   for (Joint& joint : scene.joints) joint.anchor *= factor;
   for (auto& [name, value] : scene.attributes) {
-    if (!scene.bodies.empty() && same_ignoring_case(name, "Gravity")) scale_numbers(value, factor);
+    if (!scene.bodies.empty() && same_ignoring_case(name, kGravityAttribute)) scale_numbers(value, factor);
   }
   for (Marker& marker : scene.markers) scale_marker(marker, factor);
   if (scene.course) scale_course(*scene.course, factor);

@@ -17,8 +17,7 @@ Provenance gaps_between(const Provenance& original, const Provenance& edited) {
 
 void add_missing(const Attributes& original, Attributes& attributes) {
   for (const auto& [name, value] : original) {
-    if (!name.starts_with(kOwnAttributePrefix) && !find_attribute(attributes, name))
-      attributes.emplace_back(name, value);
+    if (!find_attribute(attributes, name)) attributes.emplace_back(name, value);
   }
 }
 

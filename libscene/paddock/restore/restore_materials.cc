@@ -14,7 +14,7 @@ constexpr std::array kTexturePaths{ChannelPath::uv_offset, ChannelPath::uv_scale
 bool is_named_word(std::string_view name) { return name == "surface" || name == "sound"; }
 
 bool words_fit_in_name(const Material& original, const Material& edited) {
-  Attributes tags = tags_of(statement_of(edited));
+  Attributes tags = tags_of(edited.statement);
   std::ranges::copy_if(original.attributes, std::back_inserter(tags),
                        [](const auto& pair) { return is_named_word(pair.first) && !pair.second.empty(); });
   return all_tags_fit(tags);
@@ -23,8 +23,7 @@ bool words_fit_in_name(const Material& original, const Material& edited) {
 void restore_attributes(const Material& original, Material& material, bool lacks_attributes) {
   const bool lacks_words = !words_fit_in_name(original, material);
   for (const auto& [name, value] : original.attributes) {
-    const bool is_dropped =
-        is_named_word(name) ? lacks_words : lacks_attributes && !name.starts_with(kOwnAttributePrefix);
+    const bool is_dropped = is_named_word(name) ? lacks_words : lacks_attributes;
     if (is_dropped && !find_attribute(material.attributes, name)) material.attributes.emplace_back(name, value);
   }
   if (!lacks_attributes) return;

@@ -1,6 +1,9 @@
 #include "paddock/scene/course.h"
+#include "paddock.h"
 
 namespace paddock {
+
+bool Section::warps() const { return tag == PDK_WARP_TAG && !next.empty(); }
 
 float reach_of(const Section& section) { return glm::length(bounds_of(section.gate).size()) / 2; }
 

@@ -23,7 +23,9 @@ struct Section {
   vec3 normal{0, 0, 1};     ///< The way in which the gate is driven through.
   std::vector<Pose> line;   ///< Never empty. It shows progress, and need not join the next or avoid obstacles.
   std::vector<Index> next;  ///< More than one at a branch; the first is the main line.
-  bool warps = false;       ///< A racer is carried to the next gate, and does not drive there.
+
+  /// A racer is carried to the next gate, and does not drive there. The simulation goes by the same word.
+  bool warps() const;
 };
 
 /// How far over and under a place to look for the ground.

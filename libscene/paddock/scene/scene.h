@@ -5,10 +5,12 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "paddock/base/attributes.h"
 #include "paddock/base/math.h"
 #include "paddock/base/warnings.h"
 #include "paddock/scene/course.h"
+#include "paddock/scene/face_kind.h"
 #include "paddock/scene/image.h"
 #include "paddock/scene/provenance.h"
 
@@ -18,7 +20,6 @@ namespace paddock {
 
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 enum class Wrap : std::uint8_t { repeat, mirror, clamp };
-enum class Role : std::uint8_t { none, gate, trigger, marker, template_ };
 
 enum class MapKind : std::uint8_t { metal_and_roughness, normal, occlusion, emission };
 constexpr std::size_t kMapKinds = 4;
@@ -78,6 +79,7 @@ struct Material {
   std::optional<PbrParameters> pbr;  ///< Without one it is matt, and its texture colours its emission too.
   UvTransform uv;                    ///< Only a texture that moves has one; any other is applied to the vertices.
   std::vector<ImagePtr> frames;      ///< What an animation may show in place of `image`, which is frame 0.
+  Statement statement;
 
   bool operator==(const Material&) const = default;
 };
@@ -163,6 +165,7 @@ struct Node {
 
   bool dormant = false;  ///< It and all below it are unseen until an animation shows them. Collision is not affected.
   Billboard billboard = Billboard::none;
+  std::string file;  ///< In a merged scene, the name of the file that it came from.
 };
 
 // clang-format off
@@ -271,6 +274,22 @@ enum class SceneKind : std::uint8_t { model, track, sky, vehicle, character, rag
 
 constexpr std::array<std::string_view, 6> kSceneKindNames{"model", "track", "sky", "vehicle", "character", "ragdoll"};
 
+inline std::optional<SceneKind> kind_named(std::string_view name) {
+  const auto* const found = std::ranges::find(kSceneKindNames, name);
+  return found == kSceneKindNames.end() ? std::nullopt
+                                        : std::optional(static_cast<SceneKind>(found - kSceneKindNames.begin()));
+}
+
+/// What a game states of its scenes, so that no program needs to know the game.
+struct GameFacts {
+  float metre = 0;       ///< In the game's own units; 0 where that is not known.
+  std::string handling;  ///< The name of the one with which its tracks are driven; empty for none.
+  /// As a vehicle, it faces -Z, and has neither wheels nor a known origin.
+  bool is_bare_body = false;
+
+  bool operator==(const GameFacts&) const = default;
+};
+
 /// The built-in rules for a source that says nothing of what is solid. They make nothing solid.
 constexpr std::string_view kModelRules = "model";
 
@@ -300,13 +319,16 @@ struct Scene {
   Attributes attributes;
   Warnings warnings;
   Provenance provenance;
+  GameFacts facts;
+
+  // Of a scene that has been through glTF:
+  std::string game;                   ///< The built-in rules of the game that it came from.
+  std::string classified_by;          ///< The rules by which its materials got their statements.
+  std::optional<double> slope_limit;  ///< Theirs, in degrees.
 };
 
 /// The built-in rules of the game that a scene came from, even by way of glTF.
-inline std::string game_of(const Scene& scene) {
-  const std::string* game = find_attribute(scene.attributes, kGameAttribute);
-  return game ? *game : scene.rule_set;
-}
+inline const std::string& game_of(const Scene& scene) { return scene.game.empty() ? scene.rule_set : scene.game; }
 
 /// Appends `item` and returns its place.
 template <class T>

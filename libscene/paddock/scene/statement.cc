@@ -40,39 +40,31 @@ bool is_known_tag(std::string_view word) {
          place_among(kRoleNames, word) != 0;
 }
 
-Attributes tags_of(const Statement& statement) {
-  Attributes tags;
-  const auto add = [&](std::string_view word, const std::string& value = {}) { tags.emplace_back(word, value); };
-  const std::string& kind = statement.material_class;
+Statement without_defaults(Statement statement) {
   const bool is_solid = statement.solid.value_or(false);
-  const bool states_class = !kind.empty() && (is_solid || kind != kScenery);
-  if (is_solid || states_class) add(is_solid ? "solid" : "passable");
-  if (is_solid && statement.tag != Tag::none) add(name_of(statement.tag));
-  if (statement.role != Role::none) add(name_of(statement.role), statement.marker_kind);
-  if (statement.drawn && *statement.drawn != (statement.role == Role::none)) add(*statement.drawn ? "drawn" : "hidden");
-  if (states_class) {
-    if (is_built_in_class(kind)) {
-      add(kind);
-    } else {
-      add("class", kind);
-    }
-  }
-  return tags;
-}
-
-Statement statement_of(const Material& material) {
-  Statement statement = statement_from(parse_tags(attribute_or_empty(material.attributes, kTagsAttribute)));
-  statement.reason = {attribute_or_empty(material.attributes, kReasonAttribute),
-                      find_attribute(material.attributes, kGuessAttribute) != nullptr};
+  if (!is_solid && statement.material_class == kScenery) statement.material_class.clear();
+  // A class alone would make it solid.
+  statement.solid = is_solid || !statement.material_class.empty() ? std::optional(is_solid) : std::nullopt;
+  if (!is_solid) statement.tag = Tag::none;
+  if (statement.role != Role::marker) statement.marker_kind.clear();
+  if (statement.drawn == (statement.role == Role::none)) statement.drawn.reset();
   return statement;
 }
 
-void make_statement(Material& material, const Statement& statement) {
-  std::erase_if(material.attributes, [](const auto& pair) { return pair.first.starts_with(kOwnAttributePrefix); });
-  if (const Attributes tags = tags_of(statement); !tags.empty())
-    material.attributes.emplace_back(kTagsAttribute, tags_text(tags));
-  if (!statement.reason.rule.empty()) material.attributes.emplace_back(kReasonAttribute, statement.reason.rule);
-  if (statement.reason.guess) material.attributes.emplace_back(kGuessAttribute, "true");
+Attributes tags_of(const Statement& statement) {
+  const Statement said = without_defaults(statement);
+  Attributes tags;
+  const auto add = [&](std::string_view word, const std::string& value = {}) { tags.emplace_back(word, value); };
+  if (said.solid) add(*said.solid ? "solid" : "passable");
+  if (said.tag != Tag::none) add(name_of(said.tag));
+  if (said.role != Role::none) add(name_of(said.role), said.marker_kind);
+  if (said.drawn) add(*said.drawn ? "drawn" : "hidden");
+  if (is_built_in_class(said.material_class)) {
+    add(said.material_class);
+  } else if (!said.material_class.empty()) {
+    add("class", said.material_class);
+  }
+  return tags;
 }
 
 }  // namespace paddock

@@ -9,13 +9,6 @@
 
 namespace paddock {
 
-enum class Tag : std::uint8_t { none, ground, wall, ceiling };
-
-constexpr std::array<std::string_view, 4> kTagNames{"none", "ground", "wall", "ceiling"};
-constexpr std::array<std::string_view, 5> kRoleNames{"none", "gate", "trigger", "marker", "template"};
-inline std::string_view name_of(Tag tag) { return kTagNames.at(static_cast<std::size_t>(tag)); }
-inline std::string_view name_of(Role role) { return kRoleNames.at(static_cast<std::size_t>(role)); }
-
 constexpr std::string_view kScenery = "scenery";
 constexpr std::string_view kUnclassified = "unclassified";
 /// A rules file may declare more.
@@ -29,13 +22,6 @@ inline Tag tag_by_slope(const Triangle& triangle, double flattest_wall) {
   const double limit = flattest_wall * glm::length(normal);
   return normal == dvec3(0) ? Tag::none : normal.y > limit ? Tag::ground : normal.y < -limit ? Tag::ceiling : Tag::wall;
 }
-
-/// Why a property has its value.
-struct Reason {
-  std::string rule;    ///< Empty where no rule spoke, and the source or the default holds.
-  bool guess = false;  ///< From a name, not from a fact in the file.
-  bool operator==(const Reason&) const = default;
-};
 
 /// What a face is.
 struct Verdict {

@@ -30,7 +30,7 @@ struct FaceSum {
 FaceSum sum_of_solid_faces(const Scene& scene) {
   std::vector<bool> is_solid;
   is_solid.reserve(scene.materials.size());
-  for (const Material& material : scene.materials) is_solid.push_back(statement_of(material).solid.value_or(false));
+  for (const Material& material : scene.materials) is_solid.push_back(material.statement.solid.value_or(false));
   const WorldFaces world(scene);
   FaceSum sum;
   for (Index node = 0; node < scene.nodes.size(); ++node) {
@@ -65,7 +65,7 @@ void add_stated_faces(Scene& scene, Node node, std::span<const Triangle> triangl
   if (triangles.empty()) return;
   Material material{.name = node.name};
   if (!surface.empty()) material.attributes = {{"surface", surface}};
-  make_statement(material, statement);
+  material.statement = without_defaults(statement);
   Primitive primitive = weld(triangles);
   primitive.material = append(scene.materials, std::move(material));
   node.mesh = append(scene.meshes, Mesh{node.name, {std::move(primitive)}});
@@ -94,9 +94,10 @@ void add_collision_meshes(std::span<const Object> objects, Surfaces& surfaces, S
         "the collision meshes no longer match what is drawn, and are kept apart; in --collision editable, the two are "
         "one");
   for (Material& material : scene.materials) {
-    const Statement stated = statement_of(material);
+    const Statement stated = material.statement;
     if (stated.solid.value_or(false))
-      make_statement(material, {.drawn = stated.drawn, .role = stated.role, .marker_kind = stated.marker_kind});
+      material.statement =
+          without_defaults({.drawn = stated.drawn, .role = stated.role, .marker_kind = stated.marker_kind});
   }
   for (const auto& [object, triangles] : meshes) add_collision_mesh(scene, *object, triangles);
 }

@@ -76,11 +76,9 @@ void apply_settings(const Json& settings, GltfFile& file, Importer& importer) {
   Scene& scene = importer.scene();
   apply_units(settings, scene);
   scene.attributes = attributes_of(member(settings, "attributes"));
-  for (const auto& [key, attribute] : {std::pair("game", kGameAttribute), std::pair("rules", kRulesAttribute),
-                                       std::pair("slope_limit", kSlopeAttribute)}) {
-    if (const Json& value = member(settings, key); value.is_string() || value.is_number())
-      set_attribute(scene.attributes, attribute, value.is_string() ? text_of(value) : value.dump());
-  }
+  scene.game = text_of(member(settings, "game"));
+  scene.classified_by = text_of(member(settings, "rules"));
+  if (const Json& limit = member(settings, "slope_limit"); limit.is_number()) scene.slope_limit = limit.get<double>();
   if (const Json& fog = member(settings, "fog"); fog.is_object()) {
     scene.fog = Fog{saturate(vector_of(member(fog, "color"), vec3(1))),
                     static_cast<int>(std::clamp(number_of(member(fog, "mode")), 0.0F, 3.0F)),
@@ -102,10 +100,8 @@ void apply_settings(const Json& settings, GltfFile& file, Importer& importer) {
                       attributes_of(member(kart, "parameters"))};
   apply_joints(member(settings, "joints"), scene);
 
-  const auto* const kind = std::ranges::find(kSceneKindNames, text_of(member(settings, "kind")));
-  scene.kind = kind != kSceneKindNames.end() ? static_cast<SceneKind>(kind - kSceneKindNames.begin())
-               : scene.kart                  ? SceneKind::vehicle
-                                             : SceneKind::model;
+  scene.kind =
+      kind_named(text_of(member(settings, "kind"))).value_or(scene.kart ? SceneKind::vehicle : SceneKind::model);
   if (scene.course) scene.kind = SceneKind::track;
 }
 

@@ -274,7 +274,7 @@ const Surfaces::MadeMaterial& Surfaces::material_for(int index, const Attributes
       object_tags.empty() && text_of(member(extras, "material_class")) ==
                                  (statement.material_class.empty() ? kScenery : statement.material_class);
   if (is_as_exported) statement.reason = {text_of(member(extras, "rule")), flag_of(member(extras, "guess"))};
-  make_statement(material, statement);
+  material.statement = without_defaults(statement);
   for (const auto& [word, value] : tags) {
     if (word == "surface" || word == "sound") set_attribute(material.attributes, word, value);
     if (const std::optional<double> id = parse_number(value); word == "id" && id && std::abs(*id) <= INT32_MAX)

@@ -5,6 +5,7 @@
 #include "paddock/formats/pack/pack_motion.h"
 #include "paddock/import/importer.h"
 #include "paddock/io/cursor.h"
+#include "paddock/scene/pack_notes.h"
 #include "paddock/scene/pbr_record.h"
 #include "paddock/scene/runtime_types.h"
 
@@ -54,8 +55,9 @@ class SceneReader {
     read_pbr_records();
     read_gameplay();
     read_attachments();
-    scene_.kind = kind();
-    std::erase_if(scene_.attributes, [](const auto& pair) { return pair.first == kKindAttribute; });
+    take_notes(scene_, from_);
+    for (Node& node : scene_.nodes) take_notes(node);
+    for (Material& material : scene_.materials) take_notes(material);
     importer_.set_classification(
         {text(info.rules), all(PDK_GROUPS, pdk_group_at, [&](const pdk_group& stored) { return group(stored); })});
   }
@@ -72,16 +74,6 @@ class SceneReader {
   std::vector<std::invoke_result_t<Convert, const Record&>> all(
       pdk_table table, const Record* (*record_at)(const pdk_scene*, std::uint32_t), const Convert& convert) {
     return some({0, pdk_count(from_, table)}, record_at, convert);
-  }
-
-  /// In a pack that does not say, it follows from what the scene holds. Only the list of scenes can then tell a sky.
-  SceneKind kind() const {
-    const auto* const stated =
-        std::ranges::find(kSceneKindNames, attribute_or_empty(scene_.attributes, kKindAttribute));
-    if (stated != kSceneKindNames.end()) return static_cast<SceneKind>(stated - kSceneKindNames.begin());
-    if (scene_.kart) return SceneKind::vehicle;
-    if (!scene_.bodies.empty()) return SceneKind::ragdoll;
-    return scene_.course || pdk_count(from_, PDK_TRIANGLES) > 0 ? SceneKind::track : SceneKind::model;
   }
 
   /// Records share their strings, and copies of them could otherwise fill any memory.

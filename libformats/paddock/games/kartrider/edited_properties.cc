@@ -108,8 +108,7 @@ void PropertyWriter::set_color(Index material, one_s::Properties& properties, on
 const XmlElement* PropertyWriter::with_road_tag(const XmlElement* xml, const Material& material, bool has_tag) {
   XmlElement changed = xml ? *xml : XmlElement{"property"};
   if (has_tag) {
-    Attributes& attributes = child_named(changed, "road").attributes = material.attributes;
-    std::erase_if(attributes, [](const auto& pair) { return pair.first.starts_with(kOwnAttributePrefix); });
+    child_named(changed, "road").attributes = material.attributes;
   } else {
     std::erase_if(changed.children, [](const XmlElement& child) { return child.is("road"); });
   }

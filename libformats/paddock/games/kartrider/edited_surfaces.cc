@@ -128,9 +128,8 @@ void restate_classes(const TrackEdit& edit, const std::set<Index>& used) {
   const std::vector<MaterialUse> before =
       uses_of_materials(edit.original.scene(), edit.original.classified().classification);
   for (Material& material : scene.materials) {
-    Statement statement = statement_of(material);
-    statement.material_class.clear();
-    make_statement(material, statement);
+    material.statement.material_class.clear();
+    material.statement = without_defaults(material.statement);
   }
   const std::vector<MaterialUse> by_game = uses_of_materials(scene, classify(scene, rules));
 
@@ -144,8 +143,7 @@ void restate_classes(const TrackEdit& edit, const std::set<Index>& used) {
     overruled.compare_flag("solid", by_game[index].has_solid, asked[index].has_solid);
     // They are the attributes of the tag that makes it solid. A toon mesh has that tag to no effect, and keeps them.
     const auto is_of_the_tag = [&](const auto& pair) {
-      return !pair.first.starts_with(kOwnAttributePrefix) &&
-             !(source_use.has_passable &&
+      return !(source_use.has_passable &&
                find_attribute(edit.original.scene().materials[source].attributes, pair.first));
     };
     if (!asked[index].has_solid) std::erase_if(material.attributes, is_of_the_tag);

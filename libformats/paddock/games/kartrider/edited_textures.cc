@@ -24,7 +24,7 @@ std::string safe_texture_name(std::string name) {
 
 /// It is to be drawn, and so can no longer have the texture that hides it.
 bool is_uncovered(const Material& material, const Material& source) {
-  return source.texture == kInvisibleTexture && material.image && statement_of(material).drawn.value_or(true);
+  return source.texture == kInvisibleTexture && material.image && material.statement.drawn.value_or(true);
 }
 
 class PictureWriter {

@@ -41,18 +41,36 @@ std::optional<Bytes> update_mount_table(const Source& list, const std::string& n
   return hash ? rho::with_updated_mount(list.read_all(), list.name(), name, *hash, size) : std::nullopt;
 }
 
-std::vector<std::string> sounds_of_scene(std::string_view id) {
-  std::vector<std::string> globs;
-  for (const char* name :
-       {"motor", "drift", "crash", "shock", "booster", "wrongway", "count_[123]", "count_go", "ufo_lab"})
-    globs.push_back(fmt::format("*sound_*fx*/{}.[wo][ag][vg]", name));
+std::vector<RoleFiles> files_for(std::string_view id) {
+  std::vector<RoleFiles> files{{FileRole::skid_mark, "*/skidmark.tga"}};
+  for (const auto& [role, name] : {std::pair(FileRole::engine, "motor"),
+                                   {FileRole::skid, "drift"},
+                                   {FileRole::crash, "crash"},
+                                   {FileRole::landing, "shock"},
+                                   {FileRole::boost, "booster"},
+                                   {FileRole::wrong_way, "wrongway"},
+                                   {FileRole::count_go, "count_go"},
+                                   {FileRole::count_1, "count_1"},
+                                   {FileRole::count_2, "count_2"},
+                                   {FileRole::count_3, "count_3"},
+                                   {FileRole::last_lap, "ufo_lab"}})
+    files.push_back({role, fmt::format("*sound_*fx*/{}.[wo][ag][vg]", name)});
   // A track's code begins with its theme.
   for (const std::string& part : split(id, '/')) {
     const std::string code = part.starts_with("track_") ? part.substr(std::string_view("track_").size()) : part;
     if (code.find('_') != std::string::npos)
-      globs.push_back(fmt::format("*sound_*bgm[_/]{}/*.[wo][ag][vg]", code.substr(0, code.find('_'))));
+      files.push_back(
+          {FileRole::music, fmt::format("*sound_*bgm[_/]{}/*.[wo][ag][vg]", code.substr(0, code.find('_')))});
   }
-  return globs;
+  return files;
+}
+
+std::vector<std::string> sounds_of_scene(std::string_view id) { return sound_globs_in(files_for(id)); }
+
+void find_catalogued_scenes(const Folder& root, SceneSearch& search) {
+  const std::size_t known = search.found.size();
+  find_tracks_and_karts(root, search);
+  for (SceneRef& scene : std::span(search.found).subspan(known)) scene.is_catalogued = scene.kind.has_value();
 }
 
 }  // namespace
@@ -86,10 +104,12 @@ const Format kKtrkFormat{
 
 const Game kGame{
     .rule_set = kRules,
+    .facts = {.metre = 1, .handling = "kartrider"},
     .mount = mount_archives,
     .place_archive = place_archive,
-    .find_scenes = find_tracks_and_karts,
+    .find_scenes = find_catalogued_scenes,
     .interpret = interpret_course,
+    .files_for = files_for,
     .check_xml_edit = check_parameter_names,
     .archive_list = "aaa.pk",
     .update_archive_list = update_mount_table,

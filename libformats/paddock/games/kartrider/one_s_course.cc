@@ -158,7 +158,6 @@ std::vector<Pose> start_grid_of(const Course& course) {
 
 void interpret_course(Scene& scene) {
   if (!scene.course) return;
-  for (Section& section : scene.course->sections) section.warps = section.tag == "warpnext";
   // The game's own ray starts 10 above a starting place, and is 100 long.
   scene.course->grid_search = GroundSearch{.above = 10, .below = 90};
 }

@@ -52,9 +52,7 @@ std::set<Index> restate_volumes(const TrackEdit& edit, const SceneObjects& wante
   }
   for (const Index index : of_volumes) {
     Material& material = edit.wanted().materials[index];
-    Material none{.absent = true};
-    make_statement(none, statement_of(material));
-    if (!used.contains(index)) material = std::move(none);
+    if (!used.contains(index)) material = {.absent = true, .statement = material.statement};
   }
   for (const Index index : used) edit.wanted().materials[index].absent = false;
   return used;

@@ -25,6 +25,7 @@ void import_omt(Importer& importer) {
   omt::import_shapes(importer, database);
 
   Scene& scene = importer.scene();
+  scene.facts = {.metre = kCentimetres, .is_bare_body = true};
   const std::string name = fold_case(importer.file().name());
   bool is_level = name.starts_with("level") || name.starts_with("track");
   for (const auto& [id, chunk] : database->by_id(omt::kMaterialType)) {

@@ -8,6 +8,9 @@ namespace paddock::mechanix {
 
 constexpr std::string_view kRules = "mechanix";
 
+/// To a metre.
+constexpr float kCentimetres = 100;
+
 extern const Format kOmtFormat;
 extern const Game kGame;
 
