@@ -1,10 +1,8 @@
 #include "paddock/gltf/gltf.h"
 
-#include <sstream>
-
 #include "paddock/base/error.h"
+#include "paddock/gltf/gltf_json.h"
 #include "paddock/gltf/gltf_materials.h"
-#include "paddock/gltf/node_tables.h"
 #include "paddock/io/byte_writer.h"
 #include "paddock/output/safe_names.h"
 #include "paddock/text/uri.h"
@@ -41,22 +39,12 @@ GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
   return gltf;
 }
 
-/// `buffer` is null if there is none.
-std::string serialise(GltfBuilder& gltf, const Json& buffer) {
-  const std::string nodes = take_node_tables(gltf.model);
-  std::ostringstream stream;
-  tinygltf::TinyGLTF writer;
-  writer.SetImageWriter(nullptr, nullptr);
-  // tinygltf reports success whatever became of the stream.
-  if (!writer.WriteGltfSceneToStream(&gltf.model, stream, false, false) || !stream)
-    throw Error("cannot assemble the glTF");
-  std::string document = gltf.tables.spliced_into(std::move(stream).str(), buffer);
-  document.insert(document.size() - 1, nodes);
-  if (!gltf.animations.empty()) document.insert(document.size() - 1, R"(,"animations":)" + gltf.animations.dump());
-  return document;
+tinygltf::Image& add_image(GltfBuilder& gltf, const Image& image) {
+  tinygltf::Image& added = gltf.model.images.emplace_back();
+  added.name = image.name;
+  added.mimeType = image.is_jpeg ? "image/jpeg" : "image/png";
+  return added;
 }
-
-const char* mime_type(const Image& image) { return image.is_jpeg ? "image/jpeg" : "image/png"; }
 
 }  // namespace
 
@@ -79,14 +67,11 @@ Glb make_glb_pieces(const ClassifiedScene& classified, CollisionForm collision) 
   GltfBuilder gltf = build(classified, collision);
   std::size_t size = gltf.buffer.size();
   for (const ImagePtr& image : gltf.images) {
-    tinygltf::Image& added = gltf.model.images.emplace_back();
-    added.name = image->name;
-    added.mimeType = mime_type(*image);
-    added.bufferView = gltf.tables.add_view(size, image->file.size(), 0);
+    add_image(gltf, *image).bufferView = static_cast<int>(append(gltf.views, GltfView{size, image->file.size()}));
     size += padded(image->file.size());
   }
   if (size > INT32_MAX) throw Error("the scene is too large for one GLB; --gltf writes separate files");
-  std::string json = serialise(gltf, size > 0 ? Json{{"byteLength", size}} : Json());
+  std::string json = gltf_text(gltf, size > 0 ? Json{{"byteLength", size}} : Json());
   json.resize(padded(json.size()), ' ');
 
   ByteWriter head;
@@ -117,13 +102,10 @@ std::vector<NamedBytes> make_gltf_files(const ClassifiedScene& classified, Colli
   Json buffer;
   if (const std::size_t size = gltf.buffer.size(); size > 0)
     buffer = {{"byteLength", size}, {"uri", add_file("geometry.bin", std::move(gltf.buffer))}};
-  Json json = Json::parse(serialise(gltf, buffer));
-  for (const ImagePtr& image : gltf.images) {
-    json["images"].push_back({{"name", image->name},
-                              {"mimeType", mime_type(*image)},
-                              {"uri", add_file(image->name + (image->is_jpeg ? ".jpg" : ".png"), image->file)}});
-  }
-  files[0].bytes = to_bytes(json_text(json));
+  for (const ImagePtr& image : gltf.images)
+    add_image(gltf, *image).uri = add_file(image->name + (image->is_jpeg ? ".jpg" : ".png"), image->file);
+  // People read and edit this form, so it is indented.
+  files[0].bytes = to_bytes(json_text(Json::parse(gltf_text(gltf, buffer))));
   return files;
 }
 

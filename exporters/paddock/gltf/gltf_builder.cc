@@ -3,8 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cassert>
 
-#include "paddock/gltf/node_tables.h"
 #include "paddock/io/hash.h"
 #include "paddock/passes/weld.h"
 #include "paddock/text/palette.h"
@@ -15,6 +15,27 @@ namespace {
 template <class Vector>
 std::span<const float> floats_of(const std::vector<Vector>& vectors) {
   return {reinterpret_cast<const float*>(vectors.data()), vectors.size() * Vector::length()};
+}
+
+template <int kComponents>
+std::array<vec4, 2> bounds_of_components(std::span<const float> values) {
+  vec4 low(0);
+  std::copy_n(values.begin(), kComponents, &low.x);
+  vec4 high = low;
+  for (std::size_t i = 0; i < values.size(); i += kComponents) {
+#pragma GCC unroll 4
+    for (int c = 0; c < kComponents; ++c) {
+      low[c] = std::min(low[c], values[i + c]);
+      high[c] = std::max(high[c], values[i + c]);
+    }
+  }
+  return {low, high};
+}
+
+/// glTF asks for those of times and of positions.
+std::array<vec4, 2> bounds_of_components(std::span<const float> values, int components) {
+  assert(components == 1 || components == 3);
+  return components == 1 ? bounds_of_components<1>(values) : bounds_of_components<3>(values);
 }
 
 /// glTF's vertex colours are linear; sixteen bits keep the dark tones.
@@ -83,16 +104,16 @@ std::string defused_name(std::string name) {
   return name;
 }
 
-int GltfBuilder::add_accessor(ByteView bytes, int target, AccessorTables::Accessor accessor) {
+int GltfBuilder::add_accessor(ByteView bytes, int target, GltfAccessor accessor) {
   // Copies of a prop have the same indices, colours and texture coordinates, even when they are stored in place.
   const std::array<int, 5> kind{target, accessor.component_type, accessor.components, accessor.normalized ? 1 : 0,
-                                accessor.bounded_values.empty() ? 0 : 1};
+                                accessor.bounds ? 1 : 0};
   const auto [known, is_new] = arrays_.try_emplace(fast_hash(bytes, fast_hash(raw_bytes(kind))));
   StoredArray& array = known->second;
   if (!is_new && array.kind == kind && as_text(ByteView(buffer).subspan(array.offset, array.size)) == as_text(bytes))
     return array.accessor;
-  accessor.view = tables.add_view(buffer.size(), bytes.size(), target);
-  array = {kind, buffer.size(), bytes.size(), tables.add_accessor(accessor)};
+  accessor.view = static_cast<int>(append(views, GltfView{buffer.size(), bytes.size(), target}));
+  array = {kind, buffer.size(), bytes.size(), static_cast<int>(append(accessors, accessor))};
   buffer.insert(buffer.end(), bytes.begin(), bytes.end());
   buffer.resize(padded(buffer.size()));
   return array.accessor;
@@ -103,7 +124,7 @@ int GltfBuilder::add_floats(std::span<const float> values, int components, int t
                       {.component_type = TINYGLTF_COMPONENT_TYPE_FLOAT,
                        .components = components,
                        .count = values.size() / components,
-                       .bounded_values = bounded ? values : values.first(0)});
+                       .bounds = bounded ? std::optional(bounds_of_components(values, components)) : std::nullopt});
 }
 
 void GltfBuilder::add_deformation(const Primitive& primitive, tinygltf::Primitive& result) {

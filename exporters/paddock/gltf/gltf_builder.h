@@ -6,8 +6,8 @@
 #include <span>
 #include <unordered_map>
 
-#include "paddock/gltf/accessor_tables.h"
 #include "paddock/gltf/gltf.h"
+#include "paddock/gltf/gltf_json.h"
 #include "paddock/text/json.h"
 
 namespace paddock {
@@ -19,14 +19,14 @@ constexpr int kRootOfHiddenScene = -2;
 /// glTF aligns data to four bytes.
 constexpr std::size_t padded(std::size_t size) { return (size + 3) / 4 * 4; }
 
-/// Leaves out nulls and empty lists and objects, which tinygltf would write as invalid nulls.
+/// Leaves out nulls and empty lists and objects.
 tinygltf::Value to_value(const Json& json);
 
 /// A name that Godot's importer will not take for an instruction, as it does `Ferris_Wheel01` and `door-col`.
 std::string defused_name(std::string name);
 
 /// The glTF being made, and the bookkeeping that every part of the exporter shares.
-class GltfBuilder {
+class GltfBuilder : public GltfDocument {
  public:
   /// Floats, `components` to an element. Bounds are written only where `bounded`.
   int add_floats(std::span<const float> values, int components, int target, bool bounded = false);
@@ -48,15 +48,12 @@ class GltfBuilder {
   /// Lists the extension as used, and returns its name.
   const char* use(const char* extension);
 
-  tinygltf::Model model;
   Bytes buffer;
-  AccessorTables tables;
   std::vector<ImagePtr> images;
   std::vector<int> main_nodes;    ///< Each Scene node's index in the main scene, or -1.
   std::map<Index, int> switches;  ///< For a Scene node, the node that is scaled to nothing to hide it.
   std::map<Index, std::vector<std::pair<Index, int>>>
-      frame_nodes;                  ///< For a material, the nodes that show one of its frames each.
-  Json animations = Json::array();  ///< tinygltf cannot write a channel that has no node.
+      frame_nodes;  ///< For a material, the nodes that show one of its frames each.
   Json shapes = Json::array();
   Json undrawn = Json::array();  ///< The meshes of the faces that no node shows.
 
@@ -74,7 +71,7 @@ class GltfBuilder {
   std::vector<std::vector<Bone>> skins_;
 
   void add_deformation(const Primitive& primitive, tinygltf::Primitive& result);
-  int add_accessor(ByteView bytes, int target, AccessorTables::Accessor accessor);
+  int add_accessor(ByteView bytes, int target, GltfAccessor accessor);
 };
 
 class MaterialWriter;

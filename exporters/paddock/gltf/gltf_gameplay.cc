@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include "paddock/gltf/gltf_builder.h"
-#include "paddock/gltf/node_tables.h"
+#include "paddock/gltf/gltf_json.h"
 #include "paddock/scene/name_tags.h"
 #include "paddock/scene/world_faces.h"
 

@@ -46,13 +46,6 @@ Index common_root(const Scene& scene, std::span<const Bone> bones) {
 
 constexpr const char* kLightsExtension = "KHR_lights_punctual";
 
-/// Later versions of tinygltf have a member for this, and drop the extension unless it is set too.
-template <class GltfNode>
-void attach_light(GltfNode& node, int light) {
-  node.extensions[kLightsExtension] = to_value({{"light", light}});
-  if constexpr (requires { node.light; }) node.light = light;
-}
-
 class VisualWriter {
  public:
   VisualWriter(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form)
@@ -261,7 +254,7 @@ class VisualWriter {
     added.type = "perspective";
     added.perspective.yfov = camera.vertical_fov;
     added.perspective.znear = camera.near_plane;
-    // tinygltf always writes a far plane, so "none" becomes a distant one.
+    // Not every program takes a camera without a far plane, so "none" becomes a distant one.
     added.perspective.zfar = camera.far_plane > 0 ? camera.far_plane : camera.near_plane * 1e6;
   }
 
@@ -269,7 +262,7 @@ class VisualWriter {
     Json lights = Json::array();
     for (const Light& light : scene_.lights) {
       if (placed_[0][light.node] < 0) continue;
-      attach_light(gltf_.model.nodes[placed_[0][light.node]], static_cast<int>(lights.size()));
+      gltf_.model.nodes[placed_[0][light.node]].extensions[kLightsExtension] = to_value({{"light", lights.size()}});
       Json& added = lights.emplace_back(Json{{"name", scene_.nodes[light.node].name},
                                              {"type", light.outer_cone > 0 ? "spot" : "point"},
                                              {"color", json_of(light.color)},
