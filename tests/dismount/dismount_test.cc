@@ -1,9 +1,6 @@
-#include <regex>
-
-#include "dismount/fall.h"
+#include "paddock/ragdoll/fall.h"
 #include "support/exported.h"
 #include "support/glb_editing.h"
-#include "support/packed.h"
 
 namespace paddock::test {
 namespace {
@@ -13,58 +10,37 @@ Outcome paddock_dismount(std::vector<std::string> arguments) {
   return run(arguments);
 }
 
-/// The game's own figures are in the tables of the notes that lie beside the samples.
 class RealFalls : public ::testing::Test {
  protected:
   void SetUp() override {
     REQUIRE_SAMPLES();
-    if (!exists(notes)) GTEST_SKIP() << "no figures at " << notes;
-    figure = std::make_unique<dismount::Figure>(
-        Packed(load(samples_dir() / "cfl/real/porrasturvat-1.0.3/porrasturvat.dat")).scene);
+    figure.emplace(load(samples_dir() / "cfl/real/porrasturvat-1.0.3/porrasturvat.dat").scene);
   }
 
-  /// The first word and the numbers after it, in each row that matches.
-  std::vector<std::pair<std::string, std::vector<double>>> rows(const std::string& pattern) const {
-    std::vector<std::pair<std::string, std::vector<double>>> found;
-    std::istringstream text(read_text(notes));
-    const std::regex wanted(pattern);
-    for (std::string line; std::getline(text, line);) {
-      if (!std::regex_search(line, wanted)) continue;
-      std::ranges::replace_if(
-          line, [](char c) { return c == '|' || c == '`' || c == ','; }, ' ');
-      std::istringstream cells(line);
-      cells >> found.emplace_back().first;
-      for (double number = 0; cells >> number;) found.back().second.push_back(number);
-    }
-    return found;
-  }
-
-  fs::path notes = samples_dir() / "../formats/dismount-simulation.md";
-  std::unique_ptr<dismount::Figure> figure;
+  Json of_the_game = read_json(kTestData / "dismount/falls.json");
+  std::optional<dismount::Figure> figure;
 };
 
 TEST_F(RealFalls, TheWorkedPushIsTheGamesAtEveryTick) {
   const dismount::Fall fall = simulate(*figure, {figure->find("kroppa"), 0.3, 0.2, 0.5});
-  const auto ticks = rows(R"(^\| \d+ \| -\d\.\d{6},)");
-  ASSERT_EQ(ticks.size(), 12U);
-  for (const auto& [tick, n] : ticks) {
-    const dismount::Moment& moment = fall.at(std::stoi(tick));
-    EXPECT_LT(glm::distance(moment.parts[figure->find("kroppa")].placement.position, dvec3(n[0], n[1], n[2])), 1e-5)
-        << tick;
-    EXPECT_LT(glm::distance(moment.parts[figure->find("oikeajalkatera")].placement.position, dvec3(n[3], n[4], n[5])),
-              1e-5)
-        << tick;
-    EXPECT_NEAR(moment.score, n[6], 0.06) << tick;
+  ASSERT_EQ(of_the_game["worked_push"].size(), 12U);
+  for (const Json& row : of_the_game["worked_push"]) {
+    const dismount::Moment& moment = fall.at(row["tick"]);
+    for (const char* body : {"kroppa", "oikeajalkatera"}) {
+      const auto [x, y, z] = row[body].get<std::array<double, 3>>();
+      EXPECT_LT(glm::distance(moment.parts[figure->find(body)].placement.position, dvec3(x, y, z)), 1e-5) << row;
+    }
+    EXPECT_NEAR(moment.score, row["score"], 0.06) << row;
   }
 }
 
 TEST_F(RealFalls, EveryTabledPushGivesTheGamesScore) {
-  const auto pushes = rows(R"(^\| `[a-z]+` \| -?\d)");
-  ASSERT_EQ(pushes.size(), 26U);
-  for (const auto& [body, n] : pushes) {
-    const dismount::Fall fall = simulate(*figure, {figure->find(body), n[0], n[1], n[2]});
-    EXPECT_NEAR(fall.back().score, n[3], n[3] / 1000) << body;
-    EXPECT_EQ(fall.size() - 1, n[4]) << body;
+  ASSERT_EQ(of_the_game["pushes"].size(), 26U);
+  for (const Json& row : of_the_game["pushes"]) {
+    const dismount::Fall fall =
+        simulate(*figure, {figure->find(row["body"]), row["heading"], row["pitch"], row["meter"]});
+    EXPECT_NEAR(fall.back().score, row["score"], row["score"].get<double>() / 1000) << row;
+    EXPECT_EQ(fall.size() - 1, row["ticks"]) << row;
   }
 }
 
@@ -72,7 +48,7 @@ TEST(Dismount, ALoneBallFliesAsTheStepsFormulaSays) {
   Scene scene = scene_of({{"ball", kFloor}});
   scene.nodes[0].transform.translation.y = 3;
   scene.bodies = {{.shape = BodyShape::sphere, .mass = 24.576F}};
-  const dismount::Figure figure(Packed({scene}).scene);
+  const dismount::Figure figure(scene);
   const dismount::Fall fall = simulate(figure, {.meter = 1});
   // 6144 for a fiftieth of a second gives it 5 units a second.
   EXPECT_THAT(fall[10].parts[0].placement.position - figure.parts[0].start.position,

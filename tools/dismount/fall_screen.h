@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dismount/fall.h"
+#include "paddock/ragdoll/fall.h"
 #include "play/game_data.h"
 
 namespace paddock::dismount {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "dismount/fall.h"
+#include "paddock/ragdoll/fall.h"
 #include "play/mixer.h"
 
 namespace paddock::dismount {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "dismount/fall.h"
+#include "paddock/ragdoll/fall.h"
 
 namespace paddock::dismount {
 

@@ -1,10 +1,10 @@
-#include "dismount/fall_scene.h"
 #include "dismount/fall_screen.h"
 #include "dismount/fall_sound.h"
 #include "dismount/options.h"
+#include "paddock/base/error.h"
 #include "paddock/gltf/gltf.h"
 #include "paddock/output/output_file.h"
-#include "paddock/pipeline/session.h"
+#include "paddock/ragdoll/fall_scene.h"
 #include "paddock/text/json.h"
 #include "paddock/text/table.h"
 #include "play/outputs.h"
@@ -33,16 +33,6 @@ void record_sound(OutputFile& wav, const pdk::Pack& pack, const Figure& figure, 
   mixer.finish();
 }
 
-Scene read_scene(const std::string& input, const std::string& id) {
-  Observer silence;
-  Session session({.paths = {input}}, silence);
-  ImageStore images(ImageNeed::files);
-  for (const SceneRef& ref : session.find_scenes()) {
-    if (ref.id == id) return session.load(ref, images).scene;
-  }
-  throw Error(fmt::format("cannot read the meshes of {}", id));
-}
-
 std::string result_text(const Figure& figure, const Fall& fall, bool as_json) {
   const Moment& end = fall.back();
   Json damage = Json::object();
@@ -68,8 +58,8 @@ bool is_own_glb(const Source& file) {
 int run_dismount(const Options& options) {
   const std::unique_ptr<play::GameData> data = play::GameData::open(options.input);
   const std::string id = chosen_ragdoll(*data, options.scene);
-  const play::LoadedScene ragdoll = data->load_with_sounds(id);
-  const Figure figure(ragdoll.scene);
+  const Scene ragdoll = data->read(id);
+  const Figure figure(ragdoll);
   Push push = options.push;
   push.part = figure.find(options.body);
   play::check_are_distinct({options.glb, options.audio});
@@ -79,10 +69,10 @@ int run_dismount(const Options& options) {
   // Someone who asks for a result gets it even where there can be no window.
   const bool headless = options.headless || ((glb || options.json || !options.body.empty()) && !play::has_screen());
   const std::optional<Fall> fall =
-      headless ? simulate(figure, push) : play_falls(ragdoll, figure, push, options.full_screen);
+      headless ? simulate(figure, push) : play_falls(data->load_with_sounds(id), figure, push, options.full_screen);
   if (!fall) return 0;
-  if (glb) glb->write(make_glb(fall_scene(read_scene(options.input, id), figure, *fall), CollisionForm::none));
-  if (audio) record_sound(*audio, ragdoll.pack, figure, *fall);
+  if (glb) glb->write(make_glb(fall_scene(ragdoll, figure, *fall), CollisionForm::none));
+  if (audio) record_sound(*audio, data->load_with_sounds(id).pack, figure, *fall);
   for (OutputFile* file : {glb.get(), audio.get()}) {
     if (file) file->commit();
   }

@@ -30,6 +30,13 @@ ListedScene list_by_loading(GameData& data, const std::string& id) {
   }
 }
 
+Scene read_scene(Session& session, std::span<const SceneRef> refs, const std::string& id) {
+  const auto ref = std::ranges::find(refs, id, &SceneRef::id);
+  if (ref == refs.end()) throw Error(id + " cannot be read");
+  ImageStore images(ImageNeed::files);
+  return session.load(*ref, images).scene;
+}
+
 class PackData final : public GameData {
  public:
   PackData(FileHandle file, fs::path path)
@@ -47,6 +54,11 @@ class PackData final : public GameData {
 
   Sources sources() const override { return {{path_}}; }
   LoadedScene load(const std::string& id) override { return {file_, pack_, pack_.scene(id)}; }
+  Scene read(const std::string& id) override {
+    Observer silence;
+    Session session({.paths = {path_text(path_)}}, silence);
+    return read_scene(session, session.find_scenes(), id);
+  }
 
  private:
   static int read_part(void* handle, std::uint64_t offset, void* out, std::size_t size) {
@@ -73,6 +85,7 @@ class FolderData final : public GameData, Observer {
 
   Sources sources() const override { return session_.sources(); }
   LoadedScene load(const std::string& id) override { return packed(with_sky(id), {}); }
+  Scene read(const std::string& id) override { return read_scene(session_, refs_, id); }
   LoadedScene load_with_sounds(const std::string& id) override {
     const std::vector<SceneRef> scenes = with_sky(id);
     return packed(scenes, find_sounds(session_, scenes, picture_globs_for(id)));

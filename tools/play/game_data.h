@@ -40,7 +40,9 @@ class GameData {
   virtual Sources sources() const = 0;
   /// Throws.
   virtual LoadedScene load(const std::string& id) = 0;
-  /// The same, in a pack whose blobs have the sounds and the screen art too, as far as there are any.
+  /// As a Scene, with its pictures as files.
+  virtual Scene read(const std::string& id) = 0;
+  /// As load(), in a pack whose blobs have the sounds and the screen art too, as far as there are any.
   virtual LoadedScene load_with_sounds(const std::string& id) { return load(id); }
 
  protected:

@@ -1,4 +1,4 @@
-#include "dismount/fall_scene.h"
+#include "paddock/ragdoll/fall_scene.h"
 
 #include <fmt/core.h>
 #include "paddock/classify/classify.h"

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "paddock.h"
-#include "paddock/base/math.h"
+#include "paddock/scene/scene.h"
 
 /// Stair Dismount 1.0.3. All of it is in the game's axes, with Z up, and in doubles: the fall is chaotic, and gives the
 /// game's score only from the game's very numbers. Sections are those of docs/formats/dismount-simulation.md.
@@ -42,7 +41,7 @@ struct Link {
 /// A ragdoll, standing at the top of the stairs.
 struct Figure {
   /// From a scene with bodies, at any scale. Throws Error if they cannot be simulated.
-  explicit Figure(const pdk_scene* scene);
+  explicit Figure(const Scene& scene);
 
   /// By its name in any letter case; for an empty name, the heaviest. Throws Error.
   std::size_t find(const std::string& name) const;
@@ -59,7 +58,7 @@ struct Block {
 /// The twelve steps and the platform. The ground is the plane z = 0.
 std::vector<Block> stairs();
 
-/// In a pack's axes.
+/// In a Scene's axes.
 Placement with_y_up(const Placement& placement);
 
 }  // namespace paddock::dismount

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dismount/figure.h"
+#include "paddock/ragdoll/figure.h"
 
 namespace paddock::dismount {
 

@@ -1,4 +1,4 @@
-#include "dismount/figure.h"
+#include "paddock/ragdoll/figure.h"
 
 #include <algorithm>
 #include <map>
@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include "paddock/base/error.h"
 #include "paddock/base/text.h"
-#include "paddock/scene/runtime_types.h"
+#include "paddock/scene/transform.h"
 
 namespace paddock::dismount {
 namespace {
@@ -30,14 +30,14 @@ constexpr std::array<Anatomy, 8> kAnatomy{{{"paa", "head", 3, SoundClass::head},
                                            {"saari", "shin", 0.4, SoundClass::limb},
                                            {"jalkatera", "foot", 0.15, SoundClass::limb}}};
 
-/// A pack holds floats. The file's own numbers have few decimals, so this brings them back.
+/// A Scene holds floats. The file's own numbers have few decimals, so this brings them back.
 double rounded(double value) { return std::round(value * 1e4) / 1e4; }
 dvec3 rounded(dvec3 v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
-dvec3 z_up(pdk_vec3 v) { return {v.x, -v.z, v.y}; }
+dvec3 z_up(dvec3 v) { return {v.x, -v.z, v.y}; }
 
 /// The file gives degrees about X, then Y, then Z.
-dquat rounded_rotation(const pdk_matrix& world) {
-  const dmat3 basis(glm::normalize(z_up(world.x)), -glm::normalize(z_up(world.z)), glm::normalize(z_up(world.y)));
+dquat rounded_rotation(const dmat4& world) {
+  const dmat3 basis(glm::normalize(z_up(world[0])), -glm::normalize(z_up(world[2])), glm::normalize(z_up(world[1])));
   const double x = std::atan2(-basis[2][1], basis[2][2]);
   const dmat3 rest = glm::mat3_cast(glm::angleAxis(-x, dvec3(1, 0, 0))) * basis;
   const dvec3 angles = glm::radians(
@@ -50,12 +50,12 @@ bool is_within(dvec3 v, double low, double high) {
   return v.x >= low && v.y >= low && v.z >= low && v.x <= high && v.y <= high && v.z <= high;
 }
 
-Part part_of(const pdk_scene* scene, const pdk_body& body, double unit) {
-  const pdk_node& node = *pdk_node_at(scene, body.node);
-  Part part{.name = pdk_string(scene, node.name),
+Part part_of(const Scene& scene, const Body& body, const dmat4& world) {
+  const double unit = scene.unit;
+  Part part{.name = scene.nodes[body.node].name,
             .node = body.node,
-            .start = {rounded(z_up(node.world.origin) / unit), rounded_rotation(node.world)},
-            .is_ball = body.shape == PDK_SPHERE_BODY,
+            .start = {rounded(z_up(world[3]) / unit), rounded_rotation(world)},
+            .is_ball = body.shape == BodyShape::sphere,
             .size = rounded(glm::abs(z_up(body.size)) / unit),
             .mass = rounded(body.mass)};
   if (!is_within(part.size, 0.001, 100) || !is_within(dvec3(part.mass), 0.001, 1e5) ||
@@ -86,17 +86,15 @@ double lowest_point_of(const Part& part) {
 
 }  // namespace
 
-Figure::Figure(const pdk_scene* scene) {
-  const std::string id = pdk_string(scene, pdk_get_info(scene)->id);
-  const std::uint32_t count = pdk_count(scene, PDK_BODIES);
-  if (count == 0) throw Error(id + " is no ragdoll: it has no bodies");
-  if (count > kMostParts || pdk_count(scene, PDK_JOINTS) > 2 * kMostParts)
-    throw Error(fmt::format("{} has more than the limit of {} bodies or {} joints", id, kMostParts, 2 * kMostParts));
-  const double unit = pdk_get_info(scene)->unit;
-  for (std::uint32_t i = 0; i < count; ++i) parts.push_back(part_of(scene, *pdk_body_at(scene, i), unit));
+Figure::Figure(const Scene& scene) {
+  if (scene.bodies.empty()) throw Error(scene.id + " is no ragdoll: it has no bodies");
+  if (scene.bodies.size() > kMostParts || scene.joints.size() > 2 * kMostParts)
+    throw Error(
+        fmt::format("{} has more than the limit of {} bodies or {} joints", scene.id, kMostParts, 2 * kMostParts));
+  const std::vector<dmat4> world = world_matrices(scene);
+  for (const Body& body : scene.bodies) parts.push_back(part_of(scene, body, world[body.node]));
   std::ranges::stable_sort(parts, {}, [&](const Part& part) {
-    const pdk_attribute* number = pdk_find_attribute(scene, pdk_node_at(scene, part.node)->attributes, "ID");
-    return number && std::isfinite(number->number) ? number->number : 0;
+    return parse_number(attribute_or_empty(scene.nodes[part.node].attributes, "ID")).value_or(0);
   });
 
   // The game's figure stands above z = 0. Another may not.
@@ -107,16 +105,14 @@ Figure::Figure(const pdk_scene* scene) {
     part.start.position += offset;
     by_node.emplace(part.node, &part - parts.data());
   }
-  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_JOINTS); ++i) {
-    const pdk_joint& joint = *pdk_joint_at(scene, i);
-    Link link{.anchor = rounded(z_up(joint.anchor) / unit) + offset};
-    if ((joint.flags & PDK_HINGE) != 0) link.axis = glm::normalize(z_up(joint.axis));
-    if ((joint.flags & PDK_HAS_LOW_LIMIT) != 0) link.low = glm::radians(rounded(joint.low_limit));
-    if ((joint.flags & PDK_HAS_HIGH_LIMIT) != 0) link.high = glm::radians(rounded(joint.high_limit));
+  for (const Joint& joint : scene.joints) {
+    Link link{.anchor = rounded(z_up(joint.anchor) / double{scene.unit}) + offset};
+    if (joint.kind == JointKind::hinge) link.axis = glm::normalize(z_up(joint.axis));
+    if (joint.low_limit) link.low = glm::radians(rounded(*joint.low_limit));
+    if (joint.high_limit) link.high = glm::radians(rounded(*joint.high_limit));
     if (!by_node.contains(joint.node1) || !by_node.contains(joint.node2) || joint.node1 == joint.node2 ||
         !is_within(link.anchor, -2000, 2000) || !is_within(link.axis.value_or(dvec3(0)), -2, 2))
-      throw Error(
-          fmt::format(R"(joint "{}" does not join two bodies at a place in range)", pdk_string(scene, joint.name)));
+      throw Error(fmt::format(R"(joint "{}" does not join two bodies at a place in range)", joint.name));
     link.part1 = by_node[joint.node1];
     link.part2 = by_node[joint.node2];
     links.push_back(link);

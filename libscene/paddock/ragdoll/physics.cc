@@ -1,4 +1,4 @@
-#include "dismount/physics.h"
+#include "paddock/ragdoll/physics.h"
 
 #include <ode/ode.h>
 

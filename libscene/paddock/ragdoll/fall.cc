@@ -1,8 +1,8 @@
-#include "dismount/fall.h"
+#include "paddock/ragdoll/fall.h"
 
 #include <algorithm>
 
-#include "dismount/physics.h"
+#include "paddock/ragdoll/physics.h"
 
 namespace paddock::dismount {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "dismount/figure.h"
+#include "paddock/ragdoll/figure.h"
 
 namespace paddock::dismount {
 
