@@ -42,11 +42,12 @@ TEST_F(Diff, AGameIsTheSameAsItsExtractedTreeItsExportAndItsPack) {
   ASSERT_EQ(paddock({"pack", game, "-o", dir / "a.pdk"}).status, 0);
   ASSERT_EQ(paddock({"pack", game, "-o", dir / "b.pdk", "--compress"}).status, 0);
   ASSERT_EQ(paddock({"export", game, "--collision", "editable", "-o", dir / "export"}).status, 0);
+  ASSERT_EQ(paddock({"extract", game, "--convert", "-o", dir / "converted"}).status, 0);
   const fs::path edited = save(exported(), /*by_editor=*/true);
   for (const auto& [a, b] :
        {std::pair(game, dir / "tree"), std::pair(game, dir / "exported.glb"), std::pair(dir / "exported.glb", edited),
-        std::pair(edited, dir / "exported.glb"), std::pair(game, dir / "export"), std::pair(game, dir / "a.pdk"),
-        std::pair(dir / "a.pdk", dir / "b.pdk")}) {
+        std::pair(edited, dir / "exported.glb"), std::pair(game, dir / "export"), std::pair(game, edited),
+        std::pair(game, dir / "converted"), std::pair(game, dir / "a.pdk"), std::pair(dir / "a.pdk", dir / "b.pdk")}) {
     const Outcome outcome = paddock({"diff", a, b, "--strict"});
     EXPECT_EQ(outcome.status, 0) << a << b << outcome.out << outcome.err;
     EXPECT_THAT(outcome.out, HasSubstr("Nothing differs"));

@@ -5,6 +5,7 @@
 #include "paddock/passes/shapes.h"
 #include "paddock/scene/statement.h"
 #include "paddock/scene/transform.h"
+#include "support/glb_editing.h"
 
 namespace paddock::test {
 namespace {
@@ -168,6 +169,76 @@ TEST_F(TrackEdits, WhatTheFormatCannotHoldIsNamedAndNothingIsPublished) {
 TEST_F(TrackEdits, GatesThatFormNoRingAreRefused) {
   scene.course.value().sections.at(1).next = {0};
   EXPECT_THAT(refusal(), HasSubstr("must be one ring"));
+}
+
+TEST_F(TrackEdits, WhatASceneHasNoPlaceForIsRefusedToo) {
+  const Bytes glb = read_file(save(scene));
+  const std::vector<std::pair<std::string, std::function<void(Json&)>>> edits{
+      {"takes 1 number", [](Json& gltf) { node_named(gltf, "fog.start")["name"] = "fog.start [100,5]"; }},
+      {"a value in brackets", [](Json& gltf) { node_named(gltf, "fog.end")["name"] = "fog.end 900"; }},
+      {"not a number of laps", [](Json& gltf) { node_named(gltf, "route [")["name"] = "route [laps=0]"; }},
+      {"a marker has no size",
+       [](Json& gltf) {
+         node_named(gltf, "sound1")["scale"] = {3, 3, 3};
+       }},
+      {"the course cannot move", [](Json& gltf) {
+         gltf["animations"][0]["channels"][0]["target"]["node"] = &node_named(gltf, "gate 3") - &gltf["nodes"][0];
+       }}};
+  for (const auto& [message, edit] : edits) {
+    dir.put("changes/track_/odd_R01/track.glb", edited_glb(glb, edit));
+    EXPECT_THAT(repack(game).messages, HasSubstr(message));
+    EXPECT_FALSE(fs::exists(dir / "out")) << message;
+  }
+}
+
+TEST_F(TrackEdits, ALayerOfPaintThatFollowsAWhiteOneIsWritten) {
+  Primitive& mural = primitive_called(scene, "mural");
+  mural.colors.assign(mural.positions.size(), {255, 0, 0, 255});
+  dir.put("changes/track_/odd_R01/track.glb", edited_glb(read_file(save(scene)), [](Json& gltf) {
+            Json& attributes =
+                gltf["meshes"][node_named(gltf, "mural")["mesh"].get<std::size_t>()]["primitives"][0]["attributes"];
+            attributes["COLOR_1"] = Json(attributes["COLOR_0"]);
+            attributes.erase("COLOR_0");
+          }));
+  EXPECT_THAT(repack(game).failures, IsEmpty());
+  Scene found = load(modded, kOddTrack).scene;
+  EXPECT_EQ(primitive_called(found, "mural").colors, mural.colors);
+}
+
+TEST_F(TrackEdits, AModdedGameRefusesWhatTheCleanOneDoesAndUndoesNothing) {
+  const auto marker = [](Scene& in, const char* name) -> Marker& {
+    return *std::ranges::find(in.markers, name, &Marker::name);
+  };
+  marker(scene, "mine").pose.position.x += 5;
+  material_on(scene, "pad").statement.material_class = "ice";
+  save(scene, /*by_editor=*/true);
+  ASSERT_THAT(repack(game).failures, IsEmpty());
+  Scene found = load(modded, kOddTrack).scene;
+  EXPECT_EQ(marker(found, "mine").pose.position.x, 95);
+  EXPECT_THAT(repack(modded, {}, "twice").messages, HasSubstr("nothing in"));
+
+  scene.course.value().grid.at(0).position.x += 3;
+  save(scene, /*by_editor=*/true);
+  EXPECT_EQ(repack(modded, {}, "twice").losses.size(), 1U);
+}
+
+TEST_F(TrackEdits, AnUntouchedTwinNeitherUndoesAnEditNorStopsItsUndoing) {
+  const Scene untouched = scene;
+  save(exported(std::string(kOddTrack) + ".reverse"), /*by_editor=*/true, "track_rvs");
+  material_on(scene, "floor").image = png_image("asphalt", patterned_pixels(77));
+  scene.course.value().laps = 7;
+  put_back();
+  EXPECT_THAT(repack(modded, {}, "twice").messages, HasSubstr("nothing in"));
+
+  fs::rename(modded, game = dir / "installed");
+  scene = untouched;
+  EXPECT_EQ(put_back().course.value().laps, 2);
+}
+
+TEST_F(TrackEdits, LapsThatDisagreeWithTheUsersCatalogueAreRefused) {
+  dir.put("changes/theme_/odd/track.xml", "<tracks><track folder='odd_R01' laps='5'/></tracks>");
+  scene.course.value().laps = 3;
+  EXPECT_THAT(refusal(), HasSubstr("laps disagree"));
 }
 
 TEST_F(TrackEdits, AGameOfLooseFilesGetsItsNewTextures) {

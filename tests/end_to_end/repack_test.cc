@@ -1,4 +1,5 @@
 #include "paddock/api.h"
+#include "paddock/audio/wav.h"
 #include "paddock/formats/bml/bml.h"
 #include "paddock/formats/cfl/cfl.h"
 #include "paddock/formats/one_s/one_s.h"
@@ -157,6 +158,15 @@ TEST_F(Repack, TwoRunsIntoOneFolderLeaveARightListOfArchives) {
   }
 }
 
+TEST_F(Repack, SaysWhenAnArchiveNoLongerHasAnEarlierRunsChange) {
+  const fs::path archive =
+      dir.put("a.rho", rho::write("a.rho", 1, std::array{NamedBytes{"one", {1}}, NamedBytes{"two", {2}}}));
+  dir.put("changes/one", "new");
+  ASSERT_EQ(repack(archive).status, 0);
+  fs::rename(dir / "changes/one", dir / "changes/two");
+  EXPECT_THAT(repack(archive).err, HasSubstr("a.rho no longer has an earlier run's changes to one;"));
+}
+
 TEST_F(Repack, WhatExtractWroteAndNobodyTouchedIsNoChangeEvenToAnotherVersionOfTheGame) {
   const auto version = [&](const char* folder, std::uint8_t first, std::uint8_t second) {
     return dir.put(fs::path(folder) / "a.rho",
@@ -173,10 +183,14 @@ TEST_F(Repack, ANearMissOrABrokenFileIsNamedAndSpoilsNoEntry) {
   const fs::path archive =
       dir.put("a.rho", rho::write("a.rho", 1,
                                   std::array{NamedBytes{"road.png", road}, NamedBytes{"list.bml", bml::write({"a"})},
-                                             NamedBytes{"hum.ogg", to_bytes("OggS....")}}));
+                                             NamedBytes{"hum.ogg", to_bytes("OggS....")},
+                                             NamedBytes{"horn.wav", write_wav_header({1, 8000}, 0)}}));
   const std::map<std::string, Bytes> mistakes{{"road.png.png", red},
                                               {"road - Copy.png", red},
                                               {"road (1).png", red},
+                                              {"road.001.png", red},
+                                              {"new.1s", {}},
+                                              {"horn.wav", write_wav_header({1, 8000}, 500)},
                                               {"road.png", Bytes(red.begin(), red.begin() + 40)},
                                               {"list.xml", to_bytes("<a")},
                                               {"list.bml", {}},

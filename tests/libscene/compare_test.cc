@@ -287,7 +287,7 @@ TEST(Compare, TheOrderAndIndexingOfFacesAreLayout) {
   EXPECT_EQ(differences_after([](Scene& scene) {
               Primitive& tree = tree_of(scene);
               std::ranges::reverse(tree.faces);
-              for (Face& face : tree.faces) std::ranges::rotate(face, face.begin() + 1);
+              for (Face& face : tree.faces) face = {face[1], face[2], face[0]};
               Primitive half = tree;
               half.faces.erase(half.faces.begin(), half.faces.begin() + 5);
               tree.faces.resize(5);

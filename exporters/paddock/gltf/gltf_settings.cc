@@ -1,6 +1,6 @@
 #include "paddock/census/scene_json.h"
 #include "paddock/gltf/gltf_materials.h"
-#include "paddock/scene/measure.h"
+#include "paddock/scene/fingerprints.h"
 
 namespace paddock {
 namespace {
@@ -20,14 +20,14 @@ Json units_json(const Scene& scene) {
 Json exported_json(const GltfBuilder& gltf, const Scene& scene) {
   constexpr std::size_t kFingerprintsInAName = 5;
   Provenance known = scene.provenance;
-  if (!known.exported_places) {
-    known.exported_places = fingerprint_of_places(scene);
+  if (known.exported_fingerprints.empty()) {
+    known.exported_fingerprints = fingerprints_in(scene);
     known.exported_laps = scene.course ? scene.course->laps : std::nullopt;
-    for (const auto& image : gltf.images) known.exported_pictures.insert(image->fingerprint);
+    for (const auto& image : gltf.images) known.exported_fingerprints.insert(image->fingerprint);
   }
-  Json exported{{"laps", known.exported_laps.value_or(0)}, {"places", *known.exported_places}};
+  Json exported{{"laps", known.exported_laps.value_or(0)}};
   std::size_t count = 0;
-  for (const std::uint32_t fingerprint : known.exported_pictures) {
+  for (const std::uint32_t fingerprint : known.exported_fingerprints) {
     Json& digits = exported[fmt::format("p{}", count++ / kFingerprintsInAName)];
     digits = fmt::format("{}{:08x}", digits.is_null() ? "" : digits.get<std::string>(), fingerprint);
   }

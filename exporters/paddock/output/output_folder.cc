@@ -212,8 +212,8 @@ void OutputFolder::abandon() {
   if (!is_new_) return;
   // Only folders that are empty can be removed so.
   std::error_code error;
-  for (auto folder = prepared_.rbegin(); folder != prepared_.rend(); ++folder)
-    fs::remove(root_ / to_path(*folder), error);
+  std::for_each(prepared_.rbegin(), prepared_.rend(),
+                [&](const std::string& folder) { fs::remove(root_ / to_path(folder), error); });
   fs::remove(root_, error);
 }
 

@@ -5,6 +5,7 @@
 #include "paddock/images/image_file.h"
 #include "paddock/pipeline/changed_files.h"
 #include "paddock/pipeline/entry_edits.h"
+#include "paddock/scene/name_tags.h"
 #include "paddock/text/warning_lines.h"
 
 namespace paddock {
@@ -45,6 +46,15 @@ struct GivenScene {
   const ListedFile* given = nullptr;
   const ListedFile* scene = nullptr;
   std::optional<ClassifiedScene> edited;
+  std::set<std::string> repainted;  ///< The folded names of the textures that are not as they were exported.
+  bool changes_laps = false;
+
+  /// Whether it has a say in that file of the game: the pictures beside it, and the list that has its laps.
+  bool changes(const File& file) const {
+    if (!is_named_as_image(file.name())) return changes_laps;
+    const std::string stem = fold_case(stem_of(file.name()));
+    return repainted.contains(stem.substr(0, stem.find('@')));
+  }
 };
 
 class ChangeFinder {
@@ -57,6 +67,10 @@ class ChangeFinder {
     if (const ListedFile* entry = index_.entry_for(given.path)) {
       EntryEdit edit = edit_entry(session_, *entry->file, *given.file);
       if (edit.loss) lose(label, *edit.loss);
+      if (const std::vector<std::string> others = index_.namesakes_of(*entry); edit.read && !others.empty())
+        session_.observer().on_message(
+            MessageLevel::note,
+            fmt::format("{}: a scene may find {} first, and then does not change", label, join(others, " or ")));
       return replace(*entry->file, label, std::move(edit), same_ignoring_case(given.file->name(), entry->file->name()));
     }
     if (const ListedFile* entry = index_.near_miss_of(given.path))
@@ -66,17 +80,22 @@ class ChangeFinder {
       session_.warn(fmt::format("{} is added beside {}, and does not replace it", label, entry->file->name()));
   }
 
+  /// Between the last take_file() and the first take_scene().
+  void note_given_files() {
+    for (const auto& [target, rivals] : claims_) given_targets_.insert(target);
+  }
+
   void take_scene(const GivenScene& own, std::span<const GivenScene> all) {
     const std::string label = own.given->file->label();
     const File& file = *own.scene->file;
     const auto is_asked_for = [&](const File& other) {
-      return claims_.contains(target_of(other)) ||
+      return given_targets_.contains(target_of(other)) ||
              std::ranges::any_of(all, [&](const GivenScene& scene) { return scene.scene->file == &other; });
     };
-    // Another scene may repaint the pictures in its own folder, and change any list.
+    // The scenes of one folder share their pictures and their laps.
     const auto is_changed_elsewhere = [&](const File& other) {
       return is_asked_for(other) || std::ranges::any_of(all, [&](const GivenScene& scene) {
-               return &scene != &own && (scene.scene->file->folder == other.folder || !is_named_as_image(other.name()));
+               return &scene != &own && scene.scene->file->folder == file.folder && scene.changes(other);
              });
     };
     ImageStore images(ImageNeed::pixels);
@@ -177,6 +196,7 @@ class ChangeFinder {
   const EntryIndex& index_;
   std::mutex mutex_;
   std::map<Target, std::vector<Claim>> claims_;
+  std::set<Target> given_targets_;
   Changes changes_;
 };
 
@@ -191,6 +211,18 @@ std::vector<Companion> read_given_scene(Session& session, const EntryIndex& inde
   if (!imported.failures.empty()) throw Error(imported.failures.front());
   std::vector<Companion> companions = std::move(imported.companions);
   scene.edited = classified_by_default(std::move(imported));
+  const Scene& edited = scene.edited->scene;
+  const Provenance& provenance = edited.provenance;
+  scene.changes_laps = edited.course && edited.course->laps != provenance.exported_laps;
+  const auto note_picture = [&](const ImagePtr& image, std::string_view name) {
+    if (image && !provenance.was_exported(image->fingerprint))
+      scene.repainted.insert(fold_case(name.substr(0, name.find('@'))));
+  };
+  for (const Material& material : edited.materials) {
+    for (const std::string_view name : {std::string_view(material.texture), without_copy_number(material.name)})
+      note_picture(material.image, name);
+  }
+  if (edited.minimap && edited.minimap->image) note_picture(edited.minimap->image, edited.minimap->image->name);
   return companions;
 }
 
@@ -227,6 +259,7 @@ Changes find_changes(Session& session, const EntryIndex& index, const Folder& fo
     if (!used_up.contains(given.files[i].file)) finder.take_file(given.files[i]);
   });
 
+  finder.note_given_files();
   std::vector<GivenScene> scenes;
   for (std::optional<GivenScene>& scene : found) {
     if (scene) scenes.push_back(std::move(*scene));
@@ -235,7 +268,7 @@ Changes find_changes(Session& session, const EntryIndex& index, const Folder& fo
   for (GivenScene& scene : scenes) {
     const std::string label = scene.given->file->label();
     session.run(
-        "Applying edits", 1, [&](std::size_t) { return label; },
+        "Applying edits", 1, [&](std::size_t) { return scene.given->file->label(); },
         [&](std::size_t) {
           try {
             finder.take_scene(scene, scenes);
@@ -246,7 +279,9 @@ Changes find_changes(Session& session, const EntryIndex& index, const Folder& fo
         });
     scene.edited.reset();
   }
-  return finder.finish();
+  Changes changes = finder.finish();
+  changes.untouched = given.untouched;
+  return changes;
 }
 
 }  // namespace paddock

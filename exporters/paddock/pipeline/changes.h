@@ -20,6 +20,7 @@ struct SceneChange {
 };
 
 struct Changes {
+  std::size_t untouched = 0;  ///< Files that are as `extract` wrote them.
   std::vector<ChangedFile> files;
   std::vector<SceneChange> scenes;
   std::vector<Error> losses;  ///< The edits that are known by now not to be in `files`.

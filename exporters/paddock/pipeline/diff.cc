@@ -4,6 +4,7 @@
 
 #include "paddock/compare/compare.h"
 #include "paddock/compare/pictures.h"
+#include "paddock/images/image_file.h"
 #include "paddock/output/manifest.h"
 #include "paddock/output/safe_names.h"
 #include "paddock/passes/scale.h"
@@ -49,6 +50,21 @@ struct Namesakes {
   Both<std::optional<T>> sides;
 };
 
+/// For an entry that one side lacks: the file that `extract --convert` would have made of it there.
+void take_converted_partner(const std::string& path, Namesakes<const File*>& pair,
+                            std::map<std::string, Namesakes<const File*>>& by_path) {
+  const std::string extension = extension_of(path);
+  const std::size_t lacking = pair.sides[0] ? 1 : 0;
+  if (!pair.sides[1 - lacking] || extension == "png" || (extension != "bml" && !is_named_as_image(path))) return;
+  const std::string converted = extension == "bml" ? "xml" : "png";
+  for (const std::string& name :
+       {fmt::format("{}.{}", path, converted), path.substr(0, path.size() - extension.size()) + converted}) {
+    const auto other = by_path.find(name);
+    if (other == by_path.end() || other->second.sides[1 - lacking] || pair.sides[lacking]) continue;
+    std::swap(pair.sides[lacking], other->second.sides[lacking]);
+  }
+}
+
 /// By the paths that `extract` would give them, so that a game can be set against its own extracted tree.
 std::vector<Namesakes<const File*>> pair_entries(const Both<std::vector<ListedFile>>& entries) {
   std::map<std::string, Namesakes<const File*>> by_path;
@@ -62,27 +78,50 @@ std::vector<Namesakes<const File*>> pair_entries(const Both<std::vector<ListedFi
     }
   }
   std::vector<Namesakes<const File*>> pairs;
-  pairs.reserve(by_path.size());
-  for (auto& [path, pair] : by_path) pairs.push_back(std::move(pair));
+  for (auto& [path, pair] : by_path) {
+    if (!pair.sides[0] || !pair.sides[1]) take_converted_partner(path, pair, by_path);
+  }
+  for (auto& [path, pair] : by_path) {
+    if (pair.sides[0] || pair.sides[1]) pairs.push_back(std::move(pair));
+  }
   return pairs;
 }
 
-/// By their ids. A lone scene is set against the one that it is an export of, or against the other input's only one.
-std::vector<Namesakes<SceneRef>> pair_scenes(const Both<std::vector<SceneRef>>& scenes) {
+/// The scenes that a file may be an export of. An editor drops the id, but `repack` wants the file in its original's
+/// place.
+std::vector<SceneRef> originals_of(const SceneRef& lone, const std::vector<SceneRef>& others) {
+  const auto has_its_name = [&](const SceneRef& other) {
+    return same_ignoring_case(stem_of(other.file->name()), stem_of(lone.file->name()));
+  };
+  const std::array<std::function<bool(const SceneRef&)>, 4> tests{
+      [&](const SceneRef& other) { return other.id == lone.copy_of || ("/" + other.id).ends_with("/" + lone.id); },
+      [&](const SceneRef& other) {
+        return has_its_name(other) && same_ignoring_case(other.file->folder->name(), lone.file->folder->name());
+      },
+      has_its_name,
+      [&](const SceneRef& other) {
+        return others.size() == 1 || (other.kind == SceneKind::sky) == (lone.kind == SceneKind::sky);
+      }};
+  std::vector<SceneRef> found;
+  for (const auto& test : tests) {
+    if (found.empty()) std::ranges::copy_if(others, std::back_inserter(found), test);
+  }
+  return found;
+}
+
+/// By their ids. A file of one scene is set against the scene that it is an export of. Throws UsageError.
+std::vector<Namesakes<SceneRef>> pair_scenes(const Both<std::vector<SceneRef>>& scenes, Both<bool> is_lone) {
   for (const std::size_t side : {1, 0}) {
-    if (scenes[side].size() != 1) continue;
+    if (!is_lone[side] || scenes[side].size() != 1 || scenes[1 - side].empty()) continue;
     const SceneRef& lone = scenes[side].front();
-    std::vector<SceneRef> others = scenes[1 - side];
-    std::erase_if(others, [&](const SceneRef& other) {
-      return others.size() > 1 && other.kind == SceneKind::sky && lone.kind != SceneKind::sky;
-    });
-    const auto own = std::ranges::find_if(others, [&](const SceneRef& other) {
-      return others.size() == 1 || other.id == lone.copy_of || other.id.ends_with("/" + lone.id);
-    });
-    const bool is_one_file = lone.format->open == nullptr;
-    if (own != others.end() && (is_one_file || scenes[1 - side].size() == 1) && (own->id == lone.id || is_one_file))
-      return {
-          {own->id, side == 0 ? Both<std::optional<SceneRef>>{lone, *own} : Both<std::optional<SceneRef>>{*own, lone}}};
+    const std::vector<SceneRef> originals = originals_of(lone, scenes[1 - side]);
+    if (originals.size() != 1)
+      throw UsageError(
+          fmt::format("{} could be a version of several scenes; choose one with --only", lone.file->label()));
+    Namesakes<SceneRef> pair{originals.front().id};
+    pair.sides[side] = lone;
+    pair.sides[1 - side] = originals.front();
+    return {pair};
   }
   std::map<std::string, Namesakes<SceneRef>> by_id;
   for (const std::size_t side : {0, 1}) {
@@ -94,6 +133,8 @@ std::vector<Namesakes<SceneRef>> pair_scenes(const Both<std::vector<SceneRef>>& 
   for (auto& [id, pair] : by_id) pairs.push_back(std::move(pair));
   return pairs;
 }
+
+bool is_lone_scene(const Input& input) { return input.format && input.format->import && !input.contents; }
 
 bool is_export_folder(const Input& input) {
   const File* file = input.file ? nullptr : input.contents->find_file(kManifestName);
@@ -110,7 +151,9 @@ class Differ {
     const auto is_scene_file = [](const Input* input) { return input->format && input->format->import; };
     if (is_scene_file(inputs[0]) || is_scene_file(inputs[1]) ||
         is_export_folder(*inputs[0]) != is_export_folder(*inputs[1])) {
-      run(pair_scenes(chosen([](Session& session) { return session.find_scenes(); })), &Differ::diff_scenes);
+      run(pair_scenes(chosen([](Session& session) { return session.find_scenes(); }),
+                      {is_lone_scene(*inputs[0]), is_lone_scene(*inputs[1])}),
+          &Differ::diff_scenes);
       // Two files of one format may hold more than scenes, as packs do.
       const bool hold_entries = inputs[0]->file && inputs[0]->contents && inputs[0]->format == inputs[1]->format;
       if (!hold_entries || !sessions_[0]->options().only.empty()) return;
@@ -254,7 +297,7 @@ class Differ {
 
   void diff_contents(const std::string& path, const Both<const File*>& files, const Format& format) {
     if (format.import) {
-      for (const auto& pair : pair_scenes({scenes_in(0, files, format), scenes_in(1, files, format)}))
+      for (const auto& pair : pair_scenes({scenes_in(0, files, format), scenes_in(1, files, format)}, {}))
         diff_pair(pair, path, &Differ::diff_scenes);
     }
     if (format.open) {
@@ -287,6 +330,8 @@ DiffResult diff(const InputOptions& input, Observer& observer) {
   const auto options_for = [&](const std::string& path) {
     InputOptions options = input;
     options.paths = {path};
+    // The choice is for the other input, since the name of an edited file says little.
+    if (has_extension_among(path, "glb gltf")) options.only.clear();
     return options;
   };
   Session first(options_for(input.paths[0]), observer), second(options_for(input.paths[1]), observer);

@@ -1,8 +1,10 @@
 #include "paddock/pipeline/entry_edits.h"
 
+#include <bit>
 #include "paddock/compare/pictures.h"
 #include "paddock/images/codecs.h"
 #include "paddock/images/image_file.h"
+#include "paddock/io/cursor.h"
 #include "paddock/text/warning_lines.h"
 
 namespace paddock {
@@ -43,9 +45,20 @@ void check_sound(const File& entry, const Source& given) {
     throw Error(given.name(), fmt::format("it is not in the format of {}", entry.name()));
 }
 
+/// A player would take what there is, but it is hardly what was meant.
+void check_is_whole_wav(const Source& given) {
+  // A program that writes to a pipe puts the largest size there.
+  constexpr std::uint64_t kHeaderBytes = 8, kUnknownSize = INT32_MAX;
+  const Bytes head = given.read_up_to(0, kHeaderBytes);
+  if (head.size() < kHeaderBytes || !starts_with(head, "RIFF")) return;
+  const std::uint64_t size = Cursor(given.name(), ByteView(head).subspan(4)).u32("the size");
+  if (size > given.size() && size < kUnknownSize) throw Error(given.name(), "it is cut short");
+}
+
 /// Whatever cannot be read may replace an entry that cannot be read either.
 void check_is_readable(const FileTree& tree, const Format* format, const File& entry, const SourcePtr& content) {
   if (!format) return check_sound(entry, *content);
+  if (format->is_audio) check_is_whole_wav(*content);
   if (Problems().attempt([&] { read_through(tree, *format, entry.name(), entry.open()); }))
     read_through(tree, *format, entry.name(), content);
 }
@@ -85,8 +98,13 @@ EntryEdit checked_edit(Session& session, const File& entry, const File& given) {
   const SourcePtr content = memory_source(edited->name(), std::move(*bytes));
   check_is_readable(session.tree(), format, entry, content);
   if (is_converted && format->picture) {
-    if (const std::optional<std::string> lost = loss_in_copy(format->picture(*edited), format->picture(*content)))
+    const Pixels picture = format->picture(*edited);
+    if (const std::optional<std::string> lost = loss_in_copy(picture, format->picture(*content)))
       edit.loss = fmt::format("{} cannot hold {}", entry.name(), *lost);
+    if (has_extension_among(entry.name(), "dds") &&
+        !(std::has_single_bit(picture.width) && std::has_single_bit(picture.height)))
+      session.warn(fmt::format("{}: it is {} x {}, and an old game may need sides that are powers of two",
+                               edited->name(), picture.width, picture.height));
   }
   if (format && format->xml) warn_of_slips(session, *format, entry, *content);
   return edit;
@@ -107,6 +125,9 @@ EntryEdit new_entry(const File& given) {
   if (given.size() > limits::kDecodedBytes)
     throw Error(given.label(), fmt::format("it is past the limit of {} MiB", limits::kDecodedBytes >> 20));
   const Bytes bytes = given.read();
+  if (bytes.empty()) throw Error(given.label(), "it is empty, and is not added");
+  if (has_extension_among(given.name(), "dds") && !is_dds(bytes))
+    throw Error(given.label(), "it is not DDS, as its name says");
   // It would hide a good one that the game finds later.
   if (is_named_as_image(given.name())) decode_image(bytes, given.label());
   return {bytes.size(), fast_hash(bytes), [&given] { return given.read(); }};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "paddock/images/image_file.h"
 #include "paddock/output/safe_names.h"
 #include "paddock/pipeline/entries.h"
 
@@ -15,8 +16,8 @@ std::string without_extension(const std::string& path) {
 
 /// A file manager or a browser adds " - Copy", " copy 2", " (1)" or "_copy" to a name. `stem` is folded.
 std::string without_copy_ending(std::string stem) {
-  static const std::array kEndings{Glob(" - ?*"), Glob(" copy"),    Glob(" copy [0-9]*"),
-                                   Glob(" (*)"),  Glob("([0-9]*)"), Glob("[_-]copy")};
+  static const std::array kEndings{Glob(" - ?*"),    Glob(" copy"),    Glob(" copy [0-9]*"),    Glob(" (*)"),
+                                   Glob("([0-9]*)"), Glob("[_-]copy"), Glob(".[0-9][0-9][0-9]")};
   for (std::size_t start = stem.rfind('/') + 2; start < stem.size(); ++start) {
     const std::string_view ending = std::string_view(stem).substr(start);
     if (std::ranges::any_of(kEndings, [&](const Glob& glob) { return glob.matches_folded(ending); }))
@@ -34,6 +35,8 @@ EntryIndex::EntryIndex(Session& session)
   for (const ListedFile& entry : entries_) {
     const std::string path = fold_case(namer.claim(entry.path));
     by_path_.emplace(path, &entry);
+    if (is_named_as_image(entry.file->name()))
+      pictures_by_stem_.emplace(fold_case(stem_of(entry.file->name())), &entry);
     if (!extension_of(entry.file->name()).empty()) by_stem_.emplace(without_extension(path), &entry);
     for (std::size_t slash = path.rfind('/'); slash != std::string::npos && slash > 0;
          slash = path.rfind('/', slash - 1)) {
@@ -101,12 +104,32 @@ const ListedFile* EntryIndex::look_alike_of(const EntryPath& path) const {
   const std::string folder = stem.substr(0, stem.rfind('/') + 1), name = stem.substr(folder.size());
   // Two slips make one short name of any other.
   const std::size_t most_slips = name.size() < 4 ? 0 : name.size() < 6 ? 1 : 2;
+  // "road_new" and "copy of road" hold the name of "road".
+  constexpr std::size_t kShortestPart = 4;
+  for (std::size_t size = name.size() - 1; size >= kShortestPart && size < name.size(); --size) {
+    for (const std::string& part : {name.substr(0, size), name.substr(name.size() - size)}) {
+      if (const auto found = by_stem_.find(folder + part); found != by_stem_.end()) return found->second;
+    }
+  }
   const std::string start = folder + name.substr(0, 1);
   for (auto next = by_stem_.lower_bound(start); next != by_stem_.end() && next->first.starts_with(start); ++next) {
     const std::string_view other = std::string_view(next->first).substr(folder.size());
     if (other.find('/') == std::string_view::npos && spelling_distance(name, other) <= most_slips) return next->second;
   }
   return nullptr;
+}
+
+std::vector<std::string> EntryIndex::namesakes_of(const ListedFile& picture) const {
+  // A name that many folders have, such as "0.png", is each folder's own.
+  constexpr std::size_t kMostNamesakes = 4;
+  std::vector<std::string> paths;
+  if (!is_named_as_image(picture.file->name())) return paths;
+  for (auto [next, end] = pictures_by_stem_.equal_range(fold_case(stem_of(picture.file->name()))); next != end;
+       ++next) {
+    if (next->second->file->folder != picture.file->folder) paths.push_back(join(next->second->path, "/"));
+    if (paths.size() > kMostNamesakes) return {};
+  }
+  return paths;
 }
 
 std::optional<EntryIndex::Place> EntryIndex::place_for(const EntryPath& path) const {

@@ -36,6 +36,9 @@ class EntryIndex {
   /// In the archive that holds its nearest neighbour. Nothing if none has its folder.
   std::optional<Place> place_for(const EntryPath& path) const;
 
+  /// The few pictures in other folders that have its name.
+  std::vector<std::string> namesakes_of(const ListedFile& picture) const;
+
  private:
   const ListedFile* entry_for(std::string folded) const;
 
@@ -44,7 +47,7 @@ class EntryIndex {
   std::vector<ListedFile> entries_;
   // The paths are folded.
   std::map<std::string, const ListedFile*> by_path_, by_folder_;
-  std::multimap<std::string, const ListedFile*> by_stem_;
+  std::multimap<std::string, const ListedFile*> by_stem_, pictures_by_stem_;
 };
 
 }  // namespace paddock

@@ -10,6 +10,9 @@
 namespace paddock {
 namespace {
 
+/// In the manifest, the kind of a source that names an entry which the run has changed.
+constexpr const char* kChangedEntry = "change";
+
 /// Writes under temporary names, so that nothing appears until all of it has been proved.
 class Repacker {
  public:
@@ -63,6 +66,22 @@ class Repacker {
     return ids;
   }
 
+  /// An archive is made from the game's own each time, so it does not gather the changes of several runs.
+  void warn_of_earlier_changes() const {
+    for (const std::optional<ManifestItem>& item : items) {
+      const ManifestItem* earlier = folder_.earlier(item->id);
+      // Where the input is the modded game, it has them already.
+      if (!earlier || earlier->sources.empty() || earlier->sources.front().path != item->sources.front().path) continue;
+      std::set<std::string> gone;
+      for (const SourceRecord& source : earlier->sources) gone.insert(source.name);
+      for (const SourceRecord& source : item->sources) gone.erase(source.name);
+      if (!gone.empty())
+        session_.warn(
+            fmt::format("{} no longer has an earlier run's changes to {}; keep all your changes in one folder",
+                        item->id, join(std::vector(gone.begin(), gone.end()), ", ")));
+    }
+  }
+
   OutputFolder::Group& group() { return group_; }
 
   std::vector<std::optional<ManifestItem>> items;
@@ -100,9 +119,13 @@ class Repacker {
     lists_ = std::move(lists);
     stand_ins.replaced[archive.name()] = group_.place_of(record.path);
     const auto added = std::ranges::count_if(changed.changes, [](const EntryChange& change) { return !change.index; });
-    return item_for(record, archive.name(),
-                    fmt::format("{} changed, {} added{}", count_of(changed.changes.size() - added, "entry", "entries"),
-                                added, archive.is_renamed() ? "; with the key of its new name" : ""));
+    ManifestItem item =
+        item_for(record, archive.name(),
+                 fmt::format("{} changed, {} added{}", count_of(changed.changes.size() - added, "entry", "entries"),
+                             added, archive.is_renamed() ? "; with the key of its new name" : ""));
+    for (const EntryChange& change : changed.changes)
+      item.sources.push_back({kChangedEntry, join(change.entry.path, "/")});
+    return item;
   }
 
   ManifestItem write_loose(const ChangedFile& changed) {
@@ -182,6 +205,9 @@ RepackResult repack(const InputOptions& input, const OutputOptions& output, cons
     repacker.write_lists();
     const std::optional<std::vector<Error>> lost = find_lost_edits(session, repacker.stand_ins, changes.scenes);
     if (lost) losses.insert(losses.end(), lost->begin(), lost->end());
+    // Copies of one object may all have one name.
+    std::set<std::string> seen;
+    std::erase_if(losses, [&](const Error& loss) { return !seen.insert(loss.what()).second; });
     bool may_publish = report_losses(session, losses, options.allow_losses) && lost && !observer.is_cancelled();
 
     const std::vector<Error> failures = session.failures();
@@ -192,9 +218,11 @@ RepackResult repack(const InputOptions& input, const OutputOptions& output, cons
     }
     if (may_publish && (failures.empty() || !repacker.items.empty())) {
       if (losses.empty() && (changes_nothing || repacker.items.empty()))
-        session.warn(fmt::format("nothing in {} differs from {}", options.changes, game.path));
+        session.warn(fmt::format("nothing in {} differs from {}{}", options.changes, game.path,
+                                 changes.untouched > 0 ? ", of the files that have been touched since `extract`" : ""));
       if (repacker.items.empty() && game.file) repacker.copy(*game.file);
       repacker.group().publish();
+      repacker.warn_of_earlier_changes();
       for (const std::string& id : repacker.earlier_files())
         session.warn(fmt::format("{} is left from an earlier run, and is no part of this one",
                                  path_text(folder.root() / to_path(id))));

@@ -18,6 +18,7 @@ std::string text_of(const Difference& difference) {
       difference.name.empty() ? difference.kind : fmt::format("{} \"{}\"", difference.kind, difference.name);
   if (difference.change != Change::changed)
     return fmt::format("{}: {}", subject, kChangeNames.at(static_cast<std::size_t>(difference.change)));
+  if (difference.property.empty()) return fmt::format("{}: {}", subject, difference.after);
   if (difference.before.empty()) return fmt::format("{}: {} {}", subject, difference.property, difference.after);
   return fmt::format("{}: {} {} -> {}", subject, difference.property, difference.before, difference.after);
 }

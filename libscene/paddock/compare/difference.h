@@ -43,6 +43,7 @@ class Subject {
       : differences_(differences), kind_(std::move(kind)), name_(std::move(name)) {}
 
   void note(Change change) const { differences_.push_back({change, kind_, name_}); }
+  /// `property` may be empty.
   void note(std::string property, std::string how) const { note(std::move(property), {}, std::move(how)); }
   void note(std::string property, std::string before, std::string after) const;
 

@@ -171,8 +171,11 @@ void FaceComparer::compare_bending(Index a, Index b, const ObjectMatch& match, c
   const std::vector<Index> morphs_b = active_morphs(after_.scene(), second);
   object.compare_number("morphs", static_cast<double>(morphs_a.size()), static_cast<double>(morphs_b.size()));
   const std::size_t morphs = morphs_a.size() == morphs_b.size() ? morphs_a.size() : 0;
-  for (std::size_t i = 0; i < morphs; ++i)
-    object.compare_number("weight of a morph", x.weights[morphs_a[i]], y.weights[morphs_b[i]]);
+  for (std::size_t i = 0; i < morphs; ++i) {
+    // One that is animated all the time never shows its still.
+    if (!after_.timeline().find(second, ChannelPath::weight, morphs_b[i]))
+      object.compare_number("weight of a morph", x.weights[morphs_a[i]], y.weights[morphs_b[i]]);
+  }
   compare_bones(before_.scene(), x, after_.scene(), y, object);
 
   const dmat3 to_a(match.is_in_own_frames ? dmat4(1) : before_[a].world);

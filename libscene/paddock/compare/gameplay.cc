@@ -84,7 +84,7 @@ void compare_sections(const Subject& gate, const Section& a, const Section& b, c
   gate.compare_vector("direction", a.normal, b.normal, kDirectionRounding);
   if (!lines_alike(a.line, b.line)) gate.note("centre line", "differs");
   if (!std::ranges::equal(a.next, b.next, {}, [&](Index next) { return pairing.successors[next]; }))
-    gate.note("leads to", fmt::format("[{}]", fmt::join(a.next, ", ")), fmt::format("[{}]", fmt::join(b.next, ", ")));
+    gate.note("leads to", fmt::format("other gates, whose numbers are now {}", fmt::join(b.next, ", ")));
 }
 
 void compare_courses(const Course& a, const Course& b, Differences& differences) {

@@ -84,7 +84,7 @@ void compare_looks(const Timeline& before, Index first, const Timeline& after, I
   const auto is_animated = [&](ChannelPath path) { return before.find(first, path) || after.find(second, path); };
   const auto compare_animation = [&](const char* property, ChannelPath path) {
     if (!signals_alike({before, first, path}, {after, second, path}))
-      material.note(property, is_animated(path) ? "is animated differently" : "differs");
+      material.note(property, is_animated(path) ? kAnimatedDifferently : "differs");
   };
 
   material.compare_text("alpha mode", alpha_mode_name(a.alpha_mode), alpha_mode_name(b.alpha_mode));

@@ -79,13 +79,13 @@ std::vector<Index> materials_of(const SceneObject& object) {
   return materials;
 }
 
-/// Of the original's materials of that name, the one that it is most like.
+/// Of the original's materials of that name, the one that it is most like, and then one that is not `taken`.
 Index likeliest_material(const SceneObjects& original, const SceneObjects& edited, Index material,
-                         const std::multimap<std::string, Index>& by_name) {
+                         const std::multimap<std::string, Index>& by_name, const std::set<Index>& taken) {
   constexpr int kMostCandidates = 64;
   const Material& own = edited.scene().materials[material];
   const std::string name(without_copy_number(own.name));
-  std::pair<std::size_t, Index> best{SIZE_MAX, kNoIndex};
+  std::tuple<std::size_t, bool, Index> best{SIZE_MAX, true, kNoIndex};
   auto next = by_name.lower_bound(name);
   for (int tries = 0; next != by_name.end() && next->first.starts_with(name) && tries < kMostCandidates;
        ++next, ++tries) {
@@ -94,9 +94,16 @@ Index likeliest_material(const SceneObjects& original, const SceneObjects& edite
     Differences differences;
     compare_looks(original.timeline(), next->second, edited.timeline(), material, differences);
     compare_surfaces(candidate, own, differences);
-    best = std::min(best, {differences.size(), next->second});
+    // An editor drops a material's motion, and then saves any of its frames.
+    const auto may_be_motion = [&](const Difference& difference) {
+      return difference.after == kAnimatedDifferently ||
+             ((difference.property == "colour" || difference.property == "opacity") &&
+              original.timeline().find(next->second, ChannelPath::color));
+    };
+    if (edited.scene().provenance.from_editor) std::erase_if(differences, may_be_motion);
+    best = std::min(best, {differences.size(), taken.contains(next->second), next->second});
   }
-  return best.second;
+  return std::get<2>(best);
 }
 
 /// Several of the original's materials may have one name, so those that its objects had before come first.
@@ -116,6 +123,10 @@ std::vector<Index> trace_materials(const SceneObjects& original, const SceneObje
   std::multimap<std::string, Index> by_name;
   for (Index i = 0; i < before.size(); ++i) by_name.emplace(tagged_name(before[i].name, {}), i);
 
+  std::set<Index> taken;
+  for (const std::set<Index>& known : namesakes) {
+    if (known.size() == 1) taken.insert(*known.begin());
+  }
   std::vector<Index> sources;
   for (Index material = 0; material < after.size(); ++material) {
     const std::set<Index>& known = namesakes[material];
@@ -127,8 +138,9 @@ std::vector<Index> trace_materials(const SceneObjects& original, const SceneObje
     for (const Index candidate : known) rivals.emplace(tagged_name(before[candidate].name, {}), candidate);
     // A material without a name is no more like one of the original's than any other new one.
     const bool may_be_old = !known.empty() || !after[material].name.empty();
-    sources.push_back(may_be_old ? likeliest_material(original, edited, material, known.empty() ? by_name : rivals)
-                                 : kNoIndex);
+    sources.push_back(may_be_old
+                          ? likeliest_material(original, edited, material, known.empty() ? by_name : rivals, taken)
+                          : kNoIndex);
   }
   return sources;
 }

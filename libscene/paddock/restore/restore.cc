@@ -107,6 +107,11 @@ void restore_settings(const Restoring& work) {
     scene.minimap = original.minimap;
     scene.kart = original.kart;
   }
+  // What a misread setting belongs to stays as it was.
+  for (const UnreadEdit& edit : scene.provenance.unread_edits) {
+    if (edit.kind == "setting" && edit.name.starts_with("fog")) scene.fog = original.fog;
+    if (edit.kind == "setting" && edit.name.starts_with("minimap")) scene.minimap = original.minimap;
+  }
   if (work.gaps.from_editor && scene.minimap && original.minimap && !scene.minimap->image)
     scene.minimap->image = original.minimap->image;
 }
@@ -137,6 +142,8 @@ RestoredScene restore(const ClassifiedScene& original, const ClassifiedScene& ed
   settle_meshes(work.scene);
 
   restored.doubts = std::move(work.doubts);
+  for (const UnreadEdit& edit : edited.scene.provenance.unread_edits)
+    Subject(restored.doubts, edit.kind, edit.name).note("", edit.problem);
   restored.classified.classification = classify(work.scene, builtin_rules(work.scene.rule_set));
   return restored;
 }

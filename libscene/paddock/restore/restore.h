@@ -13,7 +13,7 @@ struct RestoreOptions {
 struct RestoredScene {
   ClassifiedScene classified;
   Lineage lineage;
-  Differences doubts;  ///< Edits that the editor has garbled. The scene has the original's values in their place.
+  Differences doubts;  ///< Edits that are garbled or unread. The scene has the original's values in their place.
 };
 
 /// `edited` as its user meant it: with what the editor has dropped, renamed or resampled by itself taken from

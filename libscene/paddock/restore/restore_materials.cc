@@ -72,7 +72,8 @@ void restore_color_motion(Restoring& work, Index source, Index index) {
   std::vector<vec4>& keys = work.channels.find(index, ChannelPath::color)->values;
   const vec4 still = work.original.scene().materials[source].color;
   Material& material = work.scene.materials[index];
-  bool is_in_conflict = false;
+  const vec4 as_saved = material.color;
+  vec4 is_changed(0);  // 1 for each part that is animated, and is not the still's.
   for (int part = 0; part < 4; ++part) {
     const auto [low, high] = std::ranges::minmax(keys, {}, [&](vec4 key) { return key[part]; });
     float& saved = material.color[part];
@@ -81,10 +82,14 @@ void restore_color_motion(Restoring& work, Index source, Index index) {
       for (vec4& key : keys) key[part] = saved;
       continue;
     }
-    is_in_conflict = is_in_conflict || saved < low[part] - kRounding || saved > high[part] + kRounding;
+    is_changed[part] = 1;
     saved = still[part];
   }
-  if (is_in_conflict)
+  // An editor saves whichever frame it was showing.
+  const auto is_shown = [&](double time) {
+    return glm::length((timed->at(time) - as_saved) * is_changed) <= kRounding;
+  };
+  if (is_changed != vec4(0) && std::ranges::none_of(editor_frames(std::array{timed}), is_shown))
     Subject(work.doubts, "material", material.name)
         .note("colour", "is changed, but the game's animation of it overrules that");
 }

@@ -83,7 +83,9 @@ class MeshRestorer {
       wanted.all_colors = edit != ColorEdit::usable;
       if (edit == ColorEdit::garbled) {
         Subject(work_.doubts, "object", work_.scene.nodes[node].name)
-            .note("vertex colours", "are new, and Blender 3.4 has scrambled them; paint in a later Blender");
+            .note("vertex colours",
+                  "are not its original's, and Blender 3.4 has scrambled them; to paint or join meshes, use a later "
+                  "Blender");
       }
     }
     if (!original) return;

@@ -120,12 +120,37 @@ bool follows(const Motion& original, const Motion& edited, double lever) {
          std::ranges::all_of(times, [&](double time) { return is_between_frames(time) || is_on_the_curve(time); });
 }
 
+/// All that says how it moves.
+std::vector<float> numbers_of(const Motion& motion) {
+  std::vector<float> numbers;
+  const auto add = [&](vec4 value) { numbers.insert(numbers.end(), &value.x, &value.x + 4); };
+  for (const ChannelPath path : {ChannelPath::translation, ChannelPath::rotation, ChannelPath::scale}) {
+    if (path < motion.first || path > motion.last) continue;
+    const TimedChannel* timed = motion.timeline.find(motion.target, path);
+    if (!timed) {
+      add(still_value(motion.timeline.scene(), motion.target, path));
+      continue;
+    }
+    add({timed->channel->times.size(), timed->length, timed->channel->step, timed->animation->loops});
+    numbers.insert(numbers.end(), timed->channel->times.begin(), timed->channel->times.end());
+    std::ranges::for_each(timed->channel->values, add);
+  }
+  return numbers;
+}
+
+/// Whether a motion follows that of a node of the original. The copies of an object ask that again and again.
+using KnownMotions = std::map<std::tuple<Index, ChannelPath, ChannelPath, std::vector<float>>, bool>;
+
 /// Gives the node the original's channels from `first` to `last`, if its own follow them.
-bool restore_paths(Restoring& work, Index source, Index node, ChannelPath first, ChannelPath last) {
+bool restore_paths(Restoring& work, KnownMotions& known, Index source, Index node, ChannelPath first,
+                   ChannelPath last) {
   const Motion original{work.original.timeline(), source, first, last},
       edited{work.edited.timeline(), node, first, last};
   const double lever = work.original[source].lever;
-  if ((original.channels().empty() && edited.channels().empty()) || !follows(original, edited, lever)) return false;
+  if (original.channels().empty() && edited.channels().empty()) return false;
+  const auto [judged, is_new] = known.try_emplace({source, first, last, numbers_of(edited)});
+  if (is_new) judged->second = follows(original, edited, lever);
+  if (!judged->second) return false;
 
   Transform still;
   std::vector<ChannelPath> paths{ChannelPath::translation, ChannelPath::rotation, ChannelPath::scale};
@@ -136,7 +161,8 @@ bool restore_paths(Restoring& work, Index source, Index node, ChannelPath first,
   }
   // The still that an editor saves is whichever frame it was showing.
   const auto is_shown = [&](double time) { return lies_on(original, time, to_matrix(still), lever); };
-  if (std::ranges::any_of(editor_frames(edited.channels()), is_shown)) {
+  const std::vector<float> frames = key_times(edited.channels());
+  if (is_shown(0) || std::ranges::any_of(frames, is_shown)) {
     for (const ChannelPath path : paths)
       set_transform_part(work.scene.nodes[node].transform, path, still_value(work.original.scene(), source, path));
   }
@@ -193,6 +219,7 @@ bool is_resampled(const Restoring& work, Index original_target, Index edited_tar
 }
 
 void restore_node_motion(Restoring& work) {
+  KnownMotions known;
   for (Index node = 0; node < work.edited.size(); ++node) {
     const Index source = work.lineage.node_sources[node];
     if (source == kNoIndex) continue;
@@ -201,9 +228,10 @@ void restore_node_motion(Restoring& work) {
       if (const TimedChannel* timed = work.original.timeline().find(source, ChannelPath::visibility))
         work.channels.replace(node, ChannelPath::visibility, 0, timed);
     }
-    if (!work.is_resaved || restore_paths(work, source, node, ChannelPath::translation, ChannelPath::scale)) continue;
+    if (!work.is_resaved || restore_paths(work, known, source, node, ChannelPath::translation, ChannelPath::scale))
+      continue;
     for (const ChannelPath path : {ChannelPath::translation, ChannelPath::rotation, ChannelPath::scale})
-      restore_paths(work, source, node, path, path);
+      restore_paths(work, known, source, node, path, path);
   }
 }
 

@@ -68,7 +68,9 @@ ColorEdit judge_scrambled_colors(const SceneObject* original, const SceneObject&
   if (original) {
     const std::set<Rgba> known = colors_of(*original);
     const bool are_all_known = std::ranges::all_of(colors, [&](Rgba color) { return has_one_like(known, color); });
-    if (are_all_known && is_scramble_of_original(*original, edited, match).value_or(true)) return ColorEdit::none;
+    // A scramble hardly leaves one colour of several, but a fill does.
+    const bool is_filled = colors.size() == 1 && known.size() > 1;
+    if (are_all_known && is_scramble_of_original(*original, edited, match).value_or(!is_filled)) return ColorEdit::none;
     // A colour that is given to each vertex, and not to each corner, comes through.
     const auto is_kept = [](const FacePair& pair) { return colors_alike(pair, /*with_alpha=*/false); };
     if (match.is_whole() && std::ranges::all_of(match.pairs, is_kept)) return ColorEdit::usable;

@@ -28,26 +28,4 @@ Bounds source_bounds(const Scene& scene, const Bounds& bounds) {
   return result;
 }
 
-Index fingerprint_of_places(const Scene& scene) {
-  constexpr std::uint32_t kMultiplier = 31, kLargest = INT32_MAX;
-  constexpr double kStepsInAUnit = 64;
-  std::uint32_t fingerprint = 0;
-  const auto add = [&](vec3 place) {
-    for (int axis = 0; axis < 3; ++axis)
-      fingerprint = fingerprint * kMultiplier + static_cast<std::uint32_t>(std::llround(place[axis] * kStepsInAUnit));
-  };
-  for (const Marker& marker : scene.markers) add(marker.pose.position);
-  if (scene.course) add(bounds_of(scene.course->sections.front().gate).centre());
-  if (scene.fog) {
-    add(scene.fog->color);
-    add({scene.fog->start, scene.fog->end, scene.fog->mode});
-  }
-  for (const Material& material : scene.materials) {
-    for (const char letter :
-         attribute_or_empty(material.attributes, "surface") + attribute_or_empty(material.attributes, "sound"))
-      fingerprint = fingerprint * kMultiplier + static_cast<std::uint8_t>(letter);
-  }
-  return fingerprint % kLargest;
-}
-
 }  // namespace paddock

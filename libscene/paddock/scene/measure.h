@@ -19,8 +19,4 @@ Measurements measure(const Scene& scene);
 /// `bounds` in the game's own axes and units.
 Bounds source_bounds(const Scene& scene, const Bounds& bounds);
 
-/// Of what an export for editing says twice: the markers, which have models; the start gate, which has a grid; the
-/// fog, which is among the attributes too; and the words of surfaces, which have classes.
-Index fingerprint_of_places(const Scene& scene);
-
 }  // namespace paddock

@@ -29,6 +29,11 @@ std::string without_brackets(std::string name) {
 Attributes parse_tags(std::string_view text) {
   std::string words(text);
   std::ranges::replace(words, ',', ' ');
+  for (std::size_t at = words.find(" ="); at != std::string::npos; at = words.find(" =", at)) {
+    // Spaces around the sign are a slip, but "a= b" is a word without a value, and then another.
+    words.erase(at, 1);
+    if (words.compare(at, 2, "= ") == 0) words.erase(at + 1, 1);
+  }
   Attributes tags;
   for (const std::string& word : split(words, ' ')) {
     if (word.empty()) continue;

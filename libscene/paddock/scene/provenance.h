@@ -3,10 +3,18 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "paddock/base/math.h"
 
 namespace paddock {
+
+/// Something in an edited export that a Scene has no place for, or that cannot be understood.
+struct UnreadEdit {
+  std::string kind, name;  ///< Such as "setting" and "fog.start [1,5]".
+  std::string problem;
+};
 
 /// What a scene's file is known to lack, and what it remembers of the export that it began as. With these, what an
 /// editor has dropped can be told from what its user has deleted.
@@ -23,9 +31,13 @@ struct Provenance {
   /// What has been applied to the UVs of each material whose texture had a transform and no motion.
   std::map<Index, UvMatrix> applied_uv_transforms;
 
+  std::vector<UnreadEdit> unread_edits;
+
   std::optional<int> exported_laps;
-  std::optional<Index> exported_places;       ///< As fingerprint_of_places() gave it.
-  std::set<std::uint32_t> exported_pictures;  ///< Their fingerprints.
+  /// Of the pictures, and of what fingerprints.h names. What still has one of these is as it was exported.
+  std::set<std::uint32_t> exported_fingerprints;
+
+  bool was_exported(std::uint32_t fingerprint) const { return exported_fingerprints.contains(fingerprint); }
 };
 
 }  // namespace paddock

@@ -11,15 +11,78 @@ void read_exported(const Json& exported, Provenance& provenance) {
   constexpr std::size_t kDigits = 8;
   if (const Index laps = index_of(member(exported, "laps")); laps > 0 && laps <= INT16_MAX)
     provenance.exported_laps = static_cast<int>(laps);
-  if (const Index places = index_of(member(exported, "places")); places != kNoIndex)
-    provenance.exported_places = places;
   for (const Json& value : exported) {
     const std::string text = text_of(value);
     for (std::size_t at = 0; at + kDigits <= text.size(); at += kDigits) {
       std::uint32_t fingerprint = 0;
       std::from_chars(&text[at], &text[at] + kDigits, fingerprint, 16);
-      provenance.exported_pictures.insert(fingerprint);
+      provenance.exported_fingerprints.insert(fingerprint);
     }
+  }
+}
+
+/// Nothing if the name of one of the settings can be understood.
+std::optional<std::string> problem_with_setting(std::string_view name) {
+  static const std::map<std::string, std::size_t, std::less<>> kNumbersIn{
+      {"fog.color", 3},     {"fog.mode", 1},         {"fog.start", 1},        {"fog.end", 1},
+      {"fog.density", 1},   {"minimap.centre_x", 1}, {"minimap.centre_z", 1}, {"minimap.scale", 1},
+      {"minimap.width", 1}, {"minimap.height", 1},   {"minimap.image", 1},    {"unit", 1},
+      {"slope_limit", 1}};
+  name = without_copy_number(name);
+  const std::size_t open = name.find(" [");
+  const bool has_brackets = open != std::string_view::npos && name.size() <= limits::kNesting;
+  const Json values = has_brackets ? Json::parse(name.substr(open), nullptr, false) : Json();
+  if (!values.is_array() || values.empty()) return "is not a name and a value in brackets, as \"fog.start [400]\" is";
+  const auto known = kNumbersIn.find(name.substr(0, open));
+  if (known == kNumbersIn.end())
+    return name.starts_with("fog") || name.starts_with("minimap") ? std::optional("is not known") : std::nullopt;
+  if (values.size() == known->second &&
+      std::all_of(values.begin(), values.end(), [](const Json& value) { return value.is_number(); }))
+    return std::nullopt;
+  return fmt::format("takes {}, with a point before a fraction", count_of(known->second, "number"));
+}
+
+/// For each object, whether an animation moves it or something above it.
+std::vector<bool> find_moving_objects(const GltfFile& file, std::span<const Object> objects) {
+  std::set<Index> animated;
+  for (const Json& animation : items(member(file.json(), "animations"))) {
+    for (const Json& channel : items(member(animation, "channels")))
+      animated.insert(index_of(member(member(channel, "target"), "node")));
+  }
+  std::vector<bool> moves;
+  moves.reserve(objects.size());
+  for (const Object& object : objects)
+    moves.push_back(animated.contains(object.node) || (object.parent != kNoIndex && moves[object.parent]));
+  return moves;
+}
+
+void find_unread_edits(const GltfFile& file, std::span<const Object> objects, Scene& scene) {
+  constexpr double kScaleRounding = 1e-3;
+  const std::vector<bool> moves = find_moving_objects(file, objects);
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const Object& object = objects[i];
+    const std::string& name = file.model().nodes[object.node].name;
+    const auto note = [&](const char* kind, const std::string& problem) {
+      scene.provenance.unread_edits.push_back({kind, name, problem});
+    };
+    const auto is_scaled_along = [&](int axis) {
+      return std::abs(glm::length(object.world[axis]) - 1) > kScaleRounding;
+    };
+    const Purpose purpose = object.purpose;
+    const std::string* laps = purpose == Purpose::route ? find_attribute(object.name.tags, "laps") : nullptr;
+    const std::optional<std::string> problem = purpose == Purpose::setting ? problem_with_setting(name) : std::nullopt;
+    if (problem) {
+      note("setting", *problem);
+      scene.warnings.add("these settings are not understood", name);
+    }
+    if (laps && !(scene.course && scene.course->laps == parse_number(*laps)))
+      note("setting", "is not a number of laps from 1 to 1,000");
+    if (moves[i] && (purpose == Purpose::gate || purpose == Purpose::route_point || purpose == Purpose::grid))
+      note("object", "is animated, but the course cannot move");
+    if (purpose != Purpose::marker) continue;
+    if (moves[i]) note("marker", "is animated, but a marker cannot move");
+    if (std::ranges::any_of(std::array{0, 1, 2}, is_scaled_along))
+      note("marker", "is scaled, but a marker has no size");
   }
 }
 
@@ -49,6 +112,7 @@ void read_provenance(const GltfFile& file, std::span<const Object> objects, cons
   provenance.has_scrambled_colors =
       text_of(member(member(file.json(), "asset"), "generator")).starts_with("Khronos glTF Blender I/O v3.4.");
   if (exported.is_object()) read_exported(exported, provenance);
+  if (is_editable) find_unread_edits(file, objects, scene);
 }
 
 }  // namespace paddock::gltf

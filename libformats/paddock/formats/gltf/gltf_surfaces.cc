@@ -150,6 +150,33 @@ void Surfaces::add_deformation(const tinygltf::Primitive& stored, const std::str
     importer_.warnings().add("a vertex follows at most four bones, and their weights are made to add up to 1", name);
 }
 
+/// Blender writes a layer of paint that the material does not use after a white one. In one of Paddock's exports that
+/// has been edited, it is what the user means.
+std::vector<Rgba> Surfaces::colors_of(const tinygltf::Primitive& stored, const std::string& name, std::size_t count) {
+  const auto layer_of = [&](int number) {
+    std::vector<Rgba> colors;
+    for (const vec4 color : attribute_of(stored.attributes, fmt::format("COLOR_{}", number), count, name))
+      colors.push_back(displayed_colour(color));
+    return colors;
+  };
+  const auto is_painted = [](const std::vector<Rgba>& colors) {
+    return std::ranges::any_of(colors, [](Rgba color) { return color != Rgba{255, 255, 255, 255}; });
+  };
+  std::vector<Rgba> colors = layer_of(0);
+  for (int number = 1; is_edited_ && stored.attributes.contains(fmt::format("COLOR_{}", number)); ++number) {
+    std::vector<Rgba> layer = layer_of(number);
+    if (!is_painted(layer) || layer == colors) continue;
+    if (is_painted(colors)) {
+      importer_.scene().provenance.unread_edits.push_back(
+          {"mesh", name, "has several layers of vertex colours; keep one"});
+      importer_.warnings().add("only the first layer of vertex colours is read", name);
+      break;
+    }
+    colors = std::move(layer);
+  }
+  return colors;
+}
+
 Primitive Surfaces::primitive_of(const tinygltf::Primitive& stored, const std::string& name,
                                  const Attributes& object_tags, std::size_t bone_count) {
   Primitive primitive = geometry_of(stored, name);
@@ -160,7 +187,7 @@ Primitive Surfaces::primitive_of(const tinygltf::Primitive& stored, const std::s
   const MadeMaterial& material = material_for(stored.material, object_tags);
   primitive.material = material.index;
   for (const vec4 normal : values_of("NORMAL")) primitive.normals.emplace_back(normal);
-  for (const vec4 colour : values_of("COLOR_0")) primitive.colors.push_back(displayed_colour(colour));
+  primitive.colors = colors_of(stored, name, primitive.positions.size());
   const UvSource first = material.uvs.empty() ? UvSource() : material.uvs[0];
   const UvSource second = material.uvs.size() > 1 ? material.uvs[1] : UvSource{first.set == 0 ? 1U : 0U};
   for (const auto& [source, uvs] : {std::pair(first, &primitive.uvs), std::pair(second, &primitive.second_uvs)}) {

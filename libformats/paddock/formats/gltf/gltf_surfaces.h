@@ -47,6 +47,7 @@ class Surfaces {
   Primitive geometry_of(const tinygltf::Primitive& stored, const std::string& name);
   std::vector<vec4> attribute_of(const std::map<std::string, int>& attributes, const std::string& attribute,
                                  std::size_t count, const std::string& name);
+  std::vector<Rgba> colors_of(const tinygltf::Primitive& stored, const std::string& name, std::size_t count);
   Primitive primitive_of(const tinygltf::Primitive& stored, const std::string& name, const Attributes& object_tags,
                          std::size_t bone_count);
   void add_deformation(const tinygltf::Primitive& stored, const std::string& name, std::size_t bone_count,

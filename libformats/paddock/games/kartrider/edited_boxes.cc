@@ -13,24 +13,49 @@ bool is_model_root(const SceneObjects& objects, Index node) {
   return find_attribute(objects.node(node).attributes, kModelOfAttribute) != nullptr;
 }
 
+Pose pose_at(const dmat4& world) { return {world[3], world[2], world[1]}; }
+
+class Places {
+ public:
+  void add(const dmat4& place) { by_x_.emplace(place[3].x, place); }
+
+  bool has(const dmat4& place) const {
+    const double reach = rounding_at(place[3], glm::length(place[3]));
+    return std::any_of(by_x_.lower_bound(place[3].x - reach), by_x_.upper_bound(place[3].x + reach),
+                       [&](const auto& known) { return places_alike(known.second, place, {}); });
+  }
+
+ private:
+  std::multimap<double, dmat4> by_x_;
+};
+
+/// Where the models stand that still have faces.
+Places places_of_models(const SceneObjects& objects) {
+  Places places;
+  for (Index node = 0; node < objects.size(); ++node) {
+    if (!objects[node].shows_marker || objects[node].faces.empty()) continue;
+    Index root = node;
+    while (!is_model_root(objects, root)) root = objects.node(root).parent;
+    places.add(objects[root].world);
+  }
+  return places;
+}
+
 class BoxChecker {
  public:
   BoxChecker(const TrackEdit& edit, const SceneObjects& wanted)
       : edit_(edit), wanted_(wanted), faces_(edit.original, wanted) {
-    const auto add_place = [&](const dmat4& place) { places_.emplace(place[3].x, place); };
-    for (const Marker& marker : wanted.scene().markers) add_place(matrix_of(marker.pose));
+    for (const Marker& marker : wanted.scene().markers) places_.add(matrix_of(marker.pose));
     for (Index node = 0; node < edit.original.size(); ++node) {
-      if (is_model_root(edit.original, node)) add_place(edit.original[node].world);
+      if (is_model_root(edit.original, node)) places_.add(edit.original[node].world);
     }
   }
 
   /// It may stand at a marker, or have been left where it was, or at the origin by a marker that has been deleted.
   bool stands_right(Index root) const {
     const dmat4& world = wanted_[root].world;
-    const double reach = rounding_at(world[3], glm::length(world[3]));
-    const auto is_there = [&](const auto& place) { return places_alike(place.second, world, {}); };
-    return wanted_.node(root).transform == Transform() ||
-           std::any_of(places_.lower_bound(world[3].x - reach), places_.upper_bound(world[3].x + reach), is_there);
+    return wanted_.node(root).transform == Transform() || edit_.was_exported(fingerprint_of(pose_at(world))) ||
+           places_.has(world);
   }
 
   bool is_untouched(Index node, Index source) {
@@ -45,7 +70,7 @@ class BoxChecker {
     // A picture that is as it was exported may have been changed in the game since.
     const auto is_as_exported = [&](const ObjectFace& face) {
       const ImagePtr& image = wanted_.material_of(face).image;
-      return !image || wanted_.scene().provenance.exported_pictures.contains(image->fingerprint);
+      return !image || edit_.was_exported(image->fingerprint);
     };
     if (std::ranges::all_of(wanted_[node].faces, is_as_exported))
       std::erase_if(differences, [](const Difference& difference) { return difference.kind == "picture"; });
@@ -60,47 +85,38 @@ class BoxChecker {
   const TrackEdit& edit_;
   const SceneObjects& wanted_;
   FaceComparer faces_;
-  std::multimap<double, dmat4> places_;  ///< By their x.
+  Places places_;
 };
-
-std::size_t count_models(const SceneObjects& objects) {
-  std::size_t count = 0;
-  for (Index node = 0; node < objects.size(); ++node)
-    count += objects[node].shows_marker && !objects[node].faces.empty() ? 1 : 0;
-  return count;
-}
 
 }  // namespace
 
 void refuse_edits_of_item_boxes(const TrackEdit& edit, const SceneObjects& wanted) {
   BoxChecker checker(edit, wanted);
+  const std::vector<Node>& old_nodes = edit.original.scene().nodes;
+  const bool game_has_models = std::ranges::any_of(
+      old_nodes, [](const Node& node) { return find_attribute(node.attributes, kModelOfAttribute); });
   for (Index node = 0; node < wanted.size(); ++node) {
     if (!wanted[node].shows_marker) continue;
     const Index source = edit.lineage.node_sources[node];
     const bool is_known = source != kNoIndex && edit.original[source].shows_marker;
-    const Difference edited{.kind = "object",
-                            .name = wanted.node(node).name,
-                            .property = "is part of an item box,",
-                            .after = "whose model is the theme's; to move or copy a box, take its marker"};
-    if (!is_known || (is_model_root(wanted, node) && !checker.stands_right(node))) {
-      edit.note_misplaced(edited);
-    } else if (!is_model_root(wanted, node) && !checker.is_untouched(node, source)) {
-      edit.result.losses.push_back(edited);
-    }
+    const bool is_right = is_model_root(wanted, node) ? checker.stands_right(node)
+                          : is_known                  ? checker.is_untouched(node, source)
+                                                      : !game_has_models;
+    if (!is_right)
+      edit.loss("object", wanted.node(node).name)
+          .note("", "an item box's model is the theme's; move, turn or copy only its marker");
   }
 
-  const std::vector<Marker>& originals = edit.original.scene().markers;
-  const Pairing markers = pair_markers(originals, wanted.scene().markers);
-  std::size_t boxes = 0, deleted = 0;
-  for (Index node = 0; node < edit.original.size(); ++node) boxes += is_model_root(edit.original, node) ? 1 : 0;
-  for (Index i = 0; i < originals.size(); ++i)
-    deleted += originals[i].kind == "item_box" && markers.successors[i] == kNoIndex ? 1 : 0;
-  for (const auto& [group, object] : edit.built.movables)
-    deleted += edit.lineage.nodes.successors[group] == kNoIndex ? 1 : 0;
-  if (boxes > deleted && count_models(wanted) < count_models(edit.original) / boxes * (boxes - deleted))
-    edit.note_misplaced({.kind = "item box",
-                         .property = "has no model,",
-                         .after = "but still its marker; to delete a box, delete its marker"});
+  // A marker that is new has no model, and needs none.
+  const Places had_models = places_of_models(edit.original), has_models = places_of_models(wanted);
+  for (const Marker& marker : wanted.scene().markers) {
+    const dmat4 place = matrix_of(marker.pose);
+    const bool is_old =
+        wanted.scene().provenance.exported_fingerprints.empty() || edit.was_exported(fingerprint_of(marker.pose));
+    if (marker.kind == "item_box" && is_old && had_models.has(place) && !has_models.has(place))
+      edit.loss("item box", "at " + vector_text(marker.pose.position))
+          .note("", "its model is gone; to delete a box, delete its marker too");
+  }
 }
 
 }  // namespace paddock::kartrider

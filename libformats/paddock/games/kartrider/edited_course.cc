@@ -174,10 +174,10 @@ void refuse_edit_of_grid(const TrackEdit& edit, const Course& course) {
     });
   };
   const std::optional<Course>& original = edit.original.scene().course;
-  if ((original && is_like(original->grid)) || is_like(start_grid_of(course)) ||
-      is_like(grid_behind(course.sections[0])))
+  if (edit.was_exported(fingerprint_of_grid(course)) || (original && is_like(original->grid)) ||
+      is_like(start_grid_of(course)) || is_like(grid_behind(course.sections[0])))
     return;
-  edit.note_misplaced({.kind = "grid", .property = "is laid out by the game;", .after = "move gate 0 to move it"});
+  edit.loss("grid").note("", "the game lays it out in its own way, behind gate 0");
 }
 
 }  // namespace

@@ -59,13 +59,18 @@ class ObjectWriter {
     object.name = wanted_.node(group).name;
     object.model = model.root;
     object.placement = model.placement;
-    const Index index = is_copy ? marker_for_copy(original, pose) : pairing_.successors[own->second];
+    Index index = is_copy ? marker_for_copy(original, pose) : pairing_.successors[own->second];
     if (index != kNoIndex) {
       Marker& marker = markers_[index];
-      if (poses_alike(marker.pose, original.pose)) marker.pose = pose;
+      if (poses_alike(marker.pose, original.pose) || edit_.was_exported(fingerprint_of(marker.pose)))
+        marker.pose = pose;
       if (object.name == source.name && !is_copy) object.name = marker.name;
       marker.name = edit_.wanted().nodes[group].name = object.name;
       object.xml = with_attributes(object.xml, marker.attributes, edit_.document);
+    } else {
+      edit_.loss("movable object", object.name).note("", "its marker is gone; to delete one, delete its model");
+      is_written_.push_back(false);
+      index = append(markers_, Marker{object.name, original.kind, pose, original.attributes});
     }
     put(std::move(object), is_copy ? nullptr : &source, index);
   }
@@ -104,7 +109,12 @@ class ObjectWriter {
       const one_s::TrackObject* source = predecessor == kNoIndex ? nullptr : edit_.built.markers[predecessor];
       const std::optional<one_s::Class> type = source ? source->type : class_of_marker(marker.kind);
       // A movable object goes with its model.
-      is_dropped[i] = type == one_s::Class::ToMovableObject && poses_alike(marker.pose, originals_[predecessor].pose);
+      if (type == one_s::Class::ToMovableObject || marker.kind == "movable") {
+        is_dropped[i] = true;
+        if (!edit_.was_exported(fingerprint_of(marker.pose)) &&
+            !(source && poses_alike(marker.pose, originals_[predecessor].pose)))
+          edit_.loss("movable object", marker.name).note("", "its marker has no model; to copy one, copy its model");
+      }
       if (!type || type == one_s::Class::ToMovableObject) continue;
 
       one_s::TrackObject object = source ? *source : one_s::TrackObject{{*type}};
@@ -193,9 +203,7 @@ class ObjectWriter {
     std::vector<double> sorted = stated;
     std::ranges::sort(sorted);
     if (is_same_set && sorted != stored) {
-      edit_.note_misplaced({.kind = kind + " markers",
-                            .property = "have ordinals that can only be exchanged,",
-                            .after = "and not chosen"});
+      edit_.result.warnings.add("ordinals can be exchanged, but not chosen, so the game's are kept", kind);
       stated = stored;
     }
     for (std::size_t i = 0; i < items.size(); ++i) {
@@ -233,11 +241,16 @@ void move_models_with_markers(const TrackEdit& edit) {
     const Index root = wanted[group].children.front(), old_root = edit.original[source].children.front();
     const auto marker = original_markers.find(movable->second);
     dmat4 shift = wanted[group].world;
-    if (marker != original_markers.end() && edit.lineage.nodes.predecessors[group] == source &&
-        markers.successors[marker->second] != kNoIndex &&
-        places_alike(edit.original[old_root].world, wanted[root].world, {})) {
-      const Pose &from = originals[marker->second].pose, &to = scene.markers[markers.successors[marker->second]].pose;
-      if (!poses_alike(from, to)) shift = matrix_of(to) * glm::inverse(matrix_of(from)) * shift;
+    const Index own = marker == original_markers.end() || edit.lineage.nodes.predecessors[group] != source
+                          ? kNoIndex
+                          : markers.successors[marker->second];
+    if (own != kNoIndex) {
+      const Pose from = marker_pose(placement_of(wanted[root].world)), &to = scene.markers[own].pose;
+      const bool is_model_untouched = scene.provenance.exported_fingerprints.empty()
+                                          ? places_alike(edit.original[old_root].world, wanted[root].world, {})
+                                          : edit.was_exported(fingerprint_of(from));
+      if (is_model_untouched && !edit.was_exported(fingerprint_of(to)) && !poses_alike(from, to))
+        shift = matrix_of(to) * glm::inverse(matrix_of(from)) * shift;
     }
     if (shift == dmat4(1)) continue;
 

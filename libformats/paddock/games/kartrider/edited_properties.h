@@ -26,7 +26,7 @@ class PropertyWriter {
                                    const one_s::Properties& inherited);
 
  private:
-  one_s::Properties derive(Index material, FaceNeeds needs, one_s::Properties properties);
+  one_s::Properties derive(Index index, FaceNeeds needs, one_s::Properties properties);
   bool moves_as_before(Index material, ChannelPath first, ChannelPath last) const;
   void set_color(Index material, one_s::Properties& properties, one_s::TexProperty& texture);
   const XmlElement* with_road_tag(const XmlElement* xml, const Material& material, bool has_tag);

@@ -28,23 +28,26 @@ void put_fog(const std::optional<Fog>& fog, XmlElement& settings) {
   if (!fog) return;
   for (int part = 0; part < 3; ++part)
     put_attribute(xml, std::string(1, "rgb"[part]), std::to_string(std::lround(fog->color[part] * 255)));
-  put_attribute(xml, "start", number_text(fog->start / far_plane));
-  put_attribute(xml, "end", number_text(fog->end / far_plane));
+  put_attribute(xml, "start", fmt::format("{:.9g}", fog->start / far_plane));
+  put_attribute(xml, "end", fmt::format("{:.9g}", fog->end / far_plane));
   put_attribute(xml, "density", number_text(fog->density * far_plane));
 }
 
 /// The fog is also among the attributes, which follow it.
 void write_fog(const TrackEdit& edit, XmlElement& settings) {
   Scene& scene = edit.wanted();
+  constexpr int kLinear = 3;
+  if (scene.fog && scene.fog->mode == 0 && scene.fog->end > scene.fog->start) scene.fog->mode = kLinear;
   Scene by_attributes;
   if (settings.child("fog")) by_attributes.fog = read_fog(settings);
   if (!differs_in(&Scene::fog, by_attributes, scene)) return;
   const XmlElement* old = edit.built.settings ? edit.built.settings->xml : nullptr;
   const XmlElement* old_fog = old ? old->child("fog") : nullptr;
+  const bool is_untouched =
+      scene.provenance.exported_fingerprints.empty() || edit.was_exported(fingerprint_of(scene.fog));
   const bool is_as_before = !differs_in(&Scene::fog, edit.original.scene(), scene);
   if (is_as_before && old_fog && far_plane_of(*old) == far_plane_of(settings)) {
-    edit.note_misplaced(
-        {.kind = "fog", .property = "disagrees with its attributes;", .after = "edit the settings under \"paddock\""});
+    if (is_untouched) edit.loss("fog").note("", "its attributes only follow it; edit the settings under \"paddock\"");
     child_named(settings, "fog") = *old_fog;
   } else {
     put_fog(scene.fog, settings);
@@ -109,6 +112,14 @@ bool write_laps(const TrackEdit& edit) {
 
   const SourcePtr source = edit.context.open(*file);
   XmlElement catalogue = bml::read_text_or_binary(*source, edit.importer.options());
+  const auto gives_it = [&](int laps) {
+    XmlElement changed = catalogue;
+    set_laps(changed, edit.importer.file(), laps);
+    return changed == catalogue;
+  };
+  if (edit.context.is_asked_for(*file) && original && original->laps && !gives_it(*original->laps) &&
+      !gives_it(*course->laps))
+    return refuse("disagree with those in your own catalogue of tracks");
   if (!set_laps(catalogue, edit.importer.file(), *course->laps))
     return refuse("are kept in the catalogue of tracks, in which this one has no row of its own");
   edit.result.files.push_back({file, file->name(), bml::write_like(*source, catalogue, edit.importer.options())});

@@ -68,7 +68,7 @@ void fold_emission(Material& material) {
 
 /// As opposed to a new material that an earlier repack has put into the game under its name.
 bool was_exported_as(const Material& source, const Material& material, const Provenance& provenance) {
-  return source.image && material.image && provenance.exported_pictures.contains(material.image->fingerprint) &&
+  return source.image && material.image && provenance.was_exported(material.image->fingerprint) &&
          without_copy_number(material.image->name) == without_copy_number(source.image->name);
 }
 
@@ -151,17 +151,20 @@ void restate_classes(const TrackEdit& edit, const std::set<Index>& used) {
     const auto unsaid = std::ranges::find_if(asked[index].classes, is_unsaid);
     if (unsaid == asked[index].classes.end()) continue;
     if (!asked[index].has_solid) {
-      if (*unsaid != kScenery)
+      // Any other class only stays behind when something is made passable.
+      if (*unsaid == "water" && !source_use.classes.contains(*unsaid)) {
+        edit.loss("material", material.name)
+            .note("class", "is water, but to the game what is not solid is only scenery");
+      } else if (*unsaid != kScenery) {
         edit.result.warnings.add("to the game, what is not solid is only scenery", material.name);
+      }
       continue;
     }
-    if (source != kNoIndex &&
+    if (source != kNoIndex && !edit.was_exported(fingerprint_of_words(material)) &&
         has_only_new_words(material, *unsaid, edit.original.scene().materials[source], source_use)) {
-      edit.note_misplaced(
-          {.kind = "material",
-           .name = material.name,
-           .property = "class",
-           .after = fmt::format("is {}, but its surface or sound says otherwise; remove one of those tags", *unsaid)});
+      edit.loss("material", material.name)
+          .note("class",
+                fmt::format("is {}, but its surface or sound says otherwise; remove one of those tags", *unsaid));
       std::erase_if(material.attributes, is_word);
       std::ranges::copy_if(edit.original.scene().materials[source].attributes, std::back_inserter(material.attributes),
                            is_word);

@@ -71,7 +71,7 @@ class PictureWriter {
 
   /// A picture that has not been touched since it was exported gives way to another change of its file.
   bool is_as_in_game(const Image& image, const Image* original, const File* file, bool with_alpha) const {
-    const bool is_untouched = edit_.wanted().provenance.exported_pictures.contains(image.fingerprint);
+    const bool is_untouched = edit_.was_exported(image.fingerprint);
     return !image_difference(original, &image, with_alpha) ||
            (is_untouched && file && edit_.context.is_changed_elsewhere(*file) &&
             (!original || same_ignoring_case(without_copy_number(image.name), original->name)));

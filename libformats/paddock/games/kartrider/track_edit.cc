@@ -3,23 +3,9 @@
 #include <algorithm>
 
 #include "paddock/base/error.h"
-#include "paddock/scene/measure.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::kartrider {
-
-bool TrackEdit::is_game_changed() const {
-  const std::optional<Index>& exported = wanted().provenance.exported_places;
-  return exported && *exported != fingerprint_of_places(original.scene());
-}
-
-void TrackEdit::note_misplaced(Difference difference) const {
-  if (is_game_changed()) {
-    result.warnings.add(text_of(difference));
-  } else {
-    result.losses.push_back(std::move(difference));
-  }
-}
 
 vec3 to_z_up(vec3 v) { return {v.x, 0 - v.z, v.y}; }
 

@@ -3,6 +3,7 @@
 #include "paddock/games/kartrider/one_s_scene.h"
 #include "paddock/import/scene_edits.h"
 #include "paddock/restore/lineage.h"
+#include "paddock/scene/fingerprints.h"
 
 namespace paddock::kartrider {
 
@@ -24,11 +25,8 @@ struct TrackEdit {
   Subject loss(std::string kind, std::string name = {}) const {
     return {result.losses, std::move(kind), std::move(name)};
   }
-  /// Whether the game's markers, start and surfaces have been changed since the edit was exported from it.
-  bool is_game_changed() const;
-  /// For something that the game places by itself, and that is not where it should be. That is a lost edit, unless
-  /// the game has been changed since the export: it may then only have been left behind, and gets a warning.
-  void note_misplaced(Difference difference) const;
+  /// Whether the user has left alone what has this fingerprint. An export of 0.2.0 does not say.
+  bool was_exported(std::uint32_t fingerprint) const { return wanted().provenance.was_exported(fingerprint); }
 };
 
 /// In the game's axes, from the Scene's.
