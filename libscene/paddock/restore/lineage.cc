@@ -79,13 +79,19 @@ std::vector<Index> materials_of(const SceneObject& object) {
   return materials;
 }
 
+bool has_moving_texture(const SceneObjects& objects, Index material) {
+  return objects.scene().materials[material].uv != UvTransform() ||
+         objects.scene().provenance.applied_uv_transforms.contains(material) ||
+         objects.timeline().find(material, ChannelPath::uv_offset);
+}
+
 /// Of the original's materials of that name, the one that it is most like, and then one that is not `taken`.
 Index likeliest_material(const SceneObjects& original, const SceneObjects& edited, Index material,
                          const std::multimap<std::string, Index>& by_name, const std::set<Index>& taken) {
   constexpr int kMostCandidates = 64;
   const Material& own = edited.scene().materials[material];
   const std::string name(without_copy_number(own.name));
-  std::tuple<std::size_t, bool, Index> best{SIZE_MAX, true, kNoIndex};
+  std::tuple<std::size_t, bool, bool, Index> best{SIZE_MAX, true, true, kNoIndex};
   auto next = by_name.lower_bound(name);
   for (int tries = 0; next != by_name.end() && next->first.starts_with(name) && tries < kMostCandidates;
        ++next, ++tries) {
@@ -101,9 +107,10 @@ Index likeliest_material(const SceneObjects& original, const SceneObjects& edite
               original.timeline().find(next->second, ChannelPath::color));
     };
     if (edited.scene().provenance.from_editor) std::erase_if(differences, may_be_motion);
-    best = std::min(best, {differences.size(), taken.contains(next->second), next->second});
+    const bool moves_otherwise = has_moving_texture(original, next->second) != has_moving_texture(edited, material);
+    best = std::min(best, {differences.size(), taken.contains(next->second), moves_otherwise, next->second});
   }
-  return std::get<2>(best);
+  return std::get<Index>(best);
 }
 
 /// Several of the original's materials may have one name, so those that its objects had before come first.
@@ -141,6 +148,7 @@ std::vector<Index> trace_materials(const SceneObjects& original, const SceneObje
     sources.push_back(may_be_old
                           ? likeliest_material(original, edited, material, known.empty() ? by_name : rivals, taken)
                           : kNoIndex);
+    taken.insert(sources.back());
   }
   return sources;
 }
