@@ -17,9 +17,12 @@ class FaceBatch {
   static constexpr std::size_t kSize = 16;
 
   void set(std::size_t lane, const Triangle& triangle) {
+#pragma GCC unroll 3
     for (std::size_t c = 0; c < 3; ++c) {
       const vec3 edge = triangle[(c + 1) % 3] - triangle[c];
-      x_[c][lane] = edge.x, y_[c][lane] = edge.y, z_[c][lane] = edge.z;
+      x_[c][lane] = edge.x;
+      y_[c][lane] = edge.y;
+      z_[c][lane] = edge.z;
     }
   }
 
@@ -77,6 +80,7 @@ class Smoother {
     batch_.measure();
     for (std::size_t lane = 0; lane < waiting_count_; ++lane) {
       const auto& [face, mask] = waiting_[lane];
+#pragma GCC unroll 3
       for (std::size_t c = 0; c < 3; ++c) {
         Index& first = first_[place_[face[c]]];
         Index at = first;
@@ -90,10 +94,16 @@ class Smoother {
 
   /// Not of unit length. It is zero where faces lie back to back, so that repair() takes a face's own.
   vec3 normal(Index point, std::uint32_t mask) const {
-    vec3 sum(0);
-    for (Index at = first_[place_[point]]; at != kNoIndex; at = sums_[at].next)
-      sum += sums_[at].normal * static_cast<float>((sums_[at].mask & mask) != 0);
-    return glm::dot(sum, sum) < kRoundingNoise * kRoundingNoise ? vec3(0) : sum;
+    // Three floats, since g++ adds to a vec3 in memory, and each addition then waits for the last.
+    float x = 0, y = 0, z = 0;
+    for (Index at = first_[place_[point]]; at != kNoIndex; at = sums_[at].next) {
+      const Sum& sum = sums_[at];
+      const auto share = static_cast<float>((sum.mask & mask) != 0);
+      x += sum.normal.x * share;
+      y += sum.normal.y * share;
+      z += sum.normal.z * share;
+    }
+    return x * x + y * y + z * z < kRoundingNoise * kRoundingNoise ? vec3(0) : vec3(x, y, z);
   }
 
  private:
@@ -132,10 +142,11 @@ class MeshBuilder {
  public:
   MeshBuilder(const StoredMesh& stored, const dmat4& matrix)
       : stored_(stored), points_(moved(stored.points, matrix)), smoother_(points_) {
+    const bool all_are_finite = std::ranges::all_of(points_, [](vec3 point) { return is_finite(point); });
     for (Index f = 0; f < stored.faces.size(); ++f) {
       const Face face = corners(f);
-      if (mask(f) != 0 &&
-          std::ranges::all_of(face, [&](Index i) { return i < points_.size() && is_finite(points_[i]); }))
+      if (mask(f) == 0 || std::ranges::max(face) >= points_.size()) continue;
+      if (all_are_finite || std::ranges::all_of(face, [&](Index i) { return is_finite(points_[i]); }))
         smoother_.add(face, mask(f));
     }
     smoother_.flush();
@@ -146,6 +157,7 @@ class MeshBuilder {
     // Bounds the search for an equal vertex at a point that very many faces share.
     constexpr int kMostTries = 16;
     const bool smooth = std::ranges::any_of(faces, [&](Index f) { return mask(f) != 0; });
+    const bool has_uvs = !stored_.uvs.empty();
     Primitive result;
     result.faces.reserve(faces.size());
     std::vector<Vertex> vertices;
@@ -153,28 +165,31 @@ class MeshBuilder {
     vertices.reserve(likely);
     result.positions.reserve(likely);
     if (smooth) result.normals.reserve(likely);
-    if (!stored_.uvs.empty()) result.uvs.reserve(likely);
+    if (has_uvs) result.uvs.reserve(likely);
     for (const Index f : faces) {
       const Face face = corners(f);
       Face& made = result.faces.emplace_back(Face{kNoIndex, kNoIndex, kNoIndex});
       if (std::ranges::max(face) >= points_.size()) continue;
-      const std::array<vec2, 3> uvs = corner_uvs(stored_, stored_.faces[f]);
-      const bool flat = smooth && mask(f) == 0;
+      const std::array<vec2, 3> uvs = has_uvs ? corner_uvs(stored_, stored_.faces[f]) : std::array<vec2, 3>();
+      const std::uint32_t own_mask = mask(f);
+      const bool flat = smooth && own_mask == 0;
       const vec3 flat_normal =
           flat ? normalize_or(area_normal({points_[face[0]], points_[face[1]], points_[face[2]]}), kUp) : kUp;
+#pragma GCC unroll 3
       for (std::size_t c = 0; c < 3; ++c) {
         const Index point = face[c];
         const auto is_same = [&](Index v) {
-          return vertices[v].mask == mask(f) && vertices[v].uv == uvs[c] && (!flat || result.normals[v] == flat_normal);
+          return vertices[v].mask == own_mask && vertices[v].uv == uvs[c] &&
+                 (!flat || result.normals[v] == flat_normal);
         };
         Index at = first_vertex_[point];
         for (int tries = 0; at != kNoIndex && !is_same(at);) at = ++tries < kMostTries ? vertices[at].next : kNoIndex;
         if (at == kNoIndex) {
           at = vertices.size();
-          vertices.emplace_back() = {point, std::exchange(first_vertex_[point], at), mask(f), uvs[c]};
+          vertices.emplace_back() = {point, std::exchange(first_vertex_[point], at), own_mask, uvs[c]};
           result.positions.push_back(points_[point]);
-          if (smooth) result.normals.push_back(flat ? flat_normal : smoother_.normal(point, mask(f)));
-          if (!stored_.uvs.empty()) result.uvs.push_back(place_uv(uvs[c], map));
+          if (smooth) result.normals.push_back(flat ? flat_normal : smoother_.normal(point, own_mask));
+          if (has_uvs) result.uvs.push_back(place_uv(uvs[c], map));
         }
         made[c] = at;
       }
