@@ -20,17 +20,24 @@ seen.searches = searches;
 await page.click(".card:visible");
 await page.waitForSelector("[data-state=failed]");
 seen.title = await page.textContent("h1");
-seen.picture_widths = await page.locator("img:visible").evaluateAll((images) => images.map((image) => image instanceof HTMLImageElement && image.naturalWidth));
+seen.picture_widths = await page
+  .locator("img:visible")
+  .evaluateAll((images) => images.map((image) => image instanceof HTMLImageElement && image.naturalWidth));
 seen.gates = await page.locator(".gates path").count();
 
 await page.click("[data-pin='2']");
-seen.zoom = await page.locator(".sheet").first().evaluate((sheet) => sheet.getBoundingClientRect().width / sheet.clientWidth);
+seen.zoom = await page
+  .locator(".sheet")
+  .first()
+  .evaluate((sheet) => sheet.getBoundingClientRect().width / sheet.clientWidth);
 await page.click("#pin-2");
 seen.chosen = await page.getAttribute("tr.chosen", "id");
 await page.getByRole("button", { name: "z", exact: true }).click();
 seen.sorted_z = (await page.locator("#findings td:nth-child(6)").allTextContents()).map(Number);
 await page.getByRole("button", { name: "Faces", exact: true }).click();
-seen.sorted_faces = (await page.locator("#census td:nth-child(6)").allTextContents()).map((text) => Number(text.replace(/,/g, "")));
+seen.sorted_faces = (await page.locator("#census td:nth-child(6)").allTextContents()).map((text) =>
+  Number(text.replace(/,/g, "")),
+);
 
 await page.goBack();
 seen.after_back = [await page.inputValue("#search"), await page.textContent("#count")];

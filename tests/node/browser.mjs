@@ -22,7 +22,10 @@ export function watchForProblems(page) {
   const problems = [];
   page.on("dialog", (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on("pageerror", (error) => problems.push(error.message));
-  page.on("requestfailed", (request) => request.failure()?.errorText.includes("ABORTED") || problems.push(request.url()));
+  page.on(
+    "requestfailed",
+    (request) => request.failure()?.errorText.includes("ABORTED") || problems.push(request.url()),
+  );
   page.on("request", (request) => request.url().startsWith("file:") || problems.push(request.url()));
   return problems;
 }

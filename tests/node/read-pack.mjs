@@ -20,7 +20,9 @@ const records = (type, owner) => section(type, owner).records.map((record) => re
 /** @type {(offset: number, owner: number) => string} */
 const text = (offset, owner) => Buffer.from(section("STRS", owner).stored).subarray(offset).toString().split("\0")[0];
 
-const scene = records("SCNS", OWNED_BY_THE_PACK).findIndex((entry) => text(entry.id, OWNED_BY_THE_PACK) === "made-track");
+const scene = records("SCNS", OWNED_BY_THE_PACK).findIndex(
+  (entry) => text(entry.id, OWNED_BY_THE_PACK) === "made-track",
+);
 const tables = pack.sections.filter((entry) => entry.stride > 1 && !entry.type.startsWith("X"));
 console.log(
   JSON.stringify({

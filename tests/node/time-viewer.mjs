@@ -4,7 +4,8 @@ import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { launch } from "./browser.mjs";
 
-const FLOOR = "data:text/html,<canvas data-state=ready></canvas><script>document.querySelector('canvas').getContext('webgl2').clear(16384)</script>";
+const FLOOR =
+  "data:text/html,<canvas data-state=ready></canvas><script>document.querySelector('canvas').getContext('webgl2').clear(16384)</script>";
 
 /** @param {string} address */
 async function secondsToDraw(address) {
@@ -13,13 +14,17 @@ async function secondsToDraw(address) {
   // The browser's own start is not the page's.
   await page.waitForTimeout(1500);
   await page.goto(address, { waitUntil: "commit" });
-  const ms = await page.waitForFunction(() => {
-    if (!document.querySelector("[data-state=ready]")) return false;
-    // Reading a pixel waits for the drawing to end.
-    const gl = document.querySelector("canvas")?.getContext("webgl2");
-    gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-    return performance.now();
-  }, null, { polling: 10 });
+  const ms = await page.waitForFunction(
+    () => {
+      if (!document.querySelector("[data-state=ready]")) return false;
+      // Reading a pixel waits for the drawing to end.
+      const gl = document.querySelector("canvas")?.getContext("webgl2");
+      gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+      return performance.now();
+    },
+    null,
+    { polling: 10 },
+  );
   const seconds = Number(await ms.jsonValue()) / 1000;
   await browser.close();
   return seconds;
@@ -27,5 +32,7 @@ async function secondsToDraw(address) {
 
 for (const path of process.argv.slice(2)) {
   const [ours, floor] = [await secondsToDraw(pathToFileURL(path).href), await secondsToDraw(FLOOR)];
-  console.log(`FirstDraw/${basename(path, ".html")}: ${ours.toFixed(2)} s, ${(ours / floor).toFixed(1)} times the floor`);
+  console.log(
+    `FirstDraw/${basename(path, ".html")}: ${ours.toFixed(2)} s, ${(ours / floor).toFixed(1)} times the floor`,
+  );
 }

@@ -6,7 +6,9 @@ import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 // The example lies outside this folder, from where it could not find three.js.
 const source = readFileSync(new URL("../../tools/three/level.mjs", import.meta.url), "utf8");
 const three = new URL("node_modules/three/build/three.module.js", import.meta.url);
-const { passes, readLevel } = await import(`data:text/javascript,${encodeURIComponent(source.replace('from "three"', `from "${three}"`))}`);
+const { passes, readLevel } = await import(
+  `data:text/javascript,${encodeURIComponent(source.replace('from "three"', `from "${three}"`))}`
+);
 
 // Node.js cannot decode pictures.
 const loader = new GLTFLoader().register(() => ({ name: "no textures", loadTexture: () => Promise.resolve(null) }));

@@ -13,10 +13,20 @@ const seen = { problems: watchForProblems(page) };
 /** @param {string} selector */
 const press = (selector) => page.dispatchEvent(selector, "click");
 /** The canvas can be read only in the frame in which it is drawn, and a key that moves nothing asks for one. */
-const picture = async () => createHash("sha1").update(await page.$eval("canvas", (canvas) => new Promise((resolve) => {
-  for (const type of ["keydown", "keyup"]) canvas.dispatchEvent(new KeyboardEvent(type, { code: "ShiftLeft" }));
-  requestAnimationFrame(() => resolve(canvas.toDataURL()));
-}))).digest("hex");
+const picture = async () =>
+  createHash("sha1")
+    .update(
+      await page.$eval(
+        "canvas",
+        (canvas) =>
+          new Promise((resolve) => {
+            for (const type of ["keydown", "keyup"])
+              canvas.dispatchEvent(new KeyboardEvent(type, { code: "ShiftLeft" }));
+            requestAnimationFrame(() => resolve(canvas.toDataURL()));
+          }),
+      ),
+    )
+    .digest("hex");
 
 const faces = [];
 for (const view of views) {
@@ -24,7 +34,10 @@ for (const view of views) {
   await page.waitForSelector("[data-state=ready]");
   await page.click("canvas");
   const [names, values] = await Promise.all(["dt", "dd"].map((tag) => page.locator(`#face ${tag}`).allTextContents()));
-  faces.push({ ...Object.fromEntries(names.map((name, i) => [name, values[i]])), rule: await page.textContent("#face pre") });
+  faces.push({
+    ...Object.fromEntries(names.map((name, i) => [name, values[i]])),
+    rule: await page.textContent("#face pre"),
+  });
 }
 seen.faces = faces;
 await page.reload();
@@ -35,8 +48,20 @@ await page.goto(pathToFileURL(path).href + "#camera=orbit");
 /** @type {string[]} */
 const unchanged = [];
 let before = await picture();
-for (const control of ["[name=gates]", "[name=route]", "[name=grid]", "[name=markers]", "[name=sky]", "[name=fog]", "[name=invisible]",
-  "[data-show=class]", "[data-show=tag]", "[data-show=collision]", "[data-camera=above]", "tr[data-row='0']"]) {
+for (const control of [
+  "[name=gates]",
+  "[name=route]",
+  "[name=grid]",
+  "[name=markers]",
+  "[name=sky]",
+  "[name=fog]",
+  "[name=invisible]",
+  "[data-show=class]",
+  "[data-show=tag]",
+  "[data-show=collision]",
+  "[data-camera=above]",
+  "tr[data-row='0']",
+]) {
   await press(`:is(#viewer, #census) ${control}`);
   if (before === (before = await picture())) unchanged.push(control);
 }
@@ -48,7 +73,7 @@ seen.back_restores = [await page.textContent("[data-show][aria-pressed=true]"), 
 await press("[name=animation]");
 before = await picture();
 await page.waitForTimeout(300);
-seen.animates = before !== await picture();
+seen.animates = before !== (await picture());
 await press("[name=animation]");
 
 await press("button[data-camera=fly]");

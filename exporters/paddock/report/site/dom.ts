@@ -10,7 +10,10 @@ export function findAll<T extends Element = HTMLElement>(selector: string, withi
 }
 
 /** Strings become text, never markup. */
-export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, ...children: (Node | string)[]): HTMLElementTagNameMap[Tag] {
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   element.append(...children);
   return element;
@@ -34,14 +37,16 @@ export interface Gesture {
 export function followPointers(element: HTMLElement, gesture: Gesture): void {
   const down = new Map<number, PointerEvent>();
   element.addEventListener("pointerdown", (event) => down.set(event.pointerId, event));
-  for (const end of ["pointerup", "pointercancel"] as const) window.addEventListener(end, (event) => down.delete(event.pointerId));
+  for (const end of ["pointerup", "pointercancel"] as const)
+    window.addEventListener(end, (event) => down.delete(event.pointerId));
   window.addEventListener("pointermove", (event) => {
     const before = down.get(event.pointerId);
     if (!before) return;
     down.set(event.pointerId, event);
     const other = [...down.values()].find((pointer) => pointer !== event);
     if (!other) return gesture.drag(event.clientX - before.clientX, event.clientY - before.clientY);
-    const gap = (from: PointerEvent) => Math.max(Math.hypot(from.clientX - other.clientX, from.clientY - other.clientY), 1);
+    const gap = (from: PointerEvent) =>
+      Math.max(Math.hypot(from.clientX - other.clientX, from.clientY - other.clientY), 1);
     gesture.pinch(gap(event) / gap(before), (event.clientX + other.clientX) / 2, (event.clientY + other.clientY) / 2);
   });
 }

@@ -17,8 +17,10 @@ function termsOf(card: HTMLElement): Term[] {
 /** A game names its textures without the extensions that their files have. */
 function match(terms: Term[], word: string): Term | undefined {
   const stem = word.replace(/\.(png|dds|jpe?g|tga|bmp|gif|pcx)$/, "");
-  return terms.find((term) => term.folded.includes(word)) ??
-    terms.find((term) => stem !== word && term.kind === "texture" && term.folded.replace(/\.\w+$/, "").endsWith(stem));
+  return (
+    terms.find((term) => term.folded.includes(word)) ??
+    terms.find((term) => stem !== word && term.kind === "texture" && term.folded.replace(/\.\w+$/, "").endsWith(stem))
+  );
 }
 
 /** Shows the cards that have every word of the query, which is kept in the address. */

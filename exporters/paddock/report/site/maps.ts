@@ -14,7 +14,8 @@ class Lens {
     const within = (value: number): number => Math.min(Math.max(value, 0), 1 - 1 / this.zoom);
     this.x = within(this.x - x / this.zoom);
     this.y = within(this.y - y / this.zoom);
-    for (const [name, value] of Object.entries({ zoom: this.zoom, x: this.x, y: this.y })) this.section.style.setProperty(`--map-${name}`, String(value));
+    for (const [name, value] of Object.entries({ zoom: this.zoom, x: this.x, y: this.y }))
+      this.section.style.setProperty(`--map-${name}`, String(value));
     this.section.classList.toggle("zoomed", this.zoom > 1);
   }
 
@@ -42,12 +43,16 @@ function enableGestures(map: HTMLElement, lens: Lens): void {
   };
   followPointers(map, { drag: (x, y) => lens.move(x / map.clientWidth, y / map.clientWidth), pinch: magnifyAt });
   map.addEventListener("dblclick", (event) => magnifyAt(2, event.clientX, event.clientY));
-  map.addEventListener("wheel", (event) => {
-    // Over a whole map, turning down still scrolls the page.
-    if (event.deltaY > 0 && !map.closest(".zoomed")) return;
-    event.preventDefault();
-    magnifyAt(event.deltaY < 0 ? 1.25 : 0.8, event.clientX, event.clientY);
-  }, { passive: false });
+  map.addEventListener(
+    "wheel",
+    (event) => {
+      // Over a whole map, turning down still scrolls the page.
+      if (event.deltaY > 0 && !map.closest(".zoomed")) return;
+      event.preventDefault();
+      magnifyAt(event.deltaY < 0 ? 1.25 : 0.8, event.clientX, event.clientY);
+    },
+    { passive: false },
+  );
 }
 
 export function enableMaps(): void {
@@ -55,7 +60,8 @@ export function enableMaps(): void {
   const lens = new Lens(section);
   find(".tools", section).hidden = false;
   for (const map of findAll(".map")) enableGestures(map, lens);
-  for (const button of findAll("[data-zoom]")) button.addEventListener("click", () => lens.magnify(Number(button.dataset.zoom)));
+  for (const button of findAll("[data-zoom]"))
+    button.addEventListener("click", () => lens.magnify(Number(button.dataset.zoom)));
   for (const box of findAll<HTMLInputElement>("input", section)) {
     const apply = (): boolean => section.classList.toggle(`no-${box.name}`, !box.checked);
     box.addEventListener("change", apply);
@@ -68,7 +74,8 @@ export function enableMaps(): void {
       const pins = find<HTMLInputElement>("[name=pins]", section);
       if (!pins.checked) pins.click();
       lens.centreOn(Number(pin.dataset.x), Number(pin.dataset.y));
-      for (const other of findAll(".pin", section)) other.classList.toggle("chosen", other.getAttribute("href") === pin.getAttribute("href"));
+      for (const other of findAll(".pin", section))
+        other.classList.toggle("chosen", other.getAttribute("href") === pin.getAttribute("href"));
       pin.closest(".map")?.scrollIntoView({ block: "center" });
     });
   }

@@ -16,14 +16,17 @@ function sortBy(table: HTMLTableElement, heading: HTMLTableCellElement): void {
   for (const other of findAll("th", table)) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
   const column = heading.cellIndex;
-  const rows = [...table.tBodies[0].rows].sort((a, b) => (descending ? -1 : 1) * compare(a.cells[column], b.cells[column]));
+  const rows = [...table.tBodies[0].rows].sort(
+    (a, b) => (descending ? -1 : 1) * compare(a.cells[column], b.cells[column]),
+  );
   for (const row of rows) table.tBodies[0].append(row);
 }
 
 /** Tab stops at the controls of one row only, and the arrow keys go from row to row. */
 function shareTabStop(body: HTMLTableSectionElement): void {
   let current: Element = body.rows[0];
-  const setStop = (row: Element, index: number): void => findAll("a, button", row).forEach((control) => (control.tabIndex = index));
+  const setStop = (row: Element, index: number): void =>
+    findAll("a, button", row).forEach((control) => (control.tabIndex = index));
   for (const row of body.rows) setStop(row, row === current ? 0 : -1);
   body.addEventListener("focusin", () => {
     setStop(current, -1);
@@ -32,14 +35,22 @@ function shareTabStop(body: HTMLTableSectionElement): void {
   });
   body.addEventListener("keydown", (event) => {
     const row = document.activeElement?.closest("tr");
-    const next = event.key === "ArrowDown" ? row?.nextElementSibling : event.key === "ArrowUp" ? row?.previousElementSibling : null;
+    const next =
+      event.key === "ArrowDown"
+        ? row?.nextElementSibling
+        : event.key === "ArrowUp"
+          ? row?.previousElementSibling
+          : null;
     if (!row || !next) return;
     event.preventDefault();
-        findAll("a, button", next)[findAll("a, button", row).findIndex((control) => control === document.activeElement)]?.focus();
+    findAll("a, button", next)[
+      findAll("a, button", row).findIndex((control) => control === document.activeElement)
+    ]?.focus();
   });
 }
 
 export function enableTable(table: HTMLTableElement): void {
-  for (const heading of findAll<HTMLTableCellElement>("th", table)) heading.addEventListener("click", () => sortBy(table, heading));
+  for (const heading of findAll<HTMLTableCellElement>("th", table))
+    heading.addEventListener("click", () => sortBy(table, heading));
   shareTabStop(table.tBodies[0]);
 }

@@ -1,6 +1,7 @@
-import { BufferAttribute, BufferGeometry, Matrix4, type Object3D, Vector3 } from "three";
+import { BufferAttribute, BufferGeometry, Material, Matrix4, type Mesh, type Object3D, Vector3 } from "three";
 
 import type { Group, SceneData } from "./data";
+import { addDeformation, type MeshMaker } from "./deform";
 import type { Motion } from "./motion";
 
 /** Groups that always look alike and move together, drawn as one. */
@@ -8,6 +9,10 @@ export interface Batch {
   groups: Group[];
   parent: Object3D;
   geometry: BufferGeometry;
+  bends: boolean;
+  makeMesh: MeshMaker;
+  /** It is never drawn, and says where the corners are now. */
+  shape: Mesh;
   /** Faces are numbered through all batches. */
   firstFace: number;
 }
@@ -24,12 +29,16 @@ function merge(scene: SceneData, groups: Group[], placementOf: (group: Group) =>
     const indices = new Uint32Array(scene.bytes, group.indices, 3 * group.faces);
     const ownPositions = new Float32Array(scene.bytes, primitive.positions, 3 * primitive.vertices);
     const ownUvs = primitive.uvs === null ? null : new Float32Array(scene.bytes, primitive.uvs, 2 * primitive.vertices);
-    const ownColors = primitive.colors === null ? null : new Uint32Array(scene.bytes, primitive.colors, primitive.vertices);
+    const ownColors =
+      primitive.colors === null ? null : new Uint32Array(scene.bytes, primitive.colors, primitive.vertices);
     const placement = placementOf(group);
     const isMirrored = placement.determinant() < 0;
     for (let i = 0; i < indices.length; ++i, ++next) {
       const index = indices[isMirrored ? i + 2 - 2 * (i % 3) : i];
-      point.fromArray(ownPositions, 3 * index).applyMatrix4(placement).toArray(positions, 3 * next);
+      point
+        .fromArray(ownPositions, 3 * index)
+        .applyMatrix4(placement)
+        .toArray(positions, 3 * next);
       uvs[2 * next] = ownUvs?.[2 * index] ?? 0;
       uvs[2 * next + 1] = ownUvs?.[2 * index + 1] ?? 0;
       if (ownColors) colors[next] = ownColors[index];
@@ -42,7 +51,8 @@ function merge(scene: SceneData, groups: Group[], placementOf: (group: Group) =>
 }
 
 /** A track has a thousand meshes, but few materials. Only the nodes that move are left under `root`. */
-export function makeBatches(scene: SceneData, root: Object3D, { nodes, moving }: Motion): Batch[] {
+export function makeBatches(scene: SceneData, root: Object3D, motion: Motion): Batch[] {
+  const { nodes, moving } = motion;
   const deforms = (group: Group): boolean => scene.primitives[group.primitive].deformation !== null;
   const moves = (group: Group): boolean => moving.has(group.node) || deforms(group);
   const bones = scene.meshes.flatMap((mesh) => mesh?.bones ?? []);
@@ -59,13 +69,27 @@ export function makeBatches(scene: SceneData, root: Object3D, { nodes, moving }:
   const alike = new Map<string, Group[]>();
   scene.groups.forEach((group, index) => {
     const material = scene.primitives[group.primitive].material;
-    const key = [group.row, scene.verdicts[group.verdict].water, material, moves(group) && group.node, deforms(group) && index].join();
-    alike.set(key, alike.get(key) ?? []).get(key)?.push(group);
+    const key = [
+      group.row,
+      scene.verdicts[group.verdict].water,
+      material,
+      moves(group) && group.node,
+      deforms(group) && index,
+    ].join();
+    alike
+      .set(key, alike.get(key) ?? [])
+      .get(key)
+      ?.push(group);
   });
   let faces = 0;
   return [...alike.values()].map((groups) => {
     const geometry = merge(scene, groups, (group) => (moves(group) ? new Matrix4() : nodes[group.node].matrixWorld));
-    const batch = { groups, geometry, parent: moves(groups[0]) ? nodes[groups[0].node] : root, firstFace: faces };
+    const parent = moves(groups[0]) ? nodes[groups[0].node] : root;
+    const makeMesh = addDeformation(scene, motion, groups[0], geometry);
+    const shape = Object.assign(makeMesh(new Material()), { visible: false });
+    parent.add(shape);
+    shape.updateMatrixWorld();
+    const batch = { groups, geometry, parent, bends: deforms(groups[0]), makeMesh, shape, firstFace: faces };
     faces += geometry.attributes.position.count / 3;
     return batch;
   });

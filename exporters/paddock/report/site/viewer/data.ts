@@ -61,7 +61,18 @@ export interface Deformation {
 }
 
 /** In the order of the Scene's ChannelPath. */
-export const PATHS = ["translation", "rotation", "scale", "visibility", "weight", "uv_offset", "uv_scale", "uv_rotation", "color", "frame"] as const;
+export const PATHS = [
+  "translation",
+  "rotation",
+  "scale",
+  "visibility",
+  "weight",
+  "uv_offset",
+  "uv_scale",
+  "uv_rotation",
+  "color",
+  "frame",
+] as const;
 
 export interface Channel {
   target: number;
@@ -84,7 +95,14 @@ export interface SceneData {
   nodes: Node[];
   meshes: ({ bones: { node: number; inverse_bind: number }[]; weights: number[] } | null)[];
   materials: Material[];
-  primitives: { material: number; vertices: number; positions: number; uvs: number | null; colors: number | null; deformation: Deformation | null }[];
+  primitives: {
+    material: number;
+    vertices: number;
+    positions: number;
+    uvs: number | null;
+    colors: number | null;
+    deformation: Deformation | null;
+  }[];
   verdicts: Verdict[];
   groups: Group[];
   animations: { name: string; clip: boolean; loops: boolean; channels: Channel[] }[];
@@ -139,11 +157,15 @@ export type Images = Map<string, ImageBitmap>;
 /** One that is lost is left out. */
 export async function loadImages(scene: SceneData): Promise<Images> {
   const images: Images = new Map();
-  const keys = new Set(scene.materials.flatMap((material) => [material.image, ...material.frames].flatMap((key) => key ?? [])));
-  await Promise.allSettled([...keys].map(async (key) => {
-    const file = blobOf((await run(`../textures/${key}.js`)) as string);
-    images.set(key, await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" }));
-  }));
+  const keys = new Set(
+    scene.materials.flatMap((material) => [material.image, ...material.frames].flatMap((key) => key ?? [])),
+  );
+  await Promise.allSettled(
+    [...keys].map(async (key) => {
+      const file = blobOf((await run(`../textures/${key}.js`)) as string);
+      images.set(key, await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" }));
+    }),
+  );
   return images;
 }
 

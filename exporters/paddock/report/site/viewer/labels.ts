@@ -18,14 +18,28 @@ const MOST_LABELS = 200;
 export class Labels {
   private readonly labels: Label[] = [];
 
-  constructor(private readonly layer: HTMLElement, scene: SceneData, private readonly reach: number) {
-    const addName = (kind: string, text: string, position: Triple) => this.labels.push({ kind, element: make("span", text), position: vector(position) });
+  constructor(
+    private readonly layer: HTMLElement,
+    scene: SceneData,
+    private readonly reach: number,
+  ) {
+    const addName = (kind: string, text: string, position: Triple) =>
+      this.labels.push({ kind, element: make("span", text), position: vector(position) });
     scene.gates.forEach((gate, index) => addName("gates", `gate ${index}`, gate.line[0]));
     for (const marker of scene.markers) addName("markers", marker.name, marker.position);
     for (const row of findAll("tr[data-place]")) {
-      const pin = Object.assign(make("a", row.dataset.finding ?? ""), { href: `#${row.id}`, className: `pin ${row.dataset.severity}`, tabIndex: -1 });
+      const pin = Object.assign(make("a", row.dataset.finding ?? ""), {
+        href: `#${row.id}`,
+        className: `pin ${row.dataset.severity}`,
+        tabIndex: -1,
+      });
       pin.title = row.querySelector(".message")?.textContent ?? "";
-      this.labels.push({ kind: "findings", element: pin, position: vector(JSON.parse(row.dataset.place ?? "") as Triple), finding: Number(row.dataset.finding) });
+      this.labels.push({
+        kind: "findings",
+        element: pin,
+        position: vector(JSON.parse(row.dataset.place ?? "") as Triple),
+        finding: Number(row.dataset.finding),
+      });
     }
   }
 
@@ -35,8 +49,12 @@ export class Labels {
 
   update(camera: PerspectiveCamera, view: View): void {
     const distance = (label: Label): number => label.position.distanceTo(camera.position);
-    const pins = this.labels.filter((label) => label.finding && (isOn(view, label.kind) || label.finding === view.finding));
-    const names = this.labels.filter((label) => !label.finding && isOn(view, label.kind) && distance(label) < this.reach);
+    const pins = this.labels.filter(
+      (label) => label.finding && (isOn(view, label.kind) || label.finding === view.finding),
+    );
+    const names = this.labels.filter(
+      (label) => !label.finding && isOn(view, label.kind) && distance(label) < this.reach,
+    );
     const { clientWidth: width, clientHeight: height } = this.layer;
     const taken: [number, number][] = [];
     const shown = new Set<Label>();
@@ -45,7 +63,8 @@ export class Labels {
       if (!(Math.max(Math.abs(seen.x), Math.abs(seen.y), Math.abs(seen.z)) < 1) || taken.length > MOST_LABELS) continue;
       let x = ((1 + seen.x) * width) / 2;
       const y = ((1 - seen.y) * height) / 2;
-      const isCrowded = (across: number): boolean => taken.some((other) => Math.abs(other[0] - x) < across && Math.abs(other[1] - y) < 26);
+      const isCrowded = (across: number): boolean =>
+        taken.some((other) => Math.abs(other[0] - x) < across && Math.abs(other[1] - y) < 26);
       // Pins that would hide each other stand in a row, and a name gives way.
       while (label.finding && isCrowded(28)) x += 7;
       if (!label.finding && isCrowded(60)) continue;

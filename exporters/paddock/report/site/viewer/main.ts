@@ -11,14 +11,19 @@ async function loadModel(address: string): Promise<Model> {
 
 /** Without one, smooth edges would take most of the time. */
 function hasGraphicsCard(): boolean {
-  const probe = Object.assign(document.createElement("canvas"), { width: 1, height: 1 }).getContext("webgl2", { antialias: false });
+  const probe = Object.assign(document.createElement("canvas"), { width: 1, height: 1 }).getContext("webgl2", {
+    antialias: false,
+  });
   const name = probe?.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
   return !/swiftshader|llvmpipe|software|basic render/i.test(name ? String(probe?.getParameter(name)) : "");
 }
 
 async function start(box: HTMLElement): Promise<void> {
   const canvas = find<HTMLCanvasElement>("canvas", box);
-  const models = Promise.all([loadModel(box.dataset.scene ?? ""), box.dataset.sky ? loadModel(box.dataset.sky).catch(() => undefined) : undefined]);
+  const models = Promise.all([
+    loadModel(box.dataset.scene ?? ""),
+    box.dataset.sky ? loadModel(box.dataset.sky).catch(() => undefined) : undefined,
+  ]);
   const context = canvas.getContext("webgl2", { alpha: false, antialias: hasGraphicsCard() });
   const [model, sky] = await models;
   if (!context) throw new Error("this browser has no WebGL 2");
@@ -31,5 +36,6 @@ const box = find("#viewer");
 start(box).catch((error: unknown) => {
   document.body.classList.remove("has-3d");
   box.dataset.state = "failed";
-  find(".trouble", box).textContent = `There is no 3D view, because ${error instanceof Error ? error.message : String(error)}.`;
+  find(".trouble", box).textContent =
+    `There is no 3D view, because ${error instanceof Error ? error.message : String(error)}.`;
 });

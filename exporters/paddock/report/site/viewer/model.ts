@@ -1,15 +1,27 @@
 import {
-  AdditiveBlending, Box3, type BufferGeometry, type Camera, ClampToEdgeWrapping, FrontSide, Mesh, MirroredRepeatWrapping, NearestFilter,
-  Object3D, Points, type RawShaderMaterial, RepeatWrapping, Texture, Triangle,
+  AdditiveBlending,
+  Box3,
+  type BufferGeometry,
+  type Camera,
+  ClampToEdgeWrapping,
+  FrontSide,
+  type Mesh,
+  MirroredRepeatWrapping,
+  NearestFilter,
+  Object3D,
+  Points,
+  type RawShaderMaterial,
+  RepeatWrapping,
+  Texture,
+  Triangle,
 } from "three";
 import { type Batch, makeBatches } from "./batches";
 import { colorOf, type Group, type Images, type SceneData, tagOf, type Verdict } from "./data";
-import { deform } from "./deform";
 import { Motion } from "./motion";
-import { makePaint } from "./paint";
+import { letBend, makePaint } from "./paint";
 
-export const SHOWS = ["textured", "class", "tag", "collision"] as const;
-export type Show = (typeof SHOWS)[number];
+export const DISPLAY_MODES = ["textured", "class", "tag", "collision"] as const;
+export type DisplayMode = (typeof DISPLAY_MODES)[number];
 
 export type Painted = Mesh<BufferGeometry, RawShaderMaterial>;
 
@@ -26,16 +38,21 @@ export class Model {
   private readonly textures = new Map<string, Texture>();
   private readonly made = new Map<string, Painted>();
 
-  constructor(readonly scene: SceneData, private readonly images: Images) {
+  constructor(
+    readonly scene: SceneData,
+    private readonly images: Images,
+  ) {
     this.motion = new Motion(scene, this.root);
     this.batches = makeBatches(scene, this.root, this.motion);
   }
 
-  /** Brings matrices, vertices and pictures up to date with the motion. */
+  /** Brings matrices and pictures up to date with the motion. */
   pose(camera: Camera): void {
     this.motion.place(camera);
-    for (const { groups: [group], geometry, firstFace } of this.batches) {
-      deform(this.scene, this.motion, group, geometry);
+    for (const {
+      groups: [group],
+      firstFace,
+    } of this.batches) {
       const { material } = this.scene.primitives[group.primitive];
       const map = this.made.get(`${firstFace} textured`)?.material.uniforms.map;
       if (map?.value) map.value = this.textureOf(material, this.motion.materials[material].frame) ?? map.value;
@@ -47,8 +64,7 @@ export class Model {
     const boundsOf = (counts: (verdict: Verdict) => boolean): Box3 => {
       const box = new Box3();
       for (const batch of this.batches.filter((each) => counts(this.verdictOf(each)))) {
-        batch.geometry.computeBoundingBox();
-        if (batch.geometry.boundingBox) box.union(batch.geometry.boundingBox.clone().applyMatrix4(batch.parent.matrixWorld));
+        box.expandByObject(batch.shape, batch.bends);
       }
       return box;
     };
@@ -58,7 +74,7 @@ export class Model {
   }
 
   /** Returns the names of the colours that are then in use. The faces of the census's `row` are lit up. */
-  show(show: Show, showsInvisible: boolean, row: number | null): string[] {
+  show(show: DisplayMode, showsInvisible: boolean, row: number | null): string[] {
     for (const mesh of this.made.values()) mesh.visible = false;
     const legend = new Set<string>();
     for (const batch of this.batches) {
@@ -68,7 +84,14 @@ export class Model {
         legend.add(name);
         this.add(batch, `${name} ${opacity}`, () => this.colored(batch, name, opacity));
       };
-      const name = verdict.role !== "none" ? verdict.role : show === "class" || show === "textured" ? verdict.class : tag === "none" ? "scenery" : tag;
+      const name =
+        verdict.role !== "none"
+          ? verdict.role
+          : show === "class" || show === "textured"
+            ? verdict.class
+            : tag === "none"
+              ? "scenery"
+              : tag;
       if (batch.groups[0].row === row) this.lightUp(batch);
       if (!verdict.drawn) {
         // The course's own gates stand in for those that were made of faces.
@@ -91,8 +114,10 @@ export class Model {
     const first = 3 * left;
     const group = batch.groups.find((each) => (left -= each.faces) < 0);
     if (!group) return undefined;
-    const triangle = new Triangle().setFromAttributeAndIndices(batch.geometry.attributes.position, first, first + 1, first + 2);
-    for (const corner of [triangle.a, triangle.b, triangle.c]) corner.applyMatrix4(batch.parent.matrixWorld);
+    const triangle = new Triangle();
+    [triangle.a, triangle.b, triangle.c].forEach((corner, i) =>
+      batch.shape.getVertexPosition(first + i, corner).applyMatrix4(batch.shape.matrixWorld),
+    );
     return { group, triangle };
   }
 
@@ -104,9 +129,9 @@ export class Model {
     return this.scene.verdicts[batch.groups[0].verdict];
   }
 
-  private add(batch: Batch, look: string, paint: () => RawShaderMaterial): Painted {
-    const key = `${batch.firstFace} ${look}`;
-    const mesh = this.made.get(key) ?? new Mesh(batch.geometry, paint());
+  private add(batch: Batch, style: string, paint: () => RawShaderMaterial): Painted {
+    const key = `${batch.firstFace} ${style}`;
+    const mesh = this.made.get(key) ?? batch.makeMesh(letBend(paint(), batch.geometry));
     if (!mesh.parent) batch.parent.add(mesh);
     this.made.set(key, mesh);
     mesh.visible = true;
@@ -114,7 +139,15 @@ export class Model {
   }
 
   private colored({ firstFace }: Batch, name: string, opacity: number): RawShaderMaterial {
-    const paint = makePaint({ tint: colorOf(this.scene, name), opacity, isLit: true, hasEdges: true, isVeil: opacity < 0.5, isFogged: true, firstFace });
+    const paint = makePaint({
+      tint: colorOf(this.scene, name),
+      opacity,
+      isLit: true,
+      hasEdges: true,
+      isVeil: opacity < 0.5,
+      isFogged: true,
+      firstFace,
+    });
     // What is not solid often lies on what is, as a shadow does on a road.
     const offset = opacity < 1 ? -1 : name === "scenery" ? 1 : 0;
     return Object.assign(paint, { polygonOffset: true, polygonOffsetFactor: offset, polygonOffsetUnits: offset });
@@ -123,9 +156,20 @@ export class Model {
   /** Through everything else, and with a dot at each corner, so that even the smallest faces can be found. */
   private lightUp(batch: Batch): void {
     const paint = (isLit: boolean) =>
-      Object.assign(makePaint({ tint: "#fff45c", opacity: 0.85, isLitUp: true, isLit, hasEdges: isLit, firstFace: batch.firstFace }), { depthTest: false });
+      Object.assign(
+        makePaint({
+          tint: "#fff45c",
+          opacity: 0.85,
+          isLitUp: true,
+          isLit,
+          hasEdges: isLit,
+          firstFace: batch.firstFace,
+        }),
+        { depthTest: false },
+      );
     const mesh = this.add(batch, "lit up", () => paint(true));
-    if (mesh.children.length === 0) mesh.add(new Points(batch.geometry, paint(false)));
+    // three.js skins no points.
+    if (mesh.children.length === 0 && !batch.bends) mesh.add(new Points(batch.geometry, paint(false)));
     mesh.traverse((part) => (part.renderOrder = 2));
   }
 
@@ -135,7 +179,9 @@ export class Model {
     const image = this.images.get((frame === 0 ? material.image : material.frames[frame - 1]) ?? "");
     if (!image || this.textures.has(key)) return this.textures.get(key);
     const texture: Texture = new Texture(image);
-    [texture.wrapS, texture.wrapT] = material.wrap.map((wrap) => [RepeatWrapping, MirroredRepeatWrapping, ClampToEdgeWrapping][wrap]);
+    [texture.wrapS, texture.wrapT] = material.wrap.map(
+      (wrap) => [RepeatWrapping, MirroredRepeatWrapping, ClampToEdgeWrapping][wrap],
+    );
     // Materials with one image share its copy on the graphics card.
     texture.source = [...this.textures.values()].find((other) => other.image === image)?.source ?? texture.source;
     if (material.nearest) texture.magFilter = NearestFilter;

@@ -1,4 +1,4 @@
-import { type Camera, Matrix3, Matrix4, Object3D, Quaternion, Vector3, Vector4 } from "three";
+import { Bone, type Camera, Matrix3, Matrix4, type Object3D, Quaternion, Vector3, Vector4 } from "three";
 
 import { type Channel, type Material, type Node, PATHS, type SceneData } from "./data";
 
@@ -10,13 +10,14 @@ export interface MaterialState {
   frame: number;
 }
 
-const displayed = (linear: number): number => (linear <= 0.0031308 ? linear * 12.92 : 1.055 * linear ** (1 / 2.4) - 0.055);
+const displayed = (linear: number): number =>
+  linear <= 0.0031308 ? linear * 12.92 : 1.055 * linear ** (1 / 2.4) - 0.055;
 
 function sample(scene: SceneData, channel: Channel, seconds: number): number[] {
   const times = new Float32Array(scene.bytes, channel.times, channel.keys);
   const key = (index: number): number[] => [...new Float32Array(scene.bytes, channel.values + 16 * index, 4)];
   let before = 0;
-  for (let after = channel.keys; after - before > 1; ) {
+  for (let after = channel.keys; after - before > 1;) {
     const middle = (before + after) >> 1;
     if (times[middle] <= seconds) before = middle;
     else after = middle;
@@ -36,17 +37,25 @@ function turnToCamera(node: Object3D, mode: Node["billboard"], camera: Camera): 
   const world = above.clone().multiply(node.matrix);
   const column = (matrix: Matrix4, index: number): Vector3 => new Vector3().setFromMatrixColumn(matrix, index);
   const up = column(mode === "upright" || mode === "rolled" ? world : camera.matrixWorld, 1).normalize();
-  const toViewer = mode === "upright" || mode === "facing" ? camera.position.clone().sub(column(world, 3)) : column(camera.matrixWorld, 2);
+  const toViewer =
+    mode === "upright" || mode === "facing"
+      ? camera.position.clone().sub(column(world, 3))
+      : column(camera.matrixWorld, 2);
   const x = up.clone().cross(toViewer).normalize();
   if (x.lengthSq() === 0 || above.determinant() === 0) return;
   const z = mode === "upright" ? x.clone().cross(up) : toViewer.normalize();
   const size = new Vector3().setFromMatrixScale(world).multiply(new Vector3(Math.sign(world.determinant()), 1, 1));
-  node.matrix.copy(above).invert().multiply(new Matrix4().makeBasis(x, z.clone().cross(x), z).scale(size).copyPosition(world));
+  node.matrix
+    .copy(above)
+    .invert()
+    .multiply(new Matrix4().makeBasis(x, z.clone().cross(x), z).scale(size).copyPosition(world));
 }
 
 /** A scene's nodes, weights and materials at one moment. */
 export class Motion {
-  readonly nodes: Object3D[] = [];
+  /** Any of them may be a bone. */
+  readonly nodes: Bone[] = [];
+  /** The meshes that are drawn share these lists. */
   readonly weights: number[][];
   readonly materials: MaterialState[];
   /** The nodes that may move, turn or vanish, with all below them. */
@@ -55,11 +64,14 @@ export class Motion {
   private clip = -1;
   private seconds = 0;
 
-  constructor(private readonly scene: SceneData, private readonly root: Object3D) {
+  constructor(
+    private readonly scene: SceneData,
+    private readonly root: Object3D,
+  ) {
     const channels = scene.animations.flatMap((animation) => animation.channels);
     for (const { path, target } of channels) if (path <= PATHS.indexOf("visibility")) this.moving.add(target);
     scene.nodes.forEach(({ parent, dormant, billboard }, index) => {
-      const node = Object.assign(new Object3D(), { matrixAutoUpdate: billboard === "none" });
+      const node = Object.assign(new Bone(), { matrixAutoUpdate: billboard === "none" });
       (parent === null ? root : this.nodes[parent]).add(node);
       this.nodes.push(node);
       if (dormant || billboard !== "none" || this.moving.has(parent ?? -1)) this.moving.add(index);
@@ -67,14 +79,18 @@ export class Motion {
     this.weights = scene.meshes.map(() => []);
     this.materials = scene.materials.map(() => ({ tint: new Vector4(), uv: [], uvTransform: new Matrix3(), frame: 0 }));
     const end = ({ times, keys }: Channel): number => new Float32Array(scene.bytes, times, keys)[keys - 1];
-    this.lengths = scene.animations.map((animation) => animation.channels.reduce((most, channel) => Math.max(most, end(channel)), 0));
+    this.lengths = scene.animations.map((animation) =>
+      animation.channels.reduce((most, channel) => Math.max(most, end(channel)), 0),
+    );
     this.rest();
     root.updateMatrixWorld();
   }
 
   /** By its place among the animations; the first clip if there is no such one. */
   chooseClip(index: number | null): number {
-    const clip = this.scene.animations[index ?? -1]?.clip ? (index ?? -1) : this.scene.animations.findIndex((animation) => animation.clip);
+    const clip = this.scene.animations[index ?? -1]?.clip
+      ? (index ?? -1)
+      : this.scene.animations.findIndex((animation) => animation.clip);
     if (clip === this.clip) return clip;
     this.clip = clip;
     this.rest();
@@ -113,13 +129,18 @@ export class Motion {
       node.visible = !stored.dormant;
       node.updateMatrix();
     });
-    this.scene.meshes.forEach((mesh, index) => (this.weights[index] = [...(mesh?.weights ?? [])]));
-    this.scene.materials.forEach(({ color, uv }: Material, index) => Object.assign(this.materials[index], { uv: [...uv], frame: 0 }).tint.fromArray(color));
+    this.scene.meshes.forEach((mesh, index) => this.weights[index].splice(0, Infinity, ...(mesh?.weights ?? [])));
+    this.scene.materials.forEach(({ color, uv }: Material, index) =>
+      Object.assign(this.materials[index], { uv: [...uv], frame: 0 }).tint.fromArray(color),
+    );
     this.settleMaterials();
   }
 
   private settleMaterials(): void {
-    for (const { uv: [u, v, width, height, angle], uvTransform } of this.materials) {
+    for (const {
+      uv: [u, v, width, height, angle],
+      uvTransform,
+    } of this.materials) {
       const [sine, cosine] = [Math.sin(angle), Math.cos(angle)];
       uvTransform.set(cosine * width, sine * height, u, -sine * width, cosine * height, v, 0, 0, 1);
     }

@@ -7,7 +7,10 @@ export const UP = new Vector3(0, 1, 0);
 export const vector = (triple: Triple): Vector3 => new Vector3(...triple);
 
 export function plainMesh(corners: Vector3[], tint: string, opacity = 1): Painted {
-  const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(new Float32Array(corners.flatMap((c) => c.toArray())), 3));
+  const geometry = new BufferGeometry().setAttribute(
+    "position",
+    new BufferAttribute(new Float32Array(corners.flatMap((c) => c.toArray())), 3),
+  );
   return new Mesh(geometry, makePaint({ tint, opacity }));
 }
 
@@ -15,7 +18,11 @@ function ribbon(line: Triple[], unit: number): Vector3[] {
   const points = line.map((point) => vector(point).addScaledVector(UP, 0.15 * unit));
   return points.slice(1).flatMap((to, i) => {
     const from = points[i];
-    const side = to.clone().sub(from).cross(UP).setLength(0.06 * unit);
+    const side = to
+      .clone()
+      .sub(from)
+      .cross(UP)
+      .setLength(0.06 * unit);
     const [a, b, c, d] = [from.clone().sub(side), from.clone().add(side), to.clone().add(side), to.clone().sub(side)];
     return [a, b, c, a, c, d];
   });
@@ -29,8 +36,13 @@ function arrow({ position, forward }: Place, unit: number): Vector3[] {
 }
 
 function diamond({ position }: Place, unit: number): Vector3[] {
-  const corner = (x: number, y: number, z: number): Vector3 => vector([x, y, z]).multiplyScalar(0.4 * unit).add(vector(position));
-  return [-1, 1].flatMap((x) => [-1, 1].flatMap((y) => [-1, 1].flatMap((z) => [corner(x, 0, 0), corner(0, 1.5 * y, 0), corner(0, 0, z)])));
+  const corner = (x: number, y: number, z: number): Vector3 =>
+    vector([x, y, z])
+      .multiplyScalar(0.4 * unit)
+      .add(vector(position));
+  return [-1, 1].flatMap((x) =>
+    [-1, 1].flatMap((y) => [-1, 1].flatMap((z) => [corner(x, 0, 0), corner(0, 1.5 * y, 0), corner(0, 0, z)])),
+  );
 }
 
 /** The course and the markers, each under the name of its switch. `unit` is about a vehicle's length. */
@@ -42,10 +54,34 @@ export function makeOverlays(scene: SceneData, unit: number): Object3D {
     return mesh;
   };
   // An outline is a pixel wide from any distance.
-  const outline = (mesh: Painted, color: string) => mesh.add(new LineSegments(new EdgesGeometry(mesh.geometry, 30), makePaint({ tint: colorOf(scene, color) })));
-  outline(add("gates", "gate", scene.gates.flatMap((gate) => gate.corners.map(vector)), 0.04), "gate");
-  outline(add("route", "route", scene.gates.flatMap((gate) => ribbon(gate.line, unit))), "route");
-  add("grid", "start", scene.grid.flatMap((slot) => arrow(slot, unit)));
-  add("markers", "marker", scene.markers.flatMap((marker) => diamond(marker, unit))).material.uniforms.isLit.value = true;
+  const outline = (mesh: Painted, color: string) =>
+    mesh.add(new LineSegments(new EdgesGeometry(mesh.geometry, 30), makePaint({ tint: colorOf(scene, color) })));
+  outline(
+    add(
+      "gates",
+      "gate",
+      scene.gates.flatMap((gate) => gate.corners.map(vector)),
+      0.04,
+    ),
+    "gate",
+  );
+  outline(
+    add(
+      "route",
+      "route",
+      scene.gates.flatMap((gate) => ribbon(gate.line, unit)),
+    ),
+    "route",
+  );
+  add(
+    "grid",
+    "start",
+    scene.grid.flatMap((slot) => arrow(slot, unit)),
+  );
+  add(
+    "markers",
+    "marker",
+    scene.markers.flatMap((marker) => diamond(marker, unit)),
+  ).material.uniforms.isLit.value = true;
   return overlays;
 }

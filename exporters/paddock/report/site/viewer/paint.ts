@@ -1,22 +1,42 @@
-import { DoubleSide, GLSL3, Matrix3, RawShaderMaterial, type Texture, Vector3, Vector4 } from "three";
+import {
+  type BufferGeometry,
+  DoubleSide,
+  GLSL3,
+  Matrix3,
+  RawShaderMaterial,
+  type Texture,
+  Vector3,
+  Vector4,
+} from "three";
 
-// One small program draws everything, since a browser without a graphics card is slow to compile each. Like the games,
+// One small program draws all that does not bend, since a browser without a graphics card is slow to compile each. Like the games,
 // it works on colours as they are displayed.
 const VERTEX = `
-uniform mat4 modelViewMatrix, projectionMatrix;
+precision highp sampler2DArray;
+uniform mat4 modelViewMatrix, viewMatrix, projectionMatrix;
 uniform mat3 uvTransform;
 uniform int firstFace;
 in vec3 position;
 in vec2 uv;
-in vec4 color;
+in vec4 color, skinIndex, skinWeight;
 out vec3 seenAt, corner;
 out vec2 texel;
 out vec4 vertexColor;
 flat out int face;
+flat out vec3 toSun;
+#include <morphtarget_pars_vertex>
+#include <skinning_pars_vertex>
 void main() {
-  seenAt = (modelViewMatrix * vec4(position, 1)).xyz;
+  // The names are those of three.js's chunks. Texture coordinates are morphed in the place of normals.
+  vec3 transformed = position, objectNormal = vec3(uv, 0);
+  #include <morphnormal_vertex>
+  #include <morphtarget_vertex>
+  #include <skinbase_vertex>
+  #include <skinning_vertex>
+  seenAt = (modelViewMatrix * vec4(transformed, 1)).xyz;
+  toSun = mat3(viewMatrix) * vec3(0.42, 0.84, 0.34);
   corner = vec3(equal(ivec3(gl_VertexID % 3), ivec3(0, 1, 2)));
-  texel = (uvTransform * vec3(uv, 1)).xy;
+  texel = (uvTransform * vec3(objectNormal.xy, 1)).xy;
   vertexColor = color;
   face = firstFace + gl_VertexID / 3 + 1;
   gl_PointSize = 3.0;
@@ -35,13 +55,16 @@ in vec3 seenAt, corner;
 in vec2 texel;
 in vec4 vertexColor;
 flat in int face;
+flat in vec3 toSun;
 out vec4 result;
 void main() {
   result = hasColors ? tint * vertexColor : tint;
   if (hasMap) result *= texture(map, texel);
   if (hasColors) result.rgb = mix(vec3(dot(result.rgb, vec3(0.3, 0.59, 0.11))), result.rgb, textureSaturation);
   if (!isLitUp) result.rgb *= brightness;
-  if (isLit) result.rgb *= 0.55 + 0.45 * abs(dot(normalize(cross(dFdx(seenAt), dFdy(seenAt))), vec3(-0.3, 0.75, 0.59)));
+  // As sunlight() in render/draw_list.cc, which lights the stills.
+  vec3 normal = normalize(cross(dFdx(seenAt), dFdy(seenAt))) * (gl_FrontFacing ? 1.0 : -1.0);
+  if (isLit) result.rgb *= 0.76 + 0.24 * dot(normal, toSun);
   if (hasEdges) {
     vec3 pixels = corner / fwidth(corner);
     float nearest = min(pixels.x, min(pixels.y, pixels.z));
@@ -86,7 +109,8 @@ export interface PaintOptions {
 
 export function makePaint(options: PaintOptions): RawShaderMaterial {
   const { tint, opacity = 1 } = options;
-  const channels = typeof tint === "string" ? [1, 3, 5].map((at) => parseInt(tint.slice(at, at + 2), 16) / 255).concat(opacity) : tint;
+  const channels =
+    typeof tint === "string" ? [1, 3, 5].map((at) => parseInt(tint.slice(at, at + 2), 16) / 255).concat(opacity) : tint;
   const values = {
     tint: new Vector4().fromArray(channels),
     map: options.map ?? null,
@@ -111,4 +135,19 @@ export function makePaint(options: PaintOptions): RawShaderMaterial {
     transparent: opacity < 1,
     depthWrite: opacity === 1,
   });
+}
+
+/** Turns on the chunks of three.js that this geometry needs. It does that by itself only for its own materials. */
+export function letBend(paint: RawShaderMaterial, geometry: BufferGeometry): RawShaderMaterial {
+  const morphs = geometry.morphAttributes.position?.length ?? 0;
+  paint.defines = {
+    USE_SKINNING: geometry.hasAttribute("skinIndex"),
+    ...(morphs > 0 && {
+      USE_MORPHTARGETS: true,
+      USE_MORPHNORMALS: true,
+      MORPHTARGETS_COUNT: morphs,
+      MORPHTARGETS_TEXTURE_STRIDE: 2,
+    }),
+  };
+  return paint;
 }

@@ -7,7 +7,20 @@ import { UP, vector } from "./overlays";
 export const CAMERAS = ["orbit", "fly", "ride", "above"] as const;
 export type CameraName = (typeof CAMERAS)[number];
 
-const KEYS = ["KeyW", "KeyA", "KeyS", "KeyD", "KeyQ", "KeyE", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "ShiftLeft", "ShiftRight"];
+const KEYS = [
+  "KeyW",
+  "KeyA",
+  "KeyS",
+  "KeyD",
+  "KeyQ",
+  "KeyE",
+  "ArrowUp",
+  "ArrowDown",
+  "ArrowLeft",
+  "ArrowRight",
+  "ShiftLeft",
+  "ShiftRight",
+];
 const FLIGHT_SECONDS = 0.6;
 
 function routeOf(scene: SceneData): CurvePath<Vector3> {
@@ -37,12 +50,21 @@ export class Rig {
   private readonly held = new Set<string>();
   private flight?: { eye: Vector3; target: Vector3; left: number };
 
-  constructor(canvas: HTMLCanvasElement, scene: SceneData, private readonly bounds: Box3, private readonly onMove: () => void) {
+  constructor(
+    canvas: HTMLCanvasElement,
+    scene: SceneData,
+    private readonly bounds: Box3,
+    private readonly onMove: () => void,
+  ) {
     this.span = bounds.getSize(new Vector3()).length() || 1;
     this.unit = scene.gate_reach / 9 || this.span / 300;
     this.route = routeOf(scene);
     this.canRide = this.route.curves.length > 0;
-    this.controls = Object.assign(new OrbitControls(this.camera, canvas), { zoomToCursor: true, zoomSpeed: 2.5, maxDistance: 20 * this.span });
+    this.controls = Object.assign(new OrbitControls(this.camera, canvas), {
+      zoomToCursor: true,
+      zoomSpeed: 2.5,
+      maxDistance: 20 * this.span,
+    });
     this.controls.addEventListener("change", onMove);
     this.target = this.controls.target;
     this.listen(canvas);
@@ -73,8 +95,14 @@ export class Rig {
     if (this.name === "ride") this.use("orbit", false);
     const most = Math.min(20 * this.unit, this.span);
     const bearing = new Spherical().setFromVector3(this.camera.position.clone().sub(this.target)).theta;
-    const ways = this.name === "above" ? [new Vector3(0, 1, 1e-4)] :
-      [0.9, 1.35].flatMap((tilt) => [0, 1, 2, 3, 4, 5].map((turn) => new Vector3().setFromSphericalCoords(1, tilt, bearing + (turn * Math.PI) / 3)));
+    const ways =
+      this.name === "above"
+        ? [new Vector3(0, 1, 1e-4)]
+        : [0.9, 1.35].flatMap((tilt) =>
+            [0, 1, 2, 3, 4, 5].map((turn) =>
+              new Vector3().setFromSphericalCoords(1, tilt, bearing + (turn * Math.PI) / 3),
+            ),
+          );
     let offset = new Vector3();
     for (const way of ways) {
       const room = offset.length() < 0.89 * most ? 0.9 * roomAt(way, most) : 0;
@@ -86,17 +114,23 @@ export class Rig {
 
   /** It stays at what it was looking at. Choosing the same kind again shows the whole scene. */
   change(name: CameraName): void {
-    const [wasAbove, distance] = [this.name === "above", Math.max(this.camera.position.distanceTo(this.target), 30 * this.unit)];
+    const [wasAbove, distance] = [
+      this.name === "above",
+      Math.max(this.camera.position.distanceTo(this.target), 30 * this.unit),
+    ];
     const isAgain = name === this.name;
     this.use(name, isAgain || name === "ride");
     if (isAgain || (!wasAbove && name !== "above")) return;
-    this.place((wasAbove ? new Vector3(0, 0.7, 1) : new Vector3(0, 1, 1e-4)).setLength(distance).add(this.target), this.target);
+    this.place(
+      (wasAbove ? new Vector3(0, 0.7, 1) : new Vector3(0, 1, 1e-4)).setLength(distance).add(this.target),
+      this.target,
+    );
   }
 
   /** Returns whether it will go on moving by itself. */
   advance(seconds: number): boolean {
     if (this.flight) {
-      const share = Math.min(2 * seconds / this.flight.left, 1);
+      const share = Math.min((2 * seconds) / this.flight.left, 1);
       this.place(this.camera.position.lerp(this.flight.eye, share), this.target.lerp(this.flight.target, share));
       if (share === 1) this.flight = undefined;
       else this.flight.left -= seconds;
@@ -104,7 +138,11 @@ export class Rig {
     if (this.name === "ride") this.ride(seconds);
     else if (this.held.size > 0) this.followKeys(seconds);
     const distance = this.controls.enabled ? this.camera.position.distanceTo(this.target) : 0;
-    this.camera.near = Math.max(distance / 50, Math.min(this.span / 3000, this.unit / 4), this.bounds.distanceToPoint(this.camera.position) / 20);
+    this.camera.near = Math.max(
+      distance / 50,
+      Math.min(this.span / 3000, this.unit / 4),
+      this.bounds.distanceToPoint(this.camera.position) / 20,
+    );
     this.camera.far = 100 * this.span;
     this.camera.updateProjectionMatrix();
     return this.isRiding || this.held.size > 0 || this.flight !== undefined;
@@ -118,19 +156,30 @@ export class Rig {
     const slope = Math.tan((this.camera.fov * Math.PI) / 360);
     const toView = this.camera.quaternion.clone().invert();
     const distances = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => {
-      const seen = new Vector3((bits & 1 ? max : min).x, (bits & 2 ? max : min).y, (bits & 4 ? max : min).z).sub(centre).applyQuaternion(toView);
+      const seen = new Vector3((bits & 1 ? max : min).x, (bits & 2 ? max : min).y, (bits & 4 ? max : min).z)
+        .sub(centre)
+        .applyQuaternion(toView);
       return seen.z + Math.max(Math.abs(seen.x) / this.camera.aspect, Math.abs(seen.y)) / slope;
     });
-    this.place(side.sub(centre).setLength(Math.max(...distances, this.span / 10) * (this.name === "orbit" && this.canRide ? 0.88 : 1.05)).add(centre), centre);
+    this.place(
+      side
+        .sub(centre)
+        .setLength(Math.max(...distances, this.span / 10) * (this.name === "orbit" && this.canRide ? 0.88 : 1.05))
+        .add(centre),
+      centre,
+    );
   }
 
   private ride(seconds: number): void {
     const length = this.route.getLength();
     if (this.isRiding) this.ridden = (this.ridden + (15 * this.unit * seconds) / length) % 1;
     // The mean of a stretch, which rounds off the corners.
-    const around = (ahead: number): Vector3 => [-2, -1, 0, 1, 2]
-      .map((step) => this.route.getPoint(Math.min(Math.max(this.ridden + ((ahead + step) * this.unit) / length, 0), 1)))
-      .reduce((sum, point) => sum.addScaledVector(point, 0.2), new Vector3());
+    const around = (ahead: number): Vector3 =>
+      [-2, -1, 0, 1, 2]
+        .map((step) =>
+          this.route.getPoint(Math.min(Math.max(this.ridden + ((ahead + step) * this.unit) / length, 0), 1)),
+        )
+        .reduce((sum, point) => sum.addScaledVector(point, 0.2), new Vector3());
     this.camera.position.copy(around(0)).addScaledVector(UP, 1.6 * this.unit);
     this.camera.lookAt(this.target.copy(around(8)).addScaledVector(UP, 0.8 * this.unit));
     if (this.isRiding) this.onMove();
@@ -151,24 +200,38 @@ export class Rig {
     const ahead = axis("KeyW", "KeyS") + axis("ArrowUp", "ArrowDown");
     const turn = axis("ArrowLeft", "ArrowRight");
     const isAbove = this.name === "above";
-    const way = isAbove ? new Vector3(axis("KeyD", "KeyA") - turn, ahead, 0) : new Vector3(axis("KeyD", "KeyA"), 0, -ahead);
-    const speed = Math.max(8 * this.unit, this.bounds.distanceToPoint(this.camera.position)) * (this.held.has("ShiftLeft") || this.held.has("ShiftRight") ? 6 : 1);
-    this.shift(way.applyQuaternion(this.camera.quaternion).addScaledVector(UP, axis("KeyE", "KeyQ")).multiplyScalar(speed * seconds));
+    const way = isAbove
+      ? new Vector3(axis("KeyD", "KeyA") - turn, ahead, 0)
+      : new Vector3(axis("KeyD", "KeyA"), 0, -ahead);
+    const speed =
+      Math.max(8 * this.unit, this.bounds.distanceToPoint(this.camera.position)) *
+      (this.held.has("ShiftLeft") || this.held.has("ShiftRight") ? 6 : 1);
+    this.shift(
+      way
+        .applyQuaternion(this.camera.quaternion)
+        .addScaledVector(UP, axis("KeyE", "KeyQ"))
+        .multiplyScalar(speed * seconds),
+    );
     if (!isAbove) this.turn(1.5 * turn * seconds, 0);
   }
 
   private listen(canvas: HTMLCanvasElement): void {
     const forwards = (share: number): void => {
-      if (this.name === "fly") this.shift(this.camera.getWorldDirection(new Vector3()).multiplyScalar(share * this.span));
+      if (this.name === "fly")
+        this.shift(this.camera.getWorldDirection(new Vector3()).multiplyScalar(share * this.span));
     };
     followPointers(canvas, {
       drag: (x, y) => this.name === "fly" && this.turn(x / canvas.clientHeight, y / canvas.clientHeight),
       pinch: (factor) => forwards(0.15 * Math.log(factor)),
     });
-    canvas.addEventListener("wheel", (event) => {
-      if (this.name === "fly") event.preventDefault();
-      forwards(-0.015 * Math.sign(event.deltaY));
-    }, { passive: false });
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        if (this.name === "fly") event.preventDefault();
+        forwards(-0.015 * Math.sign(event.deltaY));
+      },
+      { passive: false },
+    );
     canvas.addEventListener("pointerdown", () => canvas.focus({ preventScroll: true }));
     canvas.addEventListener("keydown", (event) => {
       if (!KEYS.includes(event.code) || event.ctrlKey || event.metaKey || event.altKey) return;

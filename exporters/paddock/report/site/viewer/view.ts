@@ -1,10 +1,10 @@
 import { Vector3 } from "three";
-import { type Show, SHOWS } from "./model";
+import { type DisplayMode, DISPLAY_MODES } from "./model";
 import { type CameraName, CAMERAS } from "./rig";
 
 /** All that a person has chosen, as the page's address holds it. */
 export interface View {
-  show: Show;
+  show: DisplayMode;
   camera: CameraName;
   /** Only those that have been set by hand. */
   switches: Map<string, boolean>;
@@ -30,7 +30,7 @@ export function isOn(view: View, name: string): boolean {
   return view.switches.get(name) ?? usual[name] ?? true;
 }
 
-export function readView(hash: string, usualShow: Show): View {
+export function readView(hash: string, usualMode: DisplayMode): View {
   const fields = new URLSearchParams(hash.slice(1));
   const numbers = (name: string, count: number): number[] | null => {
     const values = fields.get(name)?.split(",").map(parseFloat);
@@ -41,9 +41,10 @@ export function readView(hash: string, usualShow: Show): View {
     const values = numbers(name, 3);
     return values && new Vector3().fromArray(values);
   };
-  const named = (name: string) => (fields.get(name)?.split(",") ?? []).map((each): [string, boolean] => [each, name === "on"]);
+  const named = (name: string) =>
+    (fields.get(name)?.split(",") ?? []).map((each): [string, boolean] => [each, name === "on"]);
   return {
-    show: SHOWS.find((show) => show === fields.get("show")) ?? usualShow,
+    show: DISPLAY_MODES.find((show) => show === fields.get("show")) ?? usualMode,
     camera: CAMERAS.find((camera) => camera === fields.get("camera")) ?? "orbit",
     switches: new Map([...named("on"), ...named("off")]),
     eye: point("eye"),
@@ -58,9 +59,14 @@ export function readView(hash: string, usualShow: Show): View {
 }
 
 export function addressOf({ switches, ...rest }: View): string {
-  const named = (state: boolean): string => [...switches].flatMap(([name, value]) => (value === state ? encodeURIComponent(name) : [])).join();
+  const named = (state: boolean): string =>
+    [...switches].flatMap(([name, value]) => (value === state ? encodeURIComponent(name) : [])).join();
   const text = (value: string | number | Vector3): string =>
-    typeof value === "string" ? value : (typeof value === "number" ? [value] : value.toArray()).map((each) => Number(each.toPrecision(8))).join();
+    typeof value === "string"
+      ? value
+      : (typeof value === "number" ? [value] : value.toArray()).map((each) => Number(each.toPrecision(8))).join();
   const fields = Object.entries({ ...rest, on: named(true), off: named(false) });
-  return "#" + fields.flatMap(([name, value]) => (value === null || value === "" ? [] : `${name}=${text(value)}`)).join("&");
+  return (
+    "#" + fields.flatMap(([name, value]) => (value === null || value === "" ? [] : `${name}=${text(value)}`)).join("&")
+  );
 }

@@ -2,7 +2,7 @@ import { Vector3, type WebGLRenderer } from "three";
 import { find, findAll } from "../dom";
 import { chip, describeFace } from "./face_panel";
 import { Labels } from "./labels";
-import type { Model, Show } from "./model";
+import type { Model, DisplayMode } from "./model";
 import { type CameraName, Rig } from "./rig";
 import { World } from "./world";
 import { addressOf, isOn, readView, type View } from "./view";
@@ -19,7 +19,12 @@ export class Viewer {
   private isInSight = true;
   private saving: number | null = null;
 
-  constructor(private readonly box: HTMLElement, private readonly renderer: WebGLRenderer, private readonly model: Model, sky: Model | undefined) {
+  constructor(
+    private readonly box: HTMLElement,
+    private readonly renderer: WebGLRenderer,
+    private readonly model: Model,
+    sky: Model | undefined,
+  ) {
     this.canvas = renderer.domElement;
     this.rig = new Rig(this.canvas, model.scene, model.bounds(), () => this.cameraMoved());
     this.world = new World(renderer, model, sky, this.rig.unit);
@@ -39,7 +44,9 @@ export class Viewer {
 
   private fitCanvas(): void {
     const ratio = Math.min(devicePixelRatio, 2);
-    const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight].map((pixels) => Math.max(Math.round(pixels * ratio), 1));
+    const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight].map((pixels) =>
+      Math.max(Math.round(pixels * ratio), 1),
+    );
     this.rig.camera.aspect = width / height;
     if (width === this.canvas.width && height === this.canvas.height) return;
     this.renderer.setSize(width, height, false);
@@ -95,16 +102,22 @@ export class Viewer {
   private refresh(): void {
     const { view, box, model } = this;
     view.camera = box.dataset.camera = this.rig.name;
-    find(".legend", box).replaceChildren(...model.show(view.show, isOn(view, "invisible"), view.row).map((name) => chip(model.scene, name)));
+    find(".legend", box).replaceChildren(
+      ...model.show(view.show, isOn(view, "invisible"), view.row).map((name) => chip(model.scene, name)),
+    );
     for (const button of findAll("button[data-show], button[data-camera]", box))
-      button.setAttribute("aria-pressed", String(button.dataset.show === view.show || button.dataset.camera === view.camera));
+      button.setAttribute(
+        "aria-pressed",
+        String(button.dataset.show === view.show || button.dataset.camera === view.camera),
+      );
     for (const input of findAll<HTMLInputElement>(".switches input", box)) input.checked = isOn(view, input.name);
     for (const row of findAll("tr[data-row]")) row.classList.toggle("lit", Number(row.dataset.row) === view.row);
     find<HTMLSelectElement>("select[name=clip]", box).value = String(model.motion.chooseClip(view.clip));
     find(".unlight", box).hidden = view.row === null;
     const face = model.face(view.face ?? -1);
     find("#face").hidden = !face;
-    if (face) describeFace(find("#face"), model.scene, face.group, view.point ?? face.triangle.getMidpoint(new Vector3()));
+    if (face)
+      describeFace(find("#face"), model.scene, face.group, view.point ?? face.triangle.getMidpoint(new Vector3()));
     this.askForFrame();
   }
 
@@ -136,7 +149,7 @@ export class Viewer {
     const onClick = (selector: string, action: (element: HTMLElement) => void): void => {
       for (const element of findAll(selector, box)) element.addEventListener("click", () => action(element));
     };
-    onClick("button[data-show]", (button) => this.choose((view) => (view.show = button.dataset.show as Show)));
+    onClick("button[data-show]", (button) => this.choose((view) => (view.show = button.dataset.show as DisplayMode)));
     onClick("button[data-camera]", (button) => {
       this.choose(() => rig.change(button.dataset.camera as CameraName));
       this.canvas.focus({ preventScroll: true });
@@ -153,7 +166,9 @@ export class Viewer {
       this.cameraMoved();
     });
     const clips = find<HTMLSelectElement>("select[name=clip]", box);
-    clips.append(...this.model.scene.animations.flatMap(({ name, clip }, index) => (clip ? new Option(name, String(index)) : [])));
+    clips.append(
+      ...this.model.scene.animations.flatMap(({ name, clip }, index) => (clip ? new Option(name, String(index)) : [])),
+    );
     clips.closest("label")?.toggleAttribute("hidden", clips.length === 0);
     clips.addEventListener("change", () => this.choose((view) => (view.clip = Number(clips.value))));
     find("button[data-camera=ride]", box).hidden = !rig.canRide;
@@ -168,7 +183,8 @@ export class Viewer {
     let pressed: PointerEvent | undefined;
     this.canvas.addEventListener("pointerdown", (event) => (pressed = event));
     this.canvas.addEventListener("click", (event) => {
-      if (pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) < 6) this.pick(event.offsetX, event.offsetY);
+      if (pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) < 6)
+        this.pick(event.offsetX, event.offsetY);
     });
     this.canvas.addEventListener("keydown", (event) => {
       if (event.key === "Enter") this.pick(this.canvas.clientWidth / 2, this.canvas.clientHeight / 2);

@@ -1,4 +1,14 @@
-import { AdditiveBlending, Object3D, type PerspectiveCamera, Plane, Raycaster, Vector2, Vector3, WebGLRenderer, WebGLRenderTarget } from "three";
+import {
+  AdditiveBlending,
+  Object3D,
+  type PerspectiveCamera,
+  Plane,
+  Raycaster,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+  WebGLRenderTarget,
+} from "three";
 import type { Model } from "./model";
 import { makeOverlays, plainMesh } from "./overlays";
 import { shared } from "./paint";
@@ -13,7 +23,12 @@ export class World {
   private readonly skyCentre: Vector3;
   private readonly skySpan: number;
 
-  constructor(private readonly renderer: WebGLRenderer, private readonly model: Model, private readonly sky: Model | undefined, unit: number) {
+  constructor(
+    private readonly renderer: WebGLRenderer,
+    private readonly model: Model,
+    private readonly sky: Model | undefined,
+    unit: number,
+  ) {
     renderer.autoClear = false;
     this.overlays = makeOverlays(model.scene, unit);
     this.chosen.material.depthTest = this.chosen.frustumCulled = false;
@@ -49,7 +64,8 @@ export class World {
     shared.brightness.value = view.row === null ? 1 : 0.4;
     if (this.sky && isOn(view, "sky")) this.drawSky(this.sky, camera);
     const { fog } = this.model.scene;
-    if (fog && isOn(view, "fog") && (fog.mode === 3 ? fog.end > fog.start : fog.mode > 0)) shared.fog.value.set(fog.mode, fog.start, fog.end, fog.density);
+    if (fog && isOn(view, "fog") && (fog.mode === 3 ? fog.end > fog.start : fog.mode > 0))
+      shared.fog.value.set(fog.mode, fog.start, fog.end, fog.density);
     for (const overlay of this.overlays.children) overlay.visible = isOn(view, overlay.name);
     this.model.pose(camera);
     const triangle = this.model.face(view.face ?? -1)?.triangle;
@@ -62,8 +78,11 @@ export class World {
   pick(camera: PerspectiveCamera, x: number, y: number): { face: number; point: Vector3 } | undefined {
     const { clientWidth: width, clientHeight: height } = this.renderer.domElement;
     const pixel = new Uint8Array(4);
-    const paints = this.model.meshes().map(({ material }) => ({ material, depthWrite: material.depthWrite, visible: material.visible }));
-    for (const { material } of paints) Object.assign(material, { depthWrite: true, visible: material.blending !== AdditiveBlending });
+    const paints = this.model
+      .meshes()
+      .map(({ material }) => ({ material, depthWrite: material.depthWrite, visible: material.visible }));
+    for (const { material } of paints)
+      Object.assign(material, { depthWrite: true, visible: material.blending !== AdditiveBlending });
     shared.isPicking.value = true;
     camera.setViewOffset(width, height, x - 0.5, y - 0.5, 1, 1);
     this.renderer.setRenderTarget(this.onePixel);
@@ -81,7 +100,11 @@ export class World {
     if (!triangle) return undefined;
     const caster = new Raycaster();
     caster.setFromCamera(new Vector2((2 * x) / width - 1, 1 - (2 * y) / height), camera);
-    return { face, point: caster.ray.intersectPlane(triangle.getPlane(new Plane()), new Vector3()) ?? triangle.getMidpoint(new Vector3()) };
+    return {
+      face,
+      point:
+        caster.ray.intersectPlane(triangle.getPlane(new Plane()), new Vector3()) ?? triangle.getMidpoint(new Vector3()),
+    };
   }
 
   /** How far from a point the nearest face is that would hide it. What lies right at the point does not count. */
