@@ -1,7 +1,7 @@
 paddock_layer(text paddock/text USES io scene PUBLIC nlohmann_json::nlohmann_json)
 paddock_layer(output paddock/output USES text)
 paddock_layer(census paddock/census USES text classify)
-paddock_layer(gltf paddock/gltf USES census output PRIVATE TinyGLTF::TinyGLTF)
+paddock_layer(gltf paddock/gltf USES census gltf_names output PRIVATE TinyGLTF::TinyGLTF)
 paddock_layer(pack paddock/pack USES images passes)
 paddock_layer(render paddock/render USES text)
 paddock_layer(report paddock/report USES audit census pack render)

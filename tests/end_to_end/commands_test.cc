@@ -96,13 +96,18 @@ TEST(Rules, AUsersFileGoesInFrontHoweverItWasSaved) {
       "{\r\n\"rules\": [{\"match\": {\"attributes\": {\"surface\": \"점프\"}}, \"set\": {\"class\": \"metal\"}}]}\r\n";
   std::string in_cp949 = rules;
   in_cp949.replace(in_cp949.find("점프"), 6, "\xC1\xA1\xC7\xC1");
-  for (const Bytes& saved :
-       {to_bytes(rules), to_bytes("\uFEFF" + rules), to_utf16le("\uFEFF" + rules), to_bytes(in_cp949)}) {
-    const Outcome census =
-        paddock({"census", kTestData / "kartrider/collision_rules.1s", "--json", "--rules", dir.put("my.json", saved)});
+  const fs::path track = kTestData / "kartrider/collision_rules.1s";
+  for (const Bytes& saved : {to_bytes(rules), to_bytes("\uFEFF" + rules), to_utf16le("\uFEFF" + rules)}) {
+    const Outcome census = paddock({"census", track, "--json", "--rules", dir.put("my.json", saved)});
     EXPECT_EQ(census.json()["totals"]["classes"]["metal"], 4);
     EXPECT_EQ(census.json()["totals"]["collision"], 14);
   }
+  const fs::path korean = dir.put("korean.json", in_cp949);
+  const Outcome unnamed = paddock({"census", track, "--rules", korean});
+  EXPECT_NE(unnamed.status, 0);
+  EXPECT_THAT(unnamed.err, HasSubstr("korean.json+0x33: this is not text in UTF-8; save the file as UTF-8, or name"));
+  const Outcome named = paddock({"census", track, "--json", "--rules", korean, "--encoding", "CP949"});
+  EXPECT_EQ(named.json()["totals"]["classes"]["metal"], 4);
 }
 
 TEST(Rules, OneThatDecidesNothingIsNamed) {

@@ -144,8 +144,9 @@ bool run_track_edit(ByteView bytes) { return apply_edits(track_to_edit(), {"trac
 bool run_rules(ByteView bytes) {
   static const Scene kScene =
       load_scenes(std::array{NamedBytes{"a.1s", made_file("kartrider/collision_rules.1s")}}).at(0).scene;
-  return Problems().attempt(
-      [&] { classified(kScene, with_base(parse_rules(decode_text(bytes, kWesternCodePage), "rules"), "kartrider")); });
+  return Problems().attempt([&] {
+    classified(kScene, with_base(parse_rules(decode_text(bytes, kUtf8Only, "rules"), "rules"), "kartrider"));
+  });
 }
 
 Seeds rules_seeds() {
@@ -169,14 +170,14 @@ Seeds route_seeds() {
       spreadsheet += fmt::format("a;{:.0f},0;{:.0f};{:.0f}\r\n", at.x, at.y, at.z);
     }
   }
-  return {to_bytes(plain), to_utf16le(spreadsheet)};
+  return {to_bytes(plain), to_utf16le("\uFEFF" + spreadsheet)};
 }
 
 bool run_replay(ByteView bytes) {
   static const Bytes kPack = make_pack({&level(), 1}, {.collision_only = true});
   static const drive::Track kLevel(pdk::Pack::open_memory(kPack.data(), kPack.size()).scene(0));
   return Problems().attempt([&] {
-    drive::Replay replay(kLevel, drive::read_run(decode_text(bytes, kWesternCodePage), "run").run, nullptr);
+    drive::Replay replay(kLevel, drive::read_run(decode_text(bytes, kUtf8Only, "run"), "run").run, nullptr);
     while (!replay.is_over() && replay.racer().elapsed_ms() < 1000) replay.step();
     drive::read_run(drive::write_run(run_of(replay.racer())), "written");
   });

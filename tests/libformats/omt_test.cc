@@ -190,8 +190,11 @@ TEST(Route, AFileReadsAlikeHoweverItWasSaved) {
        {"1.5,0,2\n3,0,4\n5,0,-6", "\uFEFFMy route\r\n\r\nZ;name;X;Y\r\n2;a;1,5;0\r\n4;b;3;0\r\n-6;c;5;0\r\n;;;\r\n",
         "# x y z\n 1.5  0 2\n3 0 4\n# bend\n5 0 -6\n", "\"1.5\"\t0\t2\r3\t0\t4\r5\t0\t\u22126\r"}) {
     EXPECT_THAT(read_route(text_bytes(text), "f"), ElementsAre(vec3(1.5, 0, 2), vec3(3, 0, 4), vec3(5, 0, -6))) << text;
-    EXPECT_EQ(read_route(to_utf16le(text), "f"), read_route(text_bytes(text), "f"));
+    const std::string marked = text.starts_with("\uFEFF") ? text : "\uFEFF" + text;
+    EXPECT_EQ(read_route(to_utf16le(marked), "f"), read_route(text_bytes(text), "f"));
   }
+  EXPECT_THAT(read_route(text_bytes("H\xF6he \x81\n1,2,3\n4,5,6\n7,8,9\n"), "f"), Contains(vec3(1, 2, 3)));
+  EXPECT_THAT(error_of([] { read_route(to_utf16le("1,2,3\n"), "f"); }), HasSubstr("without a byte order mark"));
   EXPECT_THAT(error_of([] { read_route(text_bytes("1,2,3\n1,5,0,2\n"), "f"); }), HasSubstr("f: line 2: 4 values"));
   EXPECT_THAT(error_of([] { read_route(text_bytes("#REF!,2,3\n"), "f"); }), HasSubstr("line 1: x is"));
   EXPECT_THAT(error_of([] { read_route(text_bytes("x,y,z\n1,two,3\n"), "f"); }), HasSubstr("line 2: y is \"two\""));

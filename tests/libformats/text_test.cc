@@ -36,8 +36,8 @@ TEST(TextXml, ReadsAlikeHoweverItWasSaved) {
   const XmlElement expected{"a", "", {{"n", "도로"}}};
   Bytes big_endian = to_utf16le("\uFEFF" + text);
   for (std::size_t i = 0; i < big_endian.size(); i += 2) std::swap(big_endian[i], big_endian[i + 1]);
-  for (const Bytes& saved : {to_bytes(text), to_bytes("\uFEFF" + text), to_utf16le("\uFEFF" + text), to_utf16le(text),
-                             big_endian, to_bytes(text + "\x1A"), to_bytes("<a n='\xB5\xB5\xB7\xCE'/>")}) {
+  for (const Bytes& saved : {to_bytes(text), to_bytes("\uFEFF" + text), to_utf16le("\uFEFF" + text), big_endian,
+                             to_bytes(text + "\x1A"), to_bytes("<a n='\xB5\xB5\xB7\xCE'/>")}) {
     EXPECT_EQ(parse(saved), expected);
   }
 }
@@ -69,9 +69,24 @@ TEST(Bml, ReadsBytesSpeltByHand) {
 }
 
 TEST(Xml, IsDecodedByItsDeclaration) {
-  EXPECT_THAT(decode_xml(read_file(kOrdinaryFiles / "text/gb2312.xml"), kKoreanCodePage), HasSubstr("跑跑卡丁车"));
+  EXPECT_THAT(decode_xml(read_file(kOrdinaryFiles / "text/gb2312.xml"), kKoreanCodePage, "f"), HasSubstr("跑跑卡丁车"));
   EXPECT_EQ(parse(text_bytes("<?xml version='1.0' encoding='windows-1252'?><a b='\xC3\xBC'/>")).attribute("b"), "Ã¼");
   EXPECT_EQ(parse(text_bytes("<?xml version='1.0' encoding='UTF-16'?><a b='ü'/>")).attribute("b"), "ü");
+}
+
+TEST(Text, WhatCannotBeDecodedIsNamedWithTheRemedy) {
+  const auto problem = [](ByteView bytes) { return error_of([&] { parse(bytes); }); };
+  EXPECT_EQ(problem(text_bytes("<a n='\xFF'/>")),
+            "a.xml+0x6: this is not text in CP949; save the file as UTF-8, or name its code page with --encoding");
+  EXPECT_THAT(problem(to_utf16le("<a/>")), HasSubstr("UTF-16 without a byte order mark; save it as UTF-8"));
+  EXPECT_THAT(problem(Bytes{0xFF, 0xFE, 0, 0, '<', 0, 0, 0}), HasSubstr("UTF-32"));
+}
+
+TEST(Names, ThoseThatCannotBeDecodedStayApart) {
+  EXPECT_EQ(decode_name("\xB5\xB5\xFF.png", kKoreanCodePage), "도%FF.png");
+  EXPECT_EQ(decode_name("a\xFE\xFD", {"UTF-8", true}), "a%FE%FD");
+  EXPECT_EQ(from_utf16le(Bytes{'a', 0, 0x34, 0xD8, 0xC4, 0xB3}), "a%D834도");
+  EXPECT_EQ(from_utf16le(Bytes{0x34, 0xD8}), "%D834");
 }
 
 TEST(CodePages, TheLastLetterIsNotHeldBack) { EXPECT_EQ(decode_name("xe", {"windows-1258", true}), "xe"); }

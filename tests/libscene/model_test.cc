@@ -3,6 +3,7 @@
 #include "paddock/passes/repair.h"
 #include "paddock/passes/scale.h"
 #include "paddock/passes/shapes.h"
+#include "paddock/scene/id_pattern.h"
 #include "paddock/scene/measure.h"
 #include "paddock/scene/transform.h"
 #include "paddock/scene/validate.h"
@@ -90,6 +91,14 @@ TEST(Shapes, FaceOutwards) {
       ASSERT_GT(glm::dot(area_normal(triangle), dvec3(shape.normals[face[0]])), 0);
     }
   }
+}
+
+TEST(IdPattern, MayLeaveOutTheFirstFolders) {
+  for (const char* pattern : {"village_r01", "tracks/village_R01", "kr/tracks/village_R01", "vil*", "kr/*", "tr*/*01"})
+    EXPECT_TRUE(IdPattern(pattern).matches("kr/tracks/village_R01")) << pattern;
+  for (const char* pattern : {"R01", "acks/village_R01", "tracks", "tracks*", "x/kr/tracks/village_R01"})
+    EXPECT_FALSE(IdPattern(pattern).matches("kr/tracks/village_R01")) << pattern;
+  EXPECT_TRUE(IdPattern("van [big]").matches("vehicles/van [big]"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "fuzz/seals.h"
 #include "paddock/images/codecs.h"
 #include "paddock/io/cursor.h"
+#include "paddock/scene/pack_notes.h"
 #include "paddock/scene/runtime_types.h"
 #include "support/exported.h"
 #include "support/packed.h"
@@ -156,6 +157,16 @@ TEST(Pack, AReaderMadeFromTheKaitaiSchemaAgrees) {
   // Every table of the golden pack is as long in the schema as in the file.
   const Outcome golden = node("read-pack.mjs", {kSourceDir / "schemas/pack.ksy", kTestData / "golden/pack-v1.pdk"});
   EXPECT_EQ(golden.json()["misfits"], Json::array());
+}
+
+TEST(Pack, CarriesWhatItsGameStatesOfAScene) {
+  Scene scene = scene_of({{"a", kFloor}});
+  scene.facts = {100,
+                 "mechanix",
+                 true,
+                 VehiclePart::wing,
+                 {{FileRole::engine, "*/a.wav"}, {FileRole::music, "*/b/*"}, {FileRole::music, "*/a/*"}}};
+  EXPECT_TRUE(game_facts_of(Packed({scene}).scene) == scene.facts);
 }
 
 }  // namespace

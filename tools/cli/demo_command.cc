@@ -20,7 +20,7 @@ void write_game(const fs::path& root, bool force) {
   folder.finish({item}, {});
 }
 
-std::string typed(const std::string& word) { return printable(shell_word(word)); }
+std::string shown_word(const std::string& word) { return printable(shell_word(word)); }
 
 /// It lies beside this program, which may not be on the PATH.
 fs::path drive_program() {
@@ -46,14 +46,14 @@ ExitStatus run_demo(const Options& options) {
   };
   // Shows the line that a user would type for a step.
   const auto output_of = [&](std::string_view command, const char* name, std::string_view flags = "") {
-    say(fmt::format("\n$ paddock {} {} --all -o {}{}\n", command, typed(game.paths[0]), typed(path_text(root / name)),
-                    flags));
+    say(fmt::format("\n$ paddock {} {} --all -o {}{}\n", command, shown_word(game.paths[0]),
+                    shown_word(path_text(root / name)), flags));
     return OutputOptions{path_text(root / name), options.output.force};
   };
 
   write_game(root, options.output.force);
   say(fmt::format("Wrote a small original game, in the real formats, to {}\n", printable(game.paths[0])));
-  say(fmt::format("\n$ paddock census {} --only {}\n", typed(game.paths[0]), demo::kTrackId));
+  say(fmt::format("\n$ paddock census {} --only {}\n", shown_word(game.paths[0]), demo::kTrackId));
   const CensusResult census = count_faces({.paths = game.paths, .only = {std::string(demo::kTrackId)}}, console());
   require_done(status_of(census));
   say(census_table(census.scenes, /*by_scene=*/false));
@@ -64,7 +64,8 @@ ExitStatus run_demo(const Options& options) {
   const OutputOptions pack = output_of("pack", "demo.pdk", " --sounds --add HUD");
   require_done(print_pack_summary(write_pack(game, pack, {.add = {"HUD"}, .sounds = true}, console()), pack.path,
                                   options.print));
-  say(fmt::format("\nNow choose a track and race:\n\n  {} {}\n", typed(path_text(drive_program())), typed(pack.path)));
+  say(fmt::format("\nNow choose a track and race:\n\n  {} {}\n", shown_word(path_text(drive_program())),
+                  shown_word(pack.path)));
   return kDone;
 }
 

@@ -23,7 +23,7 @@ std::string inline_text(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
   if (value.is_number_float()) return fmt::format("{:.6g}", value.get<double>());
-  if (!value.is_structured()) return value.dump();
+  if (!value.is_structured()) return json_line(value);
   std::vector<std::string> parts;
   for (const auto& [key, item] : value.items()) {
     if (value.is_array()) {

@@ -1,3 +1,4 @@
+// The demo's sounds, each a formula of time. A loop holds whole turns of its waves, so that it does not click.
 #include "demo/sounds.h"
 
 #include <functional>

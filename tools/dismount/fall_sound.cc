@@ -41,6 +41,7 @@ void FallSound::hear(const Moment& moment, std::size_t tick) {
     if (!moment.parts[i].was_hit || samples_[sound].empty() || tick * kTickMs < silent_from_ms_[sound]) continue;
     Sample& sample = samples_[sound][random_() % samples_[sound].size()];
     sample.voice.play(sample.volume);
+    // Each kind of sound then rests for a quarter of a second.
     silent_from_ms_[sound] = tick * kTickMs + 250;
   }
 }

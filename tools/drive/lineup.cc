@@ -9,9 +9,7 @@ namespace paddock::drive {
 
 std::vector<play::ListedScene> vehicles_in(const play::GameData& data, std::optional<VehiclePart> part) {
   std::vector<play::ListedScene> found = data.of_kind(SceneKind::vehicle);
-  std::erase_if(found, [&](const play::ListedScene& scene) {
-    return (scene.is_kart ? std::nullopt : play::vehicle_part_of(scene.id)) != part;
-  });
+  std::erase_if(found, [&](const play::ListedScene& scene) { return scene.part != part; });
   return found;
 }
 
@@ -44,7 +42,8 @@ RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional
 
 play::GameFiles files_for(const pdk::Pack& pack, const Race& race) {
   const Racer& player = race.player();
-  return {pack, player.track().id(), kHandlingNames.at(number_of(player.setup().vehicle.handling))};
+  return {pack, player.track().id(), player.track().facts(),
+          kHandlingNames.at(number_of(player.setup().vehicle.handling))};
 }
 
 std::string short_name(const std::string& id) { return id.substr(id.find('/') + 1); }

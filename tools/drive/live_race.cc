@@ -14,6 +14,7 @@ Race race_of(play::GameData& data, const Lineup& lineup, const Track& track, con
 
 }  // namespace
 
+// Sounds and pictures are loaded only for an audience, so a headless race starts at once.
 LiveRace::LiveRace(play::GameData& data, Lineup lineup, const std::optional<Run>& run, Audience audience)
     : lineup_(std::move(lineup)),
       audience_(audience),

@@ -20,6 +20,9 @@ void define_flags(CLI::App& app, Options& options) {
       ->type_name("ID");
   app.add_option("--rider", options.lineup.rider, "The character in a kart, or `none` (default: the first)")
       ->type_name("ID");
+  app.add_option("--region", options.region, "KartRider: whose karts and pictures (default: the client's own)")
+      ->transform(CLI::IsMember({"kr", "cn", "tw"}, CLI::ignore_case))
+      ->option_text("kr|cn|tw");
   const std::vector<std::string> handlings(kHandlingNames.begin(), kHandlingNames.end());
   const auto set_handling = [&options](const std::string& name) {
     options.lineup.handling = static_cast<Handling>(std::ranges::find(kHandlingNames, name) - kHandlingNames.begin());

@@ -7,6 +7,7 @@ namespace paddock::drive {
 
 /// The command line.
 struct Options {
+  std::string region;
   std::string input;
   Lineup lineup;  ///< Its scenes are named as they were typed.
   Toggles toggles;

@@ -2,16 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "paddock/base/text.h"
+#include "paddock/text/json.h"
 
 namespace paddock::drive {
 namespace {
 
-nlohmann::ordered_json json_of(const Race& race, std::size_t index) {
+Json json_of(const Race& race, std::size_t index) {
   const Racer& racer = race[index];
-  nlohmann::ordered_json json{
+  Json json{
       {"finished", racer.has_finished()}, {"lap_times", racer.lap_times()}, {"respawns", racer.status().respawns}};
   if (racer.has_finished()) json["time"] = racer.race_seconds();
   json["place"] = race.place_of(index);
@@ -22,10 +21,10 @@ nlohmann::ordered_json json_of(const Race& race, std::size_t index) {
 
 std::string result_text(const Race& race, bool as_json) {
   if (as_json) {
-    nlohmann::ordered_json json = json_of(race, 0);
-    json["opponents"] = nlohmann::ordered_json::array();
+    Json json = json_of(race, 0);
+    json["opponents"] = Json::array();
     for (std::size_t i = 1; i < race.size(); ++i) json["opponents"].push_back(json_of(race, i));
-    return json.dump() + "\n";
+    return json_line(json) + "\n";
   }
   const Racer& player = race.player();
   const std::vector<double>& times = player.lap_times();

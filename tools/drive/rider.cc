@@ -22,6 +22,7 @@ std::uint32_t Rider::clip_for(std::string_view use) const {
 void Rider::draw(raster::Painter& painter, View view, float steering, const Going& going, bool blended) const {
   Posture posture(loaded_.scene);
   posture.play_all(going.seconds);
+  // Each clip is blended over those before it, by its own share.
   posture.play(drive_, going.seconds);
   posture.play(steering > 0 ? left_ : right_, going.seconds, std::abs(steering));
   posture.play(reverse_, going.seconds, going.reversing);

@@ -19,7 +19,7 @@ constexpr FileKind kTraceKind{"a trace", [](const Source& file) { return is_trac
 
 std::optional<Run> run_in(const std::string& path) {
   if (path.empty()) return std::nullopt;
-  RunFile file = read_run(decode_text(read_file(to_path(path)), kWesternCodePage), path);
+  RunFile file = read_run(decode_text(read_file(to_path(path)), kUtf8Only, path), path);
   for (const std::string& warning : file.warnings) play::print_warning(warning);
   return std::move(file.run);
 }
@@ -31,7 +31,7 @@ class Drive {
       : options_(options),
         lineup_(options.lineup),
         toggles_(options.toggles),
-        data_(play::GameData::open(options.input)),
+        data_(play::GameData::open(options.input, options.region)),
         run_(run_in(options.replay)),
         outputs_(data_->sources(), {options.replay, options.ghost}, options.force),
         screenshot_(outputs_.open(options.screenshot, play::kScreenshotKind)),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "paddock/pipeline/pack.h"
+#include "paddock/scene/id_pattern.h"
 #include "paddock/scene/pack_notes.h"
 #include "play/game_files.h"
 #include "play/program.h"
@@ -13,6 +14,7 @@ namespace {
 ListedScene listing_of(const std::string& id, const pdk_scene* scene) {
   ListedScene listed{id, kind_of(scene), pdk_get_course(scene) != nullptr, pdk_get_kart(scene) != nullptr,
                      pdk_count(scene, PDK_TRIANGLES)};
+  if (listed.kind == SceneKind::vehicle && !listed.is_kart) listed.part = vehicle_part_of(scene, id);
   // To a player, a track is whatever can be driven on, and a ragdoll whatever can be thrown.
   if (listed.kind != SceneKind::vehicle && listed.kind != SceneKind::character)
     listed.kind = listed.has_course || listed.solid_faces > 0 ? SceneKind::track : SceneKind::model;
@@ -73,8 +75,9 @@ class PackData final : public GameData {
 
 class FolderData final : public GameData, Observer {
  public:
-  explicit FolderData(const std::string& path)
-      : session_({.paths = {path}, .read = {.scope = Scope::with_characters}}, *this), refs_(session_.find_scenes()) {
+  FolderData(const std::string& path, const std::string& region)
+      : session_({.paths = {path}, .read = {.region = region, .scope = Scope::with_characters}}, *this),
+        refs_(session_.find_scenes()) {
     if (refs_.empty()) throw Error("it is neither a pack nor a game that Paddock can read");
     for (const SceneRef& ref : refs_) {
       scenes_.push_back(ref.is_catalogued ? ListedScene{ref.id, *ref.kind, ref.kind == SceneKind::track,
@@ -84,12 +87,9 @@ class FolderData final : public GameData, Observer {
   }
 
   Sources sources() const override { return session_.sources(); }
-  LoadedScene load(const std::string& id) override { return packed(with_sky(id), {}); }
+  LoadedScene load(const std::string& id) override { return packed(with_sky(id), std::nullopt); }
   Scene read(const std::string& id) override { return read_scene(session_, refs_, id); }
-  LoadedScene load_with_sounds(const std::string& id) override {
-    const std::vector<SceneRef> scenes = with_sky(id);
-    return packed(scenes, find_sounds(session_, scenes, picture_globs_for(id)));
-  }
+  LoadedScene load_with_sounds(const std::string& id) override { return packed(with_sky(id), usual_pictures(id)); }
 
  private:
   void on_failure(const Error& error) override { print_warning(error.what()); }
@@ -101,8 +101,8 @@ class FolderData final : public GameData, Observer {
     return scenes;
   }
 
-  LoadedScene packed(std::span<const SceneRef> scenes, std::span<const ListedFile> entries) {
-    const auto bytes = std::make_shared<const Bytes>(pack_in_memory(session_, scenes, entries));
+  LoadedScene packed(std::span<const SceneRef> scenes, const std::optional<std::vector<RoleFiles>>& roles) {
+    const auto bytes = std::make_shared<const Bytes>(pack_in_memory(session_, scenes, roles));
     const pdk::Pack pack = pdk::Pack::open_memory(bytes->data(), bytes->size());
     if (pdk_find_scene(pack, scenes[0].id.c_str()) == PDK_NONE) throw Error(scenes[0].id + " cannot be read");
     return {bytes, pack, pack.scene(scenes[0].id)};
@@ -114,8 +114,8 @@ class FolderData final : public GameData, Observer {
 
 }  // namespace
 
-std::unique_ptr<GameData> GameData::open(const std::string& path) {
-  if (fs::is_directory(to_path(path))) return std::make_unique<FolderData>(path);
+std::unique_ptr<GameData> GameData::open(const std::string& path, const std::string& region) {
+  if (fs::is_directory(to_path(path))) return std::make_unique<FolderData>(path, region);
   FileHandle file = try_open_file(to_path(path), "rb");
   if (!file) throw Error("cannot read the file: " + std::generic_category().message(errno));
   try {
@@ -123,7 +123,7 @@ std::unique_ptr<GameData> GameData::open(const std::string& path) {
   } catch (const pdk::Error& error) {
     if (error.status != PDK_NOT_A_PACK || fold_case(path).ends_with(".pdk")) throw;
   }
-  return std::make_unique<FolderData>(path);
+  return std::make_unique<FolderData>(path, region);
 }
 
 std::vector<ListedScene> GameData::of_kind(SceneKind kind) const {
@@ -138,13 +138,14 @@ std::vector<ListedScene> GameData::of_kind(SceneKind kind) const {
 
 const ListedScene& GameData::find(const std::string& name) const {
   if (const auto exact = std::ranges::find(scenes_, name, &ListedScene::id); exact != scenes_.end()) return *exact;
+  const IdPattern pattern(name);
   std::vector<std::string> ids, matches;
   for (const ListedScene& scene : scenes_) {
     ids.push_back(scene.id);
-    if (fold_case("/" + scene.id).ends_with(fold_case("/" + name))) matches.push_back(scene.id);
+    if (pattern.matches(scene.id)) matches.push_back(scene.id);
   }
   if (matches.size() == 1) return *std::ranges::find(scenes_, matches[0], &ListedScene::id);
-  throw Error(fmt::format(R"({} "{}"; try: {})", matches.empty() ? "there is no scene" : "several scenes end in", name,
+  throw Error(fmt::format(R"({} "{}"; try: {})", matches.empty() ? "there is no scene" : "several scenes match", name,
                           join(matches.empty() ? nearest_words(name, ids, 3) : matches, ", ")));
 }
 

@@ -19,16 +19,17 @@ struct ListedScene {
   std::string id;
   SceneKind kind = SceneKind::model;
   bool has_course = false;
-  bool is_kart = false;         ///< A vehicle that has a kart's parameters or size.
-  std::size_t solid_faces = 0;  ///< Only counted for a track with no course.
+  bool is_kart = false;             ///< A vehicle that has a kart's parameters or size.
+  std::size_t solid_faces = 0;      ///< Only counted for a track with no course.
+  std::optional<VehiclePart> part;  ///< Nothing for a whole vehicle.
 };
 
 /// What a program plays: a pack, or anything that `paddock pack` takes. A whole game has gigabytes, so only what is
 /// asked for is read or packed, by one thread at a time.
 class GameData {
  public:
-  /// Throws Error.
-  static std::unique_ptr<GameData> open(const std::string& path);
+  /// `region` is as in ReadOptions. Throws Error.
+  static std::unique_ptr<GameData> open(const std::string& path, const std::string& region = {});
   virtual ~GameData() = default;
 
   /// Tracks that have a course come first, and then those with the most solid faces.

@@ -1,54 +1,59 @@
 #include "play/game_files.h"
 
 #include "paddock/registry/built_in.h"
+#include "paddock/scene/pack_notes.h"
 #include "play/game_data.h"
 
 namespace paddock::play {
 
-GameFiles::GameFiles(pdk::Pack pack, std::string scene_id, std::string_view handling)
-    : pack_(std::move(pack)), scene_id_(std::move(scene_id)) {
+GameFiles::GameFiles(pdk::Pack pack, std::string_view scene_id, const GameFacts& stated, std::string_view handling)
+    : pack_(std::move(pack)) {
+  (stated.handling == handling ? own_ : others_).push_back(stated.files);
+  // A level from elsewhere states nothing, and borrows what a game usually has.
   for (const Game* game : built_in_registry().games) {
-    if (game->facts.handling == handling) own_game_ = game;
+    if (game->files_for) (game->facts.handling == handling ? own_ : others_).push_back(game->files_for(scene_id));
   }
 }
 
-std::vector<std::uint32_t> GameFiles::of_game(const Game& game, FileRole role) const {
-  for (const auto& [its_role, glob] : game.files_for ? game.files_for(scene_id_) : std::vector<RoleFiles>()) {
-    if (its_role != role) continue;
+std::vector<std::uint32_t> GameFiles::find(const Roles& roles, FileRole role) const {
+  std::vector<std::uint32_t> all;
+  for (const auto& [its_role, glob] : roles) {
+    if (its_role != role || (!all.empty() && role != FileRole::music)) continue;
     std::vector<std::uint32_t> blobs = find_blobs(pack_, glob);
     // One that was added from a lone archive lacks its folders. A name that says enough will then do.
     const std::string name = glob.substr(glob.rfind('/') + 1);
     if (blobs.empty() && !name.starts_with('*')) blobs = find_blobs(pack_, "*/" + name);
-    if (!blobs.empty()) return blobs;
+    all.insert(all.end(), blobs.begin(), blobs.end());
+  }
+  return all;
+}
+
+std::vector<std::uint32_t> GameFiles::first_found(const std::vector<Roles>& sources, FileRole role) const {
+  for (const Roles& roles : sources) {
+    if (std::vector<std::uint32_t> blobs = find(roles, role); !blobs.empty()) return blobs;
   }
   return {};
 }
 
-std::vector<std::uint32_t> GameFiles::of_own_game(FileRole role) const {
-  return own_game_ ? of_game(*own_game_, role) : std::vector<std::uint32_t>();
-}
-
 std::vector<std::uint32_t> GameFiles::of_any_game(FileRole role) const {
-  std::vector<std::uint32_t> blobs = of_own_game(role);
-  for (const Game* game : built_in_registry().games) {
-    if (blobs.empty()) blobs = of_game(*game, role);
-  }
-  return blobs;
+  const std::vector<std::uint32_t> blobs = of_own_game(role);
+  return blobs.empty() ? first_found(others_, role) : blobs;
 }
 
-std::vector<std::string> picture_globs_for(std::string_view scene_id) {
-  std::vector<std::string> globs;
+std::vector<RoleFiles> usual_pictures(std::string_view scene_id) {
+  std::vector<RoleFiles> pictures;
   for (const Game* game : built_in_registry().games) {
-    for (const auto& [role, glob] : game->files_for ? game->files_for(scene_id) : std::vector<RoleFiles>()) {
-      if (is_picture(role)) globs.push_back(glob);
+    for (const RoleFiles& files : game->files_for ? game->files_for(scene_id) : std::vector<RoleFiles>()) {
+      if (is_picture(files.role)) pictures.push_back(files);
     }
   }
-  return globs;
+  return pictures;
 }
 
-std::optional<VehiclePart> vehicle_part_of(std::string_view scene_id) {
+std::optional<VehiclePart> vehicle_part_of(const pdk_scene* scene, std::string_view id) {
+  if (const std::optional<VehiclePart> stated = game_facts_of(scene).part) return stated;
   for (const Game* game : built_in_registry().games) {
-    if (const auto part = game->vehicle_part_of ? game->vehicle_part_of(scene_id) : std::nullopt) return part;
+    if (const auto part = game->vehicle_part_of ? game->vehicle_part_of(id) : std::nullopt) return part;
   }
   return std::nullopt;
 }

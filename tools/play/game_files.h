@@ -1,33 +1,35 @@
 #pragma once
 
 #include "paddock.hpp"
-#include "paddock/import/game.h"
+#include "paddock/scene/game_facts.h"
 
 namespace paddock::play {
 
 /// Finds a pack's sounds and pictures by what they are for. Each list is in the order of the names.
 class GameFiles {
  public:
-  /// `handling` says which game is the race's own.
-  GameFiles(pdk::Pack pack, std::string scene_id, std::string_view handling);
+  /// `handling` says which game is the race's own. What the scene states comes first if it is of that game.
+  GameFiles(pdk::Pack pack, std::string_view scene_id, const GameFacts& stated, std::string_view handling);
 
   const pdk::Pack& pack() const { return pack_; }
-  std::vector<std::uint32_t> of_own_game(FileRole role) const;
+  std::vector<std::uint32_t> of_own_game(FileRole role) const { return first_found(own_, role); }
   /// Or else of the first game that has any.
   std::vector<std::uint32_t> of_any_game(FileRole role) const;
 
  private:
-  std::vector<std::uint32_t> of_game(const Game& game, FileRole role) const;
+  using Roles = std::vector<RoleFiles>;
+
+  std::vector<std::uint32_t> first_found(const std::vector<Roles>& sources, FileRole role) const;
+  std::vector<std::uint32_t> find(const Roles& roles, FileRole role) const;
 
   pdk::Pack pack_;
-  std::string scene_id_;
-  const Game* own_game_ = nullptr;
+  std::vector<Roles> own_, others_;
 };
 
-/// Of the pictures that any game shows in a race on that scene.
-std::vector<std::string> picture_globs_for(std::string_view scene_id);
+/// The pictures that any game shows in a race on that scene.
+std::vector<RoleFiles> usual_pictures(std::string_view scene_id);
 
 /// What a vehicle scene that is no kart is a part of one; nothing for a whole vehicle.
-std::optional<VehiclePart> vehicle_part_of(std::string_view scene_id);
+std::optional<VehiclePart> vehicle_part_of(const pdk_scene* scene, std::string_view id);
 
 }  // namespace paddock::play

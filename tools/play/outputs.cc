@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::string_view kMaker = "Paddock";
 
+/// Its screenshots and recordings end with its name, by which Paddock knows that it may replace them.
 bool names_its_maker(const Source& file) {
   constexpr std::uint64_t kTailBytes = 32;
   return as_text(file.read_up_to(file.size() - std::min(file.size(), kTailBytes), kTailBytes)).find(kMaker) !=

@@ -21,6 +21,7 @@ void add_glow(Triangles& triangles, vec3 centre, vec3 across, vec3 along, raster
                           {},
                           share < 1 ? color : color & 0xFFFFFF};
   };
+  // A solid disc, and a ring round it that fades out.
   for (int i = 0; i < kSectors; ++i) {
     triangles.insert(triangles.end(), {at(i, 0), at(i, 0.6F), at(i + 1, 0.6F), at(i, 0.6F), at(i, 1), at(i + 1, 1),
                                        at(i, 0.6F), at(i + 1, 1), at(i + 1, 0.6F)});

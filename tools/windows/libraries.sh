@@ -74,6 +74,11 @@ build_libmd() {
   by_hand libmd md source/include -I. source/src/{md5,sha2}.c
 }
 
+build_giflib() {
+  by_hand giflib gif source source/{dgif_lib,gif_err,gifalloc,openbsd-reallocarray}.c
+  cp source/gif_lib.h "$prefix/include"
+}
+
 build_libisal() {
   make -C source -f Makefile.unx -j "$(nproc)" arch=mingw host_cpu=x86_64 AS=nasm CC=x86_64-w64-mingw32-gcc-posix units='crc igzip' lib
   install -D source/include/*.h -t "$prefix/include/isa-l"
@@ -113,7 +118,7 @@ recipe() {
   case $1 in
     fmtlib) with_cmake . -DFMT_TEST=OFF -DFMT_DOC=OFF ;;
     libjpeg-turbo) with_cmake . -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF ;;
-    imgui | libisal | libmd | libsndfile | ode | openal-soft | tinygltf) "build_$1" ;;
+    giflib | imgui | libisal | libmd | libsndfile | ode | openal-soft | tinygltf) "build_$1" ;;
     flac) with_cmake . -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF -DWITH_{ASM,STACK_PROTECTOR,FORTIFY_SOURCE}=OFF ;;
     lame) with_configure --disable-frontend --disable-decoder ;;
     libdeflate) by_hand libdeflate deflate source source/lib/{,x86/}*.c ;;
@@ -134,13 +139,13 @@ recipe() {
 build_windows_libraries() {
   mkdir -p "$prefix"/{include,lib/pkgconfig,share/cmake}
   # These are only headers, so the system's copies serve.
-  cp -ru /usr/include/{CLI,glm,kainjow,nlohmann} "$prefix/include"
+  cp -ru /usr/include/{CLI,glm,kainjow,nlohmann,utf8cpp} "$prefix/include"
   cp -ru /usr/share/cmake/{CLI11,nlohmann_json} "$prefix/share/cmake"
   cmake_package glm "INTERFACE_INCLUDE_DIRECTORIES \"$prefix/include\""
 
   local package folder
   for package in fmtlib libjpeg-turbo libmd libpng1.6 libsdl2 libsquish libstb spdlog tinygltf tinyxml2 utf8proc xxhash xz-utils \
-    libdeflate libisal imgui ode openal-soft libogg libvorbis flac opus mpg123 lame libsndfile; do
+    giflib libdeflate libisal imgui ode openal-soft libogg libvorbis flac opus mpg123 lame libsndfile; do
     folder=$work/libraries/$package
     [ -f "$folder/done" ] && continue
     echo "Building $package for Windows; its log is $folder/log" >&2

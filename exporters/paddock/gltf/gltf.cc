@@ -26,7 +26,7 @@ GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
   GltfBuilder gltf;
   gltf.buffer.reserve(likely_size(scene));
   gltf.model.asset.version = "2.0";
-  gltf.model.asset.generator = "Paddock " PADDOCK_VERSION;
+  gltf.model.asset.generator = fmt::format("{} {}", paddock::gltf::kOwnMark, PADDOCK_VERSION);
   gltf.model.defaultScene = 0;
   gltf.model.scenes.emplace_back().name = scene.id.empty() ? "scene" : scene.id;
   MaterialWriter materials(gltf, classified, collision);

@@ -21,7 +21,8 @@ class AnimationWriter {
   }
 
   void add(const Animation& source) {
-    json_ = {{"name", defused_name(source.name)}, {"extras", {{"loop", source.loops}, {"clip", source.is_clip}}}};
+    json_ = {{"name", defused_name(source.name)},
+             {"extras", {{extra::kLoop, source.loops}, {extra::kClip, source.is_clip}}}};
     std::map<Index, std::vector<const Channel*>> weights;
     // Transforms come first, as in a pack, so that a scene gives the same file by way of one.
     for (const Channel& channel : source.channels) {
@@ -90,7 +91,7 @@ class AnimationWriter {
     Json listed{{"materials", materials_.materials_of(channel.target)}};
     for (std::size_t i = 0; i < channel.times.size(); ++i)
       listed["keys"].push_back({tidy(channel.times[i]), static_cast<Index>(channel.values[i].x)});
-    json_["extras"]["frames"].push_back(std::move(listed));
+    json_["extras"][extra::kFrames].push_back(std::move(listed));
   }
 
   void add_pointers(const Channel& channel) {

@@ -228,7 +228,7 @@ int GltfBuilder::add_node(const std::string& name, int parent, const Json& extra
 
 int GltfBuilder::group(const std::string& name) {
   const auto [known, is_new] = groups_.try_emplace(name);
-  if (is_new) known->second = add_node(name, kRootOfMainScene, {{"group", name}});
+  if (is_new) known->second = add_node(name, kRootOfMainScene, {{extra::kGroup, name}});
   return known->second;
 }
 

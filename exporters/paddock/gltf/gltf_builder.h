@@ -6,11 +6,15 @@
 #include <span>
 #include <unordered_map>
 
+#include "paddock/formats/gltf_names/names.h"
 #include "paddock/gltf/gltf.h"
 #include "paddock/gltf/gltf_json.h"
 #include "paddock/text/json.h"
 
 namespace paddock {
+
+namespace extra = gltf::extra;
+namespace node_role = gltf::node_role;
 
 /// Stand in for a parent's index.
 constexpr int kRootOfMainScene = -1;

@@ -41,8 +41,8 @@ class CourseWriter {
       add_route();
     }
     for (std::size_t i = 0; i < course_.grid.size(); ++i) {
-      gltf_.add_node(fmt::format("grid {}", i), gltf_.group("course"),
-                     {{"role", "marker"}, {"marker", "grid"}, {"slot", i}},
+      gltf_.add_node(gltf::grid_name(i), gltf_.group(gltf::kCourseGroup),
+                     {{extra::kRole, node_role::kMarker}, {extra::kMarker, "grid"}, {extra::kSlot, i}},
                      {course_.grid[i].position, facing(course_.grid[i])});
     }
   }
@@ -65,11 +65,15 @@ class CourseWriter {
     const Section& section = course_.sections[number];
     std::vector<vec3> corners;
     for (const Triangle& triangle : section.gate) corners.insert(corners.end(), triangle.begin(), triangle.end());
-    Json extras{{"role", "gate"},       {"source_name", section.name},       {"gate", number},
-                {"next", section.next}, {"normal", json_of(section.normal)}, {"triangles", points_json(corners)}};
-    if (!section.tag.empty()) extras["tag"] = section.tag;
-    const std::string name = fmt::format("gate {}", number);
-    const int node = gltf_.add_node(name, gltf_.group("course"), extras, frame_of(section));
+    Json extras{{extra::kRole, node_role::kGate},
+                {extra::kSourceName, section.name},
+                {extra::kGate, number},
+                {extra::kNext, section.next},
+                {extra::kNormal, json_of(section.normal)},
+                {extra::kTriangles, points_json(corners)}};
+    if (!section.tag.empty()) extras[extra::kTag] = section.tag;
+    const std::string name = gltf::gate_name(number);
+    const int node = gltf_.add_node(name, gltf_.group(gltf::kCourseGroup), extras, frame_of(section));
     const std::vector<Triangle> local = local_triangles(number);
     const vec3 size = bounds_of(local).size();
     const float thinnest = glm::length(size) / 100;
@@ -87,10 +91,10 @@ class CourseWriter {
       tags.emplace_back("next", fmt::to_string(fmt::join(section.next, "/")));
     if (number != 0 && number == course_.finish) tags.emplace_back("finish", "");
     if (!section.tag.empty()) tags.emplace_back("tag", section.tag);
-    const std::string name = fmt::format("gate {}", number);
-    const int node =
-        gates_.emplace_back(gltf_.add_node(tagged_name(name, tags), gltf_.group("course"),
-                                           {{"role", "gate"}, {"source_name", section.name}}, frame_of(section)));
+    const std::string name = gltf::gate_name(number);
+    const int node = gates_.emplace_back(
+        gltf_.add_node(tagged_name(name, tags), gltf_.group(gltf::kCourseGroup),
+                       {{extra::kRole, node_role::kGate}, {extra::kSourceName, section.name}}, frame_of(section)));
     if (section.gate.empty()) return;
     gltf_.model.nodes[node].mesh =
         gltf_.add_bare_mesh(name, local_triangles(number),
@@ -110,17 +114,17 @@ class CourseWriter {
         forwards.push_back(pose.forward);
         ups.push_back(pose.up);
       }
-      sections.push_back({{"gate", sections.size()},
+      sections.push_back({{extra::kGate, sections.size()},
                           {"points", points_json(points)},
                           {"forwards", points_json(forwards)},
                           {"ups", points_json(ups)}});
     }
-    const int node = gltf_.add_node("route", gltf_.group("course"),
-                                    {{"role", "route"},
-                                     {"laps", json_or_null(course_.laps)},
-                                     {"finish_gate", course_.finish},
-                                     {"guessed", course_.route_guessed},
-                                     {"sections", sections}});
+    const int node = gltf_.add_node(gltf::kRouteName, gltf_.group(gltf::kCourseGroup),
+                                    {{extra::kRole, node_role::kRoute},
+                                     {extra::kLaps, json_or_null(course_.laps)},
+                                     {extra::kFinishGate, course_.finish},
+                                     {extra::kGuessed, course_.route_guessed},
+                                     {extra::kSections, sections}});
     if (form_ != CollisionForm::visible || segments.empty()) return;
     tinygltf::Primitive lines;
     lines.mode = TINYGLTF_MODE_LINE;
@@ -135,7 +139,8 @@ class CourseWriter {
     Attributes tags;
     if (course_.laps) tags.emplace_back("laps", std::to_string(*course_.laps));
     if (course_.route_guessed) tags.emplace_back("guessed", "");
-    const int route = gltf_.add_node(tagged_name("route", tags), gltf_.group("course"), {{"role", "route"}});
+    const int route = gltf_.add_node(tagged_name(gltf::kRouteName, tags), gltf_.group(gltf::kCourseGroup),
+                                     {{extra::kRole, node_role::kRoute}});
     for (Index number = 0; number < course_.sections.size(); ++number) {
       const Section& section = course_.sections[number];
       for (std::size_t i = 0; i < section.line.size(); ++i) {
@@ -144,7 +149,8 @@ class CourseWriter {
         const Transform frame = frame_of(course_.sections[gate]);
         const bool hangs = is_at_an_end && glm::distance(section.line[i].position, frame.translation) <
                                                reach_of(course_.sections[gate]);
-        gltf_.add_node(fmt::format("route {}-{}", number, i), hangs ? gates_[gate] : route, {{"role", "route_point"}},
+        gltf_.add_node(gltf::route_point_name(number, i), hangs ? gates_[gate] : route,
+                       {{extra::kRole, node_role::kRoutePoint}},
                        relative_to(hangs ? frame : Transform(), section.line[i]));
       }
     }

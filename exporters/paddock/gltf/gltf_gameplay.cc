@@ -36,18 +36,18 @@ class GameplayWriter {
 
  private:
   void add_marker(const Marker& marker) {
-    Json extras{{"role", "marker"},
-                {"source_name", marker.name},
-                {"marker", marker.kind},
-                {"attributes", json_of(marker.attributes)}};
-    if (marker.from_rules) extras["from_faces"] = true;
+    Json extras{{extra::kRole, node_role::kMarker},
+                {extra::kSourceName, marker.name},
+                {extra::kMarker, marker.kind},
+                {extra::kAttributes, json_of(marker.attributes)}};
+    if (marker.from_rules) extras[extra::kFromFaces] = true;
     std::string name = defused_name(marker.name.empty() ? marker.kind : marker.name);
     if (form_ == CollisionForm::editable) {
-      extras["editable"] = true;
+      extras[extra::kEditable] = true;
       name = tagged_name(neutral_name(marker.name), {{"marker", marker.kind}});
     }
     const Transform transform{marker.pose.position, facing(marker.pose)};
-    const int node = gltf_.add_node(name, gltf_.group("markers"), extras, transform);
+    const int node = gltf_.add_node(name, gltf_.group(gltf::kMarkersGroup), extras, transform);
     if (form_ == CollisionForm::editable) adopt_model(node, transform);
   }
 
@@ -71,38 +71,41 @@ class GameplayWriter {
     const Json shape = is_box ? Json{{"size", json_of(body.size)}} : Json{{"radius", tidy(body.size.x / 2)}};
     std::string& extras = gltf_.model.nodes[node].extras_json_string;
     Json more = Json::parse(extras);
-    more.update({{"mass", tidy(body.mass)}, {type, shape}});
+    more.update({{extra::kMass, tidy(body.mass)}, {type, shape}});
     extras = extras_text(more);
     if (form_ == CollisionForm::omi)
       gltf_.attach_shape(node, "collider", type, shape, {{"type", "dynamic"}, {"mass", tidy(body.mass)}});
   }
 
   void add_collision(const CollisionSet& set) {
-    Json extras{{"role", "collision"}, {"collision", name_of(set.tag)}, {"material_class", set.material_class}};
+    Json extras{{extra::kRole, node_role::kCollision},
+                {extra::kCollision, name_of(set.tag)},
+                {extra::kMaterialClass, set.material_class}};
     std::string name = fmt::format("{} {}", name_of(set.tag), set.material_class);
     if (!set.surface.empty()) {
-      extras["surface"] = set.surface;
+      extras[extra::kSurface] = set.surface;
       name += " " + set.surface;
     }
     name = defused_name(name);
-    const int node =
-        gltf_.add_node(form_ == CollisionForm::godot ? name + "-colonly" : name, gltf_.group("collision"), extras);
+    const int node = gltf_.add_node(form_ == CollisionForm::godot ? name + gltf::kColliderSuffix : name,
+                                    gltf_.group(gltf::kCollisionGroup), extras);
     if (form_ == CollisionForm::omi)
       return gltf_.attach_shape(node, "collider", "trimesh", {{"mesh", gltf_.add_bare_mesh(name, set.triangles)}});
-    const int material = form_ == CollisionForm::visible
-                             ? gltf_.legend_material(set.material_class, 1, {{"material_class", set.material_class}})
-                             : -1;
+    const int material =
+        form_ == CollisionForm::visible
+            ? gltf_.legend_material(set.material_class, 1, {{extra::kMaterialClass, set.material_class}})
+            : -1;
     gltf_.model.nodes[node].mesh = gltf_.add_bare_mesh(name, set.triangles, material);
   }
 
   void add_trigger(const RoleFaces& trigger) {
     const Bounds bounds = bounds_of(trigger.triangles);
     const std::string name = defused_name(trigger.name);
-    const int node = gltf_.add_node(name, gltf_.group("triggers"),
-                                    {{"role", "trigger"},
-                                     {"source_name", trigger.name},
+    const int node = gltf_.add_node(name, gltf_.group(gltf::kTriggersGroup),
+                                    {{extra::kRole, node_role::kTrigger},
+                                     {extra::kSourceName, trigger.name},
                                      {"bounds", json_of(bounds)},
-                                     {"attributes", json_of(scene_.nodes[trigger.group->node].attributes)}});
+                                     {extra::kAttributes, json_of(scene_.nodes[trigger.group->node].attributes)}});
     if (form_ == CollisionForm::omi)
       gltf_.attach_shape(node, "trigger", "convex", {{"mesh", gltf_.add_bare_mesh(name, trigger.triangles)}});
     if (form_ == CollisionForm::visible)

@@ -84,7 +84,7 @@ class JsonWriter {
     if (std::ranges::all_of(string, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
       text.append(1, '"').append(string).append(1, '"');
     } else {
-      text += Json(string).dump();
+      text += json_line(string);
     }
   }
 

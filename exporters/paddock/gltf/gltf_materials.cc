@@ -16,17 +16,17 @@ int gl_wrap(Wrap wrap) {
 constexpr const char* kUnlitExtension = "KHR_materials_unlit";
 
 Json material_extras(const Material& source, const Verdict& verdict, bool with_images) {
-  Json extras{{"material_class", verdict.material_class},
-              {"source_name", source.name},
-              {"id", json_or_null(source.id)},
-              {"texture_id", json_or_null(source.texture_id)},
-              {"attributes", json_of(source.attributes)},
-              {"rule", verdict.deciding().rule}};
-  if (!source.texture.empty()) extras[with_images ? "texture" : "undrawn_texture"] = source.texture;
+  Json extras{{extra::kMaterialClass, verdict.material_class},
+              {extra::kSourceName, source.name},
+              {extra::kId, json_or_null(source.id)},
+              {extra::kTextureId, json_or_null(source.texture_id)},
+              {extra::kAttributes, json_of(source.attributes)},
+              {extra::kRule, verdict.deciding().rule}};
+  if (!source.texture.empty()) extras[with_images ? extra::kTexture : extra::kUndrawnTexture] = source.texture;
   for (const auto& [key, holds] :
-       {std::pair("texture_missing", with_images && source.texture_missing),
-        std::pair("texture_optional", source.texture_optional), std::pair("additive", source.additive),
-        std::pair("absent", source.absent), std::pair("guess", verdict.deciding().guess)}) {
+       {std::pair(extra::kTextureMissing, with_images && source.texture_missing),
+        std::pair(extra::kTextureOptional, source.texture_optional), std::pair(extra::kAdditive, source.additive),
+        std::pair(extra::kAbsent, source.absent), std::pair(extra::kGuess, verdict.deciding().guess)}) {
     if (holds) extras[key] = true;
   }
   return extras;
@@ -93,20 +93,20 @@ int MaterialWriter::material_for(const FaceGroup& group, bool with_images) {
   if (with_images) made_for_.emplace(index, known->second);
   if (with_images && source.image) {
     if (const UvTransform& uv = source.uv; moving_textures_.contains(index) || uv != UvTransform()) {
-      extras["moving_texture"] = true;
+      extras[extra::kMovingTexture] = true;
       material.pbrMetallicRoughness.baseColorTexture.extensions[gltf_.use("KHR_texture_transform")] =
           to_value({{"offset", {tidy(uv.offset.x), tidy(uv.offset.y)}},
                     {"scale", {tidy(uv.scale.x), tidy(uv.scale.y)}},
                     {"rotation", tidy(uv.rotation)}});
     }
     for (const ImagePtr& frame : source.frames)
-      extras["frames"].push_back(texture_for({frame, source.wrap_u, source.wrap_v}, source.nearest));
+      extras[extra::kFrames].push_back(texture_for({frame, source.wrap_u, source.wrap_v}, source.nearest));
   }
   if (form_ == CollisionForm::editable) {
     material.name = editable_name(source, tags);
   } else {
     material.name = source.name.empty() ? "(none)" : defused_name(source.name);
-    extras["tags"] = tags_text(tags);
+    extras[extra::kTags] = tags_text(tags);
   }
   material.extras = to_value(extras);
   gltf_.model.materials.push_back(std::move(material));

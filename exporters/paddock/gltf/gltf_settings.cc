@@ -41,8 +41,9 @@ void add_named_settings(GltfBuilder& gltf, int parent, const std::string& key, c
       add_named_settings(gltf, parent, fmt::format("{}.{}", key, name), member);
     return;
   }
-  const std::string name = fmt::format("{} {}", key, (value.is_array() ? value : Json::array({value})).dump());
-  if (name.size() <= kLongestEditableName) gltf.add_node(name, parent, {{"role", "setting"}, {"exported", value}});
+  const std::string name = gltf::setting_name(key, json_line(value.is_array() ? value : Json::array({value})));
+  if (name.size() <= kLongestEditableName)
+    gltf.add_node(name, parent, {{extra::kRole, node_role::kSetting}, {extra::kExported, value}});
 }
 
 }  // namespace
@@ -61,8 +62,8 @@ void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, Collisio
     if (animation.loops) settings["looping_animations"].push_back(defused_name(animation.name));
   }
   Json of_node = settings;
-  of_node["group"] = "scene";
-  const int node = gltf.add_node("paddock", kRootOfMainScene, of_node);
+  of_node[extra::kGroup] = gltf::kSettingsGroup;
+  const int node = gltf.add_node(gltf::kSettingsName, kRootOfMainScene, of_node);
   for (const char* key : {"game", "rules", "kind", "slope_limit", "unit", "source_axes", "fog", "minimap", "kart"}) {
     if (form == CollisionForm::editable && settings.contains(key)) add_named_settings(gltf, node, key, settings[key]);
   }

@@ -126,12 +126,14 @@ class VisualWriter {
       const Node& node = scene_.nodes[i];
       const int root = hidden ? kRootOfHiddenScene : kRootOfMainScene;
       Json extras;
-      extras["role"] = !hidden ? "visual" : by_node[i].is_template ? "template" : "hidden";
-      extras["source_name"] = node.name;
-      if (!node.attributes.empty()) extras["attributes"] = json_of(node.attributes);
-      if (form_ == CollisionForm::editable) extras["editable"] = true;
+      extras[extra::kRole] = !hidden                  ? node_role::kVisual
+                             : by_node[i].is_template ? node_role::kTemplate
+                                                      : node_role::kHidden;
+      extras[extra::kSourceName] = node.name;
+      if (!node.attributes.empty()) extras[extra::kAttributes] = json_of(node.attributes);
+      if (form_ == CollisionForm::editable) extras[extra::kEditable] = true;
       if (node.billboard != Billboard::none)
-        extras["billboard"] = kBillboardNames.at(static_cast<std::size_t>(node.billboard));
+        extras[extra::kBillboard] = kBillboardNames.at(static_cast<std::size_t>(node.billboard));
       const int parent = node.parent == kNoIndex ? root : placed[node.parent];
       // An editor would export what has been scaled to nothing as just that.
       const bool is_live = !hidden && form_ != CollisionForm::editable;
@@ -152,12 +154,13 @@ class VisualWriter {
       return gltf_.add_node(name, parent, extras, node.transform);
     Transform transform = node.transform;
     if (transform.scale != vec3(1) || scaled_.contains(index)) {
-      parent = gltf_.switches[index] = gltf_.add_node(
-          name + " switch", parent, {{"role", "visual"}, {"switched", true}}, {.scale = vec3(node.dormant ? 0 : 1)});
+      parent = gltf_.switches[index] =
+          gltf_.add_node(name + " switch", parent, {{extra::kRole, node_role::kVisual}, {extra::kSwitched, true}},
+                         {.scale = vec3(node.dormant ? 0 : 1)});
       return gltf_.add_node(name, parent, extras, transform);
     }
     Json marked = extras;
-    marked["switched"] = true;
+    marked[extra::kSwitched] = true;
     transform.scale = vec3(node.dormant ? 0 : 1);
     return gltf_.switches[index] = gltf_.add_node(name, parent, marked, transform);
   }
@@ -170,10 +173,10 @@ class VisualWriter {
     if (material.frames.empty() || !material.image || mesh.deforms()) return false;
     Json extras = node_extras;
     const int first = mesh_for(node.mesh, {part}, true);
-    extras.erase("billboard");
+    extras.erase(extra::kBillboard);
     for (Index frame = 0; frame <= material.frames.size(); ++frame) {
-      extras["frame"] = frame;
-      if (frame > 0) extras["role"] = "frame";
+      extras[extra::kFrame] = frame;
+      if (frame > 0) extras[extra::kRole] = node_role::kFrame;
       const int added = gltf_.add_node(fmt::format("{} frame {}", name_for(node.name), frame), parent, extras,
                                        {.scale = vec3(frame == 0 ? 1 : 0)});
       gltf_.frame_nodes[source].emplace_back(frame, added);
@@ -221,7 +224,7 @@ class VisualWriter {
       if (primitives.empty()) continue;
       gltf_.undrawn.push_back({{"name", node.name},
                                {"mesh", gltf_.add_mesh(name_for(node.name), std::move(primitives))},
-                               {"attributes", json_of(node.attributes)}});
+                               {extra::kAttributes, json_of(node.attributes)}});
     }
   }
 

@@ -82,12 +82,11 @@ std::optional<Manifest> read_manifest(const fs::path& path) {
 }
 
 void write_manifest(const fs::path& path, const Manifest& manifest) {
-  const auto line = [](const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); };
   WholeFile file(path);
   file.write(text_bytes(fmt::format("{{\n\"paddock_manifest\": {},\n\"failures\": {},\n\"items\": [", kManifestVersion,
-                                    line(manifest.failures))));
+                                    json_line(manifest.failures))));
   for (const ManifestItem& item : manifest.items) {
-    file.write(text_bytes((&item == manifest.items.data() ? "\n" : ",\n") + line(item_json(item))));
+    file.write(text_bytes((&item == manifest.items.data() ? "\n" : ",\n") + json_line(item_json(item))));
   }
   file.write(text_bytes("\n]\n}\n"));
   file.commit();

@@ -35,6 +35,7 @@ void OutputFile::check_may_replace() const {
               fmt::format("it exists and is not {} that Paddock wrote; --force replaces it", kind_.name));
 }
 
+// The check is made again, as a file may have appeared there during a long run.
 void OutputFile::commit() {
   check_may_replace();
   file_.commit();

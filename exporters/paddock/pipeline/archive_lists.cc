@@ -1,3 +1,5 @@
+// A game may list its archives with their sizes and hashes. A list that is among the user's changes is first brought
+// into line with the archives as they are, and every list then follows each archive that is rewritten.
 #include "paddock/pipeline/archive_lists.h"
 
 #include <algorithm>

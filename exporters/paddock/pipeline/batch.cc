@@ -15,6 +15,7 @@ void Batch::run(std::string_view activity, std::size_t count, const std::functio
     } catch (const Error& error) {
       fail(error);
     } catch (const std::exception& error) {
+      // A library's exception names no file.
       fail(Error(name_of(i), describe(error)));
     }
     observer_.on_item_end();

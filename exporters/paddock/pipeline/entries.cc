@@ -78,15 +78,9 @@ std::vector<ListedFile> find_entries(Session& session, std::span<const std::stri
   throw Error(no_match_message(flag, globs[unused], paths, "entry"));
 }
 
-std::vector<ListedFile> find_sounds(Session& session, std::span<const SceneRef> scenes,
-                                    std::span<const std::string> more) {
-  std::set<std::string> texts(more.begin(), more.end());
-  for (const SceneRef& whole : scenes) {
-    for (const SceneRef& scene : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
-      if (!scene.format || !scene.format->sounds_of) continue;
-      for (std::string& glob : scene.format->sounds_of(scene.id)) texts.insert(std::move(glob));
-    }
-  }
+std::vector<ListedFile> find_role_files(Session& session, std::span<const RoleFiles> roles) {
+  std::set<std::string> texts;
+  for (const RoleFiles& files : roles) texts.insert(files.glob);
   if (texts.empty()) return {};
   const std::vector<Glob> globs(texts.begin(), texts.end());
   std::vector<ListedFile> entries = find_entries(session, {}, {});

@@ -13,9 +13,7 @@ namespace paddock {
 /// suggestions, for a glob that matches nothing; `flag` is the option that it came from.
 std::vector<ListedFile> find_entries(Session& session, std::span<const std::string> globs, std::string_view flag);
 
-/// The sounds that are heard with these scenes, and the entries whose whole paths match one of `more`. There may be
-/// none.
-std::vector<ListedFile> find_sounds(Session& session, std::span<const SceneRef> scenes,
-                                    std::span<const std::string> more = {});
+/// The entries that play these roles. There may be none.
+std::vector<ListedFile> find_role_files(Session& session, std::span<const RoleFiles> roles);
 
 }  // namespace paddock

@@ -77,42 +77,59 @@ class InOrder {
   std::exception_ptr write_failure_;
 };
 
-void add_items(Session& session, PackWriter& writer, ImageStore& images, std::span<const SceneRef> scenes,
-               std::span<const ListedFile> entries) {
+/// Returns the files that the scenes say are heard and shown with them.
+std::vector<RoleFiles> add_scenes(Session& session, PackWriter& writer, ImageStore& images,
+                                  std::span<const SceneRef> scenes) {
   InOrder in_order(writer);
-  const auto name_of = [&](std::size_t i) {
-    return i < scenes.size() ? scenes[i].id : join(entries[i - scenes.size()].path, "/");
-  };
-  session.run("Packing", scenes.size() + entries.size(), name_of, [&](std::size_t i) {
+  std::vector<std::vector<RoleFiles>> of_each(scenes.size());
+  session.for_each("Packing", scenes, [&](std::size_t i) {
     in_order.run(i, [&] {
-      return i < scenes.size() ? writer.prepare_scene(session.load(scenes[i], images))
-                               : prepare_entry(session, writer, entries[i - scenes.size()]);
+      const LoadedScene loaded = session.load(scenes[i], images);
+      of_each[i] = loaded.scene.facts.files;
+      return writer.prepare_scene(loaded);
     });
   });
   in_order.check();
+  std::vector<RoleFiles> roles;
+  for (const std::vector<RoleFiles>& files : of_each) roles.insert(roles.end(), files.begin(), files.end());
+  // A pack has only the sounds that someone chose for it.
+  if (std::ranges::any_of(scenes, [](const SceneRef& scene) { return scene.format->is_own; })) {
+    for (const char* glob : {"*.wav", "*.ogg", "*.mp3", "*.flac"}) roles.push_back({FileRole::other_sound, glob});
+  }
+  return roles;
 }
 
-std::vector<ListedFile> chosen_entries(Session& session, std::span<const SceneRef> scenes,
-                                       const PackRunOptions& options) {
-  std::vector<ListedFile> entries;
-  if (!options.add.empty()) entries = find_entries(session, options.add, "--add");
-  if (!options.sounds) return entries;
-  std::vector<ListedFile> sounds = find_sounds(session, scenes);
-  if (sounds.empty() && !scenes.empty())
-    session.warn("--sounds found none for these scenes; give the game's whole folder as the input");
+void add_entries(Session& session, PackWriter& writer, std::span<const ListedFile> entries) {
+  if (entries.empty()) return;
+  InOrder in_order(writer);
+  const auto name_of = [&](std::size_t i) { return join(entries[i].path, "/"); };
+  session.run("Adding files", entries.size(), name_of,
+              [&](std::size_t i) { in_order.run(i, [&] { return prepare_entry(session, writer, entries[i]); }); });
+  in_order.check();
+}
+
+void append_sounds(Session& session, std::vector<RoleFiles> roles, std::vector<ListedFile>& entries) {
+  std::erase_if(roles, [](const RoleFiles& files) { return is_picture(files.role); });
+  std::vector<ListedFile> sounds = find_role_files(session, roles);
+  if (sounds.empty()) session.warn("--sounds found none for these scenes; give the game's whole folder as the input");
+  std::set<const File*> added;
+  for (const ListedFile& entry : entries) added.insert(entry.file);
   for (ListedFile& sound : sounds) {
-    if (std::ranges::count(entries, sound.file, &ListedFile::file) == 0) entries.push_back(std::move(sound));
+    if (!added.contains(sound.file)) entries.push_back(std::move(sound));
   }
-  return entries;
 }
 
 }  // namespace
 
-Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes, std::span<const ListedFile> entries) {
+Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes, std::optional<std::vector<RoleFiles>> roles) {
   Bytes bytes;
   PackWriter writer({}, [&](ByteView part) { bytes.insert(bytes.end(), part.begin(), part.end()); });
   ImageStore images(ImageNeed::pixels);
-  add_items(session, writer, images, scenes, entries);
+  const std::vector<RoleFiles> stated = add_scenes(session, writer, images, scenes);
+  if (roles) {
+    roles->insert(roles->end(), stated.begin(), stated.end());
+    add_entries(session, writer, find_role_files(session, *roles));
+  }
   const Bytes header = writer.finish();
   std::ranges::copy(header, bytes.begin());
   return bytes;
@@ -127,11 +144,14 @@ PackResult write_pack(const InputOptions& input, const OutputOptions& output, co
   Session session(input, observer, kPackKind.describes(path) ? output.path : "");
   ImageStore images(options.form.collision_only ? ImageNeed::none : ImageNeed::pixels, options.form.max_texture);
   const std::vector<SceneRef> scenes = options.add.empty() ? session.require_scenes() : session.find_scenes();
-  const std::vector<ListedFile> entries = chosen_entries(session, scenes, options);
+  std::vector<ListedFile> entries;
+  if (!options.add.empty()) entries = find_entries(session, options.add, "--add");
   if (scenes.empty() && entries.empty()) return {session.finish(0)};
   OutputFile file(path, kPackKind, output.force, session.sources());
   PackWriter writer(options.form, [&](ByteView bytes) { file.write(bytes); });
-  add_items(session, writer, images, scenes, entries);
+  const std::vector<RoleFiles> roles = add_scenes(session, writer, images, scenes);
+  if (options.sounds && !scenes.empty()) append_sounds(session, roles, entries);
+  add_entries(session, writer, entries);
   std::set<std::uint64_t> failures;
   for (const Error& failure : session.failures()) failures.insert(key_of_failure(failure));
   if (!output.force && was_spared_any(path, failures)) {

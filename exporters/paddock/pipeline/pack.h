@@ -22,7 +22,9 @@ struct PackResult : RunResult {
 PackResult write_pack(const InputOptions& input, const OutputOptions& output, const PackRunOptions& options,
                       Observer& observer);
 
-/// A pack of these, in memory. What fails is left out, and is a failure of the session.
-Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes, std::span<const ListedFile> entries);
+/// A pack of these, in memory. With `roles`, it has those files too, and the ones that the scenes state. What fails is
+/// left out, and is a failure of the session.
+Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes,
+                     std::optional<std::vector<RoleFiles>> roles = {});
 
 }  // namespace paddock

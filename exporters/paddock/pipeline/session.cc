@@ -39,6 +39,11 @@ std::vector<std::string> warnings_of(const ClassifiedScene& classified, bool hin
   return warning_lines(warnings);
 }
 
+ReadOptions with_game(ReadOptions options, std::string game) {
+  options.game = std::move(game);
+  return options;
+}
+
 /// A track's sky stays a scene of its own.
 std::vector<SceneRef> as_one_scene(std::vector<SceneRef> scenes, const std::string& id) {
   std::set<std::string> skies;
@@ -63,7 +68,7 @@ Session::Session(InputOptions options, Observer& observer, std::string output)
       output_(std::move(output)),
       batch_(options_.jobs, observer),
       rules_(options_.rules, options_.read),
-      tree_(built_in_registry(), options_.read, to_path(output_)) {
+      tree_(built_in_registry(), with_game(options_.read, rules_.game()), to_path(output_)) {
   if (!options_.route.empty()) route_ = read_route(read_file(to_path(options_.route)), options_.route);
   open_inputs();
 }
@@ -96,7 +101,7 @@ Sources Session::sources() const {
 
 std::uint64_t Session::settings_hash() const {
   // Raise it when the same input comes to be read differently, so that earlier exports are made again.
-  constexpr int kRevision = 4;
+  constexpr int kRevision = 5;
   const ReadOptions& read = options_.read;
   return fast_hash(
       text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision, options_.route_is_open,

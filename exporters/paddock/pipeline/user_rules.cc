@@ -20,8 +20,7 @@ UserRules::UserRules(const std::string& name_or_file, const ReadOptions& options
   }
   const Bytes bytes = read_file(path);
   is_file_ = true;
-  text_ =
-      decode_text(bytes, options.fallback_code_page(looks_korean(as_text(bytes)) ? kKoreanCodePage : kWesternCodePage));
+  text_ = decode_text(bytes, options.fallback_code_page(kUtf8Only), name_or_file);
   rules_ = parse_rules(text_, name_or_file);
   rules_->name = repair_utf8(path_text(path.filename()));
 }

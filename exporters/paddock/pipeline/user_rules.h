@@ -15,6 +15,8 @@ class UserRules {
   UserRules(const std::string& name_or_file, const ReadOptions& options);
 
   bool is_given() const { return rules_.has_value(); }
+  /// The built-in rules that they are, or build on; empty if they do not say.
+  std::string game() const { return !rules_ ? "" : is_file_ ? fold_case(rules_->extends) : rules_->name; }
   bool is_file() const { return is_file_; }
   /// Changes when the rules do.
   std::string identity() const;

@@ -12,6 +12,7 @@ Posture::Posture(const pdk_scene* scene)
 }
 
 pdk_posture Posture::raw() const {
+  // The runtime has one type for a posture that it reads and for one that it changes.
   auto& self = const_cast<Posture&>(*this);
   return {self.nodes_.data(), self.materials_.data(), self.weights_.data()};
 }

@@ -1,3 +1,5 @@
+// A model's paint is taken to be its commonest strong hue. A colour of nearly that hue is some amount of the paint and
+// some grey, so swapping that amount for the new paint keeps the shading and leaves all else alone.
 #include "paddock/render/repaint.h"
 
 namespace paddock {
@@ -19,7 +21,8 @@ Rgba Repaint::applied_to(Rgba color) const {
   const vec3 old_paint = vec3(hues_[commonest_]) / hues_[commonest_].w, old_chroma = without_grey(old_paint);
   const vec3 rgb(color[0], color[1], color[2]), chroma = without_grey(rgb);
   const float along = glm::dot(chroma, old_chroma);
-  if (!(along > 0.96F * glm::length(chroma) * glm::length(old_chroma))) return color;
+  constexpr float kCosineOfSameHue = 0.96F;
+  if (!(along > kCosineOfSameHue * glm::length(chroma) * glm::length(old_chroma))) return color;
   const vec3 result = glm::clamp(rgb + (paint_ - old_paint) * (along / glm::dot(old_chroma, old_chroma)), 0.0F, 255.0F);
   for (int i = 0; i < 3; ++i) color[i] = static_cast<std::uint8_t>(std::lround(result[i]));
   return color;

@@ -23,6 +23,7 @@ Texture::Level halved(const Texture::Level& large) {
 }  // namespace
 
 Texture::Texture(std::span<const std::uint8_t> rgba, std::uint32_t width, std::uint32_t height) {
+  // Sides that are powers of two let the rasteriser wrap with a mask.
   const std::size_t columns = std::min(std::bit_ceil(width), 1024U);
   const std::size_t rows = std::min(std::bit_ceil(height), 1024U);
   Level first{static_cast<int>(columns), static_cast<int>(rows), std::vector<Color>(columns * rows)};

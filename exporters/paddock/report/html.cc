@@ -43,10 +43,11 @@ const std::map<std::string, std::string_view> kTemplates{
     },
 };
 
+/// Null and the empty string become false, so that a template can leave out their section.
 mustache::data data_of(const Json& json) {
   if (json.is_boolean()) return {json.get<bool>()};
   if (json.is_null() || (json.is_string() && json.get_ref<const std::string&>().empty())) return {false};
-  if (json.is_primitive()) return {json.is_string() ? printable(json.get<std::string>()) : json.dump()};
+  if (json.is_primitive()) return {json.is_string() ? printable(json.get<std::string>()) : json_line(json)};
   mustache::data data(json.is_array() ? mustache::data::type::list : mustache::data::type::object);
   for (const auto& [key, value] : json.items()) {
     if (json.is_array()) {

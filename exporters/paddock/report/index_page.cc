@@ -16,7 +16,7 @@ Json card_of(const ListedPage& page) {
   card.update({{"id", page.id},
                {"page", uri_of(page.path)},
                {"picture", uri_of(stem_of_page(page.path) + ".card.jpg")},
-               {"terms", terms.dump(-1, ' ', true, Json::error_handler_t::replace)}});
+               {"terms", ascii_json_line(terms)}});
   return card;
 }
 

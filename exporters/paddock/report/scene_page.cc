@@ -67,7 +67,7 @@ class PageMaker {
     if (scene_.kart) add_table("Kart parameters", scene_.kart->parameters);
     add_table("Attributes", scene_.attributes);
     page_.files[0].bytes = render_page(Page::scene, std::move(values_));
-    add_file(kCardSuffix, to_bytes(card().dump(-1, ' ', false, Json::error_handler_t::replace)));
+    add_file(kCardSuffix, to_bytes(json_line(card())));
     return std::move(page_);
   }
 
@@ -155,7 +155,7 @@ class PageMaker {
       rows.push_back({{"number", rows.size() + 1},
                       {"severity", name_of(finding.severity)},
                       {"message", finding.message},
-                      {"place", json_of(finding.position).dump()},
+                      {"place", json_line(json_of(finding.position))},
                       {"x", text(finding.position.x)},
                       {"y", text(finding.position.y)},
                       {"z", text(finding.position.z)}});

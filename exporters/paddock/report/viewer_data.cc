@@ -27,9 +27,7 @@ std::string base64_of(ByteView bytes) {
 }
 
 /// JSON in ASCII is JavaScript too, whatever a game's text holds.
-Bytes script_of(const Json& value) {
-  return to_bytes("paddockData(" + value.dump(-1, ' ', true, Json::error_handler_t::replace) + ");\n");
-}
+Bytes script_of(const Json& value) { return to_bytes("paddockData(" + ascii_json_line(value) + ");\n"); }
 
 template <class T>
 ByteView bytes_of(const std::vector<T>& items) {
@@ -165,8 +163,7 @@ class DataMaker {
                                      {"deformation", deformation_of(primitive, scene_.nodes[group.node].mesh)}});
     }
     Json verdict = verdict_json(group.verdict);
-    const auto [same, is_first] =
-        verdicts_.try_emplace(verdict.dump(-1, ' ', false, Json::error_handler_t::replace), verdicts_.size());
+    const auto [same, is_first] = verdicts_.try_emplace(json_line(verdict), verdicts_.size());
     if (is_first) json_["verdicts"].push_back(std::move(verdict));
     std::vector<Face> faces;
     faces.reserve(group.faces.size());

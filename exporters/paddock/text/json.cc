@@ -4,6 +4,17 @@
 #include <charconv>
 
 namespace paddock {
+namespace {
+
+constexpr int kOneLine = -1;
+
+std::string printed(const Json& json, int indent) {
+  const std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  // JSON lets some controls stand as they are, on which a terminal would act.
+  return printable_lines(text) == text ? text : json.dump(indent, ' ', true, Json::error_handler_t::replace);
+}
+
+}  // namespace
 
 double tidy(float value) {
   std::array<char, 32> digits{};
@@ -33,10 +44,10 @@ Json json_of(const Facts& facts) {
   return object;
 }
 
-std::string json_text(const Json& json) {
-  const std::string text = json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-  // JSON lets some controls stand as they are, on which a terminal would act.
-  return printable_lines(text) == text ? text : json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
-}
+std::string json_text(const Json& json) { return printed(json, 2) + "\n"; }
+
+std::string json_line(const Json& json) { return printed(json, kOneLine); }
+
+std::string ascii_json_line(const Json& json) { return json.dump(kOneLine, ' ', true, Json::error_handler_t::replace); }
 
 }  // namespace paddock

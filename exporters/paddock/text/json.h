@@ -25,5 +25,9 @@ Json json_or_null(const std::optional<T>& value) {
 
 /// Indented, with a closing newline. Bytes that are not UTF-8 are replaced.
 std::string json_text(const Json& json);
+/// The same on one line, without the newline.
+std::string json_line(const Json& json);
+/// For a script, whose encoding a browser may have to guess.
+std::string ascii_json_line(const Json& json);
 
 }  // namespace paddock

@@ -24,6 +24,7 @@ constexpr std::array<Swatch, 25> kSwatches{{
 
 Rgba legend_color(std::string_view name) {
   const auto* const known = std::ranges::find(kSwatches, name, &Swatch::name);
+  // A user's own class gets a colour from its name, and never a very dark one.
   const std::uint64_t rgb = known != kSwatches.end() ? known->rgb : fast_hash(text_bytes(name)) | 0x404040;
   return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb),
           255};
@@ -34,6 +35,7 @@ Rgba stand_in_color(std::string_view material_class, std::string_view texture) {
       material_class == "scenery" || material_class == "unclassified" || material_class == "barrier";
   const Rgba own = says_little ? Rgba{205, 205, 205, 255} : legend_color(material_class);
   Rgba color = legend_color(texture);
+  // Mostly the class, and enough of the name to tell two missing textures apart.
   for (int i = 0; i < 3; ++i) color[i] = (3 * own[i] + color[i]) / 4;
   return color;
 }

@@ -1,3 +1,6 @@
+// DXT stores each block of 4 x 4 texels as two colours in 5:6:5 bits, and for each texel a choice among four on the
+// line between them. Alpha, where there is any, comes first: as four bits a texel (DXT2 and 3), or as two values and a
+// choice among eight (DXT4 and 5). The even formats are premultiplied.
 #include "paddock/images/dxt_blocks.h"
 
 #include <algorithm>
@@ -18,12 +21,14 @@ std::uint64_t word_of(ByteView stored) {
 void decode_colours(ByteView stored, bool may_have_holes, Block& texels) {
   const std::uint64_t word = word_of(stored);
   const std::uint32_t first = word & 0xFFFF, second = word >> 16 & 0xFFFF;
+  // In DXT1 the order of the two colours says whether the fourth is clear.
   const bool has_holes = may_have_holes && first <= second;
   constexpr std::uint32_t kOpaque = 0xFF000000;
   std::array<std::uint32_t, 4> palette{kOpaque, kOpaque, kOpaque, has_holes ? 0 : kOpaque};
   const auto add_channel = [&](int from, int bits, int to) {
     const auto widened = [&](std::uint32_t colour) {
       const std::uint32_t value = colour >> from & ((1U << bits) - 1);
+      // The top bits fill the bottom, so that the brightest value becomes 255.
       return value << (8 - bits) | value >> (2 * bits - 8);
     };
     const std::uint32_t a = widened(first), b = widened(second);
@@ -42,6 +47,7 @@ void decode_colours(ByteView stored, bool may_have_holes, Block& texels) {
 void decode_ramp(ByteView stored, std::size_t channel, Block& texels) {
   const std::uint64_t word = word_of(stored);
   const int a = stored[0], b = stored[1], steps = a <= b ? 5 : 7;
+  // The shorter ramp leaves room for 0 and 255.
   std::array<int, 8> ramp{a, b, 0, 0, 0, 0, 0, 255};
   for (int i = 1; i < steps; ++i) ramp[i + 1] = ((steps - i) * a + i * b) / steps;
   for (std::size_t i = 0; i < texels.size(); ++i) texels[i][channel] = ramp[word >> (16 + 3 * i) & 7];

@@ -1,68 +1,81 @@
-#include <optional>
+#include <gif_lib.h>
+
+#include <algorithm>
+#include <memory>
 
 #include "paddock/images/codecs.h"
 #include "paddock/images/texels.h"
-#include "paddock/io/cursor.h"
 
 namespace paddock {
 namespace {
 
-void read_gif_palette(Cursor& in, std::uint8_t flags, Palette& palette) {
-  if (flags < 0x80) return;
-  for (std::size_t i = 0; i < 2U << (flags & 7); ++i) palette[i] = {in.u8("red"), in.u8("green"), in.u8("blue"), 255};
-}
-
-Bytes read_gif_blocks(Cursor& in) {
-  Bytes joined;
-  while (const std::uint8_t size = in.at_end() ? 0 : in.u8("a block's size")) {
-    const ByteView block = in.bytes(size, "a block");
-    joined.insert(joined.end(), block.begin(), block.end());
+/// giflib's reader over bytes in memory. It goes record by record, because DGifSlurp() would decode every frame, and
+/// allocate before the size could be checked.
+class GifReader {
+ public:
+  GifReader(ByteView bytes, std::string_view file) : bytes_(bytes), file_(file) {
+    int error = 0;
+    gif_.reset(DGifOpen(this, read, &error));
+    if (!gif_) fail(error);
   }
-  return joined;
-}
 
-/// GIF's LZW. Each string of its table is a part of what has been decoded already.
-Bytes expand_gif_codes(Cursor& in, std::size_t wanted) {
-  constexpr std::size_t kTableSize = 4096;
-  struct Part {
-    std::size_t start = 0, size = 0;
+  GifFileType& gif() { return *gif_; }
+
+  void check(int result) const {
+    if (result == GIF_ERROR) fail(gif_->Error);
+  }
+
+  /// Goes to the first frame. Gives the index of its clear colour, or NO_TRANSPARENT_COLOR.
+  int find_frame() {
+    GraphicsControlBlock control{.TransparentColor = NO_TRANSPARENT_COLOR};
+    while (true) {
+      // Some writers leave a spare terminator between blocks.
+      while (offset_ < bytes_.size() && bytes_[offset_] == 0) ++offset_;
+      GifRecordType record = UNDEFINED_RECORD_TYPE;
+      check(DGifGetRecordType(gif_.get(), &record));
+      if (record == IMAGE_DESC_RECORD_TYPE) break;
+      if (record != EXTENSION_RECORD_TYPE) throw FormatError(file_, offset_, "the first frame is missing");
+      int code = 0;
+      GifByteType* block = nullptr;
+      check(DGifGetExtension(gif_.get(), &code, &block));
+      if (block && code == GRAPHICS_EXT_FUNC_CODE) DGifExtensionToGCB(block[0], block + 1, &control);
+      while (block) check(DGifGetExtensionNext(gif_.get(), &block));
+    }
+    check(DGifGetImageHeader(gif_.get()));
+    return control.TransparentColor;
+  }
+
+ private:
+  struct Close {
+    void operator()(GifFileType* gif) const { DGifCloseFile(gif, nullptr); }
   };
-  const Cursor start = in;
-  const unsigned root_bits = in.u8("the size of the codes");
-  if (root_bits < 1 || root_bits > 8) start.fail(fmt::format("no GIF has codes of {} bits", root_bits));
-  const Bytes data = read_gif_blocks(in);
-  const std::size_t clear = std::size_t{1} << root_bits;
-  const std::size_t first_string = clear + 2;
-  std::vector<Part> table;
-  Part last;
-  Bytes out;
-  std::uint32_t held = 0;
-  unsigned held_bits = 0;
-  for (std::size_t next = 0; out.size() < wanted;) {
-    const std::size_t highest = std::min(first_string + table.size(), kTableSize - 1);
-    const unsigned bits = last.size == 0 ? root_bits + 1 : static_cast<unsigned>(std::bit_width(highest));
-    for (; held_bits < bits; held_bits += 8) {
-      if (next == data.size()) in.fail("the image is cut short");
-      held |= std::uint32_t{data[next++]} << held_bits;
-    }
-    const std::size_t code = held & ((1U << bits) - 1);
-    held >>= bits;
-    held_bits -= bits;
-    if (code == clear) {
-      table.clear();
-      last = {};
-      continue;
-    }
-    // A full table stays as it is until the encoder clears it.
-    if (last.size > 0 && first_string + table.size() < kTableSize) table.push_back({last.start, last.size + 1});
-    if (code == clear + 1 || code >= first_string + table.size())
-      start.fail("the image's codes are damaged or end too soon");
-    last = {out.size(), code < clear ? 1 : table[code - first_string].size};
-    for (std::size_t i = 0; i < last.size; ++i)
-      out.push_back(code < clear ? static_cast<std::uint8_t>(code)
-                                 : std::uint8_t{out[table[code - first_string].start + i]});
+
+  static int read(GifFileType* gif, GifByteType* out, int wanted) {
+    auto& self = *static_cast<GifReader*>(gif->UserData);
+    const std::size_t size = std::min<std::size_t>(wanted, self.bytes_.size() - self.offset_);
+    std::ranges::copy(self.bytes_.subspan(self.offset_, size), out);
+    self.offset_ += size;
+    return static_cast<int>(size);
   }
-  return out;
+
+  [[noreturn]] void fail(int error) const {
+    const char* cause = GifErrorString(error);
+    if (offset_ == bytes_.size()) throw FormatError(file_, offset_, "the image is cut short");
+    throw FormatError(file_, offset_, fmt::format("the GIF is damaged: {}", cause ? cause : "unknown cause"));
+  }
+
+  ByteView bytes_;
+  std::string_view file_;
+  std::size_t offset_ = 0;
+  std::unique_ptr<GifFileType, Close> gif_;
+};
+
+Palette gif_palette(const ColorMapObject* map, int clear_index) {
+  Palette palette;
+  for (int i = 0; map && i < map->ColorCount; ++i)
+    palette.at(i) = {map->Colors[i].Red, map->Colors[i].Green, map->Colors[i].Blue, 255};
+  if (clear_index != NO_TRANSPARENT_COLOR) palette.at(clear_index)[3] = 0;
+  return palette;
 }
 
 std::vector<std::size_t> gif_row_order(std::size_t height, bool interlaced) {
@@ -76,43 +89,25 @@ std::vector<std::size_t> gif_row_order(std::size_t height, bool interlaced) {
 
 }  // namespace
 
-bool is_gif(ByteView head) { return starts_with(head, "GIF87a") || starts_with(head, "GIF89a"); }
+bool is_gif(ByteView head) { return starts_with(head, GIF87_STAMP) || starts_with(head, GIF89_STAMP); }
 
 Pixels decode_gif(ByteView bytes, std::string_view file) {
-  constexpr std::uint8_t kFrameControl = 0xF9;
-  constexpr std::uint8_t kInterlaced = 0x40;
-  Cursor in(file, bytes);
-  in.skip(6, "the signature");
-  const std::uint32_t screen_width = in.u16("width");
-  const std::uint32_t screen_height = in.u16("height");
-  const std::uint8_t screen_flags = in.u8("flags");
-  in.skip(2, "background and aspect");
-  Palette palette;
-  read_gif_palette(in, screen_flags, palette);
+  GifReader reader(bytes, file);
+  const int clear_index = reader.find_frame();
+  GifFileType& gif = reader.gif();
+  const GifImageDesc& frame = gif.Image;
+  const Palette palette = gif_palette(frame.ColorMap ? frame.ColorMap : gif.SColorMap, clear_index);
 
-  std::optional<std::uint8_t> clear_index;
-  for (std::uint8_t mark = in.u8("a block"); mark != ','; mark = in.u8("a block")) {
-    if (mark == 0) continue;
-    if (mark != '!') in.fail("the first frame is missing");
-    const std::uint8_t label = in.u8("an extension");
-    const Bytes body = read_gif_blocks(in);
-    if (label == kFrameControl && body.size() >= 4 && (body[0] & 1) != 0) clear_index = body[3];
-  }
-  const std::uint32_t left = in.u16("left");
-  const std::uint32_t top = in.u16("top");
-  const std::uint32_t width = in.u16("width");
-  const std::uint32_t height = in.u16("height");
-  const std::uint8_t flags = in.u8("flags");
-  read_gif_palette(in, flags, palette);
-  if (clear_index) palette[*clear_index][3] = 0;
-  check_image_size(std::max(screen_width, left + width), std::max(screen_height, top + height), file);
-
-  const Bytes indexes = expand_gif_codes(in, std::size_t{width} * height);
   // What the frame does not cover is clear.
-  Pixels pixels(std::max(screen_width, left + width), std::max(screen_height, top + height));
-  std::size_t next = 0;
-  for (const std::size_t y : gif_row_order(height, (flags & kInterlaced) != 0)) {
-    for (std::size_t x = 0; x < width; ++x) pixels.at(left + x, top + y) = palette[indexes[next++]];
+  const std::uint32_t width = std::max(gif.SWidth, frame.Left + frame.Width);
+  const std::uint32_t height = std::max(gif.SHeight, frame.Top + frame.Height);
+  check_image_size(width, height, file);
+  Pixels pixels(width, height);
+  Bytes indexes(frame.Width);
+  if (indexes.empty()) return pixels;
+  for (const std::size_t y : gif_row_order(frame.Height, frame.Interlace)) {
+    reader.check(DGifGetLine(&gif, indexes.data(), frame.Width));
+    for (std::size_t x = 0; x < indexes.size(); ++x) pixels.at(frame.Left + x, frame.Top + y) = palette[indexes[x]];
   }
   return pixels;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "paddock/base/error.h"
+#include "paddock/scene/id_pattern.h"
 
 namespace paddock {
 namespace {
@@ -27,16 +28,14 @@ class Wanted {
   bool has_with_any_ending(const std::string& start) const { return any_matches(starts_, start); }
 
  private:
-  static bool any_matches(const std::vector<Glob>& globs, std::string_view id) {
-    return globs.empty() || std::ranges::any_of(globs, [&](const Glob& glob) {
-             return glob.matches(id) || glob.matches(id.substr(id.rfind('/') + 1));
-           });
+  static bool any_matches(const std::vector<IdPattern>& patterns, std::string_view id) {
+    return patterns.empty() || std::ranges::any_of(patterns, [&](const IdPattern& each) { return each.matches(id); });
   }
   /// The second of two equal ids will end in "-2".
   bool has_numbered(const std::string& id) const { return any_matches(starts_, id + "-"); }
 
-  std::vector<Glob> tails_;
-  std::vector<Glob> starts_;
+  std::vector<IdPattern> tails_;
+  std::vector<IdPattern> starts_;
 };
 
 class Finder {
@@ -226,11 +225,6 @@ std::vector<SceneRef> search(FileTree& tree, std::span<const Input> inputs, cons
   return scenes;
 }
 
-/// A glob may leave out the folders of an id: "village_R01" finds "tracks/village_R01".
-bool matches_id(const Glob& glob, std::string_view id, bool by_last_part) {
-  return glob.matches(by_last_part ? id.substr(id.rfind('/') + 1) : id);
-}
-
 }  // namespace
 
 std::string no_match_message(std::string_view flag, const std::string& glob, std::span<const std::string> names,
@@ -255,10 +249,10 @@ std::vector<SceneRef> find_scenes(FileTree& tree, std::span<const Input> inputs,
   std::vector<SceneRef> scenes = search(tree, inputs, Wanted(only));
   std::set<std::string> chosen;
   for (const std::string& text : only) {
-    const Glob glob(text);
+    const IdPattern pattern(text);
     bool matched = false;
     for (const SceneRef& scene : scenes) {
-      if (!matches_id(glob, scene.id, false) && !matches_id(glob, scene.id, true) && scene.id != text) continue;
+      if (!pattern.matches(scene.id)) continue;
       matched = true;
       chosen.insert(scene.id);
       if (!scene.sky.empty()) chosen.insert(scene.sky);

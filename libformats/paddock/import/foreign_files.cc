@@ -1,3 +1,4 @@
+// Files that people give by mistake, known by their signatures, so that the message can say what to do.
 #include "paddock/import/foreign_files.h"
 
 #include "paddock/io/cursor.h"

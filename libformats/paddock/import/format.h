@@ -28,6 +28,7 @@ enum class Scope : std::uint8_t { usual, with_characters, all };
 struct ReadOptions {
   std::string encoding;  ///< Of names and text that are not Unicode; empty for each format's usual one.
   std::string region;    ///< KartRider's "kr", "cn" or "tw"; empty to take whichever is there.
+  std::string game;      ///< The built-in rules that the user has chosen, for a format that several games share.
   Rgba paint{0xD8, 0x32, 0x28, 0xFF};
   Placement placement = Placement::keyframer;
   Scope scope = Scope::usual;
@@ -89,8 +90,6 @@ struct Format {
   std::optional<Bytes> (*unconvert)(const Source& original, const Source& edited, const ReadOptions&) = nullptr;
   /// For `repack`: the files that make the importer's scene into `edited`. Throws Error if it can write none of it.
   AppliedEdits (*apply_edits)(Importer& original, const ClassifiedScene& edited, const EditContext&) = nullptr;
-  /// Globs for the paths of the sounds that are heard with the scene of this id.
-  std::vector<std::string> (*sounds_of)(std::string_view id) = nullptr;
   /// For XML in any form.
   XmlElement (*xml)(const Source&, const ReadOptions&) = nullptr;
   /// For an image.

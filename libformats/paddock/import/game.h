@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "paddock/import/format.h"
-#include "paddock/import/roles.h"
 #include "paddock/tree/problems.h"
 
 namespace paddock {
@@ -63,9 +62,9 @@ struct Game {
   void (*find_scenes)(const Folder&, SceneSearch&) = nullptr;
   /// Acts on the game's own words in a scene of this game, whatever file the scene was read from.
   void (*interpret)(Scene&) = nullptr;
-  /// The files that a race on the scene of this id plays and shows.
+  /// The files that a race on the scene of this id usually plays and shows. An importer may state better ones.
   std::vector<RoleFiles> (*files_for)(std::string_view scene_id) = nullptr;
-  /// Nothing for a scene that is not a part of a vehicle.
+  /// For the vehicles of packs that do not say. Nothing for a whole one.
   std::optional<VehiclePart> (*vehicle_part_of)(std::string_view scene_id) = nullptr;
   /// Warns of what looks like a slip in an XML file that has been changed from `before` to `after`.
   void (*check_xml_edit)(const XmlElement& before, const XmlElement& after, Warnings&) = nullptr;

@@ -118,7 +118,10 @@ ImportedScene import_scene(const SceneRef& ref, const FileTree& tree, ImageStore
   ImportedScene imported = importer.finish();
   for (const Game* game : tree.registry().games) {
     if (game->rule_set != game_of(imported.scene)) continue;
-    imported.scene.facts = game->facts;
+    GameFacts& facts = imported.scene.facts;
+    facts.metre = game->facts.metre;
+    facts.handling = game->facts.handling;
+    if (facts.files.empty() && game->files_for) facts.files = game->files_for(ref.id);
     if (game->interpret) game->interpret(imported.scene);
   }
   // A pack's lengths have been scaled once already, and `scale` replaces that too.

@@ -9,6 +9,7 @@ const Format* Registry::detect(std::string_view name, const Source& source) cons
   for (const Format* format : formats) {
     if (format->detect({name, head, source})) return format;
   }
+  // A file that only its extension gives away is damaged, and its reader will say how.
   if (head.empty()) return nullptr;
   for (const Format* format : formats) {
     if (has_extension_among(name, format->own_extensions)) return format;

@@ -21,6 +21,7 @@ Found try_to_decode(const File& file) {
 bool UserTextures::offer(const File& file, Found& found) {
   std::unique_lock lock(mutex_);
   if (!tried_.contains(&file)) {
+    // Decoding is slow. Two threads may then both try one file, and get the same answer.
     lock.unlock();
     Found result = try_to_decode(file);
     lock.lock();

@@ -29,6 +29,7 @@ unsigned code_page_number(std::string_view name) {
   std::string plain = fold_case(name);
   std::erase_if(plain, [](char c) { return c == '-' || c == '_'; });
   if (const auto known = kNames.find(plain); known != kNames.end()) return known->second;
+  // The rest are a number, as in "949", "CP949" and "ISO-8859-2".
   for (const auto& [prefix, base] : kPrefixes) {
     unsigned number = 0;
     const char* end = plain.data() + plain.size();

@@ -13,8 +13,13 @@ unsigned code_page_number(std::string_view name);
 /// Whether the system has `code_page`. Where there is iconv, its other names are known too.
 bool is_known_encoding(std::string_view code_page);
 
-/// To UTF-8. A byte that does not fit the code page is read as Latin-1.
-std::string from_code_page(std::string bytes, std::string_view code_page);
+struct DecodedStart {
+  std::string text;
+  std::size_t bytes_read = 0;
+};
+
+/// To UTF-8, as far as the first byte that does not fit the code page.
+DecodedStart from_code_page(std::string_view bytes, std::string_view code_page);
 
 /// From UTF-8. Nothing if the code page lacks one of the letters.
 std::optional<std::string> to_code_page(std::string text, std::string_view code_page);

@@ -1,11 +1,9 @@
 #include <iconv.h>
 
-#include <array>
-#include <cerrno>
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 
-#include "paddock/base/text.h"
 #include "paddock/io/code_page.h"
 
 namespace paddock {
@@ -27,41 +25,32 @@ Converter open_converter(std::string_view from, std::string_view to = "UTF-8") {
   return {reinterpret_cast<std::intptr_t>(handle) == -1 ? nullptr : handle, iconv_close};
 }
 
+/// No letter grows more than fourfold, and a converter may end with a few bytes of its own.
+std::size_t room_for(std::string_view text) { return 4 * text.size() + 16; }
+
 }  // namespace
 
 bool is_known_encoding(std::string_view code_page) { return open_converter(code_page) != nullptr; }
 
-std::string from_code_page(std::string bytes, std::string_view code_page) {
-  constexpr std::size_t kRoomToFlush = 16;
+DecodedStart from_code_page(std::string_view bytes, std::string_view code_page) {
   const Converter converter = open_converter(code_page);
-  std::string result;
-  char* next = bytes.data();
+  if (!converter) return {};
+  std::string text(room_for(bytes), '\0');
+  // POSIX leaves out the const, but iconv() only reads there.
+  char* next = const_cast<char*>(bytes.data());
+  char* out = text.data();
   std::size_t left = bytes.size();
-  while (left > 0) {
-    bool stuck = !converter;
-    if (!stuck) {
-      std::array<char, 1024> buffer{};
-      char* out = buffer.data();
-      std::size_t room = buffer.size() - kRoomToFlush;
-      stuck = iconv(converter.get(), &next, &left, &out, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
-      // A converter may hold a letter back, in case an accent follows.
-      if (stuck || left == 0) {
-        room += kRoomToFlush;
-        iconv(converter.get(), nullptr, nullptr, &out, &room);
-      }
-      result.append(buffer.data(), out);
-    }
-    if (stuck && left > 0) {
-      append_utf8(result, static_cast<unsigned char>(*next++));
-      --left;
-    }
-  }
-  return result;
+  std::size_t room = text.size();
+  iconv(converter.get(), &next, &left, &out, &room);
+  // A converter may hold a letter back, in case an accent follows.
+  iconv(converter.get(), nullptr, nullptr, &out, &room);
+  text.resize(text.size() - room);
+  return {std::move(text), bytes.size() - left};
 }
 
 std::optional<std::string> to_code_page(std::string text, std::string_view code_page) {
   const Converter converter = open_converter("UTF-8", code_page);
-  std::string bytes(4 * text.size() + 16, '\0');
+  std::string bytes(room_for(text), '\0');
   char* next = text.data();
   char* out = bytes.data();
   std::size_t left = text.size();

@@ -10,20 +10,18 @@ bool is_known_encoding(std::string_view code_page) {
   return number != 0 && IsValidCodePage(number) != 0;
 }
 
-std::string from_code_page(std::string bytes, std::string_view code_page) {
+DecodedStart from_code_page(std::string_view bytes, std::string_view code_page) {
   const UINT number = code_page_number(code_page);
-  if (number == CP_UTF8) return bytes;
-  std::string result;
+  DecodedStart start;
   // A letter at a time, since Windows does not say where a longer conversion went wrong.
-  for (std::size_t at = 0; at < bytes.size();) {
-    const auto first = static_cast<BYTE>(bytes[at]);
-    const int size = IsDBCSLeadByteEx(number, first) && at + 1 < bytes.size() ? 2 : 1;
+  for (std::size_t& at = start.bytes_read; at < bytes.size();) {
+    const int size = IsDBCSLeadByteEx(number, static_cast<BYTE>(bytes[at])) && at + 1 < bytes.size() ? 2 : 1;
     wchar_t letter = 0;
-    const bool fits = MultiByteToWideChar(number, MB_ERR_INVALID_CHARS, &bytes[at], size, &letter, 1) == 1;
-    append_utf8(result, fits ? letter : first);
-    at += fits ? size : 1;
+    if (MultiByteToWideChar(number, MB_ERR_INVALID_CHARS, &bytes[at], size, &letter, 1) != 1) break;
+    append_utf8(start.text, letter);
+    at += size;
   }
-  return result;
+  return start;
 }
 
 std::optional<std::string> to_code_page(std::string text, std::string_view code_page) {

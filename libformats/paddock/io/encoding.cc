@@ -1,79 +1,108 @@
 #include "paddock/io/encoding.h"
 
-#include <cstring>
+#include <fmt/format.h>
+#include <utf8cpp/utf8.h>
 
+#include "paddock/base/error.h"
 #include "paddock/base/text.h"
+#include "paddock/io/byte_writer.h"
 #include "paddock/io/code_page.h"
+#include "paddock/io/cursor.h"
 
 namespace paddock {
 namespace {
 
-std::string from_utf32le(ByteView bytes) {
-  std::string text;
-  for (char32_t code = 0; bytes.size() >= sizeof code; bytes = bytes.subspan(sizeof code)) {
-    std::memcpy(&code, bytes.data(), sizeof code);
-    append_utf8(text, code);
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+constexpr std::string_view kLittleEndianMark = "\xFF\xFE";
+constexpr std::string_view kBigEndianMark = "\xFE\xFF";
+
+std::string from_utf16(ByteView bytes, std::endian order) {
+  Cursor in({}, bytes, 0, order);
+  std::u16string units(bytes.size() / 2, 0);
+  for (char16_t& unit : units) unit = in.u16("a letter");
+  try {
+    return utf8::utf16to8(units);
+  } catch (const utf8::invalid_utf16&) {
+    std::string text;
+    for (const char16_t unit : units) {
+      const bool is_surrogate = unit >= 0xD800 && unit <= 0xDFFF;
+      text += is_surrogate ? fmt::format("%{:X}", unsigned{unit}) : utf8::utf16to8(std::u16string(1, unit));
+    }
+    return text;
   }
-  return text;
 }
 
-std::string from_utf16(ByteView bytes, bool big_endian) {
-  const auto unit = [&](std::size_t i) -> char32_t {
-    return big_endian ? bytes[i] << 8 | bytes[i + 1] : bytes[i] | bytes[i + 1] << 8;
-  };
-  std::string text;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    char32_t code = unit(i);
-    if ((code & 0xFC00) == 0xD800 && i + 3 < bytes.size() && (unit(i + 2) & 0xFC00) == 0xDC00) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(i) & 0x3FF));
-    }
-    append_utf8(text, code);
-  }
-  return text;
+Bytes to_utf16(std::string_view text, std::endian order) {
+  ByteWriter out(order);
+  for (const char16_t unit : utf8::utf8to16(utf8::replace_invalid(text))) out.u16(unit);
+  return out.take();
+}
+
+/// As much of the start of `bytes` as fits `code_page`.
+DecodedStart decode_start(std::string_view bytes, const CodePage& code_page) {
+  if (code_page_number(code_page.name) != kUtf8CodePage) return from_code_page(bytes, code_page.name);
+  const std::string_view valid = bytes.substr(0, utf8::find_invalid(bytes));
+  return {std::string(valid), valid.size()};
+}
+
+std::optional<std::string> decode_by_mark(ByteView bytes) {
+  if (starts_with(bytes, kLittleEndianMark)) return from_utf16(bytes.subspan(2), std::endian::little);
+  if (starts_with(bytes, kBigEndianMark)) return from_utf16(bytes.subspan(2), std::endian::big);
+  if (starts_with(bytes, kUtf8Mark)) return decode_name(as_text(bytes.subspan(kUtf8Mark.size())), kUtf8Only);
+  return std::nullopt;
 }
 
 }  // namespace
 
-bool looks_korean(std::string_view bytes) {
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const auto first = static_cast<unsigned char>(bytes[i]);
-    if (first < 0x80) continue;
-    if (first < 0xA1 || first > 0xC8 || ++i == bytes.size() || static_cast<unsigned char>(bytes[i]) < 0xA1)
-      return false;
-  }
-  return true;
-}
-
 std::string decode_name(std::string_view bytes, const CodePage& code_page) {
   if (!code_page.is_stated && is_utf8(bytes)) return std::string(bytes);
-  return repair_utf8(from_code_page(std::string(bytes), code_page.name));
-}
-
-std::string decode_text(ByteView bytes, const CodePage& code_page) {
-  using namespace std::string_view_literals;
-  const std::string_view raw = as_text(bytes);
-  if (raw.starts_with("\xFF\xFE\0\0"sv)) return from_utf32le(bytes.subspan(4));
-  if (raw.starts_with("\xFF\xFE")) return from_utf16(bytes.subspan(2), false);
-  if (raw.starts_with("\xFE\xFF")) return from_utf16(bytes.subspan(2), true);
-  if (raw.starts_with("\xEF\xBB\xBF")) return decode_name(raw.substr(3), {code_page.name});
-  if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) return from_utf16(bytes, bytes[0] == 0);
-  return decode_name(raw, code_page);
-}
-
-std::string from_utf16le(ByteView bytes) { return from_utf16(bytes, false); }
-
-Bytes to_utf16le(std::string_view text) {
-  Bytes bytes;
-  const auto put = [&](char32_t unit) {
-    bytes.push_back(static_cast<std::uint8_t>(unit));
-    bytes.push_back(static_cast<std::uint8_t>(unit >> 8));
-  };
-  for (const char32_t code : code_points(text)) {
-    if (code >= 0x10000) put(0xD800 + ((code - 0x10000) >> 10));
-    put(code >= 0x10000 ? 0xDC00 + (code & 0x3FF) : code);
+  // In pieces, so that a long run of bad bytes costs no more than its length.
+  constexpr std::size_t kPieceBytes = 64;
+  std::string name;
+  while (!bytes.empty()) {
+    const DecodedStart start = decode_start(bytes.substr(0, kPieceBytes), code_page);
+    name += start.bytes_read > 0 ? start.text : fmt::format("%{:02X}", static_cast<unsigned char>(bytes[0]));
+    bytes.remove_prefix(std::max<std::size_t>(start.bytes_read, 1));
   }
-  return bytes;
+  return name;
+}
+
+std::string decode_text(ByteView bytes, const CodePage& code_page, std::string_view file) {
+  const std::string_view raw = as_text(bytes);
+  std::optional<std::string> text = decode_by_mark(bytes);
+  // Without this, a parser would blame the file's first letter.
+  if (text ? text->starts_with('\0') : raw.size() > 2 && raw.substr(0, 2).find('\0') != std::string_view::npos) {
+    throw FormatError(file, 0,
+                      "the text begins with a zero byte, as UTF-32 does, or UTF-16 without a byte order mark; save it "
+                      "as UTF-8");
+  }
+  if (text) return *text;
+  if (!code_page.is_stated && is_utf8(raw)) return std::string(raw);
+  DecodedStart start = decode_start(raw, code_page);
+  if (start.bytes_read < raw.size()) {
+    throw FormatError(file, start.bytes_read,
+                      fmt::format("this is not text in {}; save the file as UTF-8, or name its code page with "
+                                  "--encoding",
+                                  code_page.name));
+  }
+  return std::move(start.text);
+}
+
+std::string decode_ascii_of(ByteView bytes) {
+  std::optional<std::string> text = decode_by_mark(bytes);
+  return text ? std::move(*text) : decode_name(as_text(bytes), kUtf8Only);
+}
+
+std::string from_utf16le(ByteView bytes) { return from_utf16(bytes, std::endian::little); }
+
+Bytes to_utf16le(std::string_view text) { return to_utf16(text, std::endian::little); }
+
+std::optional<Bytes> encode_with_mark_of(ByteView model, std::string_view text) {
+  const std::string marked = fmt::format("{}{}", kUtf8Mark, text);
+  if (starts_with(model, kLittleEndianMark)) return to_utf16(marked, std::endian::little);
+  if (starts_with(model, kBigEndianMark)) return to_utf16(marked, std::endian::big);
+  if (starts_with(model, kUtf8Mark)) return to_bytes(marked);
+  return std::nullopt;
 }
 
 }  // namespace paddock

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -7,27 +8,34 @@
 
 namespace paddock {
 
+/// What a format's text is in where it is not UTF-8.
 struct CodePage {
   std::string name;
   /// The user or the file has named it, so it holds even for bytes that would pass for UTF-8.
   bool is_stated = false;
 };
 
+inline const CodePage kUtf8Only{"UTF-8"};
 inline const CodePage kKoreanCodePage{"CP949"};
 inline const CodePage kWesternCodePage{"CP1252"};
 inline const CodePage kLatin1CodePage{"ISO-8859-1"};
 
-/// Whether `bytes` read as common Korean syllables in code page 949. Western text hardly ever does.
-bool looks_korean(std::string_view bytes);
-
-/// Text in `code_page`; but unless that is stated, UTF-8 if the bytes are that. What does not fit is read as Latin-1,
-/// so nothing is lost.
+/// A name as UTF-8. A byte that `code_page` lacks is spelt %XX, so that a file keeps a name of its own.
 std::string decode_name(std::string_view bytes, const CodePage& code_page);
 
-/// A text file as UTF-8, going by its byte-order mark, then by the zeros of unmarked UTF-16, then as decode_name().
-std::string decode_text(ByteView bytes, const CodePage& code_page);
+/// A text file as UTF-8, going by its byte order mark and otherwise by `code_page`. Throws FormatError, with the
+/// remedy, at the first byte that does not fit.
+std::string decode_text(ByteView bytes, const CodePage& code_page, std::string_view file);
 
+/// For a reader that needs only a file's ASCII, such as its numbers or its first tag. Bytes that are not UTF-8 are
+/// spelt %XX.
+std::string decode_ascii_of(ByteView bytes);
+
+/// Half of a surrogate pair is spelt %XXXX.
 std::string from_utf16le(ByteView bytes);
 Bytes to_utf16le(std::string_view text);
+
+/// `text` with the byte order mark and the encoding of `model`. Nothing if that has no mark.
+std::optional<Bytes> encode_with_mark_of(ByteView model, std::string_view text);
 
 }  // namespace paddock

@@ -123,7 +123,8 @@ std::pair<std::optional<RouteHeader>, std::size_t> find_header(std::span<const s
 }  // namespace
 
 std::vector<vec3> read_route(ByteView bytes, std::string_view file) {
-  std::string text = decode_text(bytes, kWesternCodePage);
+  // A spreadsheet saves its titles in the system's code page, whichever that is. Only the numbers matter.
+  std::string text = decode_text(text_bytes(decode_ascii_of(bytes)), kUtf8Only, file);
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\x1A');
   const std::vector<std::string> lines = split(text, '\n');

@@ -58,8 +58,8 @@ std::string declared_encoding(std::string_view text) {
 CodePage code_page_of(ByteView bytes, const CodePage& otherwise) {
   const std::string declared = declared_encoding(as_text(bytes));
   // A declaration that could be read as bytes is not in UTF-16, whatever it says.
-  if (declared.empty() || !is_known_encoding(declared) || from_code_page("<?xml ", declared) != "<?xml ")
-    return otherwise;
+  if (declared.empty() || from_code_page("<?xml ", declared).text != "<?xml ") return otherwise;
+  // Editors write "UTF-8" by themselves, so that rules nothing out.
   return code_page_number(declared) == kUtf8CodePage ? CodePage{otherwise.name} : CodePage{declared, true};
 }
 
@@ -180,19 +180,12 @@ std::vector<const XmlElement*> XmlElement::find_all(std::string_view wanted) con
   return found;
 }
 
-std::string decode_xml(ByteView bytes, const CodePage& code_page) {
-  return decode_text(bytes, code_page_of(bytes, code_page));
+std::string decode_xml(ByteView bytes, const CodePage& code_page, std::string_view file) {
+  return decode_text(bytes, code_page_of(bytes, code_page), file);
 }
 
 Bytes encode_xml_like(ByteView model, std::string_view text, const CodePage& code_page, std::string_view file) {
-  if (starts_with(model, "\xEF\xBB\xBF")) return to_bytes(fmt::format("\uFEFF{}", text));
-  const bool is_marked = starts_with(model, "\xFF\xFE") || starts_with(model, "\xFE\xFF");
-  if (is_marked || (model.size() >= 2 && (model[0] == 0 || model[1] == 0))) {
-    Bytes units = to_utf16le(fmt::format("{}{}", is_marked ? "\uFEFF" : "", text));
-    for (std::size_t i = 0; (model[0] == 0 || model[0] == 0xFE) && i < units.size(); i += 2)
-      std::swap(units[i], units[i + 1]);
-    return units;
-  }
+  if (std::optional<Bytes> marked = encode_with_mark_of(model, text)) return std::move(*marked);
   const CodePage own = code_page_of(model, code_page);
   if (!own.is_stated && is_utf8(as_text(model))) return to_bytes(text);
   const std::optional<std::string> bytes = to_code_page(std::string(text), own.name);
@@ -213,7 +206,7 @@ XmlElement with_real_names(XmlElement element) {
 }
 
 XmlElement parse_xml(ByteView bytes, std::string_view file, const CodePage& code_page) {
-  std::string text = decode_xml(bytes, code_page);
+  std::string text = decode_xml(bytes, code_page, file);
   if (static_cast<std::size_t>(std::ranges::count(text, '<')) > limits::kXmlElements) {
     throw Error(file, fmt::format("more than the limit of {} XML tags", limits::kXmlElements));
   }

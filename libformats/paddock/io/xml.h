@@ -26,8 +26,8 @@ struct XmlElement {
   bool operator==(const XmlElement&) const = default;
 };
 
-/// XML as UTF-8, going by its byte-order mark, then by its declaration, then by `code_page`.
-std::string decode_xml(ByteView bytes, const CodePage& code_page);
+/// XML as UTF-8, going by its byte-order mark, then by its declaration, then by `code_page`. Throws as decode_text().
+std::string decode_xml(ByteView bytes, const CodePage& code_page, std::string_view file);
 
 /// The opposite: `text` in the encoding of `model`. Throws Error, naming `file`, for a letter which that lacks.
 Bytes encode_xml_like(ByteView model, std::string_view text, const CodePage& code_page, std::string_view file);

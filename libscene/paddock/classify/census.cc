@@ -1,3 +1,5 @@
+// A census has a row for each material and verdict. Rows stay sorted by one key, which is also the order in which they
+// are shown, so censuses are added by merging and a row is found by bisection.
 #include "paddock/classify/census.h"
 
 #include <algorithm>

@@ -1,3 +1,6 @@
+// Materials are compared as they are displayed: colours to the nearest byte, since the games store bytes, and a
+// property only where it has an effect. So the opacity of an opaque material, or the wrap of no texture, is no
+// difference.
 #include "paddock/compare/materials.h"
 
 #include <fmt/format.h>

@@ -1,3 +1,5 @@
+// A Scene as a function of time. Channels are looked up by what they move, and no longer by the animation that holds
+// them, so two Scenes that group or key the same motion differently give the same values.
 #include "paddock/compare/timeline.h"
 
 #include <algorithm>
@@ -107,6 +109,7 @@ std::vector<double> telling_times(std::span<const TimedChannel* const> channels)
   std::vector<double> times{0};
   for (const TimedChannel* timed : channels) {
     double previous = 0;
+    // Each key and each moment half way to it, over two cycles, so that a wrong length of the loop shows.
     for (const double start : {0.0F, timed->length}) {
       for (const float key : timed->channel->times) {
         times.insert(times.end(), {(previous + start + key) / 2, start + key});

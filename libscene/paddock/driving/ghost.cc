@@ -1,3 +1,4 @@
+// A ghost is the poses of the best lap so far, by the seconds since that lap began. It is not simulated.
 #include "paddock/driving/ghost.h"
 
 #include <algorithm>
@@ -11,6 +12,7 @@ void Ghost::watch(const Racer& racer) {
     if (best_.empty() || current_.back().seconds < best_.back().seconds) best_ = current_;
   }
   if (!racer.has_course() || racer.has_finished()) return;
+  // The lap's clock has gone back, so another lap has begun.
   if (!current_.empty() && racer.lap_seconds() <= current_.back().seconds) current_.clear();
   current_.push_back({racer.lap_seconds(), status.pose});
 }

@@ -1,3 +1,5 @@
+// The questions that the autopilot's planner asks of a track. Each is a few rays or one box, of the vehicle's own size
+// and raised by the kerb that it can climb, so no model of the vehicle has to be run.
 #include "paddock/driving/ground_probe.h"
 
 #include <algorithm>
@@ -31,6 +33,7 @@ bool GroundProbe::is_blocked(vec3 from, vec3 to) const {
   std::array<pdk_hit, 16> contacts;
   const std::uint32_t count = std::min<std::uint32_t>(
       pdk_box_contacts(track_.scene(), &box, &kWallFilter, contacts.data(), contacts.size()), contacts.size());
+  // A wall that the box only runs along, or leaves behind, is not in the way.
   return std::any_of(contacts.begin(), contacts.begin() + count,
                      [&](const pdk_hit& hit) { return glm::dot(from_pdk(hit.normal), ahead) < -0.01F; });
 }
@@ -52,6 +55,7 @@ bool GroundProbe::is_clear(const Ground& ground, float radius) const {
 bool GroundProbe::connects(vec3 from, vec3 to) const {
   const float stride = 1.5F * abilities_.metre;
   const float steps = std::ceil(glm::length(level(to - from)) / stride);
+  // Written so that a distance which is not a number is refused too.
   if (!(steps < 100)) return false;
   const vec3 step = level(to - from) / std::max(steps, 1.0F);
   for (int i = 0; i < static_cast<int>(steps); ++i) {
@@ -66,6 +70,7 @@ bool GroundProbe::is_well_inside(std::uint32_t gate, vec3 point) const {
   const float metre = abilities_.metre;
   const pdk_gate& stored = *pdk_gate_at(track_.scene(), gate);
   const vec3 normal = normalize_or(level(from_pdk(stored.normal)), {0, 0, 1});
+  // The gate must also be there three metres to either side.
   return std::ranges::all_of(std::array{-3.0F, 3.0F}, [&](float shift) {
     const vec3 middle = point + (glm::cross(kUp, normal) * shift + kUp) * metre, reach = normal * (20 * metre);
     for (std::uint32_t i = 0; i < stored.facets.count; ++i) {

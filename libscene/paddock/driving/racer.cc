@@ -1,3 +1,5 @@
+// Everything that changes a vehicle goes through apply(), which records it with its time. That list is the run, and
+// applying it again gives the same race.
 #include "paddock/driving/racer.h"
 
 #include "paddock/base/error.h"
@@ -42,7 +44,10 @@ void Racer::step(int end_ms) {
                     elapsed_ms_));
   }
   const float seconds_passed = static_cast<float>(ms) / 1000;
-  presentation_.steering += (now.steering - presentation_.steering) * std::min(14 * seconds_passed, 1.0F);
+  // Keys steer all at once, but the wheels that are shown take about a fourteenth of a second to follow.
+  constexpr float kShownSteeringRate = 14;
+  presentation_.steering +=
+      (now.steering - presentation_.steering) * std::min(kShownSteeringRate * seconds_passed, 1.0F);
   presentation_.rolled += now.speed() * seconds_passed;
   presentation_.skid.reset();
   vehicle_->watch(presentation_, ms);
@@ -59,8 +64,9 @@ bool Racer::has_missed_a_gate() const {
   if (!now.has_control || now.race.lap == 0 ||
       pdk_race_pose_ahead(track_->scene(), &now.race, to_pdk(now.pose.position), 0, &nearest) == 0)
     return false;
-  return glm::distance(now.pose.position, from_pdk(nearest.position)) > 60 * track_->metre() &&
-         seconds_without_progress() > 3;
+  constexpr float kMetresOffTheLine = 60, kSecondsOfGrace = 3;
+  return glm::distance(now.pose.position, from_pdk(nearest.position)) > kMetresOffTheLine * track_->metre() &&
+         seconds_without_progress() > kSecondsOfGrace;
 }
 
 double Racer::lap_seconds() const {

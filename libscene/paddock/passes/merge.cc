@@ -60,6 +60,10 @@ void add_settings(Scene& part, Scene& whole) {
   }
   if (!whole.slope_limit) whole.slope_limit = part.slope_limit;
   if (whole.facts == GameFacts()) whole.facts = part.facts;
+  whole.facts.part.reset();
+  for (const RoleFiles& files : part.facts.files) {
+    if (std::ranges::count(whole.facts.files, files) == 0) whole.facts.files.push_back(files);
+  }
   for (const auto& [name, value] : part.attributes) {
     if (!find_attribute(whole.attributes, name)) whole.attributes.emplace_back(name, value);
   }

@@ -10,6 +10,7 @@ namespace {
 
 quat rotation_in(vec4 value) { return {value.w, value.x, value.y, value.z}; }
 
+/// Morphs and then skins the bind pose, as glTF does, and keeps that pose beside the result.
 void settle(Primitive& primitive, std::span<const float> weights, std::span<const dmat4> bones) {
   primitive = in_bind_pose(std::move(primitive));
   primitive.bind_positions = primitive.positions;

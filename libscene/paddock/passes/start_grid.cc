@@ -9,6 +9,7 @@ void settle_start_grid(ClassifiedScene& classified) {
   if (!classified.scene.course) return;
   const HeightMap ground(triangles_with_tag(classified, Tag::ground));
   Course& course = *classified.scene.course;
+  // Lines that were drawn through the gates' middles are let down to the ground.
   for (Section& section : course.sections) {
     for (std::size_t i = 0; course.lines_float && i < section.line.size(); ++i) {
       vec3& point = section.line[i].position;
@@ -18,6 +19,7 @@ void settle_start_grid(ClassifiedScene& classified) {
   course.lines_float = false;
   if (course.grid.empty()) course.grid = grid_behind(course.sections[0]);
   const float unit = classified.scene.unit, reach = reach_of(course.sections[0]);
+  // The search reaches only a little way up, or a slot would land on the arch over the start.
   const GroundSearch search = course.grid_search
                                   ? GroundSearch{course.grid_search->above * unit, course.grid_search->below * unit}
                                   : GroundSearch{reach / 8, reach};

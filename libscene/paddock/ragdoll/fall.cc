@@ -1,3 +1,5 @@
+// Stair Dismount's loop and score, with the numbers of docs/formats/dismount-simulation.md. A part that touches the
+// stairs or the ground is hurt by how far its speed is over a threshold, and the score is the sum of all hurt.
 #include "paddock/ragdoll/fall.h"
 
 #include <algorithm>
@@ -18,9 +20,14 @@ Moment at_rest(const Figure& figure) {
 }
 
 Fall simulate(const Figure& figure, const Push& push) {
+  // A hit counts from the first of these speeds, and no more above the second.
   constexpr double kGentlest = 10, kHardest = 25;
+  constexpr double kFullPush = 12288, kDamagePerSpeed = 500, kCoolingPerTick = 0.03;
+  constexpr int kMsBetweenHits = 100;
+  // The fall ends at the first of these.
+  constexpr int kLongestMs = 20'000, kMsAfterLanding = 3250, kMsAfterLastHit = 4000;
   Physics physics(figure);
-  physics.push(push.part, 12288 * (1 - push.meter / 2) * push.direction());
+  physics.push(push.part, kFullPush * (1 - push.meter / 2) * push.direction());
   Fall fall{at_rest(figure)};
   std::vector<int> hit_at(figure.parts.size());
   for (int clock = 0, landed_at = 0, last_hit_at = 0;; clock += kTickMs) {
@@ -30,12 +37,12 @@ Fall simulate(const Figure& figure, const Push& push) {
     for (std::size_t i = 0; i < touches.size(); ++i) {
       PartState& part = now.parts[i];
       if (touches[i].ground && landed_at == 0) landed_at = clock;
-      part.heat = std::max(part.heat - 0.03, 0.0);
-      part.was_hit =
-          (touches[i].ground || touches[i].stairs) && physics.speed(i) >= kGentlest && clock >= hit_at[i] + 100;
+      part.heat = std::max(part.heat - kCoolingPerTick, 0.0);
+      part.was_hit = (touches[i].ground || touches[i].stairs) && physics.speed(i) >= kGentlest &&
+                     clock >= hit_at[i] + kMsBetweenHits;
       if (part.was_hit) {
         const double excess = std::min(physics.speed(i), kHardest) - kGentlest;
-        part.damage += 500 * figure.parts[i].weight * excess;
+        part.damage += kDamagePerSpeed * figure.parts[i].weight * excess;
         part.heat = std::min(part.heat + excess / (kHardest - kGentlest), 1.0);
         hit_at[i] = last_hit_at = clock;
       }
@@ -44,8 +51,8 @@ Fall simulate(const Figure& figure, const Push& push) {
     physics.step();
     for (std::size_t i = 0; i < touches.size(); ++i) now.parts[i].placement = physics.placement(i);
     fall.push_back(std::move(now));
-    if (clock >= 20000 || (landed_at > 0 && clock >= landed_at + 3250) ||
-        (last_hit_at > 0 && clock >= last_hit_at + 4000))
+    if (clock >= kLongestMs || (landed_at > 0 && clock >= landed_at + kMsAfterLanding) ||
+        (last_hit_at > 0 && clock >= last_hit_at + kMsAfterLastHit))
       return fall;
   }
 }

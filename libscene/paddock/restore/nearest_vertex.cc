@@ -1,3 +1,5 @@
+// A k-d tree that lives in one array. The middle item of each range parts the rest along the range's longest axis, so
+// no links are stored. A search takes the point's own side first, and the other only if it could hold a nearer item.
 #include "paddock/restore/nearest_vertex.h"
 
 #include <algorithm>

@@ -13,6 +13,7 @@ std::vector<Pose> grid_behind(const Section& start) {
   const vec3 left = normalize_or(glm::cross(kUp, start.normal), {1, 0, 0});
   std::vector<Pose> grid;
   for (int row = 1; row <= kRows; ++row) {
+    // Two slots to a row: one in the middle, and one to the left and the right in turn.
     for (const float side : {0.0F, row % 2 == 0 ? 1.0F : -1.0F})
       grid.push_back(
           {start.line.front().position + step * (side * left - static_cast<float>(row) * start.normal), start.normal});

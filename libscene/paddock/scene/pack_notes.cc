@@ -17,12 +17,16 @@ constexpr const char* kSlopeNote = "paddock:slope_limit";
 constexpr const char* kMetreNote = "paddock:metre";
 constexpr const char* kHandlingNote = "paddock:handling";
 constexpr const char* kBareBodyNote = "paddock:bare_body";
+constexpr const char* kPartNote = "paddock:part";
+constexpr std::string_view kFilesNote = "paddock:files:";  ///< And a role. It has a glob to a line.
 // Of a node.
 constexpr const char* kFileNote = "paddock:file";
 // Of a material.
 constexpr const char* kTagsNote = "paddock:tags";
 constexpr const char* kReasonNote = "paddock:rule";
 constexpr const char* kGuessNote = "paddock:guess";
+
+std::string files_note(std::size_t role) { return fmt::format("{}{}", kFilesNote, kFileRoleNames.at(role)); }
 
 Attributes without_notes(Attributes attributes) {
   std::erase_if(attributes, [](const auto& pair) { return is_note(pair.first); });
@@ -58,14 +62,23 @@ GameFacts facts_of_an_early_pack(const pdk_scene* scene) {
 bool is_note(std::string_view name) { return fold_case(name).starts_with("paddock:"); }
 
 Attributes attributes_with_notes(const Scene& scene) {
-  return with_notes(scene.attributes,
-                    {{kGameNote, scene.game},
-                     {kRulesNote, scene.classified_by},
-                     {kSlopeNote, scene.slope_limit ? fmt::format("{}", *scene.slope_limit) : ""},
-                     {kKindNote, std::string(kSceneKindNames.at(static_cast<std::size_t>(scene.kind)))},
-                     {kMetreNote, fmt::format("{}", scene.facts.metre)},
-                     {kHandlingNote, scene.facts.handling},
-                     {kBareBodyNote, scene.facts.is_bare_body ? "true" : ""}});
+  const GameFacts& facts = scene.facts;
+  Attributes notes{{kGameNote, scene.game},
+                   {kRulesNote, scene.classified_by},
+                   {kSlopeNote, scene.slope_limit ? fmt::format("{}", *scene.slope_limit) : ""},
+                   {kKindNote, std::string(kSceneKindNames.at(static_cast<std::size_t>(scene.kind)))},
+                   {kMetreNote, fmt::format("{}", facts.metre)},
+                   {kHandlingNote, facts.handling},
+                   {kBareBodyNote, facts.is_bare_body ? "true" : ""}};
+  if (facts.part) notes.emplace_back(kPartNote, kVehiclePartNames.at(static_cast<std::size_t>(*facts.part)));
+  for (std::size_t role = 0; role < kFileRoleNames.size(); ++role) {
+    std::vector<std::string> globs;
+    for (const RoleFiles& files : facts.files) {
+      if (files.role == static_cast<FileRole>(role)) globs.push_back(files.glob);
+    }
+    notes.emplace_back(files_note(role), join(globs, "\n"));
+  }
+  return with_notes(scene.attributes, notes);
 }
 
 Attributes attributes_with_notes(const Node& node) { return with_notes(node.attributes, {{kFileNote, node.file}}); }
@@ -110,9 +123,17 @@ GameFacts game_facts_of(const pdk_scene* scene) {
   constexpr double kLongestMetre = 1e6;
   const std::optional<double> metre = parse_number(note_of(scene, kMetreNote));
   if (!metre) return facts_of_an_early_pack(scene);
-  return {.metre = *metre >= 1 / kLongestMetre && *metre <= kLongestMetre ? static_cast<float>(*metre) : 0,
-          .handling = note_of(scene, kHandlingNote),
-          .is_bare_body = !note_of(scene, kBareBodyNote).empty()};
+  GameFacts facts{.metre = *metre >= 1 / kLongestMetre && *metre <= kLongestMetre ? static_cast<float>(*metre) : 0,
+                  .handling = note_of(scene, kHandlingNote),
+                  .is_bare_body = !note_of(scene, kBareBodyNote).empty()};
+  const auto* const part = std::ranges::find(kVehiclePartNames, note_of(scene, kPartNote));
+  if (part != kVehiclePartNames.end()) facts.part = static_cast<VehiclePart>(part - kVehiclePartNames.begin());
+  for (std::size_t role = 0; role < kFileRoleNames.size(); ++role) {
+    for (std::string& glob : split(note_of(scene, files_note(role).c_str()), '\n')) {
+      if (!glob.empty()) facts.files.push_back({static_cast<FileRole>(role), std::move(glob)});
+    }
+  }
+  return facts;
 }
 
 }  // namespace paddock

@@ -11,6 +11,7 @@
 #include "paddock/base/warnings.h"
 #include "paddock/scene/course.h"
 #include "paddock/scene/face_kind.h"
+#include "paddock/scene/game_facts.h"
 #include "paddock/scene/image.h"
 #include "paddock/scene/provenance.h"
 
@@ -279,16 +280,6 @@ inline std::optional<SceneKind> kind_named(std::string_view name) {
   return found == kSceneKindNames.end() ? std::nullopt
                                         : std::optional(static_cast<SceneKind>(found - kSceneKindNames.begin()));
 }
-
-/// What a game states of its scenes, so that no program needs to know the game.
-struct GameFacts {
-  float metre = 0;       ///< In the game's own units; 0 where that is not known.
-  std::string handling;  ///< The name of the one with which its tracks are driven; empty for none.
-  /// As a vehicle, it faces -Z, and has neither wheels nor a known origin.
-  bool is_bare_body = false;
-
-  bool operator==(const GameFacts&) const = default;
-};
 
 /// The built-in rules for a source that says nothing of what is solid. They make nothing solid.
 constexpr std::string_view kModelRules = "model";

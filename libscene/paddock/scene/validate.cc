@@ -1,3 +1,5 @@
+// The invariants of a Scene. They are checked once, after every import, so that no later code has to check an index, a
+// float or a name. An importer repairs what it can first, so a failure here is a limit or a fault of its own.
 #include "paddock/scene/validate.h"
 
 #include <algorithm>

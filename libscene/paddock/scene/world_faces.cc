@@ -40,6 +40,7 @@ std::vector<RoleFaces> faces_with_role(const ClassifiedScene& classified, Role r
   std::vector<RoleFaces> result;
   for (const FaceGroup& group : classified.classification.groups) {
     if (group.verdict.role != role) continue;
+    // The groups of one primitive lie together, and make one gate or trigger.
     if (result.empty() || result.back().group->node != group.node ||
         result.back().group->primitive != group.primitive) {
       const std::string& material = material_of(classified.scene, group).name;

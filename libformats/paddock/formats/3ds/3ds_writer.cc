@@ -1,3 +1,4 @@
+// It makes the 3DS files of the tests and the demo. No command writes this format.
 #include "paddock/formats/3ds/3ds.h"
 #include "paddock/formats/3ds/chunk_ids.h"
 #include "paddock/io/byte_writer.h"

@@ -72,8 +72,9 @@ Locator locate_textures(const File& model, const ReadOptions& options) {
 }
 
 std::string name_text(std::string_view stored, Importer& importer) {
-  if (importer.options().encoding.empty() && !is_utf8(stored) && looks_korean(stored)) {
-    importer.warnings().add("names look Korean but are read as Windows-1252; try --encoding CP949");
+  if (importer.options().encoding.empty() && !is_utf8(stored)) {
+    importer.warnings().add(
+        "names are read as Windows-1252; if they look wrong, give their code page, as in --encoding CP949");
   }
   return decode_name(stored, importer.options().code_page(kWesternCodePage));
 }

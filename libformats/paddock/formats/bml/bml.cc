@@ -47,7 +47,7 @@ Facts xml_facts(const XmlElement& root) { return {{"root", root.name}, {"childre
 /// Only the encoding changes, so that comments and layout survive.
 std::optional<Converted> convert_text_xml(const Source& source, const ReadOptions& options) {
   const Bytes bytes = source.read_all();
-  std::string text = decode_xml(bytes, options.code_page(kKoreanCodePage));
+  std::string text = decode_xml(bytes, options.code_page(kKoreanCodePage), source.name());
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   const std::size_t end = text.find("?>");
   if (start != std::string::npos && end != std::string::npos && text.compare(start, 6, "<?xml ") == 0) {
@@ -79,8 +79,10 @@ std::optional<Bytes> unconvert_text(const Source& original, const Source& edited
   const Bytes before = original.read_all();
   const Bytes after = edited.read_all();
   parse_xml(after, edited.name(), options.fallback_code_page(kKoreanCodePage));
-  const auto [old_body, declaration] = split_declaration(decode_xml(before, options.code_page(kKoreanCodePage)));
-  const std::string body = split_declaration(decode_xml(after, options.fallback_code_page(kKoreanCodePage))).first;
+  const auto [old_body, declaration] =
+      split_declaration(decode_xml(before, options.code_page(kKoreanCodePage), original.name()));
+  const std::string body =
+      split_declaration(decode_xml(after, options.fallback_code_page(kKoreanCodePage), edited.name())).first;
   if (body == old_body) return std::nullopt;
   return encode_xml_like(before, declaration + body, options.code_page(kKoreanCodePage), edited.name());
 }
@@ -145,7 +147,7 @@ Bytes write_like(const Source& model, const XmlElement& root, const ReadOptions&
   const Bytes bytes = model.read_all();
   if (looks_like_bml(bytes)) return write(root);
   const CodePage code_page = options.code_page(kKoreanCodePage);
-  std::string text = split_declaration(decode_xml(bytes, code_page)).second;
+  std::string text = split_declaration(decode_xml(bytes, code_page, model.name())).second;
   for (const XmlElement& top : root.name.empty() ? std::span(root.children) : std::span(&root, 1))
     text += split_declaration(print_xml(top)).first;
   return encode_xml_like(bytes, trim(text), code_page, model.name());
@@ -170,8 +172,10 @@ const Format kTextXmlFormat{
     .detect =
         [](const Probe& probe) {
           const std::string extension = extension_of(probe.name);
-          return (extension == "xml" || extension == "kml") &&
-                 trim(decode_text(probe.head, kKoreanCodePage)).starts_with('<');
+          // A file with zeros between its letters cannot be read, but it is XML, and its error should say why.
+          std::string head = decode_ascii_of(probe.head);
+          std::erase(head, '\0');
+          return (extension == "xml" || extension == "kml") && trim(head).starts_with('<');
         },
     .describe = [](const Source& source,
                    const ReadOptions& options) { return xml_facts(read_text_xml(source, options)); },

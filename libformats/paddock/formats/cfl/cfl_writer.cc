@@ -1,3 +1,5 @@
+// Writes the blocks in one pass, with those that have not changed copied as they are stored. The directory comes last,
+// and its place is then patched into the header. What lies before the archive, such as a program, is kept.
 #include <algorithm>
 
 #include "paddock/formats/cfl/cfl.h"
@@ -72,6 +74,7 @@ void write_archive(const Source* source, Directory directory, std::span<const En
   end.u32(directory.flags = writable_flags(directory.flags));
   end.bytes(block_of(listing, directory.flags));
   if (offset + end.size() + 8 - directory.base > UINT32_MAX) throw Error("a CFL3 archive cannot be larger than 4 GiB");
+  // The trailer lets a reader find an archive that does not begin its file.
   if (!source || directory.end < source->size()) {
     end.u32(offset + end.size() + 8 - directory.base);
     end.text("3CFL");

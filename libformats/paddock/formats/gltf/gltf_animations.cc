@@ -83,16 +83,16 @@ class AnimationReader {
   Animation read(const Json& json) {
     const Json& extras = member(json, "extras");
     const std::string name = text_of(member(json, "name"));
-    const Json& loop = member(extras, "loop");
+    const Json& loop = member(extras, extra::kLoop);
     Animation animation{
-        name, loop.is_null() ? !name.starts_with("once") : flag_of(loop), {}, flag_of(member(extras, "clip"))};
+        name, loop.is_null() ? !name.starts_with("once") : flag_of(loop), {}, flag_of(member(extras, extra::kClip))};
     for (const Json& use : items(member(json, "channels"))) {
       const std::optional<Property> property = property_at(pointer_of(use));
       if (!property) scene_.warnings.add("animation of these is left out", pointer_of(use));
       if (property)
         add_channels(item(member(json, "samplers"), index_of(member(use, "sampler"))), *property, animation);
     }
-    for (const Json& frames : items(member(extras, "frames"))) add_frames(frames, animation);
+    for (const Json& frames : items(member(extras, extra::kFrames))) add_frames(frames, animation);
     return animation;
   }
 
@@ -129,8 +129,8 @@ class AnimationReader {
 
   void add_channels(const Json& sampler, Property property, Animation& animation) {
     const Json& extras = member(file_.raw("nodes", property.index), "extras");
-    if (property.path == ChannelPath::scale && file_.is_paddocks() && !member(extras, "frame").is_null()) return;
-    if (property.path == ChannelPath::scale && flag_of(member(extras, "switched")))
+    if (property.path == ChannelPath::scale && file_.is_paddocks() && !member(extras, extra::kFrame).is_null()) return;
+    if (property.path == ChannelPath::scale && flag_of(member(extras, extra::kSwitched)))
       property.path = ChannelPath::visibility;
     const bool is_weight = property.path == ChannelPath::weight;
     const auto& places = is_weight                             ? counterparts_.meshes

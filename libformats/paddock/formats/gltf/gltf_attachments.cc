@@ -45,10 +45,10 @@ void attach_to_node(const GltfFile& file, Index file_node, Index scene_node, Sce
     attach_light(item(member(lights_of(file.json()), "lights"), index_of(light)), scene_node, scene);
 
   const Json& extras = member(json, "extras");
-  const Json& box = member(member(extras, "box"), "size");
+  const Json& box = member(member(extras, extra::kBox), "size");
   const Body body{scene_node, box.is_null() ? BodyShape::sphere : BodyShape::box,
-                  vector_of(box, vec3(2 * number_of(member(member(extras, "sphere"), "radius")))),
-                  number_of(member(extras, "mass"))};
+                  vector_of(box, vec3(2 * number_of(member(member(extras, extra::kSphere), "radius")))),
+                  number_of(member(extras, extra::kMass))};
   if (glm::all(glm::greaterThan(vec4(body.size, body.mass), vec4(0))) && is_finite(body.size))
     scene.bodies.push_back(body);
 }

@@ -46,11 +46,11 @@ FaceSum sum_of_solid_faces(const Scene& scene) {
 /// From its `extras`, or else from a name such as "ground road dirt-colonly".
 void add_collision_mesh(Scene& scene, const Object& object, std::span<const Triangle> triangles) {
   std::string name(without_copy_number(object.name.base));
-  name.erase(std::min(name.rfind("-colonly"), name.size()));
+  name.erase(std::min(name.rfind(kColliderSuffix), name.size()));
   std::vector<std::string> words = split(name, ' ');
   if (std::ranges::count(kTagNames, words[0]) == 0) words.clear();
   words.resize(3);
-  const std::array<const char*, 3> keys{"collision", "material_class", "surface"};
+  const std::array<const char*, 3> keys{extra::kCollision, extra::kMaterialClass, extra::kSurface};
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (member(*object.extras, keys[i]).is_string()) words[i] = text_of(member(*object.extras, keys[i]));
   }

@@ -21,8 +21,8 @@ std::vector<const Object*> objects_for(Purpose purpose, std::span<const Object> 
 
 /// An export that is not for editing gives a gate's corners in world space, as they were when it was written.
 std::vector<Triangle> corners_in_extras(const Object& gate) {
-  const Json::array_t& corners = items(member(*gate.extras, "triangles"));
-  Section exported{.normal = normalize_or(vector_of(member(*gate.extras, "normal")), {0, 0, 1})};
+  const Json::array_t& corners = items(member(*gate.extras, extra::kTriangles));
+  Section exported{.normal = normalize_or(vector_of(member(*gate.extras, extra::kNormal)), {0, 0, 1})};
   for (std::size_t i = 0; i + 2 < corners.size(); i += 3)
     exported.gate.push_back({vector_of(corners[i]), vector_of(corners[i + 1]), vector_of(corners[i + 2])});
   const dmat4 moved = gate.world * glm::inverse(to_matrix(frame_of(exported)));
@@ -37,7 +37,7 @@ std::vector<Triangle> corners_in_extras(const Object& gate) {
 
 std::vector<Triangle> gate_triangles(const Object& gate, Surfaces& surfaces) {
   if (gate.mesh >= 0) return surfaces.triangles_of(gate.mesh, gate.world);
-  if (text_of(member(*gate.extras, "role")) == "gate") return corners_in_extras(gate);
+  if (text_of(member(*gate.extras, extra::kRole)) == node_role::kGate) return corners_in_extras(gate);
   const auto corner = [&](float x, float y) { return transform_point(gate.world, {x, y, 0}); };
   return {{corner(-1, -1), corner(1, -1), corner(1, 1)}, {corner(-1, -1), corner(1, 1), corner(-1, 1)}};
 }
@@ -106,17 +106,17 @@ class CourseReader {
     for (const std::string& number : listed ? split(*listed, '/') : std::vector<std::string>()) {
       if (const std::optional<double> value = parse_number(number)) next.push_back(gate_from(*value) % count);
     }
-    const Json& stored = member(*gate.extras, "next");
+    const Json& stored = member(*gate.extras, extra::kNext);
     for (const Json& number : items(stored)) next.push_back(gate_from(number_of(number)) % count);
-    return listed || member(*gate.extras, "triangles").is_array() ? next : std::vector{(index + 1) % count};
+    return listed || member(*gate.extras, extra::kTriangles).is_array() ? next : std::vector{(index + 1) % count};
   }
 
   void add_gates() {
     for (Index i = 0; i < gates_.size(); ++i) {
       const Object& gate = *gates_[i];
       const std::string* tag = find_attribute(gate.name.tags, "tag");
-      Section& section = course_.sections.emplace_back(Section{text_of(member(*gate.extras, "source_name")),
-                                                               tag ? *tag : text_of(member(*gate.extras, "tag")),
+      Section& section = course_.sections.emplace_back(Section{text_of(member(*gate.extras, extra::kSourceName)),
+                                                               tag ? *tag : text_of(member(*gate.extras, extra::kTag)),
                                                                gate_triangles(gate, surfaces_),
                                                                pose_of(gate).forward,
                                                                {},
@@ -125,7 +125,7 @@ class CourseReader {
       if (section.gate.empty()) continue;
       // A plane that was stood up by hand may have its +Z anywhere.
       const vec3 across = normalize_or(area_normal(*std::ranges::max_element(section.gate, {}, area)), section.normal);
-      if (std::abs(glm::dot(across, section.normal)) < 0.1F && member(*gate.extras, "role").is_null())
+      if (std::abs(glm::dot(across, section.normal)) < 0.1F && member(*gate.extras, extra::kRole).is_null())
         section.normal = across;
     }
   }
@@ -137,7 +137,7 @@ class CourseReader {
 
   void add_stored_lines() {
     const dmat3 turn(route_->world);
-    for (const Json& stored : items(member(*route_->extras, "sections"))) {
+    for (const Json& stored : items(member(*route_->extras, extra::kSections))) {
       const Index gate = gate_from(number_of(member(stored, "gate")));
       std::vector<vec3> points;
       for (const Json& point : items(member(stored, "points")))
@@ -211,11 +211,11 @@ class CourseReader {
     if (!route_) return;
     constexpr double kMostLaps = 1000;
     const std::string* tag = route_tag("laps");
-    const double laps = tag ? parse_number(*tag).value_or(0) : number_of(member(*route_->extras, "laps"));
+    const double laps = tag ? parse_number(*tag).value_or(0) : number_of(member(*route_->extras, extra::kLaps));
     if (laps >= 1 && laps <= kMostLaps) course_.laps = static_cast<int>(laps);
     course_.route_guessed =
-        course_.route_guessed || route_tag("guessed") || flag_of(member(*route_->extras, "guessed"));
-    const Index finish = gate_from(number_of(member(*route_->extras, "finish_gate")));
+        course_.route_guessed || route_tag("guessed") || flag_of(member(*route_->extras, extra::kGuessed));
+    const Index finish = gate_from(number_of(member(*route_->extras, extra::kFinishGate)));
     if (finish != 0 && finish < gates_.size()) course_.finish = finish;
   }
 

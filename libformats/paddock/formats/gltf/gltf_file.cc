@@ -64,7 +64,8 @@ Index as_index(double value) { return value >= 0 && value < kNoIndex ? static_ca
 Json read_json(const Source& source) {
   const bool binary = is_binary(source);
   const Bytes bytes = binary ? read_chunk(source, "JSON") : source.read_all();
-  const std::string text = decode_text(bytes, kWesternCodePage);
+  // glTF is UTF-8. Exporters that forget this do so in names, which are no reason to refuse a model.
+  const std::string text = decode_ascii_of(bytes);
   const std::uint64_t start = binary ? kGlbHeaderBytes + kChunkHeaderBytes : 0;
   // The parser itself does not recurse, but copying and printing its result do.
   std::size_t depth = 0;
@@ -119,8 +120,8 @@ GltfFile::GltfFile(Importer& importer) : importer_(importer) {
   read_buffers(*source);
 }
 
-bool GltfFile::is_paddocks() const {
-  return text_of(member(member(json_, "asset"), "generator")).starts_with("Paddock");
+bool has_own_mark(const Json& json) {
+  return text_of(member(member(json, "asset"), "generator")).starts_with(kOwnMark);
 }
 
 void GltfFile::check_extensions() {
@@ -141,6 +142,8 @@ void GltfFile::check_extensions() {
     importer_.warnings().add("extensions that are not read", name);
 }
 
+// tinygltf takes only text, follows any URI that it is shown, and refuses some valid files. So it is not given the
+// file, but the tables that it is to read.
 void GltfFile::parse_tables() {
   Json tables{{"asset", {{"version", "2.0"}}}};
   for (const char* name : {"accessors", "bufferViews", "cameras", "materials", "meshes", "nodes", "samplers", "scene",

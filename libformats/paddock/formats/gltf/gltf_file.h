@@ -4,12 +4,16 @@
 
 #include <fmt/core.h>
 #include "paddock/formats/gltf/json_values.h"
+#include "paddock/formats/gltf_names/names.h"
 #include "paddock/import/importer.h"
 
 namespace paddock::gltf {
 
 /// The JSON of a `.glb` or `.gltf`. Throws Error.
 Json read_json(const Source& source);
+
+/// Whether Paddock wrote it, and no other program has saved it since.
+bool has_own_mark(const Json& json);
 
 /// Finds the file that a relative "uri" names. It leaves neither the input's folder nor this machine.
 Found locate_uri(const File& model, std::string_view uri);
@@ -22,7 +26,7 @@ class GltfFile {
 
   const tinygltf::Model& model() const { return model_; }
   const Json& json() const { return json_; }
-  bool is_paddocks() const;
+  bool is_paddocks() const { return has_own_mark(json_); }
 
   /// Item `index` of one of the model's tables. Throws Error if there is none.
   template <class T>

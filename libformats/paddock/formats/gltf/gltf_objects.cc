@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "paddock/formats/gltf/gltf_surfaces.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::gltf {
@@ -23,58 +22,15 @@ dmat4 local_matrix(const tinygltf::Node& node, bool is_switched) {
   return matrix;
 }
 
-/// The numbers of a name such as "route 3-1"; none unless it is `word`, a space and numbers.
-std::vector<double> numbers_after(std::string_view word, const std::string& name) {
-  std::vector<double> numbers;
-  if (!fold_case(name).starts_with(std::string(word) + " ")) return numbers;
-  for (const std::string& part : split(std::string_view(name).substr(word.size() + 1), '-')) {
-    const std::optional<double> number = parse_number(part);
-    if (!number) return {};
-    numbers.push_back(*number);
-  }
-  return numbers;
-}
-
-/// For an export that is not for editing, whose names are the game's own.
-std::optional<Purpose> purpose_by_extras(Object& object) {
-  const Json& extras = *object.extras;
-  const std::string role = text_of(member(extras, "role"));
-  const std::string group = text_of(member(extras, "group"));
-  if (!group.empty()) return group == "scene" ? Purpose::settings : Purpose::group;
-  if (role == "visual") return Purpose::plain;
-  if (role == "hidden" || role == "template") {
-    object.name.tags = {{role, ""}};
-    return Purpose::plain;
-  }
-  if (role == "collision") return Purpose::collision;
-  if (role == "trigger") return Purpose::trigger;
-  if (role == "marker" && member(extras, "slot").is_null()) {
-    object.name.tags = {{"marker", text_of(member(extras, "marker"))}};
-    return Purpose::marker;
-  }
-  return std::nullopt;
-}
-
-Purpose purpose_by_name(Object& object, const Object* parent, const std::string& whole_name) {
-  const std::string base = fold_case(without_copy_number(object.name.base));
-  if (base == "paddock" && object.mesh < 0) return Purpose::settings;
-  if (base == "route") return Purpose::route;
-  if (object.mesh < 0 && !parent &&
-      (base == "course" || base == "markers" || base == "collision" || base == "triggers"))
-    return Purpose::group;
-  for (const auto& [word, purpose] :
-       {std::pair("gate", Purpose::gate), std::pair("grid", Purpose::grid), std::pair("route", Purpose::route_point)}) {
-    object.numbers = numbers_after(word, object.name.base);
-    if (object.numbers.empty()) continue;
-    // Blender puts a copy's number after the tags.
-    if (!object.name.tags.empty())
-      object.numbers.back() +=
-          parse_number("0" + whole_name.substr(without_copy_number(whole_name).size())).value_or(0);
-    return purpose;
-  }
-  if (parent && parent->purpose == Purpose::group && without_copy_number(parent->name.base) == "collision")
-    return Purpose::collision;
-  return object.mesh < 0 && find_attribute(object.name.tags, "marker") ? Purpose::marker : Purpose::plain;
+NodeClues clues_of(const tinygltf::Node& node, const Json& extras, const Identity* parent) {
+  return {.name = node.name,
+          .has_mesh = node.mesh >= 0,
+          .parent = parent,
+          .role = text_of(member(extras, extra::kRole)),
+          .group = text_of(member(extras, extra::kGroup)),
+          .marker = text_of(member(extras, extra::kMarker)),
+          .is_editable = flag_of(member(extras, extra::kEditable)),
+          .has_slot = !member(extras, extra::kSlot).is_null()};
 }
 
 class ObjectLister {
@@ -88,13 +44,13 @@ class ObjectLister {
     const tinygltf::Node& node = file_.at(file_.model().nodes, index, "node");
     const Json& extras = member(file_.raw("nodes", index), "extras");
     // The material lists its frames, so the copies that show them are not needed.
-    if (file_.is_paddocks() && text_of(member(extras, "role")) == "frame") return;
-    Object object{.node = static_cast<Index>(index),
-                  .parent = parent,
-                  .local = local_matrix(node, flag_of(member(extras, "switched"))),
-                  .name = {node.name},
-                  .extras = &extras,
-                  .mesh = node.mesh};
+    if (file_.is_paddocks() && text_of(member(extras, extra::kRole)) == node_role::kFrame) return;
+    Object object;
+    object.node = static_cast<Index>(index);
+    object.parent = parent;
+    object.local = local_matrix(node, flag_of(member(extras, extra::kSwitched)));
+    object.extras = &extras;
+    object.mesh = node.mesh;
     const Object* above = parent == kNoIndex ? nullptr : &objects[parent];
     object.world = above ? above->world * object.local : object.local;
     for (int column = 0; column < 4; ++column) {
@@ -102,7 +58,9 @@ class ObjectLister {
             glm::length(object.local[column]) <= limits::kCoordinate))
         return warnings_.add("dropped nodes whose transform is not finite, with all below them", node.name);
     }
-    identify(object, above, node.name);
+    static_cast<Identity&>(object) = identify(clues_of(node, extras, above), warnings_);
+    if (object.purpose != Purpose::setting && object.purpose != Purpose::gate && object.mesh < 0)
+      take_physics_shape(object);
     if (above && above->purpose != Purpose::gate) object.inherited_tags = above->inherited_tags;
     if (object.purpose == Purpose::plain)
       object.inherited_tags.insert(object.inherited_tags.end(), object.name.tags.begin(), object.name.tags.end());
@@ -115,19 +73,7 @@ class ObjectLister {
   std::vector<Object> objects;
 
  private:
-  void identify(Object& object, const Object* parent, const std::string& name) {
-    if (parent && parent->purpose == Purpose::settings) {
-      object.purpose = Purpose::setting;
-      return;
-    }
-    std::optional<Purpose> purpose =
-        flag_of(member(*object.extras, "editable")) ? std::nullopt : purpose_by_extras(object);
-    if (!purpose) {
-      object.name = read_name(name, warnings_);
-      purpose = purpose_by_name(object, parent, name);
-    }
-    object.purpose = *purpose;
-    if (object.purpose == Purpose::gate || object.mesh >= 0) return;
+  void take_physics_shape(Object& object) const {
     const Json& body = member(member(file_.raw("nodes", object.node), "extensions"), "OMI_physics_body");
     const Json& use = member(body, member(body, "trigger").is_null() ? "collider" : "trigger");
     const Json& shape = item(member(member(member(file_.json(), "extensions"), "OMI_physics_shape"), "shapes"),

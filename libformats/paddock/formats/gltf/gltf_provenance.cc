@@ -28,12 +28,10 @@ std::optional<std::string> problem_with_setting(std::string_view name) {
       {"fog.density", 1},   {"minimap.centre_x", 1}, {"minimap.centre_z", 1}, {"minimap.scale", 1},
       {"minimap.width", 1}, {"minimap.height", 1},   {"minimap.image", 1},    {"unit", 1},
       {"slope_limit", 1}};
-  name = without_copy_number(name);
-  const std::size_t open = name.find(" [");
-  const bool has_brackets = open != std::string_view::npos && name.size() <= limits::kNesting;
-  const Json values = has_brackets ? Json::parse(name.substr(open), nullptr, false) : Json();
+  const std::optional<NamedSetting> setting = split_setting_name(name);
+  const Json values = setting ? Json::parse(setting->values, nullptr, false) : Json();
   if (!values.is_array() || values.empty()) return "is not a name and a value in brackets, as \"fog.start [400]\" is";
-  const auto known = kNumbersIn.find(name.substr(0, open));
+  const auto known = kNumbersIn.find(setting->key);
   if (known == kNumbersIn.end())
     return name.starts_with("fog") || name.starts_with("minimap") ? std::optional("is not known") : std::nullopt;
   if (values.size() == known->second &&
@@ -93,16 +91,16 @@ void read_provenance(const GltfFile& file, std::span<const Object> objects, cons
   const auto has_extra = [&](const char* key) {
     return any_object([key](const Object& object) { return !member(*object.extras, key).is_null(); });
   };
-  const bool is_editable =
-      has_extra("editable") || any_object([](const Object& object) { return object.purpose == Purpose::setting; });
+  const bool is_editable = has_extra(extra::kEditable) ||
+                           any_object([](const Object& object) { return object.purpose == Purpose::setting; });
   const Json& has_every_face = member(settings, "has_every_face");
   const Json& exported = member(settings, "exported");
 
   Provenance& provenance = scene.provenance;
   provenance.from_editor = !file.is_paddocks();
-  provenance.lacks_attributes = !has_extra("source_name");
+  provenance.lacks_attributes = !has_extra(extra::kSourceName);
   provenance.lacks_settings = member(settings, "unit").is_null();
-  provenance.lacks_switches = !has_extra("switched") && (is_editable || provenance.from_editor);
+  provenance.lacks_switches = !has_extra(extra::kSwitched) && (is_editable || provenance.from_editor);
   provenance.lacks_collision =
       (!has_every_face.is_null() && !flag_of(has_every_face)) ||
       any_object([](const Object& object) { return object.purpose == Purpose::collision && object.mesh < 0; });

@@ -62,15 +62,16 @@ class SceneBuilder {
   }
 
   static Node named_node(const Object& object) {
-    const Json& name = member(*object.extras, "source_name");
+    const Json& name = member(*object.extras, extra::kSourceName);
     // In an export for editing, the name may have been changed since.
     const auto is_as_exported = [&] {
       const std::string was = plain_name(text_of(name)), is = plain_name(object.name.base);
       return was == is || (object.purpose == Purpose::marker && !is.empty() && was.starts_with(is));
     };
-    const bool has_source_name = name.is_string() && (!flag_of(member(*object.extras, "editable")) || is_as_exported());
+    const bool has_source_name =
+        name.is_string() && (!flag_of(member(*object.extras, extra::kEditable)) || is_as_exported());
     return {.name = has_source_name ? text_of(name) : object.name.base,
-            .attributes = attributes_of(member(*object.extras, "attributes"))};
+            .attributes = attributes_of(member(*object.extras, extra::kAttributes))};
   }
 
   /// Objects that stand for the course or for settings become nodes only if something else hangs from them.
@@ -90,9 +91,9 @@ class SceneBuilder {
         set_attribute(node.attributes, kModelOfAttribute, *marker);
       node.parent = object.parent == kNoIndex ? kNoIndex : placed_[object.parent];
       const std::optional<quat> inner = set_transform(object, node.transform);
-      if (flag_of(member(*object.extras, "switched")))
+      if (flag_of(member(*object.extras, extra::kSwitched)))
         node.dormant = std::exchange(node.transform.scale, vec3(1)).x < 0.5F;
-      const auto* const mode = std::ranges::find(kBillboardNames, text_of(member(*object.extras, "billboard")));
+      const auto* const mode = std::ranges::find(kBillboardNames, text_of(member(*object.extras, extra::kBillboard)));
       node.billboard = static_cast<Billboard>((mode - kBillboardNames.begin()) % kBillboardNames.size());
       Index index = append(scene_.nodes, node);
       counterparts_.nodes.emplace(object.node, index);
@@ -190,7 +191,7 @@ class SceneBuilder {
     const std::string kind = attribute_or_empty(object.name.tags, "marker");
     scene_.markers.push_back({std::move(named.name), kind.empty() ? "dummy" : kind, pose_of(object),
                               std::move(named.attributes),
-                              lists_undrawn_faces() && flag_of(member(*object.extras, "from_faces"))});
+                              lists_undrawn_faces() && flag_of(member(*object.extras, extra::kFromFaces))});
   }
 
   /// A gate that is made of a level's own faces has their material's name.
@@ -220,12 +221,12 @@ class SceneBuilder {
 
 bool detect(const Probe& probe) {
   return starts_with(probe.head, "glTF") ||
-         (extension_of(probe.name) == "gltf" && trim(decode_text(probe.head, kWesternCodePage)).starts_with('{'));
+         (extension_of(probe.name) == "gltf" && trim(decode_ascii_of(probe.head)).starts_with('{'));
 }
 
 std::vector<ScenePart> scenes_in(const File& file, const ReadOptions& /*options*/) {
   const Json json = read_json(*file.open());
-  if (!text_of(member(member(json, "asset"), "generator")).starts_with("Paddock")) return {ScenePart()};
+  if (!has_own_mark(json)) return {ScenePart()};
   const Json& settings = member(item(member(json, "scenes"), 0), "extras");
   const bool is_sky = text_of(member(settings, "kind")) == "sky";
   return {{.sky = text_of(member(settings, "sky")),

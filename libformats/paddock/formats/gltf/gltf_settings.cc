@@ -10,11 +10,10 @@ namespace {
 /// `exported` is what all three said, if the file still knows, and whichever has been changed since counts.
 void add_named_setting(Json& settings, const Json& of_scene, std::string_view name, const Json& exported) {
   constexpr std::size_t kDeepest = 3;
-  name = without_copy_number(name);
-  const std::size_t open = name.find(" [");
-  if (open == std::string_view::npos || name.size() > limits::kNesting) return;
-  const Json values = Json::parse(name.substr(open), nullptr, false);
-  const std::vector<std::string> keys = split(name.substr(0, open), '.');
+  const std::optional<NamedSetting> setting = split_setting_name(name);
+  if (!setting) return;
+  const Json values = Json::parse(setting->values, nullptr, false);
+  const std::vector<std::string> keys = split(setting->key, '.');
   if (!values.is_array() || values.empty() || keys.size() > kDeepest) return;
   Json* place = &settings;
   const Json* in_scene = &of_scene;
@@ -67,7 +66,7 @@ Json find_settings(const GltfFile& file, std::span<const Object> objects) {
       if (object.extras->is_object()) settings.update(*object.extras);
     }
     if (object.purpose == Purpose::setting)
-      add_named_setting(settings, of_scene, object.name.base, member(*object.extras, "exported"));
+      add_named_setting(settings, of_scene, object.name.base, member(*object.extras, extra::kExported));
   }
   return settings;
 }

@@ -43,7 +43,7 @@ constexpr std::size_t kCutNameSlack = 3;
 
 /// Whether these are the `extras` of a material whose name carries its tags.
 bool is_editable(const Json& extras) {
-  return member(extras, "rule").is_string() && !member(extras, "tags").is_string();
+  return member(extras, extra::kRule).is_string() && !member(extras, extra::kTags).is_string();
 }
 
 /// All but its name and its textures.
@@ -60,13 +60,14 @@ Material plain_material(const Json& json) {
                     : mode == "MASK" ? AlphaMode::mask
                                      : AlphaMode::opaque,
       .alpha_cutoff = saturate(number_of(member(json, "alphaCutoff"), 0.5F)),
-      .additive = flag_of(member(extras, "additive")),
+      .additive = flag_of(member(extras, extra::kAdditive)),
       .double_sided = flag_of(member(json, "doubleSided")),
       .unlit = !member(extensions, "KHR_materials_unlit").is_null(),
-      .texture = text_of(member(extras, member(pbr, "baseColorTexture").is_object() ? "texture" : "undrawn_texture")),
-      .texture_optional = flag_of(member(extras, "texture_optional")),
-      .attributes = attributes_of(member(extras, "attributes"))};
-  if (const Json& id = member(extras, "texture_id"); id.is_number_integer())
+      .texture = text_of(
+          member(extras, member(pbr, "baseColorTexture").is_object() ? extra::kTexture : extra::kUndrawnTexture)),
+      .texture_optional = flag_of(member(extras, extra::kTextureOptional)),
+      .attributes = attributes_of(member(extras, extra::kAttributes))};
+  if (const Json& id = member(extras, extra::kTextureId); id.is_number_integer())
     material.texture_id = id.get<std::int32_t>();
   // Light plays no part in an unlit material, so its factors are only a program's defaults.
   if (material.unlit || json.is_null()) return material;
@@ -79,17 +80,6 @@ Material plain_material(const Json& json) {
 }
 
 }  // namespace
-
-TaggedName read_name(const std::string& name, Warnings& warnings) {
-  TaggedName tagged = parse_tagged_name(name);
-  for (const auto& [word, value] : tagged.tags) {
-    if (!is_known_tag(word))
-      warnings.add("words in brackets that are no tags (docs/editing.md lists them)",
-                   fmt::format("{} in {}", word, name));
-  }
-  std::erase_if(tagged.tags, [](const auto& tag) { return !is_known_tag(tag.first); });
-  return tagged.tags.empty() ? TaggedName{name} : tagged;
-}
 
 Primitive Surfaces::geometry_of(const tinygltf::Primitive& stored, const std::string& name) {
   Primitive primitive;
@@ -250,20 +240,21 @@ bool Surfaces::has_gate_material(std::int64_t mesh) {
 TaggedName Surfaces::own_name(int index) {
   const std::string& name = file_.at(file_.model().materials, index, "material").name;
   const Json& extras = member(file_.raw("materials", index), "extras");
-  TaggedName tagged = member(extras, "tags").is_string() ? TaggedName{name} : read_name(name, importer_.warnings());
-  if (tagged.tags.empty()) tagged.tags = parse_tags(text_of(member(extras, "tags")));
+  TaggedName tagged =
+      member(extras, extra::kTags).is_string() ? TaggedName{name} : read_name(name, importer_.warnings());
+  if (tagged.tags.empty()) tagged.tags = parse_tags(text_of(member(extras, extra::kTags)));
   if (is_edited_) tagged.base = without_copy_number(tagged.base);
   if (is_edited_ && tagged.base == "(none)") tagged.base.clear();
   // In an export for editing, the name may have been changed since. It may also have been cut short.
-  if (const Json& source = member(extras, "source_name"); source.is_string()) {
+  if (const Json& source = member(extras, extra::kSourceName); source.is_string()) {
     const bool is_cut = name.size() + kCutNameSlack >= kLongestEditableName &&
                         tagged_name(text_of(source), {}).starts_with(tagged.base);
     if (!is_editable(extras) || is_cut || tagged.base == without_copy_number(tagged_name(text_of(source), {})))
       tagged.base = text_of(source);
   }
   // Exports of the first release say only the class.
-  if (tagged.tags.empty() && !member(extras, "rule").is_string() &&
-      text_of(member(extras, "material_class")) == "water")
+  if (tagged.tags.empty() && !member(extras, extra::kRule).is_string() &&
+      text_of(member(extras, extra::kMaterialClass)) == "water")
     tagged.tags = {{"water", ""}};
   return tagged;
 }
@@ -286,7 +277,7 @@ const Surfaces::MadeMaterial& Surfaces::material_for(int index, const Attributes
     std::ranges::copy_if(material.attributes, std::back_inserter(with_words), is_word);
     if (all_tags_fit(with_words)) std::erase_if(material.attributes, is_word);
   }
-  material.absent = index < 0 || flag_of(member(extras, "absent"));
+  material.absent = index < 0 || flag_of(member(extras, extra::kAbsent));
 
   // What the object's name implies must win over what the material's says outright.
   Attributes tags = name.tags;
@@ -298,16 +289,17 @@ const Surfaces::MadeMaterial& Surfaces::material_for(int index, const Attributes
   if (keeps_class && statement.solid == false && statement_from(name.tags).solid == true)
     statement.material_class.clear();
   const bool is_as_exported =
-      object_tags.empty() && text_of(member(extras, "material_class")) ==
+      object_tags.empty() && text_of(member(extras, extra::kMaterialClass)) ==
                                  (statement.material_class.empty() ? kScenery : statement.material_class);
-  if (is_as_exported) statement.reason = {text_of(member(extras, "rule")), flag_of(member(extras, "guess"))};
+  if (is_as_exported)
+    statement.reason = {text_of(member(extras, extra::kRule)), flag_of(member(extras, extra::kGuess))};
   material.statement = without_defaults(statement);
   for (const auto& [word, value] : tags) {
     if (word == "surface" || word == "sound") set_attribute(material.attributes, word, value);
     if (const std::optional<double> id = parse_number(value); word == "id" && id && std::abs(*id) <= INT32_MAX)
       material.id = static_cast<std::int32_t>(*id);
   }
-  if (member(extras, "id").is_number_integer()) material.id = member(extras, "id").get<std::int32_t>();
+  if (member(extras, extra::kId).is_number_integer()) material.id = member(extras, extra::kId).get<std::int32_t>();
 
   known->second.index = append(importer_.scene().materials, std::move(material));
   add_textures(known->second, index);
@@ -346,7 +338,8 @@ void Surfaces::add_textures(MadeMaterial& made, int index) {
   Material& material = importer_.scene().materials[made.index];
   const Json& base = member(pbr, "baseColorTexture");
   if (base.is_object()) {
-    made.texture_moves = moving_textures_.contains(index) || flag_of(member(member(json, "extras"), "moving_texture"));
+    made.texture_moves =
+        moving_textures_.contains(index) || flag_of(member(member(json, "extras"), extra::kMovingTexture));
     MaterialMap map;
     std::optional<ImageJob> job = use_texture(base, made, map, &material.nearest);
     material.wrap_u = map.wrap_u;
@@ -362,7 +355,7 @@ void Surfaces::add_textures(MadeMaterial& made, int index) {
       importer_.set_texture(made.index, std::move(job));
     }
     // Another program numbers its textures anew, and keeps `extras` as they were.
-    for (const Json& frame : items(member(member(json, "extras"), "frames"))) {
+    for (const Json& frame : items(member(member(json, "extras"), extra::kFrames))) {
       if (file_.is_paddocks())
         importer_.add_frame(made.index,
                             file_.image_job(file_.at(file_.model().textures, index_of(frame), "texture").source));

@@ -8,9 +8,6 @@
 
 namespace paddock::gltf {
 
-/// The tags of a name, unless its brackets hold none that Paddock knows. Warns of those that it does not know.
-TaggedName read_name(const std::string& name, Warnings& warnings);
-
 /// Adds meshes and materials to the scene as nodes come to use them. An object's tags overrule its material's, so one
 /// of either may become several.
 class Surfaces {

@@ -1,3 +1,5 @@
+// KTEX is a table of names over a list of images, which names may share. It is shown as an archive of TGAs, so that
+// textures are found in it as in any folder. See docs/formats/ktrk.md.
 #include "paddock/formats/ktrk/ktex.h"
 
 #include "paddock/formats/ktrk/ktrk.h"

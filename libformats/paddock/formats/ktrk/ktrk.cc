@@ -1,3 +1,4 @@
+// KTRK is a flat list of meshes in world space, each with the name of a texture. See docs/formats/ktrk.md.
 #include "paddock/formats/ktrk/ktrk.h"
 
 #include "paddock/io/byte_writer.h"

@@ -5,16 +5,13 @@
 #include <algorithm>
 
 namespace paddock::omt {
-namespace {
 
-void repeat(Scene& scene, Channel channel) {
+void add_looping_channel(Scene& scene, Channel channel) {
   const std::string name = fmt::format("every {:g} s", channel.times.back());
   auto animation = std::ranges::find(scene.animations, name, &Animation::name);
   if (animation == scene.animations.end()) animation = scene.animations.insert(animation, Animation{name});
   animation->channels.push_back(std::move(channel));
 }
-
-}  // namespace
 
 void add_morph_animations(Scene& scene, Index mesh, std::span<const MorphSequence> sequences) {
   Index first = 0;
@@ -42,19 +39,6 @@ void add_morph_animations(Scene& scene, Index mesh, std::span<const MorphSequenc
   }
 }
 
-void add_scrolling(Scene& scene, Index material) {
-  constexpr std::int32_t kFirstId = 800;
-  constexpr float kSecondsToARepeat = 5;
-  constexpr std::array<vec2, 7> kWays{{{0, 1}, {1, 1}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}}};
-  const std::int32_t id = scene.materials[material].texture_id.value_or(0);
-  if (id < kFirstId || (id - kFirstId) / 10 >= std::ssize(kWays)) return;
-  repeat(scene, {material,
-                 ChannelPath::uv_offset,
-                 false,
-                 {0, kSecondsToARepeat},
-                 {vec4(0), vec4(kWays.at((id - kFirstId) / 10), 0, 0)}});
-}
-
 void add_flip_book(Scene& scene, Index material, const StoredMaterial& stored) {
   const std::size_t frames = scene.materials[material].frames.size() + 1;
   const float seconds = stored.ambient.r > 1e-6F && stored.ambient.r <= 1 ? stored.ambient.r : 0.5F;
@@ -63,7 +47,7 @@ void add_flip_book(Scene& scene, Index material, const StoredMaterial& stored) {
     channel.times.push_back(static_cast<float>(key) * seconds);
     channel.values.emplace_back(key % frames, 0, 0, 0);
   }
-  if (frames > 1) repeat(scene, std::move(channel));
+  if (frames > 1) add_looping_channel(scene, std::move(channel));
 }
 
 }  // namespace paddock::omt

@@ -141,7 +141,6 @@ class SceneBuilder {
     material.texture = name.empty() ? std::to_string(canvas) : name;
     material.texture_id = canvas;
     importer_.set_texture(index, canvas_job(chunk->second), /*alpha_from_image=*/true);
-    add_scrolling(scene_, index);
     add_frames(index, stored);
   }
 

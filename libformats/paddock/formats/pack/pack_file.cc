@@ -174,10 +174,6 @@ const Format kFormat{
     },
     .import = import_scene,
     .scenes_in = scenes_in,
-    .sounds_of =
-        [](std::string_view /*id*/) {
-          return std::vector<std::string>{"*.wav", "*.ogg", "*.mp3"};
-        },
     .is_own = true,
 };
 

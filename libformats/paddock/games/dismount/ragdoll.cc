@@ -127,6 +127,7 @@ Index add_body(Scene& scene, StoredBody stored, const std::string& id) {
 
 void import(Importer& importer) {
   const std::string label = importer.file().label();
+  importer.scene().facts.files = {{FileRole::other_sound, "*data/*.mp3"}, {FileRole::other_sound, "*data/*.wav"}};
   const XmlElement model = parse_xml(importer.file().read(), label, importer.options().code_page(kWesternCodePage));
   const auto fields_of = [&](const XmlElement* element, std::size_t index) {
     if (index == limits::kBodies)
@@ -164,16 +165,13 @@ void import(Importer& importer) {
 bool detect(const Probe& probe) {
   constexpr std::size_t kEnough = 16384;
   const auto start = probe.head.first(std::min<std::size_t>(probe.head.size(), 64));
-  if (std::ranges::count(start, '<') == 0 || !trim(decode_text(start, kWesternCodePage)).starts_with('<')) return false;
-  const std::string text = fold_case(decode_text(probe.source.read_up_to(0, kEnough), kWesternCodePage));
+  if (std::ranges::count(start, '<') == 0 || !trim(decode_ascii_of(start)).starts_with('<')) return false;
+  const std::string text = fold_case(decode_ascii_of(probe.source.read_up_to(0, kEnough)));
   return text.find("<bodies", text.find("<model")) != std::string::npos;
 }
 
 }  // namespace
 
-const Format kRagdollFormat{
-    .name = "ragdoll", .detect = detect, .import = import, .sounds_of = [](std::string_view /*id*/) {
-      return std::vector<std::string>{"*data/*.mp3", "*data/*.wav"};
-    }};
+const Format kRagdollFormat{.name = "ragdoll", .detect = detect, .import = import};
 
 }  // namespace paddock::dismount

@@ -5,32 +5,13 @@
 #include "paddock/formats/bml/bml.h"
 #include "paddock/games/kartrider/clips.h"
 #include "paddock/scene/transform.h"
+#include "paddock_sim.h"
 
 namespace paddock::kartrider {
 namespace {
 
 /// The demo's name for the section, then that of late clients.
 constexpr std::array<std::string_view, 2> kParameterSections{"Dynamics", "BodyParam"};
-
-/// Those that docs/formats/kartrider-dynamics.md lists. A file need not have them all.
-constexpr std::array<std::string_view, 18> kParameterNames{"Mass",
-                                                           "AirFriction",
-                                                           "DragFactor",
-                                                           "ForwardAccelForce",
-                                                           "BackwardAccelForce",
-                                                           "GripBrakeForce",
-                                                           "SlipBrakeForce",
-                                                           "MaxSteerAngle",
-                                                           "SteerConstraint",
-                                                           "FrontGripFactor",
-                                                           "RearGripFactor",
-                                                           "DriftTriggerFactor",
-                                                           "DriftTriggerTime",
-                                                           "DriftSlipFactor",
-                                                           "DriftEscapeForce",
-                                                           "CornerDrawFactor",
-                                                           "DriftLeanFactor",
-                                                           "SteerLeanFactor"};
 
 void read_parameters(const XmlElement& root, Scene& scene) {
   for (const std::string_view section : kParameterSections) {
@@ -115,7 +96,8 @@ void check_parameter_names(const XmlElement& before, const XmlElement& after, Wa
   for (const std::string_view section : kParameterSections) {
     const std::vector<const XmlElement*> was = before.find_all(section), is = after.find_all(section);
     if (was.empty() || is.empty()) continue;
-    std::vector<std::string> known(kParameterNames.begin(), kParameterNames.end());
+    std::vector<std::string> known;
+    for (Index i = 0; pdk_kr_parameter_name(i); ++i) known.emplace_back(pdk_kr_parameter_name(i));
     for (const auto& [name, value] : was.front()->attributes) known.push_back(name);
     for (const auto& [name, value] : is.front()->attributes) {
       if (std::ranges::count(known, name) > 0) continue;

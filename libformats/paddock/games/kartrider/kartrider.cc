@@ -65,8 +65,6 @@ std::vector<RoleFiles> files_for(std::string_view id) {
   return files;
 }
 
-std::vector<std::string> sounds_of_scene(std::string_view id) { return sound_globs_in(files_for(id)); }
-
 void find_catalogued_scenes(const Folder& root, SceneSearch& search) {
   const std::size_t known = search.found.size();
   find_tracks_and_karts(root, search);
@@ -83,7 +81,6 @@ const Format kOneSFormat{
     .locate = locate_companions,
     .describe = describe_one_s,
     .apply_edits = apply_track_edits,
-    .sounds_of = sounds_of_scene,
 };
 
 const Format kOneSClipFormat{
@@ -99,7 +96,6 @@ const Format kKtrkFormat{
     .import = import_ktrk,
     .locate = locate_companions,
     .describe = describe_ktrk,
-    .sounds_of = sounds_of_scene,
 };
 
 const Game kGame{

@@ -37,6 +37,7 @@ void find_levels_and_vehicles(const Folder& folder, SceneSearch& search) {
     search.claimed_files.insert({&file, sky});
   }
   const File* vehicles = folder.find_file("Vehicles.omt");
+  // Only beside levels is that file known to hold a vehicle in each shape.
   if (!vehicles || search.found.size() == before) return;
   search.claimed_files.insert(vehicles);
   search.problems.attempt([&] { find_vehicles(*vehicles, search); });

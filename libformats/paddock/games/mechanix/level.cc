@@ -3,6 +3,7 @@
 #include "paddock/formats/omt/omt_scene.h"
 #include "paddock/formats/omt/shape.h"
 #include "paddock/games/mechanix/mechanix.h"
+#include "paddock/games/neutron/scrolling.h"
 
 namespace paddock::mechanix {
 namespace {
@@ -25,8 +26,11 @@ void import_omt(Importer& importer) {
   omt::import_shapes(importer, database);
 
   Scene& scene = importer.scene();
-  scene.facts = {.metre = kCentimetres, .is_bare_body = true};
+  scene.facts = {.metre = kCentimetres, .is_bare_body = true, .files = files_for(scene.id)};
+  if (!importer.part().empty()) scene.facts.part = vehicle_part_of(scene.id);
+  if (importer.options().game == neutron::kRules) neutron::add_scrolling(scene);
   const std::string name = fold_case(importer.file().name());
+  // A level is known by its name or by the materials of its gates. Its fog is the colour of a material.
   bool is_level = name.starts_with("level") || name.starts_with("track");
   for (const auto& [id, chunk] : database->by_id(omt::kMaterialType)) {
     const std::string material = fold_case(database->chunks()[chunk].name);

@@ -6,8 +6,6 @@
 
 namespace paddock::mechanix {
 
-namespace {
-
 std::vector<RoleFiles> files_for(std::string_view id) {
   // Only the engine's names are published. The others are guesses.
   std::vector<RoleFiles> files{{FileRole::engine_by_revs, "*sounds/carloop*.wav"},
@@ -36,8 +34,6 @@ std::optional<VehiclePart> vehicle_part_of(std::string_view id) {
   return std::nullopt;
 }
 
-}  // namespace
-
 const Format kOmtFormat{
     .name = "OMT",
     .detect = [](const Probe& probe) { return omt::find_signature(probe.head).has_value(); },
@@ -52,7 +48,6 @@ const Format kOmtFormat{
           return std::vector<ScenePart>(omt::open_database(file.open(), options)->by_id(omt::kShapeType).empty() ? 0
                                                                                                                  : 1);
         },
-    .sounds_of = [](std::string_view id) { return sound_globs_in(files_for(id)); },
 };
 
 const Game kGame{.rule_set = kRules,

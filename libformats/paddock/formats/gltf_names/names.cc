@@ -1,0 +1,142 @@
+// A node may say what it is for in several ways, which can disagree once someone has edited the file. kPrecedence, at
+// the end, lists those ways, and the first that has an answer counts.
+#include "paddock/formats/gltf_names/names.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "paddock/base/limits.h"
+#include "paddock/scene/statement.h"
+
+namespace paddock::gltf {
+namespace {
+
+constexpr const char* kGateWord = "gate";
+constexpr const char* kGridWord = "grid";
+
+/// The numbers of a name such as "route 3-1"; none unless it is `word`, a space and numbers.
+std::vector<double> numbers_after(std::string_view word, const std::string& name) {
+  std::vector<double> numbers;
+  if (!fold_case(name).starts_with(std::string(word) + " ")) return numbers;
+  for (const std::string& part : split(std::string_view(name).substr(word.size() + 1), '-')) {
+    const std::optional<double> number = parse_number(part);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+/// Each may fill in more of `identity` as it answers.
+using Clue = std::optional<Purpose> (*)(const NodeClues&, Identity& identity);
+
+std::optional<Purpose> as_child_of_settings(const NodeClues& node, Identity& /*identity*/) {
+  return node.parent && node.parent->purpose == Purpose::settings ? std::optional(Purpose::setting) : std::nullopt;
+}
+
+/// An export that is not for editing has the game's own names, which mean nothing.
+std::optional<Purpose> by_extras(const NodeClues& node, Identity& identity) {
+  if (node.is_editable) return std::nullopt;
+  if (!node.group.empty()) return node.group == kSettingsGroup ? Purpose::settings : Purpose::group;
+  if (node.role == node_role::kVisual) return Purpose::plain;
+  if (node.role == node_role::kHidden || node.role == node_role::kTemplate) {
+    identity.name.tags = {{node.role, ""}};
+    return Purpose::plain;
+  }
+  if (node.role == node_role::kCollision) return Purpose::collision;
+  if (node.role == node_role::kTrigger) return Purpose::trigger;
+  if (node.role != node_role::kMarker || node.has_slot) return std::nullopt;
+  identity.name.tags = {{"marker", node.marker}};
+  return Purpose::marker;
+}
+
+std::optional<Purpose> by_reserved_name(const NodeClues& node, Identity& identity) {
+  const std::string base = fold_case(without_copy_number(identity.name.base));
+  if (base == kRouteName) return Purpose::route;
+  if (node.has_mesh) return std::nullopt;
+  if (base == kSettingsName) return Purpose::settings;
+  const std::array groups{kCourseGroup, kMarkersGroup, kCollisionGroup, kTriggersGroup};
+  return !node.parent && std::ranges::count(groups, base) > 0 ? std::optional(Purpose::group) : std::nullopt;
+}
+
+std::optional<Purpose> by_numbered_name(const NodeClues& node, Identity& identity) {
+  for (const auto& [word, purpose] : {std::pair(kGateWord, Purpose::gate), std::pair(kGridWord, Purpose::grid),
+                                      std::pair(kRouteName, Purpose::route_point)}) {
+    identity.numbers = numbers_after(word, identity.name.base);
+    if (identity.numbers.empty()) continue;
+    // Blender puts a copy's number after the tags.
+    const std::string copy_number = node.name.substr(without_copy_number(node.name).size());
+    if (!identity.name.tags.empty()) identity.numbers.back() += parse_number("0" + copy_number).value_or(0);
+    return purpose;
+  }
+  return std::nullopt;
+}
+
+std::optional<Purpose> as_child_of_collision(const NodeClues& node, Identity& /*identity*/) {
+  const bool is_in_group = node.parent && node.parent->purpose == Purpose::group &&
+                           without_copy_number(node.parent->name.base) == kCollisionGroup;
+  return is_in_group ? std::optional(Purpose::collision) : std::nullopt;
+}
+
+std::optional<Purpose> by_marker_tag(const NodeClues& node, Identity& identity) {
+  return !node.has_mesh && find_attribute(identity.name.tags, "marker") ? std::optional(Purpose::marker) : std::nullopt;
+}
+
+struct Precedence {
+  Clue clue;
+  bool needs_tags;  ///< The name's brackets are read, and warned of, only if the name comes to count.
+};
+
+constexpr std::array<Precedence, 6> kPrecedence{{{as_child_of_settings, false},
+                                                 {by_extras, false},
+                                                 {by_reserved_name, true},
+                                                 {by_numbered_name, true},
+                                                 {as_child_of_collision, true},
+                                                 {by_marker_tag, true}}};
+
+}  // namespace
+
+std::string gate_name(std::size_t number) { return fmt::format("{} {}", kGateWord, number); }
+
+std::string grid_name(std::size_t slot) { return fmt::format("{} {}", kGridWord, slot); }
+
+std::string route_point_name(std::size_t gate, std::size_t point) {
+  return fmt::format("{} {}-{}", kRouteName, gate, point);
+}
+
+std::string setting_name(std::string_view key, std::string_view values) { return fmt::format("{} {}", key, values); }
+
+std::optional<NamedSetting> split_setting_name(std::string_view name) {
+  name = without_copy_number(name);
+  const std::size_t open = name.find(" [");
+  // So short a name cannot nest its lists past the limit.
+  if (open == std::string_view::npos || name.size() > limits::kNesting) return std::nullopt;
+  return NamedSetting{name.substr(0, open), name.substr(open + 1)};
+}
+
+TaggedName read_name(const std::string& name, Warnings& warnings) {
+  TaggedName tagged = parse_tagged_name(name);
+  for (const auto& [word, value] : tagged.tags) {
+    if (!is_known_tag(word))
+      warnings.add("words in brackets that are no tags (docs/editing.md lists them)",
+                   fmt::format("{} in {}", word, name));
+  }
+  std::erase_if(tagged.tags, [](const auto& tag) { return !is_known_tag(tag.first); });
+  return tagged.tags.empty() ? TaggedName{name} : tagged;
+}
+
+Identity identify(const NodeClues& node, Warnings& warnings) {
+  Identity identity{.name = {node.name}};
+  bool has_tags = false;
+  for (const auto& [clue, needs_tags] : kPrecedence) {
+    if (needs_tags && !has_tags) identity.name = read_name(node.name, warnings);
+    has_tags = needs_tags;
+    if (const std::optional<Purpose> purpose = clue(node, identity)) {
+      identity.purpose = *purpose;
+      break;
+    }
+  }
+  return identity;
+}
+
+}  // namespace paddock::gltf
