@@ -155,6 +155,77 @@ TEST(Drive, AScreenshotShowsTheSkyTheKartAndTheRoad) {
       << "asphalt";
 }
 
+/// The demo game, with a second kart whose thrust differs by region.
+class Lineups : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    expect_succeeds({"python3", kSourceDir / "tests/motion/moving_game.py", dir / "more"});
+    for (const char* folder : {"kart_", "character_"})
+      fs::copy(dir / "more/game" / folder, game / folder, fs::copy_options::recursive);
+    dir.put("game/kart_/k/param@kr.xml", "<Kart><Dynamics ForwardAccelForce='1111'/></Kart>");
+    dir.put("game/kart_/k/param@cn.xml", "<Kart><Dynamics ForwardAccelForce='2222'/></Kart>");
+  }
+
+  void drive_with(std::vector<std::string> flags, const char* seconds = "0.1") const {
+    flags.insert(flags.end(), {game, "--scene", "meadow_R01", "--headless", "--seconds", seconds});
+    const Outcome outcome = paddock_drive(flags);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+  }
+
+  double thrust_with(std::vector<std::string> flags) const {
+    flags.insert(flags.end(), {"--record", dir / "run.json"});
+    drive_with(flags);
+    return read_json(dir / "run.json")["vehicle"]["parameters"]["ForwardAccelForce"];
+  }
+
+  /// Of the texels that differ between the last frames of two runs, in shares of the picture's width and height.
+  Bounds changed_by(std::vector<std::string> flags, std::vector<std::string> others, const char* seconds) const {
+    flags.insert(flags.end(), {"--screenshot", dir / "a.png"});
+    others.insert(others.end(), {"--screenshot", dir / "b.png"});
+    drive_with(flags, seconds);
+    drive_with(others, seconds);
+    Pixels a = read_picture_file(dir / "a.png"), b = read_picture_file(dir / "b.png");
+    Bounds changed;
+    // The corners have the clock and the map.
+    for (std::uint32_t y = 0; y < a.height; ++y) {
+      for (std::uint32_t x = a.width / 4; x < a.width * 3 / 4; ++x) {
+        if (a.at(x, y) != b.at(x, y)) changed.add(vec3(x, y, 0) / vec3(a.width, a.height, 1));
+      }
+    }
+    return changed;
+  }
+
+  TempDir dir;
+  fs::path game = dir.put_demo_game();
+};
+
+TEST_F(Lineups, TheKartAndTheRegionChooseTheParameters) {
+  EXPECT_EQ(thrust_with({"--kart", "k", "--region", "kr"}), 1111);
+  EXPECT_EQ(thrust_with({"--kart", "karts/k", "--region", "CN"}), 2222);
+  EXPECT_GT(thrust_with({"--kart", "comet"}), 2222);
+  EXPECT_THAT(paddock_drive({game, "--headless", "--kart", "commet"}).err, HasSubstr("try: karts/comet"));
+}
+
+TEST_F(Lineups, TheRiderSitsInTheKart) {
+  const Bounds rider = changed_by({"--kart", "comet", "--rider", "pip"}, {"--kart", "comet", "--rider", "none"}, "0.1");
+  ASSERT_FALSE(rider.empty());
+  EXPECT_NEAR(rider.centre().x, 0.5, 0.03);
+  EXPECT_LT(rider.size().x, 0.2);
+  EXPECT_THAT(paddock_drive({game, "--headless", "--rider", "pipp"}).err, HasSubstr("try: characters/pip"));
+}
+
+TEST_F(Lineups, TheGhostOfARecordedLapDrivesOffAhead) {
+  REQUIRE_RELEASE_BUILD();
+  drive_with({"--autopilot", "--laps", "1", "--record", dir / "lap.json"}, "200");
+  // Nobody drives, so the ghost is seen from behind, near the middle and above the kart.
+  const Bounds ghost = changed_by({"--ghost", dir / "lap.json"}, {}, "1");
+  ASSERT_FALSE(ghost.empty());
+  EXPECT_NEAR(ghost.centre().x, 0.5, 0.1);
+  EXPECT_LT(ghost.max.y, 0.65);
+  EXPECT_THAT(paddock_drive({game, "--headless", "--scene", "level1", "--ghost", dir / "lap.json"}).err,
+              HasSubstr("it was driven on tracks/meadow_R01"));
+}
+
 TEST(Drive, EndsWhenStuckAndNamesWhatIsWrong) {
   const TempDir dir;
   ASSERT_EQ(paddock({"pack", kTestData / "omt/made-track.omt", "-o", dir / "a.pdk"}).status, 0);

@@ -63,7 +63,7 @@ Posture::Vertices posed(const pdk_scene* scene, const Posture& posture, std::str
   return posture.deformed(node_with_mesh(scene, name), first_primitive(scene, name));
 }
 
-const pdk_material_state& look_of(const pdk_scene* scene, const Posture& posture, std::string_view name) {
+const pdk_material_state& material_state_of(const pdk_scene* scene, const Posture& posture, std::string_view name) {
   return posture.material(pdk_primitive_at(scene, first_primitive(scene, name))->material);
 }
 
@@ -76,7 +76,9 @@ Posture playing(const pdk_scene* scene, const std::string& animation, double sec
 
 TEST_F(Motion, TheRuntimeGivesTheExpectedPosesByEveryRoad) {
   for (const Json& pose : expected_["poses"]) {
-    for (const ClassifiedScene& scene : by_every_road(pose["scene"])) {
+    std::vector<ClassifiedScene> scenes = by_every_road(pose["scene"]);
+    scenes.push_back(load(kTestData / "golden/pack-v1-motion.pdk", pose["scene"]));
+    for (const ClassifiedScene& scene : scenes) {
       const Packed packed(scene);
       // Two cycles later it is the same.
       const Posture posture = playing(packed.scene, pose["animation"], pose["seconds"].get<double>() + 2);
@@ -123,7 +125,7 @@ TEST_F(Motion, ACharacterHasItsPaintedSkinAndTheFacesOfItsClips) {
     const Packed packed(classified);
     const auto texel = [&](double seconds, const char* part) {
       const pdk::Buffer image =
-          packed.pack.image(look_of(packed.scene, playing(packed.scene, "f41", seconds), part).image);
+          packed.pack.image(material_state_of(packed.scene, playing(packed.scene, "f41", seconds), part).image);
       return Rgba{image->bytes[0], image->bytes[1], image->bytes[2], image->bytes[3]};
     };
     // A fifth of green over half of blue over the paint, d83228.
@@ -140,15 +142,15 @@ TEST_F(Motion, TexturesMoveMorphAndFade) {
     const Packed packed(classified);
     const Posture posture = posture_at(packed.scene, 0.3);
     for (const auto& [name, uvs] : expected_["uvs_at_0.3"].items()) {
-      const pdk_material_state& look = look_of(packed.scene, posture, name);
-      const float sine = std::sin(look.uv_rotation), cosine = std::cos(look.uv_rotation);
+      const pdk_material_state& state = material_state_of(packed.scene, posture, name);
+      const float sine = std::sin(state.uv_rotation), cosine = std::cos(state.uv_rotation);
       for (int i = 0; i < 3; ++i) {
-        const vec2 scaled = posed(packed.scene, posture, name).uvs[i] * vec2(look.uv_scale[0], look.uv_scale[1]);
-        EXPECT_NEAR(look.uv_offset[0] + cosine * scaled.x + sine * scaled.y, uvs[i][0], 2e-3) << name;
-        EXPECT_NEAR(look.uv_offset[1] + cosine * scaled.y - sine * scaled.x, uvs[i][1], 2e-3) << name;
+        const vec2 scaled = posed(packed.scene, posture, name).uvs[i] * vec2(state.uv_scale[0], state.uv_scale[1]);
+        EXPECT_NEAR(state.uv_offset[0] + cosine * scaled.x + sine * scaled.y, uvs[i][0], 2e-3) << name;
+        EXPECT_NEAR(state.uv_offset[1] + cosine * scaled.y - sine * scaled.x, uvs[i][1], 2e-3) << name;
       }
     }
-    const pdk_material_state& lamp = look_of(packed.scene, posture, "lamp");
+    const pdk_material_state& lamp = material_state_of(packed.scene, posture, "lamp");
     EXPECT_THAT(vec3(lamp.color[0], lamp.color[2], lamp.color[3]),
                 IsNear(vec3(srgb_to_linear(0.7F), srgb_to_linear(0.3F), 0.7), 2e-3));
     const float* second = pdk_second_uvs(packed.scene, first_primitive(packed.scene, "lamp"));
@@ -182,7 +184,7 @@ TEST_F(Motion, ItemBoxesHaveModelsAndAMovablesPlacementReplacesItsRoots) {
     const Packed packed(classified);
     const Posture still(packed.scene);
     EXPECT_THAT(from_pdk(posed(packed.scene, still, "cube").positions[1]), IsNear(vec3(6, 7, -6), 1e-5));
-    EXPECT_EQ(packed.pack.image(look_of(packed.scene, still, "cube").image)->bytes[0], 7)
+    EXPECT_EQ(packed.pack.image(material_state_of(packed.scene, still, "cube").image)->bytes[0], 7)
         << "the item's cloth, and not the theme's";
     EXPECT_THAT(from_pdk(posed(packed.scene, still, "rock").positions[0]), IsNear(vec3(1, 3, -2), 1e-5));
   }
@@ -252,14 +254,17 @@ TEST(OmtMotion, CanvasIdsScrollAndFramesFollowEachOther) {
                                              {omt::kCanvasType, 3, "a-3sea", canvas(66)},
                                              {omt::kMaterialType, 1, "sea", omt::write_material({.canvas = 825})},
                                              {omt::kShapeType, 0, "sea", omt::write_shape(shape)}}));
-  ASSERT_EQ(paddock({"export", file, "-o", dir / "out"}).status, 0);
+  for (const Animation& animation : load(file).scene.animations)
+    EXPECT_EQ(animation.channels.at(0).path, ChannelPath::frame) << "only Jimmy Neutron's textures scroll";
+  ASSERT_EQ(paddock({"export", file, "--rules", "neutron", "-o", dir / "out"}).status, 0);
+  ASSERT_EQ(paddock({"pack", file, "--rules", "neutron", "-o", dir / "a.pdk"}).status, 0);
   expect_valid_gltf(dir / "out");
-  for (const fs::path& input : {file, dir / "out/a.glb"}) {
+  for (const fs::path& input : {dir / "a.pdk", dir / "out/a.glb"}) {
     const Packed packed(load(input));
     const Posture posture = posture_at(packed.scene, 2.75);
-    const pdk_material_state& look = look_of(packed.scene, posture, "sea");
-    EXPECT_THAT(vec3(look.uv_offset[0], look.uv_offset[1], 0), IsNear(vec3(0.55, -0.55, 0), 1e-5));
-    EXPECT_EQ(packed.pack.image(look.image)->bytes[0], 255);
+    const pdk_material_state& state = material_state_of(packed.scene, posture, "sea");
+    EXPECT_THAT(vec3(state.uv_offset[0], state.uv_offset[1], 0), IsNear(vec3(0.55, -0.55, 0), 1e-5));
+    EXPECT_EQ(packed.pack.image(state.image)->bytes[0], 255);
     EXPECT_EQ(pdk_frame_image(packed.scene, 0, 2), PDK_NONE) << "they end at the first that is missing";
     EXPECT_EQ(pdk_count(packed.scene, PDK_GROUPS), 1U) << "the copies for the frames are not read as faces";
   }

@@ -5,7 +5,7 @@
 namespace paddock::test {
 namespace {
 
-/// What the first release made and printed. tests/data/README.md says how each file came about.
+/// What the releases made and printed. tests/data/README.md says how each file came about.
 const fs::path kGolden = kTestData / "golden";
 
 /// Every key that `released` has must be in `now` at the same place, with a value of the same type. Each item of a list
@@ -121,32 +121,32 @@ TEST(Promise, TheReleasedCExampleBuildsAgainstTodaysPackage) {
   EXPECT_THAT(run({dir / "build/drop"}).out, HasSubstr("at rest on the ground at height 10.00"));
 }
 
-// It takes the released runtime from the repository's history.
-TEST(Promise, TheReleasedRuntimeOpensTodaysPacksAndItsHeaderFitsTodaysLibrary) {
-  REQUIRE_RELEASE_BUILD();
+TEST(Promise, AReleasedPackWithMotionOpensWhole) {
+  const fs::path path = kGolden / "pack-v1-motion.pdk";
+  EXPECT_EQ(fuzz::play_pack(read_file(path)), "valid");
+  // The tests of motion check its poses.
+  EXPECT_EQ(paddock({"ls", path, "--scenes", "--json"}).json()["scenes"].size(), 6U);
+}
+
+TEST(Promise, AReleasedRecordingReplaysToTheReleasedTrace) {
   const TempDir dir;
-  if (run({"git", "-C", kSourceDir, "archive", "-o", dir / "released.tar", "1e276bb", "libscene/runtime",
-           "tests/runtime/answers.c"})
-          .status != 0)
-    GTEST_SKIP() << "this copy of the sources has no history";
-  expect_succeeds({"tar", "-C", dir.path(), "-xf", dir / "released.tar"});
-  expect_succeeds({"sh", "-c", R"(cd "$0" && cc -std=c99 -Ilibscene/runtime -c tests/runtime/answers.c &&
-      cc -std=c99 -DPDK_WITH_ZLIB answers.o libscene/runtime/*.c -lz -o old-runtime && cc answers.o "$1" -lz -o old-header)",
-                   dir.path(), kBinaryDir / "libscene/runtime/libpaddock_runtime.a"});
-  for (const char* form : {"--quiet", "--compress"}) {
-    ASSERT_EQ(paddock({"pack", kTestData / "omt/made-track.omt", "-o", dir / "a.pdk", form}).status, 0);
-    const Outcome today = run({kBinaryDir / "answers-vector", dir / "a.pdk"});
-    ASSERT_EQ(today.status, 0);
-    ASSERT_NE(today.out, "");
-    // The first word counts the hits. The second depends on their order, which is the index's own affair.
-    EXPECT_EQ(split(run({dir / "old-runtime", dir / "a.pdk"}).out, ' ')[0], split(today.out, ' ')[0]);
-    EXPECT_EQ(run({dir / "old-header", dir / "a.pdk"}).out, today.out);
-  }
-  const fs::path game = dir.put_demo_game();
-  for (const char* moving : {"characters/pip", "tracks/meadow_R01"}) {
-    ASSERT_EQ(paddock({"pack", game, "--all", "--only", moving, "--rules", "level", "-o", dir / "a.pdk"}).status, 0);
-    EXPECT_EQ(run({dir / "old-runtime", dir / "a.pdk"}).status, 0) << moving;
-  }
+  const Outcome outcome = run({kBinaryDir / "paddock-drive", kGolden / "pack-v1.pdk", "--headless", "--replay",
+                               kGolden / "recorded-v1.json", "--trace", dir / "trace.csv"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const std::vector<std::string> released = split(read_text(kGolden / "recorded-v1.last-row.csv"), '\n');
+  EXPECT_THAT(read_text(dir / "trace.csv"), ::testing::EndsWith("\n" + released.at(1) + "\n"));
+}
+
+TEST(Promise, AReleasedExportForEditingIsStillKnownAndReadWhole) {
+  const TempDir dir;
+  const fs::path source = kTestData / "omt/made-track.omt";
+  fs::copy(kGolden / "output-0.2.0", dir / "out");
+  ASSERT_EQ(paddock({"export", source, "--collision", "editable", "-o", dir / "today"}).status, 0);
+  const Outcome diff = paddock({"diff", dir / "today/made-track.glb", dir / "out/made-track.glb", "--strict"});
+  EXPECT_EQ(diff.status, 0) << diff.out;
+  const Bytes before = read_file(dir / "out/made-track.glb");
+  EXPECT_EQ(paddock({"export", source, "-o", dir / "out"}).status, 0);
+  EXPECT_NE(read_file(dir / "out/made-track.glb"), before);
 }
 
 }  // namespace

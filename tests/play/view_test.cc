@@ -1,5 +1,6 @@
 #include "drive/live_race.h"
 #include "paddock/render/repaint.h"
+#include "paddock/text/palette.h"
 #include "support/playground.h"
 
 namespace paddock::test {
@@ -50,7 +51,7 @@ TEST(Display, ShowsKoreanAndNothingBesideItsText) {
   for (std::uint32_t y = 0; y < korean.height; ++y) ASSERT_EQ(korean.at(50, y)[0], 0) << y;
 }
 
-TEST(RaceView, EachToggleChangesThePicture) {
+TEST(RaceView, EachToggleShowsWhatItSays) {
   const TempDir dir;
   const std::unique_ptr<play::GameData> data = play::GameData::open(dir.put_demo_game());
   play::Display display;
@@ -66,16 +67,47 @@ TEST(RaceView, EachToggleChangesThePicture) {
       display.begin({320, 180});
       display.finish(live.show(toggles));
     }
-    return display.frame().colors;
+    return pixels_of(display.frame());
   };
-  std::set pictures{picture_with({}), picture_with({})};
-  ASSERT_EQ(pictures.size(), 1U);
-  using enum play::Button;
-  for (const play::Button button : {view, classes, hud, wireframe, box, vectors, telemetry, editor}) {
+  const Pixels usual = picture_with({});
+  ASSERT_EQ(usual.texels, picture_with({}).texels);
+  const auto after_pressing = [&](play::Button button) {
     drive::Toggles toggles;
     toggles.take({.pressed = play::Input::bit_of(button)});
-    EXPECT_TRUE(pictures.insert(picture_with(toggles)).second) << static_cast<int>(button);
-  }
+    return picture_with(toggles);
+  };
+  const auto gain_of = [&](play::Button button, Rgba color) {
+    const auto has_it = [color](Rgba texel) { return texel == color; };
+    return share_of(after_pressing(button), has_it) - share_of(usual, has_it);
+  };
+  // In shares of the picture's width and height.
+  const auto changed_by = [&](play::Button button) {
+    const Pixels picture = after_pressing(button);
+    Bounds changed;
+    for (std::uint32_t i = 0; i < picture.texels.size(); ++i) {
+      const std::uint32_t row = i / picture.width;
+      if (picture.texels[i] != usual.texels[i])
+        changed.add(vec3(i % picture.width, row, 0) / vec3(picture.width, picture.height, 1));
+    }
+    EXPECT_FALSE(changed.empty()) << static_cast<int>(button);
+    return changed;
+  };
+  using enum play::Button;
+  EXPECT_GT(gain_of(box, {0, 255, 255, 255}), 0) << "the body's box";
+  EXPECT_GT(gain_of(box, {0, 255, 0, 255}), 0) << "the rays of wheels that are on the ground";
+  EXPECT_GT(gain_of(wireframe, {0x10, 0x20, 0x30, 255}), 0.005) << "edges";
+  EXPECT_GT(gain_of(vectors, std::bit_cast<Rgba>(play::kYellow)), 0) << "the velocity";
+  EXPECT_LT(changed_by(telemetry).max.x, 0.5) << "a panel on the left";
+  EXPECT_GT(changed_by(editor).min.x, 0.5) << "a panel on the right";
+  const auto is_white = [](Rgba c) { return std::min({c[0], c[1], c[2]}) > 235; };
+  EXPECT_LT(share_of(after_pressing(hud), is_white), share_of(usual, is_white)) << "the figures are gone";
+  const Rgba road = legend_color("road");
+  const auto is_road = [&](Rgba c) {
+    return glm::distance(glm::normalize(vec3(c[0], c[1], c[2])), glm::normalize(vec3(road[0], road[1], road[2]))) <
+           0.01F;
+  };
+  EXPECT_GT(share_of(after_pressing(classes), is_road), share_of(usual, is_road) + 0.1) << "the legend's colour";
+  EXPECT_GT(changed_by(view).size().y, 0.95) << "all of it is seen from elsewhere";
 }
 
 TEST(RaceView, FogHidesWhatIsFar) {

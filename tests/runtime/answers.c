@@ -37,7 +37,6 @@ static unsigned long query(const pdk_scene* scene) {
     mix(&count, sizeof count);
     mix(hits, (count < 7 ? count : 7) * sizeof *hits);
     found += count;
-#if PDK_API_LEVEL >= 4
     const pdk_vec3 tops[4] = {
         box.centre, corner, {corner.x + 1, corner.y + 0.5f, corner.z}, {corner.x, corner.y + 0.5f, corner.z + 1}};
     const pdk_vec3 down = {0.1f, -1, 0.05f};
@@ -49,7 +48,6 @@ static unsigned long query(const pdk_scene* scene) {
           (hit && (hits[4].t != hits[ray].t || hits[4].triangle != hits[ray].triangle)))
         exit(2);
     }
-#endif
   }
   return found;
 }

@@ -36,9 +36,9 @@ constexpr bool kIsSanitized = std::string_view(PADDOCK_C_FLAGS).find("sanitize")
 /// From PADDOCK_SAMPLES, or else ../shared/samples.
 fs::path samples_dir();
 
-/// For tests of builds, packages and pages, in which no sanitizer would have any of Paddock's code to watch.
+/// For the slow tests of builds, packages and pages, in which no sanitizer would have any of Paddock's code to watch.
 #define REQUIRE_RELEASE_BUILD() \
-  if (kIsSanitized) GTEST_SKIP() << "the release build runs this test"
+  if (kIsSanitized || std::getenv("PADDOCK_QUICK")) GTEST_SKIP() << "plain `tools/test` runs this test"
 #define REQUIRE_SAMPLES() \
   if (!fs::is_directory(samples_dir())) GTEST_SKIP() << "no samples at " << samples_dir() << "; set PADDOCK_SAMPLES"
 
