@@ -15,6 +15,9 @@ set(CMAKE_C_FLAGS_SANITIZE "-O1 -g1 ${sanitizers}")
 # Optimising most instrumented code takes longer than running it. Layers.cmake has the exceptions.
 set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -D_GLIBCXX_ASSERTIONS ${sanitizers}")
 
+set(CMAKE_C_FLAGS_THREADS "-O1 -g1 -fsanitize=thread")
+set(CMAKE_CXX_FLAGS_THREADS "-O0 -g1 -fsanitize=thread")
+
 set(CMAKE_C_FLAGS_FUZZ "-O1 -g1 -fsanitize=fuzzer-no-link ${sanitizers}")
 set(CMAKE_CXX_FLAGS_FUZZ "${CMAKE_C_FLAGS_FUZZ} -D_GLIBCXX_ASSERTIONS")
 
@@ -50,7 +53,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 find_program(PADDOCK_CCACHE ccache)
 if(PADDOCK_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # Without these settings, ccache keeps nothing that uses a precompiled header.
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env CCACHE_SLOPPINESS=pch_defines,time_macros "${PADDOCK_CCACHE}")
+  # Without the first setting, ccache keeps nothing that uses a precompiled header. The second makes a miss cost nothing.
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1 "${PADDOCK_CCACHE}")
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>)
 endif()

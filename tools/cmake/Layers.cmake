@@ -25,7 +25,7 @@ function(paddock_layer name folder)
   list(TRANSFORM arg_USES PREPEND paddock_)
   target_link_libraries(paddock_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   # Under the sanitizers only these layers are optimised: the tests would spend minutes in their loops.
-  if(CMAKE_BUILD_TYPE STREQUAL "Sanitize" AND name MATCHES "^(audit|demo|driving|images|io|pack|passes|render|rho|scene)$")
+  if(CMAKE_BUILD_TYPE MATCHES "^(Sanitize|Threads)$" AND name MATCHES "^(audit|demo|driving|images|io|pack|passes|render|rho|scene)$")
     target_compile_options(paddock_${name} PRIVATE -O1)
   else()
     share_precompiled_headers(paddock_${name})
