@@ -78,6 +78,7 @@ TEST(Text, WhatCannotBeDecodedIsNamedWithTheRemedy) {
   const auto problem = [](ByteView bytes) { return error_of([&] { parse(bytes); }); };
   EXPECT_EQ(problem(text_bytes("<a n='\xFF'/>")),
             "a.xml+0x6: this is not text in CP949; save the file as UTF-8, or name its code page with --encoding");
+  EXPECT_THAT(problem(text_bytes("\uFEFF<a n='\xB5\xB5'/>")), HasSubstr("+0x9: its byte order mark says UTF-8"));
   EXPECT_THAT(problem(to_utf16le("<a/>")), HasSubstr("UTF-16 without a byte order mark; save it as UTF-8"));
   EXPECT_THAT(problem(Bytes{0xFF, 0xFE, 0, 0, '<', 0, 0, 0}), HasSubstr("UTF-32"));
 }
@@ -86,7 +87,7 @@ TEST(Names, ThoseThatCannotBeDecodedStayApart) {
   EXPECT_EQ(decode_name("\xB5\xB5\xFF.png", kKoreanCodePage), "도%FF.png");
   EXPECT_EQ(decode_name("a\xFE\xFD", {"UTF-8", true}), "a%FE%FD");
   EXPECT_EQ(from_utf16le(Bytes{'a', 0, 0x34, 0xD8, 0xC4, 0xB3}), "a%D834도");
-  EXPECT_EQ(from_utf16le(Bytes{0x34, 0xD8}), "%D834");
+  EXPECT_EQ(from_utf16le(Bytes{0x34, 0xD8, 0x1E, 0xDD, 0x34, 0xD8}), "𝄞%D834");
 }
 
 TEST(CodePages, TheLastLetterIsNotHeldBack) { EXPECT_EQ(decode_name("xe", {"windows-1258", true}), "xe"); }

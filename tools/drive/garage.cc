@@ -92,13 +92,13 @@ class Garage {
     }
     if (is_first ? lineup_.vehicle.empty() : usual_handling() != before) {
       lineup_.vehicle = usual_vehicle(data_, usual_handling());
-      is_look_stale_ = true;
+      is_model_stale_ = true;
     }
   }
 
   void catch_up() {
     if (shown_track_ != lineup_.track) look_at_track();
-    if (std::exchange(is_look_stale_, false)) model_.emplace(data_, lineup_, lineup_.paint, 1.0F);
+    if (std::exchange(is_model_stale_, false)) model_.emplace(data_, lineup_, lineup_.paint, 1.0F);
   }
 
   bool choose_id(const std::string& label, std::string& id, const std::vector<std::string>& ids,
@@ -111,9 +111,9 @@ class Garage {
 
   void choose_race() {
     choose_id("Track", lineup_.track, tracks_, "");
-    is_look_stale_ |= choose_id("Vehicle", lineup_.vehicle, vehicles_, "A box");
+    is_model_stale_ |= choose_id("Vehicle", lineup_.vehicle, vehicles_, "A box");
     if (riders_.size() > 1 && handling() != Handling::mechanix)
-      is_look_stale_ |= choose_id("Rider", lineup_.rider, riders_, "None");
+      is_model_stale_ |= choose_id("Rider", lineup_.rider, riders_, "None");
 
     const std::size_t paint =
         std::ranges::find(kPaints, lineup_.paint, [](const NamedPaint& named) { return std::optional(named.color); }) -
@@ -122,7 +122,7 @@ class Garage {
             menu_.choice("Paint", std::string(paint < kPaints.size() ? kPaints[paint].name : "Its own"))) {
       const std::size_t next = turned(paint, steps, kPaints.size() + 1);
       lineup_.paint = next < kPaints.size() ? std::optional(kPaints[next].color) : std::nullopt;
-      is_look_stale_ = true;
+      is_model_stale_ = true;
     }
 
     pdk_race usual{};
@@ -145,7 +145,8 @@ class Garage {
     if (menu_.choice("Wheels", std::to_string(lineup_.wheels)) != 0) lineup_.wheels = lineup_.wheels == 4 ? 6 : 4;
     for (std::size_t i = 0; i < parts_.size(); ++i) {
       if (parts_[i].size() > 1)
-        is_look_stale_ |= choose_id(std::string(kPartNames[i]), lineup_.parts[i], parts_[i], i == 0 ? "Plain" : "None");
+        is_model_stale_ |=
+            choose_id(std::string(kPartNames[i]), lineup_.parts[i], parts_[i], i == 0 ? "Plain" : "None");
     }
   }
 
@@ -171,7 +172,7 @@ class Garage {
   std::optional<Minimap> minimap_;
   vec3 start_{0};
   std::optional<VehicleModel> model_{std::in_place, data_, lineup_, lineup_.paint, 1.0F};
-  bool is_look_stale_ = false;
+  bool is_model_stale_ = false;
   play::Triangles turntable_, shadow_;
   float angle_ = 0.5F;
 };

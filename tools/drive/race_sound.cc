@@ -11,7 +11,7 @@ constexpr float kMusicVolume = 0.45F;
 
 /// How a track picks from several tunes is not known, so it goes by the number in its id.
 std::uint32_t tune_for(const std::string& id, std::span<const std::uint32_t> tunes) {
-  const std::size_t digits = std::min(id.find_first_of("0123456789"), id.size());
+  const std::size_t digits = std::min(id.find_first_of("0123456789", id.rfind('/') + 1), id.size());
   return tunes[(std::strtoul(id.c_str() + digits, nullptr, 10) + tunes.size() - 1) % tunes.size()];
 }
 

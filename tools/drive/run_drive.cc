@@ -19,7 +19,7 @@ constexpr FileKind kTraceKind{"a trace", [](const Source& file) { return is_trac
 
 std::optional<Run> run_in(const std::string& path) {
   if (path.empty()) return std::nullopt;
-  RunFile file = read_run(decode_text(read_file(to_path(path)), kUtf8Only, path), path);
+  RunFile file = read_run(decode_text(text_bytes(decode_ascii_of(read_file(to_path(path)))), kUtf8Only, path), path);
   for (const std::string& warning : file.warnings) play::print_warning(warning);
   return std::move(file.run);
 }

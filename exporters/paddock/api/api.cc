@@ -11,6 +11,7 @@
 #include "paddock/pipeline/export.h"
 #include "paddock/pipeline/pack.h"
 #include "paddock/pipeline/repack.h"
+#include "paddock/scene/id_pattern.h"
 #include "paddock/scene/runtime_types.h"
 #include "paddock/scene/world_faces.h"
 
@@ -170,8 +171,12 @@ const std::vector<std::string>& Input::scene_ids() const {
 
 Scene Input::load(const std::string& id, const LoadOptions& options) const {
   const std::vector<std::string>& ids = scene_ids();
-  const auto found = std::ranges::lower_bound(ids, id);
+  auto found = std::ranges::lower_bound(ids, id);
   if (found == ids.end() || *found != id) {
+    const auto matches = [pattern = IdPattern(id)](const std::string& other) { return pattern.matches(other); };
+    found = std::ranges::count_if(ids, matches) == 1 ? std::ranges::find_if(ids, matches) : ids.end();
+  }
+  if (found == ids.end()) {
     throw Error(state_->session.options().paths[0],
                 fmt::format("it has no scene \"{}\"{}{}", id, ids.empty() ? "" : "; the nearest are ",
                             join(nearest_words(id, ids, 3), ", ")));

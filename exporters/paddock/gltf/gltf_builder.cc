@@ -166,6 +166,7 @@ int GltfBuilder::add_skin(const std::vector<Bone>& bones, Index root) {
 }
 
 tinygltf::Primitive GltfBuilder::add_primitive(const Primitive& primitive, bool textured) {
+  assert(!primitive.faces.empty());
   constexpr int kVertices = TINYGLTF_TARGET_ARRAY_BUFFER;
   const std::size_t count = primitive.positions.size();
   tinygltf::Primitive result;

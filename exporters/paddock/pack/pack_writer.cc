@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include <cassert>
 #include "paddock/base/thread_pool.h"
 #include "paddock/images/image_file.h"
 #include "paddock/io/cursor.h"
@@ -139,6 +140,7 @@ void PackWriter::write(const StoredSection& section, std::uint32_t owner) {
 }
 
 void PackWriter::write_table(std::string_view type, std::uint32_t stride, ByteView bytes, std::uint32_t owner) {
+  assert(stride > 0 && bytes.size() % stride == 0);
   if (!bytes.empty()) write(store_section(type, stride, to_bytes(bytes), options_.compress), owner);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstring>
 
 namespace paddock::raster {
@@ -23,6 +24,7 @@ Texture::Level halved(const Texture::Level& large) {
 }  // namespace
 
 Texture::Texture(std::span<const std::uint8_t> rgba, std::uint32_t width, std::uint32_t height) {
+  assert(width > 0 && height > 0 && rgba.size() >= std::size_t{4} * width * height);
   // Sides that are powers of two let the rasteriser wrap with a mask.
   const std::size_t columns = std::min(std::bit_ceil(width), 1024U);
   const std::size_t rows = std::min(std::bit_ceil(height), 1024U);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include <utility>
 #include "paddock/images/codecs.h"
 #include "paddock/images/texels.h"
 
@@ -52,6 +53,11 @@ class GifReader {
 
   static int read(GifFileType* gif, GifByteType* out, int wanted) {
     auto& self = *static_cast<GifReader*>(gif->UserData);
+    // A file that stops right after its last texel lacks only a terminator.
+    if (wanted == 1 && self.offset_ == self.bytes_.size() && !std::exchange(self.has_made_terminator_, true)) {
+      *out = 0;
+      return 1;
+    }
     const std::size_t size = std::min<std::size_t>(wanted, self.bytes_.size() - self.offset_);
     std::ranges::copy(self.bytes_.subspan(self.offset_, size), out);
     self.offset_ += size;
@@ -67,6 +73,7 @@ class GifReader {
   ByteView bytes_;
   std::string_view file_;
   std::size_t offset_ = 0;
+  bool has_made_terminator_ = false;
   std::unique_ptr<GifFileType, Close> gif_;
 };
 

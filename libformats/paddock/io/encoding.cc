@@ -23,10 +23,15 @@ std::string from_utf16(ByteView bytes, std::endian order) {
   try {
     return utf8::utf16to8(units);
   } catch (const utf8::invalid_utf16&) {
+    const auto is_half = [&](std::size_t i, char16_t first) {
+      return i < units.size() && (units[i] & 0xFC00) == first;
+    };
     std::string text;
-    for (const char16_t unit : units) {
-      const bool is_surrogate = unit >= 0xD800 && unit <= 0xDFFF;
-      text += is_surrogate ? fmt::format("%{:X}", unsigned{unit}) : utf8::utf16to8(std::u16string(1, unit));
+    for (std::size_t i = 0; i < units.size();) {
+      const std::size_t size = is_half(i, 0xD800) && is_half(i + 1, 0xDC00) ? 2 : 1;
+      const bool is_alone = size == 1 && (is_half(i, 0xD800) || is_half(i, 0xDC00));
+      text += is_alone ? fmt::format("%{:X}", unsigned{units[i]}) : utf8::utf16to8(units.substr(i, size));
+      i += size;
     }
     return text;
   }
@@ -69,6 +74,10 @@ std::string decode_name(std::string_view bytes, const CodePage& code_page) {
 
 std::string decode_text(ByteView bytes, const CodePage& code_page, std::string_view file) {
   const std::string_view raw = as_text(bytes);
+  if (raw.starts_with(kUtf8Mark) && !is_utf8(raw)) {
+    throw FormatError(file, utf8::find_invalid(raw),
+                      "its byte order mark says UTF-8, but this is not; save the file again as UTF-8");
+  }
   std::optional<std::string> text = decode_by_mark(bytes);
   // Without this, a parser would blame the file's first letter.
   if (text ? text->starts_with('\0') : raw.size() > 2 && raw.substr(0, 2).find('\0') != std::string_view::npos) {

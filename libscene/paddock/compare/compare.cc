@@ -236,7 +236,7 @@ class ObjectComparer {
       const Timeline before(before_.scene(), found->second), after(after_.scene(), &animation);
       clip.compare_flag("loops", found->second->loops, animation.loops);
       compare_motions(before, after, fmt::format(" in the clip \"{}\"", animation.name));
-      faces_.compare_looks_again(before, after, of_materials_);
+      faces_.compare_appearances_again(before, after, of_materials_);
       waiting.erase(found);
     }
     for (const auto& [name, animation] : waiting) Subject(differences_, "clip", animation->name).note(Change::removed);

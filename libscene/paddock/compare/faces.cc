@@ -230,18 +230,19 @@ void FaceComparer::compare_kinds(Index a, Index b, const FaceMatch& match, const
     const Index first = pair.before->primitive->material, second = pair.after->primitive->material;
     if (!compared_materials_.emplace(first, second, looks_count(pair)).second) continue;
     compare_surfaces(was, is, of_materials);
-    if (looks_count(pair)) compare_looks(before_.timeline(), first, after_.timeline(), second, of_materials);
+    if (looks_count(pair)) compare_appearances(before_.timeline(), first, after_.timeline(), second, of_materials);
   }
   tally.report(object);
 }
 
-void FaceComparer::compare_looks_again(const Timeline& before, const Timeline& after, Differences& of_materials) const {
+void FaceComparer::compare_appearances_again(const Timeline& before, const Timeline& after,
+                                             Differences& of_materials) const {
   for (const auto& [first, second, has_looks] : compared_materials_) {
     const auto is_animated = [](const Timeline& timeline, Index material) {
       return !timeline.find_all(material, ChannelPath::uv_offset, ChannelPath::frame).empty();
     };
     if (has_looks && (is_animated(before, first) || is_animated(after, second)))
-      compare_looks(before, first, after, second, of_materials);
+      compare_appearances(before, first, after, second, of_materials);
   }
 }
 

@@ -22,7 +22,7 @@ class FaceComparer {
   /// Which materials they have, and what they are. Differences within a material go to `of_materials`, once each.
   void compare_kinds(Index a, Index b, const FaceMatch& match, const Subject& object, Differences& of_materials);
   /// The materials that have been met so far, while a clip plays.
-  void compare_looks_again(const Timeline& before, const Timeline& after, Differences& of_materials) const;
+  void compare_appearances_again(const Timeline& before, const Timeline& after, Differences& of_materials) const;
 
  private:
   bool is_better(const FacePair& pair) const;

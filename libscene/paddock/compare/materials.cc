@@ -81,7 +81,8 @@ bool material_colors_alike(const Material& a, const Material& b) {
          (b.alpha_mode == AlphaMode::opaque || std::abs(a.color.a - b.color.a) <= kByteRounding);
 }
 
-void compare_looks(const Timeline& before, Index first, const Timeline& after, Index second, Differences& differences) {
+void compare_appearances(const Timeline& before, Index first, const Timeline& after, Index second,
+                         Differences& differences) {
   const Material &a = before.scene().materials[first], &b = after.scene().materials[second];
   const Subject material(differences, "material", b.name);
   const auto is_animated = [&](ChannelPath path) { return before.find(first, path) || after.find(second, path); };

@@ -17,7 +17,8 @@ vec3 displayed(vec3 linear);
 bool material_colors_alike(const Material& a, const Material& b);
 
 /// How they look and move, and their pictures; not their names, nor what they say of the surface.
-void compare_looks(const Timeline& before, Index first, const Timeline& after, Index second, Differences& differences);
+void compare_appearances(const Timeline& before, Index first, const Timeline& after, Index second,
+                         Differences& differences);
 
 /// What they say of the surface.
 void compare_surfaces(const Material& before, const Material& after, Differences& differences);

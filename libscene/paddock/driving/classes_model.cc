@@ -53,7 +53,7 @@ class ClassesVehicle final : public Vehicle {
     const vec3 back = 1.2F * kUp - 6.0F * heading_;
     shown.camera = {pose.position + (1.7F * kUp + back) * metre_, -glm::normalize(back)};
     shown.vertical_fov = 1.05F;
-    show_kart_frame(shown, half_size_, metre_);
+    set_kart_outline(shown, half_size_, metre_);
     const glm::mat4x3 to_world(glm::cross(pose.up, pose.forward), pose.up, pose.forward, pose.position);
     for (ShownWheel& wheel : shown.wheels) {
       const auto hit =
@@ -61,7 +61,7 @@ class ClassesVehicle final : public Vehicle {
       wheel.triangle = hit ? hit->triangle : PDK_NONE;
       wheel.compression = hit ? 1 - hit->t / metre_ : 0;
     }
-    show_plain_sounds(shown, status_, abilities());
+    set_plain_sounds(shown, status_, abilities());
     shown.revs = saturate(glm::length(status_.velocity) / (70 * metre_));
   }
 

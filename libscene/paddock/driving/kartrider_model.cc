@@ -68,7 +68,7 @@ class KartRiderVehicle final : public Vehicle {
     shown.camera_avoids_walls = false;
     shown.fade = pdk_kr_racer_fade(&racer_);
 
-    show_kart_frame(shown, vec2(kart.parameters.half_width, kart.parameters.half_length) * scale, scale);
+    set_kart_outline(shown, vec2(kart.parameters.half_width, kart.parameters.half_length) * scale, scale);
     for (int i = 0; i < 4; ++i) {
       shown.wheels[i].compression = kart.wheels[i].compression;
       shown.wheels[i].lift = std::clamp(kart.wheels[i].compression - 0.5F, -0.1F, 0.1F) * scale;

@@ -99,7 +99,7 @@ class MechanixVehicle final : public Vehicle {
     }
     was_marking_ = marks;
 
-    show_plain_sounds(shown, status_, abilities());
+    set_plain_sounds(shown, status_, abilities());
     shown.revs = pdk_mx_revs(&car);
     shown.landing_volume = saturate(car.landing / 1500);
   }

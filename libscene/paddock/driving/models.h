@@ -40,9 +40,9 @@ inline Pose pose_of(const pdk_view& view, float scale) {
 }
 
 /// Rays as KartRider casts them, and its box.
-void show_kart_frame(Presentation& shown, vec2 half_size, float metre);
+void set_kart_outline(Presentation& shown, vec2 half_size, float metre);
 /// For a model whose game says nothing of its engine's pitch.
-void show_plain_sounds(Presentation& shown, const Status& status, const Abilities& can);
+void set_plain_sounds(Presentation& shown, const Status& status, const Abilities& can);
 
 inline Pose pose_from(vec3 position, quat orientation) {
   return {position, orientation * vec3(0, 0, 1), orientation * kUp};

@@ -2,6 +2,7 @@
 // applying it again gives the same race.
 #include "paddock/driving/racer.h"
 
+#include <cassert>
 #include "paddock/base/error.h"
 
 namespace paddock::drive {
@@ -34,6 +35,7 @@ void Racer::hold(Keys keys) {
 }
 
 void Racer::step(int end_ms) {
+  assert(end_ms > elapsed_ms_);
   const int ms = std::min(frame_ms_, end_ms - elapsed_ms_);
   vehicle_->step(ms);
   elapsed_ms_ += ms;

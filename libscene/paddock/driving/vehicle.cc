@@ -16,7 +16,7 @@ Handling default_handling(const Track& track) {
   return stated == kHandlingNames.end() ? Handling::classes : static_cast<Handling>(stated - kHandlingNames.begin());
 }
 
-void show_kart_frame(Presentation& shown, vec2 half_size, float metre) {
+void set_kart_outline(Presentation& shown, vec2 half_size, float metre) {
   shown.body = {{-half_size.x, 0.3F * metre, -half_size.y}, {half_size.x, 1.7F * metre, half_size.y}};
   shown.wheels.resize(4);
   for (int i = 0; i < 4; ++i) {
@@ -26,7 +26,7 @@ void show_kart_frame(Presentation& shown, vec2 half_size, float metre) {
   }
 }
 
-void show_plain_sounds(Presentation& shown, const Status& status, const Abilities& can) {
+void set_plain_sounds(Presentation& shown, const Status& status, const Abilities& can) {
   shown.engine_volume = shown.engine_rate = 0.25F + 0.75F * glm::length(status.velocity) / can.top_speed;
   shown.crash_volume = saturate(6 * status.crash / can.top_speed);
 }

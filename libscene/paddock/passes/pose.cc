@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <cassert>
 #include "paddock/scene/transform.h"
 
 namespace paddock {
@@ -33,6 +34,7 @@ void settle(Primitive& primitive, std::span<const float> weights, std::span<cons
 }  // namespace
 
 vec4 value_at(const Channel& channel, float seconds) {
+  assert(!channel.times.empty() && channel.times.size() == channel.values.size());
   const std::size_t after = std::ranges::upper_bound(channel.times, seconds) - channel.times.begin();
   if (after == 0) return channel.values.front();
   const vec4 from = channel.values[after - 1];

@@ -98,7 +98,7 @@ Index likeliest_material(const SceneObjects& original, const SceneObjects& edite
     const Material& candidate = original.scene().materials[next->second];
     if (!is_named_after(own, candidate)) continue;
     Differences differences;
-    compare_looks(original.timeline(), next->second, edited.timeline(), material, differences);
+    compare_appearances(original.timeline(), next->second, edited.timeline(), material, differences);
     compare_surfaces(candidate, own, differences);
     // An editor drops a material's motion, and then saves any of its frames.
     const auto may_be_motion = [&](const Difference& difference) {

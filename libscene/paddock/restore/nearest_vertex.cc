@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include <cassert>
 #include "paddock/scene/transform.h"
 
 namespace paddock {
@@ -46,6 +47,7 @@ void NearestVertex::search(std::span<const Item> items, vec3 point, const Item*&
 }
 
 VertexRef NearestVertex::to(vec3 point) const {
+  assert(!items_.empty());
   const Item* best = items_.data();
   search(items_, point, best);
   return best->vertex;

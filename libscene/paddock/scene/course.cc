@@ -1,4 +1,5 @@
 #include "paddock/scene/course.h"
+#include <cassert>
 #include "paddock.h"
 
 namespace paddock {
@@ -8,6 +9,7 @@ bool Section::warps() const { return tag == PDK_WARP_TAG && !next.empty(); }
 float reach_of(const Section& section) { return glm::length(bounds_of(section.gate).size()) / 2; }
 
 std::vector<Pose> grid_behind(const Section& start) {
+  assert(!start.line.empty());
   constexpr int kRows = 4;
   const float step = reach_of(start) / 8;
   const vec3 left = normalize_or(glm::cross(kUp, start.normal), {1, 0, 0});
