@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 
 paddock_layer(system system USES io)
-paddock_layer(demo demo USES 3ds audio cfl omt one_s rho rho5)
+paddock_layer(demo demo USES 3ds audio cfl kap omt one_s rho rho5)
 
 paddock_layer(cli cli EXCEPT cli/main.cc USES demo pipeline site system PRIVATE CLI11::CLI11 spdlog::spdlog)
 add_executable(paddock cli/main.cc)

@@ -68,6 +68,8 @@ struct CollisionMesh {
 class PADDOCK_API Scene {
  public:
   const std::string& id() const;
+  /// The game's own name for it; empty if the game has none.
+  const std::string& title() const;
   Kind kind() const;
   /// What had to be repaired or left out, a line for each kind of trouble.
   const std::vector<std::string>& warnings() const;

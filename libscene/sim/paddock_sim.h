@@ -58,14 +58,39 @@ typedef struct pdk_kr_parameters {
   float max_steer_angle, steer_constraint, front_grip_factor, rear_grip_factor;
   float drift_trigger_factor, drift_trigger_time, drift_slip_factor, drift_escape_force;
   float corner_draw_factor, drift_lean_factor, steer_lean_factor;
-  float reserved[12];
+  /* The later clients'. In each, 0 stands for what the demo does. */
+  float booster_time;                           /* Milliseconds. */
+  float boost_accel_factor, trans_accel_factor; /* Of the thrust. A booster has the second if the kart transforms. */
+  float use_transform_booster;                  /* 0 or 1. */
+  float step_time;                              /* Milliseconds of a substep, from 1 to 5. */
+  float reserved[7];
 } pdk_kr_parameters;
+
+/* A later client's karts are tuned as offsets on one of these. */
+typedef enum pdk_kr_speed_class {
+  PDK_KR_STANDARD,
+  PDK_KR_S0,
+  PDK_KR_S1,
+  PDK_KR_S2,
+  PDK_KR_S3,
+  PDK_KR_SPEED_CLASS_COUNT
+} pdk_kr_speed_class;
 
 /* What the game takes for attributes that a kart lacks; and the set of its default kart. Both have that kart's size. */
 void pdk_kr_fallback_parameters(pdk_kr_parameters* parameters);
 void pdk_kr_standard_parameters(pdk_kr_parameters* parameters);
-/* From a kart's scene. One that has no parameters, or those of a later client, gets the standard set. */
+/* Those of a later kart that has no offsets. */
+void pdk_kr_class_parameters(pdk_kr_speed_class speed_class, pdk_kr_parameters* parameters);
+/* Changes one of them by the value that a later kart's file has for it. */
+void pdk_kr_apply_offset(pdk_kr_parameters* parameters, uint32_t index, float stored);
+/* From a kart's scene. A later kart is in the standard class, and one that has no parameters gets the standard set. */
 void pdk_kr_read_parameters(const pdk_scene* kart, pdk_kr_parameters* parameters);
+/* The same in any class. Returns 0 for a kart that is not a later one, on which the class has no effect. */
+int pdk_kr_read_parameters_in(const pdk_scene* kart, pdk_kr_speed_class speed_class, pdk_kr_parameters* parameters);
+/* The milliseconds of a substep. */
+uint32_t pdk_kr_step_ms(const pdk_kr_parameters* parameters);
+/* Among a later kart's parameters, which are then whole values in the standard class. */
+#define PDK_KR_SPEED_CLASS_NAME "SpeedClass"
 /* The game's names, such as "Mass", and then NULL. */
 const char* pdk_kr_parameter_name(uint32_t index);
 /* NULL past the last. */
@@ -124,7 +149,8 @@ typedef struct pdk_kr_kart {
   /* Of the latest frame. `crash` is the speed of a wall's impact, or 0. */
   uint32_t skidding, landed;
   float crash, hardest_landing;
-  uint32_t reserved[8];
+  uint32_t uses_booster; /* `boost_ms` is that of a booster, and not of the start. */
+  uint32_t reserved[7];
 } pdk_kr_kart;
 
 /* At rest at the origin, free to drive, with three boosters. */
@@ -134,8 +160,8 @@ void pdk_kr_place(pdk_kr_kart* kart, const pdk_pose* pose);
 /* Keys are events between frames. Leave out auto-repeat. */
 void pdk_kr_press(pdk_kr_kart* kart, pdk_control control, int down);
 int pdk_kr_is_boosting(const pdk_kr_kart* kart);
-/* Runs substeps of 5 ms and one for the rest, so results depend a little on the frames' lengths, as in the game. With a
- * `race`, which may be NULL, it follows each substep and returns the events. */
+/* Runs substeps of the kart's step_time and one for the rest, so results depend a little on the frames' lengths, as in
+ * the game. With a `race`, which may be NULL, it follows each substep and returns the events. */
 uint32_t pdk_kr_frame(const pdk_world* world, pdk_kr_kart* kart, uint32_t ms, pdk_race* race);
 
 /* What the stages of one substep hand on. */

@@ -56,12 +56,18 @@ static void apply_brake(pdk_kr_kart* kart, pdk_kr_step* step, pdk_vec3 ahead) {
   }
 }
 
+static float boost_factor(const pdk_kr_kart* kart) {
+  if (!pdk_kr_is_boosting(kart)) return 1;
+  const int transforms = kart->boost_ms > 0 && kart->uses_booster && kart->parameters.use_transform_booster >= 0.5f;
+  const float factor = transforms ? kart->parameters.trans_accel_factor : kart->parameters.boost_accel_factor;
+  return factor > 0 ? factor : 1.5f;
+}
+
 void pdk_kr_apply_pedals(pdk_kr_kart* kart, pdk_kr_step* step) {
   const pdk_vec3 ahead = cross(step->left, kart->ground_normal);
   if (kart->throttle && !kart->locked) {
     kart->reverse_time = 0;
-    push(step, ahead,
-         (kart->slip ? kart->parameters.drift_escape_force : step->thrust) * (pdk_kr_is_boosting(kart) ? 1.5f : 1));
+    push(step, ahead, (kart->slip ? kart->parameters.drift_escape_force : step->thrust) * boost_factor(kart));
     if (step->forward_speed < 0) {
       push(step, step->forward,
            TYRE_GRAVITY * kart->parameters.mass * (kart->held || kart->slip ? step->speed : at_most(step->speed, 5)));

@@ -57,7 +57,10 @@ static void press_throttle(pdk_kr_kart* kart, int down) {
 static void use_booster(pdk_kr_kart* kart) {
   if (pdk_kr_is_boosting(kart) || kart->boosters == 0) return;
   if (kart->boosters != PDK_NONE) --kart->boosters;
-  if (kart->throttle) kart->boost_ms = 3000;
+  if (!kart->throttle) return;
+  const float time = kart->parameters.booster_time;
+  kart->boost_ms = time >= 1 && time <= 1e6f ? (int32_t)time : 3000;
+  kart->uses_booster = 1;
 }
 
 void pdk_kr_press(pdk_kr_kart* kart, pdk_control control, int down) {
@@ -110,12 +113,13 @@ static void run_substep(const pdk_world* world, pdk_kr_kart* kart, float dt, int
 
 uint32_t pdk_kr_frame(const pdk_world* world, pdk_kr_kart* kart, uint32_t ms, pdk_race* race) {
   const int is_run_up = kart->surface.kind == PDK_KR_RUN_UP;
+  const uint32_t step_ms = pdk_kr_step_ms(&kart->parameters);
   uint32_t events = 0;
   kart->skidding = kart->landed = 0;
   kart->crash = kart->hardest_landing = 0;
   if (kart->frozen) kart->velocity = kart->angular_velocity = vec(0, 0, 0);
   for (uint32_t left = kart->frozen ? 0 : ms; left > 0;) {
-    const uint32_t part = left < 5 ? left : 5;
+    const uint32_t part = left < step_ms ? left : step_ms;
     const pdk_vec3 from = kart->position;
     run_substep(world, kart, seconds_of(part), is_run_up);
     if (race) events |= pdk_sim_move_race(world, race, from, kart->position, 1);
@@ -124,5 +128,6 @@ uint32_t pdk_kr_frame(const pdk_world* world, pdk_kr_kart* kart, uint32_t ms, pd
     left -= part;
   }
   kart->boost_ms = kart->boost_ms > (int64_t)ms ? kart->boost_ms - (int32_t)ms : 0;
+  if (kart->boost_ms == 0) kart->uses_booster = 0;
   return events;
 }

@@ -8,10 +8,14 @@
 #include <thread>
 
 #include "demo/circuit.h"
+#include "demo/kart_model.h"
 #include "demo/modelling.h"
 #include "demo/textures.h"
+#include "demo/toon_part.h"
+#include "paddock/formats/bml/bml.h"
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
+#include "paddock/formats/rho5/rho5.h"
 #include "paddock/images/codecs.h"
 #include "paddock/output/whole_file.h"
 
@@ -21,7 +25,8 @@ namespace {
 constexpr int kThemes = 35;
 constexpr int kTexturesPerTheme = 150;
 constexpr int kTexturesPerTrack = 70;
-constexpr int kOtherArchives = 1276;
+constexpr int kOtherArchives = 1275;
+constexpr int kKarts = 1100;
 constexpr double kLargestArchive = 325e6;
 constexpr int kStretches = 60;
 constexpr int kProps = 340;
@@ -167,11 +172,60 @@ std::vector<NamedBytes> other_files(int rank, double largest) {
   return files;
 }
 
+Bytes as_game_xml(const XmlElement& root) { return to_utf16le("\uFEFF" + print_xml(root)); }
+
+std::string track_name(int track, int themes) {
+  return fmt::format("land{:02}_R{:02}", track % themes, track / themes + 1);
+}
+
+std::vector<NamedBytes> track_lists(int tracks, int themes) {
+  XmlElement catalogue{"trackList"}, locale{"trackList"};
+  for (int i = 0; i < tracks; ++i) {
+    const std::string id = track_name(i, themes);
+    catalogue.children.push_back(
+        {"track", "", {{"id", id}, {"gameType", "speed"}, {"laps", "2"}, {"difficulty", "3"}}});
+    locale.children.push_back({"track", "", {{"id", id}, {"name", fmt::format("赛道 {}", i)}}});
+  }
+  return {{"track@zz.bml", bml::write(catalogue)}, {"trackLocale@cn.bml", bml::write(locale)}};
+}
+
+/// The karts, of which every third borrows its model, and the tables in which they are among 25 times as many other
+/// items.
+void write_karts(const fs::path& folder, int karts) {
+  constexpr int kItemsForEachKart = 25;
+  const Bytes model = demo::write_kart(), skin = encode_png(demo::toon_skin());
+  XmlElement items{"itemtable"}, shop{"itemList"};
+  items.children.push_back({"color", "", {{"id", "1"}, {"base", "255 58 174 25"}, {"high", "255 210 255 0"}}});
+  std::vector<NamedBytes> files;
+  for (int i = 0; i < karts * kItemsForEachKart; ++i) {
+    const std::string id = std::to_string(i), name = fmt::format("item{:04}", i);
+    items.children.push_back({i < karts ? "kart" : "balloon", "", {{"id", id}, {"name", name}, {"orgColorId", "1"}}});
+    shop.children.push_back(
+        {"item", "", {{"itemCatId", i < karts ? "3" : "9"}, {"itemId", id}, {"itemName", "道具 " + id}}});
+    if (i >= karts) continue;
+    XmlElement parameters{"BodyParam", "", {{"ForwardAccelForce", std::to_string(i % 200)}, {"DragFactor", "-0.02"}}};
+    if (i % 3 == 2) {
+      parameters.attributes.emplace_back("addModelFolder", fmt::format("item{:04}", i - 1));
+    } else {
+      files.push_back({"kart_/" + name + "/model.1s", model});
+      files.push_back({"kart_/" + name + "/1.png", skin});
+    }
+    for (const char* region : {"cn", "kr", "tw"})
+      files.push_back({fmt::format("kart_/{}/param@{}.xml", name, region), as_game_xml(parameters)});
+  }
+  const auto write_pack = [&](const std::string& name, const std::vector<NamedBytes>& content) {
+    write_whole_file(folder / name, rho5::write(name, "CN", content));
+  };
+  write_pack("DataPack1_00000.rho5", {{"etc_/itemTable.kml", as_game_xml(items)}});
+  write_pack("DataPack2_00000.rho5", files);
+  write_pack("DataPack4_00000.rho5", {{"zeta_/cn/shop/data/item.kml", as_game_xml(shop)}});
+}
+
 struct Plan {
   std::string group, name;
   std::function<std::vector<NamedBytes>()> files;
 
-  std::string file_name() const { return group + "_" + name + ".rho"; }
+  std::string file_name() const { return (group.empty() ? name : group + "_" + name) + ".rho"; }
 };
 
 std::vector<Plan> plan_archives(int tracks) {
@@ -182,15 +236,20 @@ std::vector<Plan> plan_archives(int tracks) {
   for (int i = 0; i < themes; ++i)
     plans.push_back({"theme", fmt::format("land{:02}", i), [i] { return theme_files(i); }});
   for (int i = 0; i < tracks; ++i) {
-    plans.push_back({"track", fmt::format("land{:02}_R{:02}", i % themes, i / themes + 1), [i, themes] {
+    plans.push_back({"track", track_name(i, themes), [i, themes] {
                        return std::vector<NamedBytes>{{"track.1s", TrackMaker(i, i / themes).write()}};
                      }});
   }
+  plans.push_back({"track", "common", [tracks, themes] { return track_lists(tracks, themes); }});
   // Their sizes add up to the largest's times a harmonic number.
   const auto harmonic = [](double count) { return std::log(count) + std::numbers::egamma; };
   const double largest = kLargestArchive * share * harmonic(kOtherArchives) / harmonic(kOtherArchives * share);
   for (int i = 0; i < static_cast<int>(kOtherArchives * share); ++i) {
-    plans.push_back({std::array{"sound", "stage", "character", "gui"}.at(i % 4), fmt::format("set{:04}", i),
+    // The largest lie at the top, and have no underscore.
+    constexpr std::array kWholeGroups{"item", "stuff", "effect", "myRoom", "dialog", "boss"};
+    const bool is_whole = i < std::ssize(kWholeGroups);
+    plans.push_back({is_whole ? "" : std::array{"sound", "stage", "character", "gui"}.at(i % 4),
+                     is_whole ? kWholeGroups.at(i) : fmt::format("set{:04}", i),
                      [i, largest] { return other_files(i, largest); }});
   }
   return plans;
@@ -200,7 +259,8 @@ Bytes mount_table(const std::vector<Plan>& plans) {
   XmlElement root{"PackFolder", "", {{"name", "KartRider"}}};
   for (const Plan& plan : plans) {
     const XmlElement archive{"RhoFolder", "", {{"name", plan.name}, {"fileName", plan.file_name()}}};
-    root.children.push_back({"PackFolder", "", {{"name", plan.group}}, {archive}});
+    root.children.push_back(plan.group.empty() ? archive
+                                               : XmlElement{"PackFolder", "", {{"name", plan.group}}, {archive}});
   }
   return rho::write_mount_table(root);
 }
@@ -220,6 +280,7 @@ void write_install(const fs::path& folder, int tracks) {
   std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
   for (auto& worker : workers) worker = std::async(std::launch::async, work);
   for (auto& worker : workers) worker.get();
+  write_karts(folder, kKarts * tracks / kFullTrackCount);
   // Last, so that a folder that has it is whole.
   write_whole_file(folder / "aaa.pk", mount_table(plans));
 }

@@ -25,7 +25,7 @@ const fs::path kOut = kScratch / "out";
 
 /// Made on first use, and kept.
 fs::path install(int tracks = kFullTrackCount) {
-  fs::path folder = kScratch / fmt::format("install-{}", tracks) / "Data";
+  fs::path folder = kScratch / fmt::format("client-{}", tracks) / "Data";
   if (!fs::exists(folder / "aaa.pk")) write_install(folder, tracks);
   return folder;
 }
@@ -72,7 +72,8 @@ void clear_output() {
 }
 
 double export_seconds(int tracks, int jobs) {
-  const Command command = paddock({"export", install(tracks), "-o", kOut, "--jobs", std::to_string(jobs)});
+  const Command command =
+      paddock({"export", install(tracks), "--only", "tracks/*", "-o", kOut, "--jobs", std::to_string(jobs)});
   return seconds_of([&] { run(command); });
 }
 
@@ -232,7 +233,7 @@ void against_baseline(benchmark::State& state, const std::string& baseline, int 
 /// A run of one scene, with two jobs beside one.
 void one_scene(benchmark::State& state, Command words) {
   const fs::path game = install(kFullTrackCount / 10);
-  const fs::path first = open_archives(game, "track_").at(0)->name();
+  const fs::path first = open_archives(game, "track_land").at(0)->name();
   words.insert(words.end(), {first, "--force", "--jobs"});
   const auto with_jobs = [&](const char* jobs) {
     Command command = words;
@@ -279,7 +280,8 @@ void register_pipeline_benchmarks() {
     add_benchmark("Baseline/check", 2, against_baseline, baseline, kFullTrackCount / 10, Command{"check"});
     add_benchmark("Baseline/pack", 2, against_baseline, baseline, kFullTrackCount / 10, packing);
   }
-  for (const Command& words : {Command{"export", "-o", kOut}, Command{"extract", "-o", kOut}, Command{"census"}})
+  for (const Command& words :
+       {Command{"export", "-o", kOut}, Command{"extract", "-o", kOut}, Command{"census"}, Command{"ls", "--scenes"}})
     add_benchmark("Install/Scale/" + words[0], 1, scale, words);
 }
 

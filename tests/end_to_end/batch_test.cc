@@ -28,7 +28,7 @@ TEST_F(Batch, ADamagedArchiveIsNamedAndTheRestIsDone) {
   const Outcome outcome = export_data();
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("track_broken_R01.rho+0x"), HasSubstr("sound_bgm.rho+0x0")));
-  EXPECT_EQ(outcome.json()["written"], 4);
+  EXPECT_EQ(outcome.json()["written"], 5);
   EXPECT_EQ(read_json(dir / "out/paddock-manifest.json")["failures"].size(), 2U);
   for (const char* command : {"ls", "census", "info"}) EXPECT_EQ(paddock({command, data}).status, 3) << command;
   EXPECT_EQ(export_data({"--only", "tracks/meadow_R01"}).status, 0) << "what is not needed is not opened";
@@ -48,7 +48,7 @@ TEST_F(Batch, ADamagedTextureIsAFailureEveryTimeButTheSceneIsWritten) {
 
 TEST_F(Batch, ASecondExportRedoesOnlyWhatAChangeAffects) {
   const auto written = [&](const std::vector<std::string>& more = {}) { return export_data(more).json()["written"]; };
-  EXPECT_EQ(written(), 4);
+  EXPECT_EQ(written(), 5);
   EXPECT_EQ(written(), 0);
   EXPECT_EQ(
       run({"env", "-C", data, kBinaryDir / "paddock", "export", ".", "-o", dir / "out", "--json"}).json()["written"], 0)
@@ -59,9 +59,9 @@ TEST_F(Batch, ASecondExportRedoesOnlyWhatAChangeAffects) {
   EXPECT_EQ(written({"--textures", dir / "mine"}), 2);
   dir.put("mine/asphalt.png", encode_png(Pixels(2, 1)));
   EXPECT_EQ(written({"--textures", dir / "mine"}), 2);
-  EXPECT_EQ(written({"--collision", "none"}), 4);
-  EXPECT_EQ(written({"--rules", dir.put("r.json", R"({"slope_limit": 10})")}), 4);
-  EXPECT_EQ(written({"--rules", dir.put("r.json", R"({"slope_limit": 20})")}), 4);
+  EXPECT_EQ(written({"--collision", "none"}), 5);
+  EXPECT_EQ(written({"--rules", dir.put("r.json", R"({"slope_limit": 10})")}), 5);
+  EXPECT_EQ(written({"--rules", dir.put("r.json", R"({"slope_limit": 20})")}), 5);
 }
 
 TEST_F(Batch, APackOrAnExtractedTreeBesideItsGameChangesNoId) {
@@ -90,7 +90,8 @@ TEST_F(Batch, ARerunAfterAKillFinishesTheJob) {
       run({"sh", "-c", R"(ulimit -f 400; exec "$0" export "$1" -o "$2" --jobs 1 --collision none --paint 00ff00)",
            kBinaryDir / "paddock", data, dir / "out"});
   ASSERT_GT(killed.status, 128);
-  EXPECT_THAT(files_under(dir / "out", ".glb"), ElementsAre(dir / "out/karts/comet.glb"));
+  EXPECT_THAT(files_under(dir / "out", ".glb"),
+              ElementsAre(dir / "out/karts/comet.glb", dir / "out/karts/cometBlue.glb"));
   EXPECT_EQ(export_data().status, 0);
   EXPECT_EQ(hashes_under(dir / "out"), hashes_under(dir / "whole"));
 }

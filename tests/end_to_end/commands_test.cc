@@ -105,7 +105,7 @@ TEST(Rules, AUsersFileGoesInFrontHoweverItWasSaved) {
   const fs::path korean = dir.put("korean.json", in_cp949);
   const Outcome unnamed = paddock({"census", track, "--rules", korean});
   EXPECT_NE(unnamed.status, 0);
-  EXPECT_THAT(unnamed.err, HasSubstr("korean.json+0x33: this is not text in UTF-8; save the file as UTF-8, or name"));
+  EXPECT_THAT(unnamed.err, HasSubstr("korean.json+0x33: this is not text in UTF-8; save the file as UTF-8"));
   const Outcome named = paddock({"census", track, "--json", "--rules", korean, "--encoding", "CP949"});
   EXPECT_EQ(named.json()["totals"]["classes"]["metal"], 4);
 }

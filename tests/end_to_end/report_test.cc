@@ -103,7 +103,7 @@ TEST(Report, SharesTexturesKeepsEarlierPagesAndCanBeSmall) {
   ASSERT_EQ(paddock({"report", game, "-o", dir / "site", "--only", "level2"}).status, 0);
   EXPECT_EQ(files_under(dir / "site/textures").size(), textures);
   EXPECT_THAT(read_text(dir / "site/index.html"),
-              ::testing::AllOf(HasSubstr("3 scenes"), ::testing::ContainsRegex("level1</b><span>OMT · 732 faces")));
+              ::testing::AllOf(HasSubstr("3 scenes"), ::testing::ContainsRegex("level1</span><span>OMT · 732 faces")));
 
   ASSERT_EQ(
       paddock({"report", game / "Toybox", game / "props", "-o", dir / "small", "--only", "van", "--no-3d"}).status, 0);

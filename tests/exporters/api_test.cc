@@ -9,8 +9,8 @@ namespace {
 TEST(Api, ListsReadsLoadsAndCounts) {
   const TempDir dir;
   const api::Input input(dir.put_demo_game() / "Data");
-  EXPECT_THAT(input.scene_ids(),
-              ElementsAre("karts/comet", "tracks/meadow_R01", "tracks/meadow_R01.reverse", "tracks/meadow_R01.sky"));
+  EXPECT_THAT(input.scene_ids(), ElementsAre("karts/comet", "karts/cometBlue", "tracks/meadow_R01",
+                                             "tracks/meadow_R01.reverse", "tracks/meadow_R01.sky"));
   const auto entry = std::ranges::find(input.entries(), "kart_/comet/model.1s", &api::Entry::path);
   ASSERT_NE(entry, input.entries().end());
   EXPECT_EQ(input.read(entry->path).size(), entry->size);
@@ -24,7 +24,7 @@ TEST(Api, ListsReadsLoadsAndCounts) {
   std::size_t triangles = 0;
   for (const api::CollisionMesh& mesh : track.collision()) triangles += mesh.triangles.size();
   EXPECT_EQ(triangles, census.collision_faces);
-  EXPECT_THAT(error_of([&] { input.load("meadow_R01"); }), HasSubstr("the nearest are tracks/meadow_R01"));
+  EXPECT_THAT(error_of([&] { input.load("tracks/medow_R01"); }), HasSubstr("the nearest are tracks/meadow_R01"));
 }
 
 TEST(Api, GivesTheWholeScene) {

@@ -44,8 +44,8 @@ TEST_F(Pipeline, AnExportTellsTheObserverAndPrintsNothing) {
   const FolderResult result = export_scenes(input, {dir / "out"}, {}, listener);
   EXPECT_EQ(::testing::internal::GetCapturedStdout() + ::testing::internal::GetCapturedStderr(), "");
 
-  EXPECT_EQ(result.done, 4U);
-  EXPECT_THAT(listener.stages, ElementsAre("Opening 0", "Looking for scenes 0", "Exporting 4"));
+  EXPECT_EQ(result.done, 5U);
+  EXPECT_THAT(listener.stages, ElementsAre("Opening 0", "Looking for scenes 0", "Exporting 5"));
   EXPECT_THAT(listener.warnings, Contains(HasSubstr("pad_boost")));
   EXPECT_THAT(listener.failures, ElementsAre(data / "sound_bgm.rho"));
   ASSERT_EQ(result.failures.size(), 1U);
@@ -60,7 +60,7 @@ TEST_F(Pipeline, ACancelledExportKeepsWhatIsDoneAndTheNextFinishesIt) {
   listener.patience = SIZE_MAX;
   const FolderResult finished = export_scenes(input, {dir / "out"}, {}, listener);
   EXPECT_FALSE(finished.cancelled);
-  EXPECT_EQ(finished.done, 4U);
+  EXPECT_EQ(finished.done, 5U);
   EXPECT_EQ(finished.unchanged, 1U);
 }
 

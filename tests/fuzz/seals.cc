@@ -46,11 +46,11 @@ void snow(Part part, const rho5::Snow::Key& key, Way way) {
 }
 
 /// Directories are the only blocks that the archive's reader parses, so every such block is taken for one.
-void convert_directory(Bytes& bytes, rho::Block& block, std::uint32_t key, Way way) {
+void convert_directory(Bytes& bytes, rho::Block& block, std::uint32_t directory_key, Way way) {
   if (block.flags != (rho::kChecksummed | rho::kEncrypted)) return;
   const Part stored = part_of(bytes, block.start * rho::kUnit, block.stored_size);
   if (way == Way::seal) block.checksum = adler0(stored);
-  rho::apply_pad(stored, rho::directory_key(key));
+  rho::apply_pad(stored, directory_key);
 }
 
 }  // namespace
@@ -59,11 +59,13 @@ Bytes convert_rho(Bytes bytes, Way way) {
   using namespace rho;
   std::optional<Header> given = get<Header>(bytes, kHeaderOffset);
   if (!given) return bytes;
-  const bool is_chained = bytes[2 * (kSignatures[0].size() - 1)] == '1';
-  const std::uint32_t key = rho::archive_key(stem_of(kRhoName));
+  const bool is_jmd = bytes[0] == kVersions[kJmdVersion].signature[0];
+  const bool is_chained = !is_jmd && bytes[2 * (kVersions[1].signature.size() - 1)] == '1';
+  const Version& version = kVersions.at(is_jmd ? kJmdVersion : is_chained ? 1 : 0);
+  const std::uint32_t key = version.archive_key(name_hash(stem_of(kRhoName)));
   if (way == Way::seal) {
-    (*given)[kVersionWord] = kVersionCode + (is_chained ? 1 : 0);
-    (*given)[is_chained ? kMarkerWord11 : kMarkerWord10] = kMarker;
+    (*given)[kVersionWord] = version.code;
+    (*given)[is_chained ? kMarkerWord11 : kMarkerWord10] = version.marker;
     (*given)[kChecksumWord] = adler0(raw_bytes(*given).subspan(4));
   }
   Header made = *given;
@@ -85,7 +87,7 @@ Bytes convert_rho(Bytes bytes, Way way) {
     };
     if (way == Way::unseal) convert_record();
     auto block = std::bit_cast<Block>(*words);
-    convert_directory(bytes, block, key, way);
+    convert_directory(bytes, block, version.directory_key(key), way);
     words = std::bit_cast<BlockWords>(block);
     if (way == Way::seal) convert_record();
     put(bytes, offset, *words);

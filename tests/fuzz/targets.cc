@@ -10,15 +10,20 @@
 #include "demo/toybox.h"
 #include "fuzz/exercise.h"
 #include "fuzz/seals.h"
+#include "paddock/audit/driving_lines.h"
 #include "paddock/classify/classify.h"
+#include "paddock/driving/ghost.h"
 #include "paddock/driving/run_file.h"
 #include "paddock/formats/bml/bml.h"
 #include "paddock/formats/cfl/cfl.h"
+#include "paddock/formats/kap/kap.h"
+#include "paddock/formats/ksv/ksv.h"
 #include "paddock/formats/ktrk/ktrk.h"
 #include "paddock/formats/omt/database.h"
 #include "paddock/formats/omt/omt_writer.h"
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
+#include "paddock/formats/rho/rho_layout.h"
 #include "paddock/formats/rho5/rho5.h"
 #include "paddock/gltf/gltf.h"
 #include "paddock/images/codecs.h"
@@ -30,6 +35,7 @@
 #include "paddock/pack/pack_writer.h"
 #include "paddock/passes/route.h"
 #include "paddock/tree/problems.h"
+#include "support/replay_files.h"
 
 namespace paddock::fuzz {
 namespace {
@@ -82,8 +88,8 @@ std::vector<NamedBytes> archive_entries() {
 
 Seeds rho_seeds() {
   Seeds seeds;
-  for (const int minor : {0, 1})
-    seeds.push_back(convert_rho(rho::write(kRhoName, minor, archive_entries()), Way::unseal));
+  for (int version = 0; version < std::ssize(rho::kVersions); ++version)
+    seeds.push_back(convert_rho(rho::write(kRhoName, version, archive_entries()), Way::unseal));
   return seeds;
 }
 
@@ -100,6 +106,24 @@ bool run_game_xml(ByteView bytes) {
                                                  {"track_/a/track.1s", kTrack},
                                                  {"kart_/b/param.xml", to_bytes(bytes)},
                                                  {"kart_/b/model.1s", kTrack}}});
+}
+
+/// As every table of a later client at once.
+bool run_client_tables(ByteView bytes) {
+  static const Bytes kTrack = made_file("kartrider/collision_rules.1s"), kKart = made_file("kartrider/tiny_track.1s");
+  std::vector<NamedBytes> files{{"track_/a_R01/track.1s", kTrack}, {"kart_/b/model.1s", kKart}};
+  for (const char* path :
+       {"track_/common/track@zz.xml", "track_/common/trackLocale@cn.xml", "etc_/itemTable.kml", "etc_/itemTable@cn.xml",
+        "etc_/baseStringBag.xml", "zeta_/cn/shop/data/item.kml", "kart_/b/param.xml", "kart_/c/param@cn.xml"})
+    files.push_back({path, to_bytes(bytes)});
+  return run_pipeline(files);
+}
+
+Seeds client_table_seeds() {
+  return {to_bytes(R"(<BodyParam addModelFolder="b,c" Mass="1" EngineSound="V*" UseTransformBooster="true">
+    <track id="a_R01" name="x" laps="2" difficulty="3" bgmTheme="m" texTheme="p|q"/><track id="a_R02" folder="a_R01"/>
+    <track_rvs refId="a_R02"/><kart id="1" name="b" orgColorId="2" t1ImageName="1_cn"/><color id="2" base="255 1 2 3" high="0 4 5 6"/>
+    <item itemCatId="3" itemId="1" itemName="y"/><k n="themeA"><m c="cn" v="z"/></k></BodyParam>)")};
 }
 
 Seeds ktrk_seeds() {
@@ -173,11 +197,47 @@ Seeds route_seeds() {
   return {to_bytes(plain), to_utf16le("\uFEFF" + spreadsheet)};
 }
 
-bool run_replay(ByteView bytes) {
+const drive::Track& level_to_drive() {
   static const Bytes kPack = make_pack({&level(), 1}, {.collision_only = true});
   static const drive::Track kLevel(pdk::Pack::open_memory(kPack.data(), kPack.size()).scene(0));
+  return kLevel;
+}
+
+std::vector<vec3> lap_of_level() {
+  std::vector<vec3> points;
+  for (const Section& section : level().scene.course.value().sections) {
+    for (const Pose& pose : section.line) points.push_back(pose.position + kUp);
+  }
+  return points;
+}
+
+/// The input is what lies inside the KRData block.
+bool run_ksv(ByteView bytes) {
+  const Bytes file = rho::write_kr_data(to_bytes(bytes));
+  Problems().attempt([&] {
+    for (const auto& poses : ksv::kFormat.recorded_race(*memory_source("a.ksv", file)).drivers)
+      drive::Ghost().watch(level_to_drive(), poses);
+  });
+  return run_file("a.ksv", file);
+}
+
+Seeds ksv_seeds() {
+  Seeds seeds;
+  for (int version = 8; version <= 12; ++version)
+    seeds.push_back(test::replay_content(version, "a_R01", {lap_of_level()}, version == 11));
+  return seeds;
+}
+
+bool run_kap(ByteView bytes) {
+  static const DrivingLineAudit kAudit(level());
+  const Bytes file = rho::write_kr_data(to_bytes(bytes));
+  Problems().attempt([&] { kAudit.check("a", kap::read(file, "a.kap").points); });
+  return run_file("a.kap", file);
+}
+
+bool run_replay(ByteView bytes) {
   return Problems().attempt([&] {
-    drive::Replay replay(kLevel, drive::read_run(decode_text(bytes, kUtf8Only, "run"), "run").run, nullptr);
+    drive::Replay replay(level_to_drive(), drive::read_run(decode_text(bytes, kUtf8Only, "run"), "run").run, nullptr);
     while (!replay.is_over() && replay.racer().elapsed_ms() < 1000) replay.step();
     drive::read_run(drive::write_run(run_of(replay.racer())), "written");
   });
@@ -290,6 +350,12 @@ const std::vector<Target>& targets() {
        [] {
          return Seeds{to_bytes(kTrackList), bml::write(sample_xml()),
                       to_utf16le("\uFEFF" + std::string(kKartParameters))};
+       }},
+      {"client_tables", run_client_tables, client_table_seeds},
+      {"ksv", run_ksv, ksv_seeds},
+      {"kap", run_kap,
+       [] {
+         return Seeds{rho::read_kr_data(kap::write({lap_of_level(), {1}}), "seed")};
        }},
       {"one_s", as_file("kart_/a/model.1s"), [] { return with_made_files("kartrider", "1s", {demo::write_kart()}); }},
       {"character", as_part_of_rider("model.1s"), [] { return Seeds{demo::rider_files().at(0).bytes}; }},

@@ -13,6 +13,10 @@
 namespace paddock::test {
 namespace {
 
+constexpr const rho::Version& kRho = rho::kVersions[1];
+
+std::uint32_t rho_key_of(std::string_view stem) { return kRho.archive_key(rho::name_hash(stem)); }
+
 Json tree_json(const XmlElement& element) {
   Json json{{"name", element.name}, {"text", element.text}, {"attributes", Json::array()}, {"children", Json::array()}};
   for (const auto& [name, value] : element.attributes) json["attributes"].push_back(Json::array({name, value}));
@@ -47,7 +51,8 @@ void expect_entries(const fs::path& archive, const Json& expected) {
 
 void expect_archives_under(const fs::path& folder, std::size_t count) {
   std::vector<fs::path> archives = files_under(folder, ".rho");
-  for (const fs::path& pack : files_under(folder, ".rho5")) archives.push_back(pack);
+  for (const char* extension : {".rho5", ".jmd"})
+    std::ranges::copy(files_under(folder, extension), std::back_inserter(archives));
   EXPECT_GE(archives.size(), count);
   for (const fs::path& archive : archives) expect_entries(archive, read_json(archive.string() + ".json"));
 }
@@ -71,7 +76,7 @@ void expect_holds_the_files(const Archive& archive) {
 
 TEST(RhoCipher, GivesThePublishedVectors) {
   EXPECT_EQ(rho::name_hash("도로"), 0x0699028BU);
-  EXPECT_EQ(rho::archive_key("track_village_R01"), 0xD57B9105U);
+  EXPECT_EQ(rho_key_of("track_village_R01"), 0xD57B9105U);
   EXPECT_EQ(rho::chain_vector(0x12345678), 0x0AB17E82U);
   Bytes text = to_bytes("KartRider");
   rho::apply_pad(text, 0x12345678);
@@ -101,13 +106,43 @@ TEST(Rho, ARenamedArchiveOpensByKeyRecovery) {
                    read_json(kTestData / "rho" / (name + ".json")));
   }
   // A key whose low byte is 255 carries into the next, and needs the other search.
-  ASSERT_EQ(rho::archive_key("d") & 0xFF, 0xFFU);
+  ASSERT_EQ(rho_key_of("d") & 0xFF, 0xFFU);
   expect_holds_the_files(*rho::open(memory_source("f", rho::write("d.rho", 1, kFiles)), "other.rho"));
 }
 
 TEST(Rho, BothVersionsReadBackWhatWasWritten) {
   for (const int minor : {0, 1})
     expect_holds_the_files(*rho::open(memory_source("f", rho::write("x.rho", minor, kFiles)), "x.rho"));
+}
+
+TEST(Jmd, RealOnesGiveTheirEntriesUnderAnyNameAndAfterARepack) {
+  REQUIRE_SAMPLES();
+  const fs::path real = samples_dir() / "jmd/t1.jmd";
+  expect_archives_under(real.parent_path(), 2);
+  const TempDir dir;
+  Json expected = read_json(real.string() + ".json");
+  expect_entries(dir.put("renamed.jmd", read_file(real)), expected);
+  dir.put("changes/pathinfo.0m", "another");
+  ASSERT_EQ(paddock({"repack", real, dir / "changes", "-o", dir / "out"}).status, 0);
+  expected["entries"][0]["sha256"] = sha256_hex(text_bytes("another"));
+  expect_entries(dir / "out/t1.jmd", expected);
+}
+
+TEST(Jmd, ItHasThePublishedKeysAndProtectedOnesAreNamed) {
+  const rho::Version& jmd = rho::kVersions[rho::kJmdVersion];
+  EXPECT_EQ(jmd.archive_key(rho::name_hash("t1")), 0x401B0E68U);
+  EXPECT_EQ(jmd.directory_key(0x401B0E68), 0xFF19BFA9U);
+  const Bytes written = rho::write("t1.jmd", rho::kJmdVersion, kFiles);
+  EXPECT_TRUE(starts_with(written, as_text(to_utf16le("J2m Data Format 1.0"))));
+  for (const char* name : {"t1.jmd", "other.jmd"})
+    expect_holds_the_files(*rho::open(memory_source("f", written), name));
+
+  const TempDir dir;
+  Bytes foreign = to_utf16le("Xenon Data Format v4s");
+  foreign.resize(1024);
+  const Outcome outcome = paddock({"ls", dir.put("a.jmd", foreign)});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("Xenon Data Format"));
 }
 
 TEST(Rho, TheWriterReproducesRealArchivesBitForBit) {
@@ -162,7 +197,7 @@ TEST(MountTable, TheRealOneGivesItsMounts) {
   for (std::size_t i = 0; i < mounts.size(); ++i) {
     EXPECT_EQ(mounts[i].file_name, expected["mounts"][i]["file"]);
     EXPECT_EQ(join(mounts[i].path, "/"), expected["mounts"][i]["mount"]);
-    EXPECT_EQ(rho::archive_key(stem_of(mounts[i].file_name)), expected["mounts"][i]["key"]);
+    EXPECT_EQ(rho_key_of(stem_of(mounts[i].file_name)), expected["mounts"][i]["key"]);
   }
 }
 
@@ -188,7 +223,7 @@ TEST(MountTable, AFolderOfRhoAndRho5IsOneTreeInWhichEarlierPacksWin) {
 
 /// A RHO 1.1 as modders' packers write it, laid out here from the format's page.
 Bytes modded_archive(std::uint32_t mode, std::uint32_t flags, std::uint32_t file_key, const std::vector<Bytes>& parts) {
-  const std::uint32_t key = rho::archive_key("mod");
+  const std::uint32_t key = rho_key_of("mod");
   ByteWriter directory;
   for (const std::uint32_t word :
        {0U, 1U, std::uint32_t{'a'}, 0U, mode, 50U, static_cast<std::uint32_t>(parts.size() * parts[0].size())})
@@ -203,15 +238,15 @@ Bytes modded_archive(std::uint32_t mode, std::uint32_t flags, std::uint32_t file
     data.bytes(bytes);
     data.pad_to(256);
   };
-  add_block(rho::kRootId, directory.take(), 5, rho::directory_key(key));
+  add_block(rho::kRootId, directory.take(), 5, kRho.directory_key(key));
   for (std::uint32_t i = 0; i < parts.size(); ++i) add_block(50 + i, parts[i], flags, file_key);
 
   rho::Header header{
-      0, 0x10001, static_cast<std::uint32_t>(table.size()), 0xBAADF00D, 0, 0, adler0(data.view()), rho::kMarker};
+      0, 0x10001, static_cast<std::uint32_t>(table.size()), 0xBAADF00D, 0, 0, adler0(data.view()), kRho.marker};
   header[0] = adler0(raw_bytes(header).subspan(4));
   rho::chain_encrypt(header, key);
   ByteWriter out;
-  out.bytes(to_utf16le(rho::kSignatures[1]));
+  out.bytes(to_utf16le(kRho.signature));
   out.pad_to(128);
   out.bytes(raw_bytes(header));
   for (std::uint32_t i = 0; i < table.size(); ++i) {
@@ -224,7 +259,7 @@ Bytes modded_archive(std::uint32_t mode, std::uint32_t flags, std::uint32_t file
 }
 
 TEST(Rho, ModdersArchivesAreReadEvenWhenRenamed) {
-  const std::uint32_t own_key = rho::file_key(rho::archive_key("mod"), rho::name_hash("a"), 0);
+  const std::uint32_t own_key = kRho.file_key(rho_key_of("mod"), rho::name_hash("a"), 0);
   const std::vector<Bytes> parts(4, Bytes(200, 7));
   for (const Bytes& file :
        {modded_archive(1, 4, 0, parts), modded_archive(1, 5, own_key, parts), modded_archive(3, 13, own_key, parts)}) {

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "paddock/formats/ktrk/ktex.h"
-#include "paddock/games/kartrider/kart.h"
+#include "paddock/games/kartrider/skin.h"
 #include "paddock/images/codecs.h"
 #include "paddock/images/image_file.h"
 #include "support/support.h"
@@ -121,9 +121,9 @@ TEST(KartSkin, LiesOverThePaintAndLosesItsKeyColours) {
   skin.texels = {{9, 9, 9, 0},       {200, 100, 0, 255}, {0, 0, 0, 128},
                  {255, 0, 255, 255}, {0, 255, 255, 255}, {0, 0, 255, 255}};
   const Rgba paint{20, 200, 100, 255};
-  kartrider::paint_skin(skin, paint);
-  EXPECT_THAT(skin.texels, ElementsAre(paint, Rgba{200, 100, 0, 255}, Rgba{10, 100, 50, 255}, paint, paint,
-                                       Rgba{236, 236, 228, 255}));
+  EXPECT_THAT(
+      kartrider::paint_skin(skin, Pixels(1, 1), {paint}, /*has_plate=*/true).texels,
+      ElementsAre(paint, Rgba{200, 100, 0, 255}, Rgba{10, 100, 50, 255}, paint, paint, Rgba{236, 236, 228, 255}));
 }
 
 TEST(Ktex, BothFormsGiveTheirImagesByKey) {

@@ -115,7 +115,8 @@ TEST(KartriderGame, TheDemoHasACourseWithABranchAndItsReverse) {
 
 TEST(KartriderGame, AKartGetsItsPaintSizeAndParameters) {
   const TempDir dir;
-  const Scene kart = load(dir.put_demo_game(), "karts/comet", ImageNeed::pixels, {.paint = {0, 80, 255, 255}}).scene;
+  const Scene kart =
+      load(dir.put_demo_game(), "karts/comet", ImageNeed::pixels, {.paint = Rgba{0, 80, 255, 255}}).scene;
   EXPECT_EQ(kart.materials.at(0).image->pixels.at(0, 63), (Rgba{0, 80, 255, 255}));
   EXPECT_EQ(kart.materials[0].alpha_mode, AlphaMode::opaque);
   EXPECT_NEAR(kart.kart.value().half_width, 0.74, 1e-4);

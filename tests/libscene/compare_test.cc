@@ -71,6 +71,7 @@ Scene scene_with_everything() {
   scene.fog = Fog{vec3(0.5F), 3, 10, 90};
   scene.minimap = Minimap{{1, 2}, 0.5F, 256, 256, picture(4)};
   scene.kart = Kart{1, 2, {{"Mass", "100"}}};
+  scene.menu.title = "Everything";
   return scene;
 }
 
@@ -118,6 +119,10 @@ struct Alteration {
 const std::array kAlterations{
     ALTER("scene: kind track -> sky", s.kind = SceneKind::sky),
     ALTER("scene: sky", s.sky = "night"),
+    ALTER("scene: title", s.menu.title = "All"),
+    ALTER("scene: theme", s.menu.theme = "Hills"),
+    ALTER("scene: mode", s.menu.mode = "item"),
+    ALTER("scene: difficulty", s.menu.difficulty = 2),
     ALTER("scene: axes", s.to_source[0][0] = -1),
     ALTER("scene: unit 1 -> 2", s.unit = 2),
     ALTER("weather", s.attributes = {{"weather", "rain"}}),

@@ -19,13 +19,13 @@ double strength_of(const play::DecodedSound& sound, double hertz, double from, d
   return 2 * glm::length(sum) / static_cast<double>(end - first);
 }
 
-TEST(Sound, WavOggAndMp3AreDecoded) {
+TEST(Sound, WavOggFlacAndMp3AreDecoded) {
   const TempDir dir;
   std::vector<float> tone(22'050);
   for (std::size_t i = 0; i < tone.size(); ++i)
     tone[i] = 0.99F * std::sin(glm::two_pi<float>() * 441 * static_cast<float>(i) / 22'050);
   for (const int format : {SF_FORMAT_WAV | int{SF_FORMAT_PCM_U8}, SF_FORMAT_OGG | int{SF_FORMAT_VORBIS},
-                           SF_FORMAT_MPEG | int{SF_FORMAT_MPEG_LAYER_III}}) {
+                           SF_FORMAT_FLAC | int{SF_FORMAT_PCM_16}, SF_FORMAT_MPEG | int{SF_FORMAT_MPEG_LAYER_III}}) {
     SF_INFO info{.samplerate = 22'050, .channels = 1, .format = format};
     SNDFILE* file = sf_open((dir / "tone").c_str(), SFM_WRITE, &info);
     sf_write_float(file, tone.data(), std::ssize(tone));
@@ -59,6 +59,13 @@ TEST_F(Heard, TheCountdownAndAnEngineThatFollowsTheSpeed) {
   // The demo's engine is at 220 Hz, and idles at a quarter of that.
   EXPECT_GT(strength_of(sound, 55, 1, 3), 0.01);
   EXPECT_LT(strength_of(sound, 55, 9, 10), 0.003);
+}
+
+TEST_F(Heard, AKartHasItsOwnEngine) {
+  expect_succeeds({kBinaryDir / "paddock-drive", game, "--scene", "meadow_R01", "--kart", "cometBlue", "--headless",
+                   "--seconds", "0.1", "--audio", dir / "a.wav"});
+  EXPECT_GT(strength_of(heard(), 300 / 4.0, 1, 3), 0.01);
+  EXPECT_LT(strength_of(heard(), 55, 1, 3), 0.003);
 }
 
 TEST_F(Heard, MechanixsLoopsGoByTheRevs) {

@@ -1,3 +1,4 @@
+#include "demo/kart_model.h"
 #include "paddock/scene/transform.h"
 #include "support/playground.h"
 
@@ -18,7 +19,7 @@ struct Row {
 
 fs::path dynamics_dir() { return samples_dir() / "dynamics/kartrider"; }
 
-std::vector<Row> rows_of(const std::string& file) {
+std::vector<Row> rows_of(const fs::path& file) {
   std::istringstream text(read_text(dynamics_dir() / file));
   std::vector<std::string> header;
   std::vector<Row> rows;
@@ -84,6 +85,61 @@ TEST_F(KartRiderCaptures, Trajectory) {
     ASSERT_LT(distance_from(kart.orientation, row.orientation()), 1e-4);
     expect_drift_state(row);
   }
+}
+
+/// A column of the trace of one of the later client's runs, at any millisecond. The kart is the capture's, from its
+/// offsets.
+class LaterClientRun {
+ public:
+  explicit LaterClientRun(const std::string& name) {
+    const fs::path game = dir_.put_demo_game();
+    dir_.put("game/kart_/practice/model.1s", demo::write_kart());
+    dir_.put("game/kart_/practice/param.xml",
+             R"(<BodyParam ForwardAccelForce="154" DragFactor="-0.083" SteerConstraint="2.36"
+        BackwardAccelForce="100" DriftEscapeForce="1600" CornerDrawFactor="0.074" DriftLeanFactor="-0.01"/>)");
+    Json replayed = read_json(dynamics_dir() / "p5136" / (name + ".json"));
+    replayed.erase("frame_ms");
+    replayed["vehicle"]["parameters"] = Json::object();
+    for (const Kart kart = load(game, "karts/practice", ImageNeed::none).scene.kart.value();
+         const auto& [key, value] : kart.parameters) {
+      if (const std::optional<double> number = parse_number(value)) replayed["vehicle"]["parameters"][key] = *number;
+    }
+    expect_succeeds({kBinaryDir / "paddock-drive", game, "--headless", "--replay",
+                     dir_.put("run.json", replayed.dump()), "--trace", dir_ / "trace.csv"});
+    rows_ = rows_of(dir_ / "trace.csv");
+  }
+
+  double at(float ms, const std::string& column) const {
+    const auto after = std::ranges::lower_bound(rows_, ms, {}, [](const Row& row) { return row["ms"]; });
+    const Row &to = rows_.at(after - rows_.begin()), &from = *std::prev(after);
+    return std::lerp(from[column], to[column], (ms - from["ms"]) / (to["ms"] - from["ms"]));
+  }
+
+ private:
+  TempDir dir_;
+  std::vector<Row> rows_;
+};
+
+TEST_F(KartRiderCaptures, ALaterClientsStraight) {
+  constexpr float kThrottleMs = 1000, kStartX = 296;
+  const LaterClientRun ours("straight");
+  const std::vector<Row> rows = rows_of("p5136/straight.csv");
+  ASSERT_EQ(rows.size(), 20U);
+  for (const Row& row : rows) {
+    EXPECT_NEAR(ours.at(kThrottleMs + row["ms"], "vx"), row["speed"], 0.001) << row["ms"];
+    EXPECT_NEAR(ours.at(kThrottleMs + row["ms"], "x") - kStartX, row["distance"], 0.005) << row["ms"];
+  }
+}
+
+TEST_F(KartRiderCaptures, ALaterClientsDrift) {
+  constexpr float kKickMs = 202;
+  const LaterClientRun ours("drift");
+  const std::vector<Row> rows = rows_of("p5136/drift.csv");
+  ASSERT_EQ(rows.size(), 10U);
+  for (const Row& row : rows)
+    EXPECT_NEAR(ours.at(row["ms"], "yaw_rate"), row["yaw_rate"],
+                row["ms"] <= kKickMs ? 0.00002 : 0.015 * row["yaw_rate"])
+        << row["ms"];
 }
 
 TEST_F(KartRiderCaptures, Tyres) {

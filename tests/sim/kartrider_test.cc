@@ -11,7 +11,6 @@ struct KartOn {
     pdk_world_begin(packed.scene, 1, &world);
     pdk_kr_parameters parameters;
     pdk_kr_standard_parameters(&parameters);
-
     pdk_kr_racer_begin(&world, &parameters, pdk_grid_slot(packed.scene, 0), 1, &racer);
   }
 
@@ -40,6 +39,23 @@ struct KartOn {
   pdk_kr_kart& kart = racer.kart;
   pdk_kr_camera camera{};
 };
+
+TEST(KartRiderHandling, ALaterKartHasItsOwnTopSpeedAndBoosters) {
+  const auto boosted = [](float transforms) {
+    KartOn on({field()});
+    pdk_kr_class_parameters(PDK_KR_STANDARD, &on.kart.parameters);
+    on.kart.parameters.forward_accel_force += 10;
+    on.kart.parameters.booster_time = 2900;
+    on.kart.parameters.trans_accel_factor = 1.85F;
+    on.kart.parameters.use_transform_booster = transforms;
+    EXPECT_NEAR(on.press(PDK_THROTTLE).wait(12'000).speed(), 51.70, 0.01);
+    EXPECT_EQ(on.press(PDK_ITEM).until([&] { return pdk_kr_is_boosting(&on.kart) == 0; }), 2900);
+    return on.speed();
+  };
+  // Each is a little short of where its thrust and the drag would balance.
+  EXPECT_NEAR(boosted(0), 63.6 - 0.7, 0.3);
+  EXPECT_NEAR(boosted(1), 71.0 - 0.9, 0.3);
+}
 
 TEST(KartRiderHandling, GivesTheFiguresThatFollowFromTheFormulas) {
   KartOn on({field()});

@@ -97,6 +97,11 @@ class Command(bpy.types.Operator):
 scene_choices: dict[str, Choices] = {}
 
 
+def label_of(scene: dict[str, Any]) -> str:
+    """The list is searched by these, so they have both the game's own name and the id."""
+    return f"{scene['title']} ({scene['id']})" if "title" in scene else str(scene["id"])
+
+
 def scenes_of_game(_operator: Any, context: Any) -> Choices:
     game = bpy.path.abspath(context.scene.paddock_game)
     if not scene_choices.get(game):
@@ -104,7 +109,7 @@ def scenes_of_game(_operator: Any, context: Any) -> Choices:
             scenes = run_paddock("ls", game, "--scenes")[0]["scenes"]
         except PaddockError:
             return []
-        scene_choices[game] = [(scene["id"], scene["id"], scene["entry"]) for scene in scenes]
+        scene_choices[game] = [(scene["id"], label_of(scene), scene["entry"]) for scene in scenes]
     return scene_choices[game]
 
 

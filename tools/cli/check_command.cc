@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "paddock/pipeline/check.h"
@@ -41,6 +42,8 @@ Json scenes_json(const std::vector<AuditedScene>& scenes) {
                           {"message", finding.message}});
     }
     list.push_back({{"id", scene.id}, {"findings", findings}, {"warnings", scene.warnings}});
+    if (scene.driving_lines > 0)
+      list.back()["driving_lines"] = {{"count", scene.driving_lines}, {"fitting", scene.fitting_lines}};
     if (scene.lap) list.back()["drive"] = lap_json(*scene.lap);
   }
   return list;
@@ -74,6 +77,7 @@ Json check_json(const CheckResult& result) {
           {"not_decoded", inventory.not_decoded},
           {"damaged_sha256", inventory.damaged},
           {"absent_archives", inventory.absent_archives},
+          {"unused", inventory.unused},
           {"scenes", scenes_json(result.scenes)},
           {"failures", messages_of(result.failures)}};
 }
@@ -107,11 +111,40 @@ std::string inventory_text(const Inventory& inventory) {
   return text;
 }
 
+std::string driving_lines_text(const std::vector<AuditedScene>& scenes) {
+  std::size_t count = 0, fitting = 0;
+  for (const AuditedScene& scene : scenes) {
+    count += scene.driving_lines;
+    fitting += scene.fitting_lines;
+  }
+  if (count == 0) return {};
+  return fmt::format("Lines of the game's own drivers that fit the gates and the ground: {} of {}\n",
+                     with_commas(fitting), with_commas(count));
+}
+
+/// Short enough to paste into a bug report. The JSON has all of it.
+std::string unused_text(const Unused& unused) {
+  constexpr std::size_t kMostNamed = 8;
+  Table table({{"Met, and not used"}, {"Kinds", true}, {"The commonest"}});
+  for (const auto& [kind, counts] : unused) {
+    std::vector<std::pair<std::string, std::size_t>> ranked(counts.begin(), counts.end());
+    std::ranges::stable_sort(ranked, std::greater(), [](const auto& item) { return item.second; });
+    std::vector<std::string> names;
+    for (const auto& [name, count] : std::span(ranked).first(std::min(ranked.size(), kMostNamed)))
+      names.push_back(count == 1 ? name : fmt::format("{} ({})", name, with_commas(count)));
+    if (ranked.size() > kMostNamed) names.emplace_back("...");
+    table.add({kind, with_commas(counts.size()), join(names, ", ")});
+  }
+  return unused.empty() ? "" : "\n" + table.text();
+}
+
 std::string check_text(const CheckResult& result) {
-  std::string text = findings_text(result.scenes) + laps_text(result.scenes) + inventory_text(result.inventory);
+  std::string text = findings_text(result.scenes) + laps_text(result.scenes) + inventory_text(result.inventory) +
+                     driving_lines_text(result.scenes);
   for (const Error& failure : result.failures) text += fmt::format("Failure: {}\n", printable(failure.what()));
-  return fmt::format("{}{} audited: {}, {}\n", text, count_of(result.scenes.size(), "scene"),
-                     count_of(result.finding_count(), "finding"), count_of(result.failures.size(), "failure"));
+  return fmt::format("{}{} audited: {}, {}\n{}", text, count_of(result.scenes.size(), "scene"),
+                     count_of(result.finding_count(), "finding"), count_of(result.failures.size(), "failure"),
+                     unused_text(result.inventory.unused));
 }
 
 }  // namespace

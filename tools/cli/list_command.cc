@@ -9,14 +9,15 @@ namespace {
 
 ExitStatus print_scenes(const SceneList& list, bool as_json) {
   Json json = Json::array();
-  Table table({{"Scene"}, {"Format"}, {"Source"}});
+  Table table({{"Scene"}, {"Format"}, {"Source"}, {"Title"}});
   for (const SceneList::Item& scene : list.scenes) {
     json.push_back({{"id", scene.id},
                     {"format", scene.format},
                     {"source", scene.source},
                     {"entry", scene.entry},
                     {"sky", scene.sky.empty() ? Json() : Json(scene.sky)}});
-    table.add({scene.id, scene.format, scene.source});
+    json.back().update(json_of(scene.menu));
+    table.add({scene.id, scene.format, scene.source, scene.menu.title});
   }
   print(as_json ? json_text({{"scenes", json}, {"failures", messages_of(list.failures)}}) : table.text());
   if (list.scenes.empty() && list.failures.empty()) log_note("no scenes");

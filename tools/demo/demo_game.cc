@@ -6,6 +6,7 @@
 #include "demo/rider.h"
 #include "demo/scenery.h"
 #include "demo/sounds.h"
+#include "demo/tables.h"
 #include "demo/textures.h"
 #include "demo/toon_part.h"
 #include "demo/toybox.h"
@@ -14,30 +15,14 @@
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
 #include "paddock/images/codecs.h"
-#include "paddock/io/encoding.h"
 
 namespace paddock::demo {
 namespace {
-
-constexpr std::string_view kTrackList = R"(<?xml version="1.0"?>
-<TrackList>
-  <Track name="Meadow Circuit" folder="meadow_R01" laps="2"/>
-</TrackList>
-)";
-
-constexpr std::string_view kKartParameters = R"(<?xml version="1.0" encoding="UTF-16"?>
-<Kart>
-  <Dynamics Mass="100" AirFriction="3" DragFactor="0.7" ForwardAccelForce="3000" BackwardAccelForce="1500"
-            GripBrakeForce="1800" MaxSteerAngle="10" FrontGripFactor="5" RearGripFactor="5"
-            DriftTriggerFactor="0.2" DriftTriggerTime="0.2" DriftEscapeForce="3800"/>
-</Kart>
-)";
 
 /// In every image format that the game uses.
 std::vector<NamedBytes> theme_files() {
   const auto dxt1 = [](const Pixels& pixels) { return encode_dds(pixels, DdsFormat::dxt1); };
   return {
-      {"track.xml", to_bytes(kTrackList)},
       {"texture/asphalt.dds", dxt1(asphalt_texture())},
       {"texture/kerb.dds", dxt1(stripes_texture({226, 58, 48, 255}, {245, 245, 240, 255}))},
       {"texture/grass.dds", dxt1(ground_texture({104, 168, 72, 255}, 1))},
@@ -59,8 +44,7 @@ std::vector<NamedBytes> common_files() {
           {"texture/transparency.png", encode_png(Pixels(4, 4))}};
 }
 
-std::vector<NamedBytes> track_files() {
-  const Circuit circuit;
+std::vector<NamedBytes> track_files(const Circuit& circuit) {
   // The game turns a course round by itself, going by the file's name.
   const Bytes track = write_track(circuit);
   return {{"track.1s", track},
@@ -71,30 +55,39 @@ std::vector<NamedBytes> track_files() {
 }
 
 std::vector<NamedBytes> kart_files() {
-  return {{"kart_/comet/model.1s", write_kart()},
-          {"kart_/comet/1.png", encode_png(toon_skin())},
-          {"kart_/comet/param.xml", to_utf16le("\uFEFF" + std::string(kKartParameters))}};
+  std::vector<NamedBytes> files = kart_parameters();
+  files.push_back({"kart_/comet/model.1s", write_kart()});
+  files.push_back({"kart_/comet/1.png", encode_png(toon_skin())});
+  return files;
 }
 
-std::vector<NamedBytes> effect_files() {
-  return {{"motor.wav", engine_loop(220)},  {"drift.wav", tyre_loop()},        {"crash.wav", thud(140, 0.6)},
-          {"shock.wav", thud(90, 0.15)},    {"booster/booster.wav", whoosh()}, {"wrongway.wav", beep(196, 0.5)},
-          {"count_3.wav", beep(440, 0.2)},  {"count_2.wav", beep(440, 0.2)},   {"count_1.wav", beep(440, 0.2)},
-          {"count_go.wav", beep(880, 0.5)}, {"ufo_lab.wav", beep(1320, 0.4)}};
+std::vector<NamedBytes> kart_sounds() {
+  return {{"engine_common/motor.wav", engine_loop(220)},
+          {"engine_common/booster.wav", whoosh()},
+          {"engine_blue/motor.wav", engine_loop(300)},
+          {"drift.wav", tyre_loop()},
+          {"crash.wav", thud(140, 0.6)},
+          {"shock.wav", thud(90, 0.15)}};
+}
+
+std::vector<NamedBytes> cues() {
+  return {{"count_n.flac", beep(440, 0.2)},    {"count_go.flac", beep(880, 0.5)}, {"lab_count.flac", beep(990, 0.2)},
+          {"final_lab.flac", beep(1320, 0.4)}, {"reset.flac", beep(330, 0.3)},    {"wrongway.flac", beep(196, 0.5)}};
 }
 
 Bytes mount_table() {
-  const auto archive = [](const std::string& group, const std::string& name) {
-    return XmlElement{"RhoFolder", "", {{"name", name}, {"fileName", group + "_" + name + ".rho"}}};
+  const auto group = [](const std::string& name, std::vector<XmlElement> children) {
+    return XmlElement{"PackFolder", "", {{"name", name}}, std::move(children)};
   };
-  const XmlElement tracks{"PackFolder", "", {{"name", "track"}}, {archive("track", "meadow_R01")}};
-  const XmlElement themes{
-      "PackFolder", "", {{"name", "theme"}}, {archive("theme", "meadow"), archive("theme", "common")}};
-  const XmlElement sounds{
-      "PackFolder", "", {{"name", "sound"}}, {archive("sound", "fx_kart"), archive("sound", "bgm_meadow")}};
-  const XmlElement characters{
-      "PackFolder", "", {{"name", "character"}}, {archive("character", "pip"), archive("character", "common")}};
-  return rho::write_mount_table({"PackFolder", "", {{"name", "KartRider"}}, {tracks, themes, sounds, characters}});
+  const auto archive = [](const std::string& prefix, const std::string& name) {
+    return XmlElement{"RhoFolder", "", {{"name", name}, {"fileName", prefix + name + ".rho"}}};
+  };
+  return rho::write_mount_table(group(
+      "KartRider", {archive("", "item"), group("track", {archive("track_", "meadow_R01"), archive("track_", "common")}),
+                    group("theme", {archive("theme_", "meadow"), archive("theme_", "common")}),
+                    group("sound", {group("fx", {archive("sound_fx_", "kart"), archive("sound_fx_", "etc")}),
+                                    group("bgm", {archive("sound_bgm_", "meadow")})}),
+                    group("character", {archive("character_", "pip"), archive("character_", "common")})}));
 }
 
 }  // namespace
@@ -103,16 +96,24 @@ std::vector<NamedBytes> make_game() {
   const auto rho = [](const std::string& name, int minor_version, const std::vector<NamedBytes>& files) {
     return NamedBytes{"Data/" + name, rho::write(name, minor_version, files, 6)};
   };
+  const auto pack = [](const std::string& name, const std::vector<NamedBytes>& files) {
+    return NamedBytes{"Data/" + name, rho5::write(name, "KR", files)};
+  };
+  const Circuit circuit;
   std::vector<NamedBytes> files{{"Data/aaa.pk", mount_table()},
-                                rho("track_meadow_R01.rho", 1, track_files()),
+                                rho("track_meadow_R01.rho", 1, track_files(circuit)),
+                                rho("track_common.rho", 1, track_tables(circuit)),
                                 rho("theme_meadow.rho", 1, theme_files()),
                                 rho("theme_common.rho", 0, common_files()),
                                 rho("character_pip.rho", 1, rider_files()),
                                 rho("character_common.rho", 1, shared_clips()),
-                                {"Data/DataPack4_00000.rho5", rho5::write("DataPack4_00000.rho5", "KR", item_files())},
-                                rho("sound_fx_kart.rho", 1, effect_files()),
+                                rho("item.rho", 1, item_files()),
+                                rho("sound_fx_kart.rho", 1, kart_sounds()),
+                                rho("sound_fx_etc.rho", 1, cues()),
                                 rho("sound_bgm_meadow.rho", 1, {{"meadow_01.wav", tune(0)}}),
-                                {"Data/DataPack2_00000.rho5", rho5::write("DataPack2_00000.rho5", "KR", kart_files())}};
+                                pack("DataPack1_00000.rho5", item_tables()),
+                                pack("DataPack2_00000.rho5", kart_files()),
+                                pack("DataPack4_00000.rho5", shop_tables())};
   for (const auto& more : {make_toybox(), make_props()}) files.insert(files.end(), more.begin(), more.end());
   return files;
 }

@@ -31,9 +31,9 @@ Bytes write_item_box() {
 }  // namespace
 
 std::vector<NamedBytes> item_files() {
-  return {{"item_/itemCube/meadow/zz/itemCube.1s", write_item_box()},
-          {"item_/common/item_box.png", encode_png(sign_texture("?", {255, 196, 40, 255}, {200, 48, 40, 255}))},
-          {"item_/common/item_halo.png", encode_png(halo_texture())}};
+  return {{"itemCube/meadow/zz/itemCube.1s", write_item_box()},
+          {"common/item_box.png", encode_png(sign_texture("?", {255, 196, 40, 255}, {200, 48, 40, 255}))},
+          {"common/item_halo.png", encode_png(halo_texture())}};
 }
 
 }  // namespace paddock::demo

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "demo/flac.h"
 #include "demo/textures.h"
 #include "paddock/audio/wav.h"
 #include "paddock/io/byte_writer.h"
@@ -12,12 +13,21 @@ namespace {
 
 constexpr int kSampleRate = 11'000;
 
+std::vector<std::int16_t> samples_of(double seconds, const std::function<double(double)>& level_at) {
+  std::vector<std::int16_t> samples(std::lround(seconds * kSampleRate));
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const double level = std::clamp(level_at(static_cast<double>(i) / kSampleRate), -1.0, 1.0);
+    samples[i] = static_cast<std::int16_t>(std::lround(30'000 * level));
+  }
+  return samples;
+}
+
+/// As a WAV.
 Bytes sampled(double seconds, const std::function<double(double)>& level_at) {
-  const std::size_t count = std::lround(seconds * kSampleRate);
+  const std::vector<std::int16_t> samples = samples_of(seconds, level_at);
   ByteWriter out;
-  out.bytes(write_wav_header({1, kSampleRate}, 2 * count));
-  for (std::size_t i = 0; i < count; ++i)
-    out.u16(std::lround(30'000 * std::clamp(level_at(static_cast<double>(i) / kSampleRate), -1.0, 1.0)));
+  out.bytes(write_wav_header({1, kSampleRate}, 2 * samples.size()));
+  out.bytes(raw_bytes(samples));
   return out.take();
 }
 
@@ -49,9 +59,8 @@ Bytes whoosh() {
 }
 
 Bytes beep(double hertz, double seconds) {
-  return sampled(seconds, [=](double t) {
-    return 0.45 * wave(hertz * t) * std::min({200 * t, 1.0, 20 * (seconds - t)});
-  });
+  const auto level_at = [=](double t) { return 0.45 * wave(hertz * t) * std::min({200 * t, 1.0, 20 * (seconds - t)}); };
+  return write_flac(samples_of(seconds, level_at), kSampleRate);
 }
 
 Bytes tune(int transposed) {

@@ -10,6 +10,7 @@ Bytes tyre_loop();
 /// A falling note in some noise.
 Bytes thud(double hertz, double noisiness);
 Bytes whoosh();
+/// This one is FLAC.
 Bytes beep(double hertz, double seconds);
 /// Four bars that loop, some semitones higher.
 Bytes tune(int transposed);

@@ -69,10 +69,10 @@ int run_dismount(const Options& options) {
   // Someone who asks for a result gets it even where there can be no window.
   const bool headless = options.headless || ((glb || options.json || !options.body.empty()) && !play::has_screen());
   const std::optional<Fall> fall =
-      headless ? simulate(figure, push) : play_falls(data->load_with_sounds(id), figure, push, options.full_screen);
+      headless ? simulate(figure, push) : play_falls(data->load_with_sounds(id, {}), figure, push, options.full_screen);
   if (!fall) return 0;
   if (glb) glb->write(make_glb(fall_scene(ragdoll, figure, *fall), CollisionForm::none));
-  if (audio) record_sound(*audio, data->load_with_sounds(id).pack, figure, *fall);
+  if (audio) record_sound(*audio, data->load_with_sounds(id, {}).pack, figure, *fall);
   for (OutputFile* file : {glb.get(), audio.get()}) {
     if (file) file->commit();
   }

@@ -101,9 +101,17 @@ class Garage {
     if (std::exchange(is_model_stale_, false)) model_.emplace(data_, lineup_, lineup_.paint, 1.0F);
   }
 
+  /// The game's own name, and which of a track's variants it is.
+  std::string label_of(const std::string& id) const {
+    const std::string& title = data_.find(id).menu.title;
+    const std::size_t dot = id.find('.', id.rfind('/') + 1);
+    if (title.empty()) return short_name(id);
+    return dot == std::string::npos ? title : fmt::format("{} ({})", title, id.substr(dot + 1));
+  }
+
   bool choose_id(const std::string& label, std::string& id, const std::vector<std::string>& ids,
                  const std::string& none) {
-    const int steps = menu_.choice(label, id.empty() ? none : short_name(id));
+    const int steps = menu_.choice(label, id.empty() ? none : label_of(id));
     if (steps == 0 || ids.empty()) return false;
     id = ids[turned((std::ranges::find(ids, id) - ids.begin()) % ids.size(), steps, ids.size())];
     return true;
@@ -157,6 +165,12 @@ class Garage {
     const float length = pdk_course_length(track_->scene()) / track_->metre();
     display_.write(corner + vec2(100, 208), 16, length > 0 ? fmt::format("{:.0f} m a lap", length) : "No course",
                    play::kGrey, 0.5F);
+    const MenuEntry& menu = data_.find(shown_track_).menu;
+    std::vector<std::string> facts{menu.theme, menu.mode,
+                                   menu.difficulty ? fmt::format("difficulty {}", *menu.difficulty) : ""};
+    std::erase(facts, "");
+    display_.write(corner + vec2(100, 230), 13, join(facts, ", "), play::kGrey, 0.5F);
+    if (!menu.title.empty()) display_.write(corner + vec2(100, 248), 13, short_name(shown_track_), play::kGrey, 0.5F);
   }
 
   play::GameData& data_;

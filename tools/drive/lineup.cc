@@ -33,6 +33,15 @@ std::optional<play::LoadedScene> load_if_possible(play::GameData& data, const st
 
 RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional<play::LoadedScene>& vehicle) {
   RaceSetup setup{setup_for(lineup.handling.value_or(default_handling(track)), track, scene_of(vehicle)), lineup.laps};
+  if (lineup.speed_class) {
+    const bool has_classes = setup.vehicle.handling == Handling::kartrider;
+    if (std::optional<VehicleSetup> in_class =
+            has_classes ? setup_in_class(*lineup.speed_class, track, scene_of(vehicle)) : std::nullopt) {
+      setup.vehicle = std::move(*in_class);
+    } else {
+      play::print_warning("--speed-class has no effect, since only the karts of later KartRider clients have classes");
+    }
+  }
   for (auto& [name, value] : setup.vehicle.parameters) {
     if (name == "Rating") value = static_cast<float>(lineup.rating);
     if (name == "WheelCount") value = static_cast<float>(lineup.wheels);
@@ -40,9 +49,9 @@ RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional
   return setup;
 }
 
-play::GameFiles files_for(const pdk::Pack& pack, const Race& race) {
+play::GameFiles files_for(const pdk::Pack& pack, const Race& race, const GameFacts& vehicle) {
   const Racer& player = race.player();
-  return {pack, player.track().id(), player.track().facts(),
+  return {pack, player.track().id(), std::array{vehicle, player.track().facts()},
           kHandlingNames.at(number_of(player.setup().vehicle.handling))};
 }
 

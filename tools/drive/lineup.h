@@ -18,6 +18,7 @@ struct Lineup {
   std::uint32_t laps = 0;  ///< 0 for the course's own.
   int opponents = 0;
   std::optional<Handling> handling;
+  std::optional<pdk_kr_speed_class> speed_class;
   int rating = 100, wheels = 4;  ///< For Mechanix.
 };
 
@@ -46,7 +47,7 @@ inline const pdk_scene* scene_of(const std::optional<play::LoadedScene>& loaded)
   return loaded ? static_cast<const pdk_scene*>(loaded->scene) : nullptr;
 }
 
-play::GameFiles files_for(const pdk::Pack& pack, const Race& race);
+play::GameFiles files_for(const pdk::Pack& pack, const Race& race, const GameFacts& vehicle = {});
 
 /// Without its first folder.
 std::string short_name(const std::string& id);

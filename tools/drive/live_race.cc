@@ -2,12 +2,13 @@
 
 #include "drive/inspector.h"
 #include "paddock/driving/run_file.h"
+#include "paddock/scene/pack_notes.h"
 
 namespace paddock::drive {
 namespace {
 
-Race race_of(play::GameData& data, const Lineup& lineup, const Track& track, const std::optional<Run>& run) {
-  const std::optional<play::LoadedScene> vehicle = load_if_possible(data, lineup.vehicle);
+Race race_of(const std::optional<play::LoadedScene>& vehicle, const Lineup& lineup, const Track& track,
+             const std::optional<Run>& run) {
   if (run) return {track, *run, scene_of(vehicle)};
   return {track, setup_of(lineup, track, vehicle), pdk_get_course(track.scene()) ? lineup.opponents : 0};
 }
@@ -18,15 +19,18 @@ Race race_of(play::GameData& data, const Lineup& lineup, const Track& track, con
 LiveRace::LiveRace(play::GameData& data, Lineup lineup, const std::optional<Run>& run, Audience audience)
     : lineup_(std::move(lineup)),
       audience_(audience),
-      loaded_(audience.display || audience.mixer ? data.load_with_sounds(lineup_.track) : data.load(lineup_.track)),
+      vehicle_(load_if_possible(data, lineup_.vehicle)),
+      vehicle_facts_(vehicle_ ? game_facts_of(vehicle_->scene) : GameFacts()),
+      loaded_(audience.display || audience.mixer ? data.load_with_sounds(lineup_.track, vehicle_facts_.files)
+                                                 : data.load(lineup_.track)),
       track_(loaded_.scene),
-      race_(race_of(data, lineup_, track_, run)) {
+      race_(race_of(vehicle_, lineup_, track_, run)) {
   if (!audience_.ghost) audience_.ghost = &own_ghost_;
   if (audience.display) {
     view_.emplace(data, loaded_, lineup_, race_);
     hud_.emplace(loaded_.pack, lineup_, race_);
   }
-  if (audience.mixer) sound_.emplace(*audience.mixer, loaded_.pack, race_);
+  if (audience.mixer) sound_.emplace(*audience.mixer, loaded_.pack, race_, vehicle_facts_);
   if (audience.trace) audience.trace->write(text_bytes(trace_header()));
 }
 

@@ -36,6 +36,8 @@ class LiveRace {
  private:
   Lineup lineup_;
   Audience audience_;
+  std::optional<play::LoadedScene> vehicle_;
+  GameFacts vehicle_facts_;
   play::LoadedScene loaded_;
   Track track_;
   Race race_;

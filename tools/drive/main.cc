@@ -11,9 +11,9 @@ namespace {
 
 void define_flags(CLI::App& app, Options& options) {
   app.add_option("INPUT", options.input, "A pack from `paddock pack`, or a game's folder")->required()->type_name("");
-  app.add_option(
-         "--scene", options.lineup.track,
-         "The track, by its id or the id's last part (default: choose in the garage, or the first with a course)")
+  app.add_option("--scene", options.lineup.track,
+                 "The track, by its id, the id's last part or its title (default: choose in the garage, or the first "
+                 "with a course)")
       ->type_name("ID");
   app.add_option("--kart", options.lineup.vehicle,
                  "The vehicle's scene (default: the first of the track's game, or a box)")
@@ -30,6 +30,15 @@ void define_flags(CLI::App& app, Options& options) {
   app.add_option_function<std::string>("--handling", set_handling, "Whose physics (default: that of the track's game)")
       ->transform(CLI::IsMember(handlings, CLI::ignore_case))
       ->option_text(join(handlings, "|"));
+  const std::vector<std::string> classes(kSpeedClassNames.begin(), kSpeedClassNames.end());
+  const auto set_class = [&options](const std::string& name) {
+    options.lineup.speed_class =
+        static_cast<pdk_kr_speed_class>(std::ranges::find(kSpeedClassNames, name) - kSpeedClassNames.begin());
+  };
+  app.add_option_function<std::string>("--speed-class", set_class,
+                                       "KartRider: for the karts of later clients (default: standard)")
+      ->transform(CLI::IsMember(classes, CLI::ignore_case))
+      ->option_text(join(classes, "|"));
   app.add_option("--laps", options.lineup.laps, "Default: the course's own")
       ->check(CLI::Range(1, 1000).description(""))
       ->type_name("N");
@@ -49,7 +58,8 @@ void define_flags(CLI::App& app, Options& options) {
       ->excludes(autopilot, opponents)
       ->type_name("RUN.json");
   app.add_option("--trace", options.trace, "Save the position and velocity after each frame")->type_name("FILE.csv");
-  app.add_option("--ghost", options.ghost, "Race against the best lap of a run")->type_name("RUN.json");
+  app.add_option("--ghost", options.ghost, "Race against the best lap of a run, or of a KartRider replay")
+      ->type_name("RUN.json|FILE.ksv");
   app.add_option("--audio", options.audio, "Save what would have been heard")->needs(headless)->type_name("FILE.wav");
   app.add_flag("--force", options.force, "Replace files that Paddock did not write");
   app.add_flag("--json", options.json, "Print the result as JSON");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "drive/lineup.h"
 
 namespace paddock::drive {
@@ -17,9 +18,9 @@ std::uint32_t tune_for(const std::string& id, std::span<const std::uint32_t> tun
 
 }  // namespace
 
-RaceSound::RaceSound(const play::Mixer& mixer, const pdk::Pack& pack, const Race& race)
+RaceSound::RaceSound(const play::Mixer& mixer, const pdk::Pack& pack, const Race& race, const GameFacts& vehicle)
     : race_(race), clock_before_(race.player().status().clock.now - 1) {
-  const play::GameFiles files = files_for(pack, race);
+  const play::GameFiles files = files_for(pack, race, vehicle);
   const auto voice_for = [&](FileRole role) {
     const std::vector<std::uint32_t> blobs = files.of_any_game(role);
     return blobs.empty() ? play::Voice() : play::Voice(mixer, pack, blobs.front());
@@ -30,6 +31,8 @@ RaceSound::RaceSound(const play::Mixer& mixer, const pdk::Pack& pack, const Race
   landing_ = voice_for(FileRole::landing);
   boost_ = voice_for(FileRole::boost);
   wrong_way_ = voice_for(FileRole::wrong_way);
+  new_lap_ = voice_for(FileRole::new_lap);
+  respawn_ = voice_for(FileRole::respawn);
   last_lap_ = voice_for(FileRole::last_lap);
   for (const FileRole count : {FileRole::count_go, FileRole::count_1, FileRole::count_2, FileRole::count_3})
     counts_.push_back(voice_for(count));
@@ -63,8 +66,9 @@ void RaceSound::watch() {
   landing_.play(shown.landing_volume);
   if (status.is_boosting) boost_.play();
   if (status.is_wrong_way) wrong_way_.play();
-  if ((status.events & PDK_BEGAN_LAP) != 0 && status.race.lap > 1 && status.race.lap == status.race.laps)
-    last_lap_.play();
+  if ((status.events & PDK_BEGAN_LAP) != 0 && status.race.lap > 1)
+    (status.race.lap == status.race.laps ? last_lap_ : new_lap_).play();
+  if (std::exchange(respawns_before_, status.respawns) < status.respawns) respawn_.play();
   for (int count = 0; count < std::ssize(counts_) && player.has_course(); ++count) {
     if (clock_before_ < -1000 * count && status.clock.now >= -1000 * count) counts_[count].play();
   }

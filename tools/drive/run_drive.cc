@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <variant>
 #include "drive/garage.h"
 #include "drive/options.h"
 #include "drive/race_screen.h"
@@ -7,8 +8,10 @@
 #include "paddock/base/error.h"
 #include "paddock/driving/run_file.h"
 #include "paddock/io/encoding.h"
+#include "paddock/scene/id_pattern.h"
 #include "play/outputs.h"
 #include "play/program.h"
+#include "play/recorded_race.h"
 #include "system/process.h"
 
 namespace paddock::drive {
@@ -22,6 +25,34 @@ std::optional<Run> run_in(const std::string& path) {
   RunFile file = read_run(decode_text(text_bytes(decode_ascii_of(read_file(to_path(path)))), kUtf8Only, path), path);
   for (const std::string& warning : file.warnings) play::print_warning(warning);
   return std::move(file.run);
+}
+
+/// What a ghost is made from.
+using Rival = std::variant<Run, RecordedRace>;
+
+std::optional<Rival> rival_in(const std::string& path) {
+  if (path.empty()) return std::nullopt;
+  std::optional<RecordedRace> recorded = play::read_recorded_race(path);
+  return recorded ? Rival(std::move(*recorded)) : Rival(run_in(path).value());
+}
+
+/// Empty if it does not say.
+const std::string& track_of(const Rival& rival) {
+  return std::holds_alternative<Run>(rival) ? std::get<Run>(rival).scene : std::get<RecordedRace>(rival).track;
+}
+
+/// Readers disagree on how a replay stores heights, so a wrong one should not pass without a word.
+bool lies_near_the_ground(const RecordedRace& race, const Track& track) {
+  constexpr float kMetresAbove = 2, kMetresBelow = 3;
+  std::size_t near = 0, all = 0;
+  for (const std::vector<TimedPose>& poses : race.drivers) {
+    for (const TimedPose& timed : poses) {
+      const vec3 top = (timed.pose.position + kUp * kMetresAbove) * track.metre();
+      near += track.scene().cast_ray(to_pdk(top), to_pdk(-kUp), (kMetresAbove + kMetresBelow) * track.metre()) ? 1 : 0;
+    }
+    all += poses.size();
+  }
+  return 2 * near >= all;
 }
 
 /// One run of the program: its races, and the files that it writes of the last.
@@ -38,11 +69,10 @@ class Drive {
         record_(outputs_.open(options.record, kRunKind)),
         trace_(outputs_.open(options.trace, kTraceKind)),
         audio_(outputs_.open(options.audio, play::kRecordingKind)) {
-    const std::optional<Run> ghost_run = run_in(options.ghost);
-    for (const std::optional<Run>& run : {run_, ghost_run}) {
-      if (run && lineup_.track.empty()) lineup_.track = run->scene;
-    }
-    choose_scenes(ghost_run);
+    const std::optional<Rival> rival = rival_in(options.ghost);
+    if (run_ && lineup_.track.empty()) lineup_.track = run_->scene;
+    if (rival && lineup_.track.empty()) lineup_.track = track_of(*rival);
+    choose_scenes(rival);
   }
 
   int run_headless() {
@@ -92,7 +122,7 @@ class Drive {
            options_.ghost.empty();
   }
 
-  void choose_scenes(const std::optional<Run>& ghost_run) {
+  void choose_scenes(const std::optional<Rival>& rival) {
     const std::vector<play::ListedScene> tracks = data_->of_kind(SceneKind::track);
     if (tracks.empty() && lineup_.track.empty()) {
       throw Error(
@@ -114,19 +144,36 @@ class Drive {
     if (lineup_.opponents > 0 && !pdk_get_course(loaded.scene))
       play::print_warning("there are no opponents on a track without a course");
     if (run_) adapt_run(track);
-    if (!ghost_run) return;
-    if (!ghost_run->scene.empty() && data_->find(ghost_run->scene).id != lineup_.track)
-      throw Error(options_.ghost, fmt::format("it was driven on {}, and not on {}", ghost_run->scene, lineup_.track));
-    const std::optional<play::LoadedScene> vehicle = load_if_possible(*data_, lineup_.vehicle);
+    if (rival) make_ghost(*rival, track);
+  }
+
+  void make_ghost(const Rival& rival, const Track& track) {
+    const std::string& its_track = track_of(rival);
+    if (!its_track.empty() && !IdPattern(its_track).matches(lineup_.track) &&
+        data_->find(its_track).id != lineup_.track)
+      throw Error(options_.ghost, fmt::format("it was driven on {}, and not on {}", its_track, lineup_.track));
     Ghost& ghost = ghosts_[{lineup_.track, lineup_.handling}];
-    ghost.watch(Replay(track, *ghost_run, scene_of(vehicle)));
-    if (!ghost.lap_seconds()) play::print_warning(options_.ghost + " has no whole lap, so there is no ghost");
+    if (const Run* run = std::get_if<Run>(&rival)) {
+      const std::optional<play::LoadedScene> vehicle = load_if_possible(*data_, lineup_.vehicle);
+      ghost.watch(Replay(track, *run, scene_of(vehicle)));
+      if (!ghost.lap_seconds()) play::print_warning(options_.ghost + " has no whole lap, so there is no ghost");
+      return;
+    }
+    const auto& race = std::get<RecordedRace>(rival);
+    for (const std::vector<TimedPose>& poses : race.drivers) ghost.watch(track, poses);
+    if (!lies_near_the_ground(race, track))
+      play::print_warning(options_.ghost + ": most of it does not lie near this track's ground");
+    if (!ghost.lap_seconds())
+      play::print_warning(options_.ghost +
+                          " has no whole lap through this track's gates, so the ghost is a part of one");
   }
 
   void adapt_run(const Track& track) {
     RaceSetup& setup = run_->setup;
     if (lineup_.handling && lineup_.handling != setup.vehicle.handling)
       play::print_warning("--handling has no effect on a replay, which has its own");
+    if (lineup_.speed_class)
+      play::print_warning("--speed-class has no effect on a replay, which has its own parameters");
     if (lineup_.laps > 0) setup.laps = lineup_.laps;
     if (setup.start &&
         !track.scene().cast_ray(to_pdk(setup.start->position + kUp * track.metre()), to_pdk(-kUp), INFINITY))

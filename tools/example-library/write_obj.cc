@@ -77,6 +77,9 @@ void write_vertices(std::ostream& file, const api::Primitive& primitive, const a
     file << 'v';
     for (std::size_t row = 0; row < 3; ++row)
       file << ' ' << world[row] * x + world[4 + row] * y + world[8 + row] * z + world[12 + row];
+    // Most programs take three more numbers for the vertex's colour, with which old games paint their scenery.
+    for (std::size_t channel = 0; channel < 3; ++channel)
+      file << ' ' << (primitive.colors.empty() ? 1 : primitive.colors[i][channel] / 255.0);
     // OBJ counts v from the bottom.
     const api::Vec2 uv = primitive.uvs.empty() ? api::Vec2() : primitive.uvs[i];
     file << "\nvt " << uv[0] << ' ' << 1 - uv[1] << '\n';

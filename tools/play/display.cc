@@ -30,13 +30,31 @@ Display::Display() : context_(ImGui::CreateContext()) {
   style.ItemSpacing = {6, 2};
   style.AntiAliasedLinesUseTex = false;
   style.Colors[ImGuiCol_WindowBg] = ImGui::ColorConvertU32ToFloat4(kShade);
-  if (const std::optional<FontFile> font = system_font()) {
+  if (const std::optional<FontFile> font = system_font(Script::korean)) {
     font_file_ = read_file(font->path);
     font_index_ = font->index;
   }
 }
 
 Display::~Display() { ImGui::DestroyContext(context_); }
+
+/// To the font that was added last, as far as it lacks them. The file is large, so it is read only when it is needed.
+void Display::add_chinese_letters(const unsigned short* ranges) {
+  const auto is_han = [](char32_t letter) { return letter >= 0x3400 && letter <= 0x9FFF; };
+  if (std::ranges::none_of(letters_, is_han)) return;
+  if (const std::optional<FontFile> font = chinese_font_index_ ? std::nullopt : system_font(Script::chinese)) {
+    chinese_font_file_ = read_file(font->path);
+    chinese_font_index_ = font->index;
+  }
+  if (chinese_font_file_.empty()) return;
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  config.MergeMode = true;
+  config.OversampleH = 1;
+  config.FontNo = chinese_font_index_.value_or(0);
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(chinese_font_file_.data(), static_cast<int>(chinese_font_file_.size()),
+                                             kSmallText * font_scale_, &config, ranges);
+}
 
 // Korean has too many syllables for one texture, so the small font has only those that have been asked for.
 void Display::build_fonts() {
@@ -59,8 +77,11 @@ void Display::build_fonts() {
   atlas.Clear();
   atlas.TexDesiredWidth = 1024;
   small_font_ = add_font(kSmallText, ranges.data());
+  add_chinese_letters(ranges.data());
   large_font_ = add_font(kLargeText, kAscii.data());
-  if (!atlas.Build() && !std::exchange(font_file_, {}).empty()) return build_fonts();
+  // A font that cannot be read is done without.
+  if (!atlas.Build() && !std::exchange(chinese_font_file_.empty() ? font_file_ : chinese_font_file_, {}).empty())
+    return build_fonts();
   unsigned char* rgba = nullptr;
   int width = 0, height = 0;
   atlas.GetTexDataAsRGBA32(&rgba, &width, &height);

@@ -53,6 +53,7 @@ class Display {
   /// Each thread paints a share of the rows.
   void paint_on_all_cores(raster::Canvas& canvas, const Paint& paint);
   void build_fonts();
+  void add_chinese_letters(const unsigned short* ranges);
   void paint_overlay(raster::Painter& painter) const;
 
   ImGuiContext* context_;
@@ -61,7 +62,8 @@ class Display {
   float scale_ = 1, world_share_ = 1;
   std::vector<double> recent_seconds_;
 
-  Bytes font_file_;
+  Bytes font_file_, chinese_font_file_;
+  std::optional<int> chinese_font_index_;  ///< Once it has been read.
   int font_index_ = 0;
   std::set<char32_t> letters_;
   float font_scale_ = 0;  ///< 0 if the fonts must be built again.

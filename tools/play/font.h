@@ -11,7 +11,9 @@ struct FontFile {
   int index = 0;  ///< In a collection.
 };
 
-/// The system's bold face for Korean, which has Latin letters too.
-std::optional<FontFile> system_font();
+enum class Script : std::uint8_t { korean, chinese };
+
+/// The system's bold face for that script. The Korean one has Latin letters too.
+std::optional<FontFile> system_font(Script script);
 
 }  // namespace paddock::play

@@ -4,13 +4,13 @@
 
 namespace paddock::play {
 
-std::optional<FontFile> system_font() {
+std::optional<FontFile> system_font(Script script) {
   using Pattern = std::unique_ptr<FcPattern, void (*)(FcPattern*)>;
   const std::unique_ptr<FcConfig, void (*)(FcConfig*)> config(FcInitLoadConfigAndFonts(), FcConfigDestroy);
-  // It must have the syllable at U+AC00.
-  const Pattern wanted(
-      FcNameParse(reinterpret_cast<const FcChar8*>("NanumGothic,sans-serif:bold:lang=ko:charset=ac00")),
-      FcPatternDestroy);
+  // It must have the syllable at U+AC00, or the simplified character at U+8F66.
+  const char* pattern = script == Script::korean ? "NanumGothic,sans-serif:bold:lang=ko:charset=ac00"
+                                                 : "sans-serif:lang=zh-cn:charset=8f66";
+  const Pattern wanted(FcNameParse(reinterpret_cast<const FcChar8*>(pattern)), FcPatternDestroy);
   FcConfigSubstitute(config.get(), wanted.get(), FcMatchPattern);
   FcDefaultSubstitute(wanted.get());
   FcResult result{};

@@ -4,9 +4,10 @@
 
 namespace paddock::play {
 
-std::optional<FontFile> system_font() {
+std::optional<FontFile> system_font(Script script) {
   const wchar_t* windows = _wgetenv(L"WINDIR");
-  const fs::path path = fs::path(windows ? windows : L"") / "Fonts/malgunbd.ttf";
+  const fs::path path =
+      fs::path(windows ? windows : L"") / "Fonts" / (script == Script::korean ? "malgunbd.ttf" : "msyhbd.ttc");
   return fs::exists(path) ? std::optional(FontFile{path}) : std::nullopt;
 }
 

@@ -52,10 +52,18 @@ class PackData final : public GameData {
                         : (contents & PDK_HAS_KART) != 0 ? ListedScene{id, SceneKind::vehicle, false, true}
                                                          : list_by_loading(*this, id));
     }
+    Observer silence;
+    Session session({.paths = {path_text(path_)}}, silence);
+    std::map<std::string, MenuEntry> menus;
+    for (SceneRef& ref : session.find_scenes()) menus[ref.id] = std::move(ref.menu);
+    for (ListedScene& scene : scenes_) scene.menu = menus[scene.id];
   }
 
   Sources sources() const override { return {{path_}}; }
   LoadedScene load(const std::string& id) override { return {file_, pack_, pack_.scene(id)}; }
+  LoadedScene load_with_sounds(const std::string& id, const std::vector<RoleFiles>& /*more*/) override {
+    return load(id);
+  }
   Scene read(const std::string& id) override {
     Observer silence;
     Session session({.paths = {path_text(path_)}}, silence);
@@ -83,13 +91,16 @@ class FolderData final : public GameData, Observer {
       scenes_.push_back(ref.is_catalogued ? ListedScene{ref.id, *ref.kind, ref.kind == SceneKind::track,
                                                         ref.kind == SceneKind::vehicle}
                                           : list_by_loading(*this, ref.id));
+      scenes_.back().menu = ref.menu;
     }
   }
 
   Sources sources() const override { return session_.sources(); }
   LoadedScene load(const std::string& id) override { return packed(with_sky(id), std::nullopt); }
   Scene read(const std::string& id) override { return read_scene(session_, refs_, id); }
-  LoadedScene load_with_sounds(const std::string& id) override { return packed(with_sky(id), usual_pictures(id)); }
+  LoadedScene load_with_sounds(const std::string& id, const std::vector<RoleFiles>& more) override {
+    return packed(with_sky(id), RoleLists{usual_pictures(id), more});
+  }
 
  private:
   void on_failure(const Error& error) override { print_warning(error.what()); }
@@ -101,7 +112,7 @@ class FolderData final : public GameData, Observer {
     return scenes;
   }
 
-  LoadedScene packed(std::span<const SceneRef> scenes, const std::optional<std::vector<RoleFiles>>& roles) {
+  LoadedScene packed(std::span<const SceneRef> scenes, const std::optional<RoleLists>& roles) {
     const auto bytes = std::make_shared<const Bytes>(pack_in_memory(session_, scenes, roles));
     const pdk::Pack pack = pdk::Pack::open_memory(bytes->data(), bytes->size());
     if (pdk_find_scene(pack, scenes[0].id.c_str()) == PDK_NONE) throw Error(scenes[0].id + " cannot be read");
@@ -144,6 +155,11 @@ const ListedScene& GameData::find(const std::string& name) const {
     ids.push_back(scene.id);
     if (pattern.matches(scene.id)) matches.push_back(scene.id);
   }
+  // A track's variants share its title, and it comes before them.
+  const auto titled = std::ranges::find_if(scenes_, [&](const ListedScene& scene) {
+    return !scene.menu.title.empty() && same_ignoring_case(scene.menu.title, name);
+  });
+  if (matches.empty() && titled != scenes_.end()) return *titled;
   if (matches.size() == 1) return *std::ranges::find(scenes_, matches[0], &ListedScene::id);
   throw Error(fmt::format(R"({} "{}"; try: {})", matches.empty() ? "there is no scene" : "several scenes match", name,
                           join(matches.empty() ? nearest_words(name, ids, 3) : matches, ", ")));

@@ -22,6 +22,7 @@ struct ListedScene {
   bool is_kart = false;             ///< A vehicle that has a kart's parameters or size.
   std::size_t solid_faces = 0;      ///< Only counted for a track with no course.
   std::optional<VehiclePart> part;  ///< Nothing for a whole vehicle.
+  MenuEntry menu;
 };
 
 /// What a program plays: a pack, or anything that `paddock pack` takes. A whole game has gigabytes, so only what is
@@ -34,7 +35,7 @@ class GameData {
 
   /// Tracks that have a course come first, and then those with the most solid faces.
   std::vector<ListedScene> of_kind(SceneKind kind) const;
-  /// By its id, or the last parts of that. Throws Error, with the nearest ids.
+  /// By its id, the last parts of that, or its title. Throws Error, with the nearest ids.
   const ListedScene& find(const std::string& name) const;
 
   /// What it has read, and will.
@@ -43,8 +44,9 @@ class GameData {
   virtual LoadedScene load(const std::string& id) = 0;
   /// As a Scene, with its pictures as files.
   virtual Scene read(const std::string& id) = 0;
-  /// As load(), in a pack whose blobs have the sounds and the screen art too, as far as there are any.
-  virtual LoadedScene load_with_sounds(const std::string& id) { return load(id); }
+  /// As load(), in a pack whose blobs have the sounds and the screen art too, as far as there are any. `more`
+  /// are those of another scene, such as a vehicle's engine.
+  virtual LoadedScene load_with_sounds(const std::string& id, const std::vector<RoleFiles>& more) = 0;
 
  protected:
   std::vector<ListedScene> scenes_;

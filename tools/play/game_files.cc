@@ -6,9 +6,10 @@
 
 namespace paddock::play {
 
-GameFiles::GameFiles(pdk::Pack pack, std::string_view scene_id, const GameFacts& stated, std::string_view handling)
+GameFiles::GameFiles(pdk::Pack pack, std::string_view scene_id, std::span<const GameFacts> stated,
+                     std::string_view handling)
     : pack_(std::move(pack)) {
-  (stated.handling == handling ? own_ : others_).push_back(stated.files);
+  for (const GameFacts& facts : stated) (facts.handling == handling ? own_ : others_).push_back(facts.files);
   // A level from elsewhere states nothing, and borrows what a game usually has.
   for (const Game* game : built_in_registry().games) {
     if (game->files_for) (game->facts.handling == handling ? own_ : others_).push_back(game->files_for(scene_id));
@@ -17,13 +18,16 @@ GameFiles::GameFiles(pdk::Pack pack, std::string_view scene_id, const GameFacts&
 
 std::vector<std::uint32_t> GameFiles::find(const Roles& roles, FileRole role) const {
   std::vector<std::uint32_t> all;
-  for (const auto& [its_role, glob] : roles) {
-    if (its_role != role || (!all.empty() && role != FileRole::music)) continue;
-    std::vector<std::uint32_t> blobs = find_blobs(pack_, glob);
-    // One that was added from a lone archive lacks its folders. A name that says enough will then do.
-    const std::string name = glob.substr(glob.rfind('/') + 1);
-    if (blobs.empty() && !name.starts_with('*')) blobs = find_blobs(pack_, "*/" + name);
-    all.insert(all.end(), blobs.begin(), blobs.end());
+  // One that was added from a lone archive lacks its folders. A name that says enough will then do.
+  for (const bool by_name_alone : {false, true}) {
+    for (const auto& [its_role, glob] : roles) {
+      const std::string name = glob.substr(glob.rfind('/') + 1);
+      if (its_role != role || (by_name_alone && name.starts_with('*')) || (!all.empty() && !takes_every_match(role)))
+        continue;
+      const std::vector<std::uint32_t> blobs = find_blobs(pack_, by_name_alone ? "*/" + name : glob);
+      all.insert(all.end(), blobs.begin(), blobs.end());
+    }
+    if (!all.empty()) break;
   }
   return all;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include "paddock.hpp"
 #include "paddock/scene/game_facts.h"
 
@@ -8,8 +9,9 @@ namespace paddock::play {
 /// Finds a pack's sounds and pictures by what they are for. Each list is in the order of the names.
 class GameFiles {
  public:
-  /// `handling` says which game is the race's own. What the scene states comes first if it is of that game.
-  GameFiles(pdk::Pack pack, std::string_view scene_id, const GameFacts& stated, std::string_view handling);
+  /// `handling` says which game is the race's own. What the scenes have `stated` comes first, in that order,
+  /// if they are of that game.
+  GameFiles(pdk::Pack pack, std::string_view scene_id, std::span<const GameFacts> stated, std::string_view handling);
 
   const pdk::Pack& pack() const { return pack_; }
   std::vector<std::uint32_t> of_own_game(FileRole role) const { return first_found(own_, role); }

@@ -138,8 +138,8 @@ std::vector<std::uint32_t> find_sound_blobs(const pdk::Pack& pack, std::string_v
   const Glob pattern(name);
   std::vector<std::uint32_t> blobs = find_blobs(pack, "*");
   std::erase_if(blobs, [&](std::uint32_t blob) {
-    const std::string file = split(pdk_blob_name(pack, blob), '/').back(), extension = extension_of(file);
-    return (extension != "wav" && extension != "ogg" && extension != "mp3") || !pattern.matches(stem_of(file));
+    const std::string file = split(pdk_blob_name(pack, blob), '/').back();
+    return !has_extension_among(file, "wav ogg flac mp3") || !pattern.matches(stem_of(file));
   });
   return blobs;
 }

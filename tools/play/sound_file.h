@@ -9,7 +9,7 @@ struct DecodedSound {
   std::vector<std::int16_t> samples;
 };
 
-/// WAV, Ogg or MP3, in mono or stereo. Throws Error.
+/// WAV, Ogg, FLAC or MP3, in mono or stereo. Throws Error.
 DecodedSound decode_sound(ByteView file);
 
 }  // namespace paddock::play

@@ -83,6 +83,8 @@ struct Scene::Data : LoadedScene {
 };
 
 const std::string& Scene::id() const { return data_->scene.id; }
+
+const std::string& Scene::title() const { return data_->scene.menu.title; }
 Kind Scene::kind() const { return static_cast<Kind>(data_->scene.kind); }
 const std::vector<std::string>& Scene::warnings() const { return data_->warnings; }
 
@@ -214,6 +216,7 @@ Diff Input::diff(const std::string& other, const std::vector<std::string>& only)
   paddock::InputOptions both{.paths = {own.paths.front(), other}, .read = own.read};
   both.only = only;
   const DiffResult result = paddock::diff(both, state_->observer);
+  if (result.items.empty() && !result.failures.empty()) throw Error(result.failures.front());
   Diff found{.same = result.is_same(), .failures = result.failures};
   for (const paddock::DiffItem& item : result.items) {
     found.items.push_back({static_cast<Change>(item.change), item.path});

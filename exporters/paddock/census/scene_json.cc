@@ -73,23 +73,24 @@ Json gameplay_json(const Scene& scene) {
 Json scene_json(const ClassifiedScene& classified) {
   const Scene& scene = classified.scene;
   const Measurements size = measure(scene);
-  Json json{{"id", scene.id},
-            {"format", scene.format},
-            {"rules", classified.classification.rule_set},
-            {"nodes", scene.nodes.size()},
-            {"meshes", size.meshes},
-            {"vertices", size.vertices},
-            {"triangles", size.triangles},
-            {"materials", scene.materials.size()},
-            {"animations", scene.animations.size()},
-            {"cameras", scene.cameras.size()},
-            {"lights", scene.lights.size()},
-            {"bodies", scene.bodies.size()},
-            {"markers", scene.markers.size()},
-            {"bounds", json_of(size.bounds)},
-            {"source_bounds", json_of(source_bounds(scene, size.bounds))},
-            {"totals", totals_json(totals_of(take_census(classified)))},
-            {"missing_textures", missing_textures(classified)}};
+  Json json{{"id", scene.id}};
+  json.update(json_of(scene.menu));
+  json.update({{"format", scene.format},
+               {"rules", classified.classification.rule_set},
+               {"nodes", scene.nodes.size()},
+               {"meshes", size.meshes},
+               {"vertices", size.vertices},
+               {"triangles", size.triangles},
+               {"materials", scene.materials.size()},
+               {"animations", scene.animations.size()},
+               {"cameras", scene.cameras.size()},
+               {"lights", scene.lights.size()},
+               {"bodies", scene.bodies.size()},
+               {"markers", scene.markers.size()},
+               {"bounds", json_of(size.bounds)},
+               {"source_bounds", json_of(source_bounds(scene, size.bounds))},
+               {"totals", totals_json(totals_of(take_census(classified)))},
+               {"missing_textures", missing_textures(classified)}});
   json.update(gameplay_json(scene));
   return json;
 }

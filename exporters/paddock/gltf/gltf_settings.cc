@@ -55,6 +55,7 @@ void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, Collisio
                 {"game", game_of(scene)},
                 {"kind", kSceneKindNames.at(static_cast<std::size_t>(scene.kind))},
                 {"slope_limit", slope_limit_of(classified)}};
+  settings.update(json_of(scene.menu));
   settings.update(units_json(scene));
   settings.update(gameplay_json(scene));
   if (scene.minimap && scene.minimap->image) settings["minimap"]["image"] = gltf.image(scene.minimap->image);

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <set>
 
+#include "paddock/audit/driving_lines.h"
 #include "paddock/driving/autopilot.h"
 #include "paddock/images/image_file.h"
 #include "paddock/import/foreign_files.h"
@@ -47,6 +48,22 @@ class EntryChecker {
     ++counts[name.empty() ? "no extension" : repair_utf8(name)];
   }
 
+  bool is_chunk_of_a_scene(const File& file) const {
+    const auto holds_it = [&](const Format* format) {
+      return format->open && format->import && has_extension_among(file.archive->name(), format->own_extensions);
+    };
+    return std::ranges::any_of(session_.tree().registry().formats, holds_it);
+  }
+
+  void note_not_decoded(const File& file) {
+    count(inventory_.not_decoded, extension_of(file.name()));
+    // The players decode these sounds.
+    if (has_extension_among(file.name(), "ogg flac mp3") || is_chunk_of_a_scene(file)) return;
+    const std::string extension = extension_of(file.name());
+    const std::lock_guard lock(mutex_);
+    ++inventory_.unused["unknown extensions"][extension.empty() ? "no extension" : repair_utf8(extension)];
+  }
+
   /// An entry of an undamaged archive is as the game shipped it, however odd, so this holds only of loose files.
   bool has_lost_its_header(const File& file, const Source& source) const {
     return file.archive->facts().empty() &&
@@ -60,14 +77,15 @@ class EntryChecker {
       if (file.archive->pixels(file.index)) return count(inventory_.decoded, "pixels");
       const Format* format = session_.tree().registry().detect(file.name(), *source);
       if (!format && has_lost_its_header(file, *source)) throw Error(file.label(), why_unread(*source));
-      if (!format) return count(inventory_.not_decoded, extension_of(file.name()));
+      if (!format) return note_not_decoded(file);
       const Facts facts = format->describe ? format->describe(*source, session_.tree().options()) : Facts();
-      if (std::ranges::count(facts, "not_read", &Facts::value_type::first) > 0)
-        return count(inventory_.not_decoded, extension_of(file.name()));
+      if (std::ranges::count(facts, "not_read", &Facts::value_type::first) > 0) return note_not_decoded(file);
       count(inventory_.decoded, with_version(format->name, facts));
-    } catch (const Error&) {
+    } catch (const Error& error) {
       const std::string hash = sha256_hex(*source);
       const std::lock_guard lock(mutex_);
+      if (const auto* unknown = dynamic_cast<const UnknownToPaddock*>(&error))
+        ++inventory_.unused[fmt::format("unknown {}", unknown->kind)][unknown->name];
       inventory_.damaged[file.label()] = hash;
       throw;
     }
@@ -94,6 +112,22 @@ void add_lap(const ClassifiedScene& scene, AuditedScene& audited) {
        fmt::format("the autopilot {} here, after gate {}", lap.seconds ? "had to respawn" : "got stuck", lap.gate)});
 }
 
+void add_driving_lines(Session& session, const SceneRef& ref, const ClassifiedScene& loaded, AuditedScene& audited) {
+  std::optional<DrivingLineAudit> audit;
+  for (const Game* game : session.tree().registry().games) {
+    if (!game->driving_lines || !ref.parts.empty()) continue;
+    for (DrivingLine& line : game->driving_lines(ref, session.tree().options())) {
+      if (!audit) audit.emplace(loaded);
+      for (vec3& point : line.points) point *= loaded.scene.unit;
+      const std::vector<Finding> findings = audit->check(line.name, line.points);
+      audited.findings.insert(std::ranges::find(audited.findings, Severity::info, &Finding::severity), findings.begin(),
+                              findings.end());
+      ++audited.driving_lines;
+      audited.fitting_lines += findings.empty() ? 1 : 0;
+    }
+  }
+}
+
 }  // namespace
 
 std::size_t CheckResult::finding_count(Severity least) const {
@@ -113,12 +147,24 @@ CheckResult check_inputs(InputOptions input, Observer& observer, const CheckOpti
   // Every image has been decoded as an entry. Without that pass, the scenes decode their own.
   ImageStore images(input.only.empty() ? ImageNeed::none : ImageNeed::pixels, /*longest_side=*/1);
   std::vector<AuditedScene> scenes(refs.size());
+  const std::span<const Game* const> games = session.tree().registry().games;
+  std::mutex mutex;
   session.for_each("Auditing", refs, [&](std::size_t i) {
     const LoadedScene loaded = session.load(refs[i], images);
     for (const Error& flaw : loaded.flaws) session.fail(flaw);
     scenes[i] = {refs[i].id, audit(loaded), loaded.warnings};
+    add_driving_lines(session, refs[i], loaded, scenes[i]);
     if (options.drive && loaded.scene.course) add_lap(loaded, scenes[i]);
+    const std::lock_guard lock(mutex);
+    for (const Game* game : games) {
+      if (game->note_unused_words && game->rule_set == game_of(loaded.scene))
+        game->note_unused_words(loaded.scene, inventory.unused);
+    }
   });
+  for (const Game* game : games) {
+    if (game->note_unused_rows && input.only.empty() && input.merge.empty())
+      game->note_unused_rows(refs, session.tree().options(), inventory.unused);
+  }
   std::erase_if(scenes, [](const AuditedScene& scene) { return scene.id.empty(); });
 
   for (const Input& given : session.inputs()) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "paddock/audit/audit.h"
+#include "paddock/import/game.h"
 #include "paddock/pipeline/observer.h"
 #include "paddock/pipeline/options.h"
 
@@ -21,6 +22,7 @@ struct Inventory {
   Counts not_decoded;                          ///< By extension.
   std::map<std::string, std::string> damaged;  ///< Each entry's SHA-256, by its label.
   std::vector<std::string> absent_archives;    ///< Those that the game lists, and its folder lacks.
+  Unused unused;
 };
 
 /// What came of letting the autopilot drive one lap with the track's own handling.
@@ -41,6 +43,7 @@ struct AuditedScene {
   std::vector<Finding> findings;
   std::vector<std::string> warnings;
   std::optional<DrivenLap> lap;
+  std::size_t driving_lines = 0, fitting_lines = 0;  ///< Of the game's own computer drivers.
 };
 
 struct CheckResult : RunResult {

@@ -78,17 +78,34 @@ std::vector<ListedFile> find_entries(Session& session, std::span<const std::stri
   throw Error(no_match_message(flag, globs[unused], paths, "entry"));
 }
 
-std::vector<ListedFile> find_role_files(Session& session, std::span<const RoleFiles> roles) {
-  std::set<std::string> texts;
-  for (const RoleFiles& files : roles) texts.insert(files.glob);
-  if (texts.empty()) return {};
-  const std::vector<Glob> globs(texts.begin(), texts.end());
+std::vector<ListedFile> find_role_files(Session& session, const RoleLists& lists) {
+  if (std::ranges::all_of(lists, &std::vector<RoleFiles>::empty)) return {};
   std::vector<ListedFile> entries = find_entries(session, {}, {});
-  std::erase_if(entries, [&](const ListedFile& entry) {
-    const std::string path = fold_case(join(entry.path, "/"));
-    return std::ranges::none_of(globs, [&](const Glob& glob) { return glob.matches_folded(path); });
-  });
-  return entries;
+  std::vector<std::string> paths;
+  paths.reserve(entries.size());
+  for (const ListedFile& entry : entries) paths.push_back(fold_case("/" + join(entry.path, "/")));
+
+  std::vector<bool> is_chosen(entries.size());
+  std::map<std::string, bool> has_matched;
+  const auto choose = [&](const std::string& text) {
+    const auto [known, is_new] = has_matched.try_emplace(text, false);
+    const Glob glob(text);
+    for (std::size_t i = 0; is_new && i < paths.size(); ++i) {
+      if (glob.matches_folded(paths[i])) is_chosen[i] = known->second = true;
+    }
+    return known->second;
+  };
+  for (const std::vector<RoleFiles>& list : lists) {
+    std::set<FileRole> filled;
+    for (const auto& [role, glob] : list) {
+      if ((takes_every_match(role) || !filled.contains(role)) && choose(glob)) filled.insert(role);
+    }
+  }
+  std::vector<ListedFile> chosen;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (is_chosen[i]) chosen.push_back(std::move(entries[i]));
+  }
+  return chosen;
 }
 
 }  // namespace paddock

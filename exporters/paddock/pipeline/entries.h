@@ -13,7 +13,10 @@ namespace paddock {
 /// suggestions, for a glob that matches nothing; `flag` is the option that it came from.
 std::vector<ListedFile> find_entries(Session& session, std::span<const std::string> globs, std::string_view flag);
 
+/// What each of some scenes states, as in GameFacts::files.
+using RoleLists = std::vector<std::vector<RoleFiles>>;
+
 /// The entries that play these roles. There may be none.
-std::vector<ListedFile> find_role_files(Session& session, std::span<const RoleFiles> roles);
+std::vector<ListedFile> find_role_files(Session& session, const RoleLists& lists);
 
 }  // namespace paddock

@@ -7,6 +7,7 @@
 #include "paddock/passes/split.h"
 #include "paddock/pipeline/session.h"
 #include "paddock/pipeline/shortfall.h"
+#include "paddock/text/json.h"
 
 namespace paddock {
 namespace {
@@ -87,7 +88,8 @@ class Exporter {
       return std::nullopt;
     }
     ManifestItem item = *earlier;
-    const Locator locate = ref.format->locate ? ref.format->locate(*ref.file, session_.tree().options()) : nullptr;
+    const Locator locate =
+        ref.format->locate ? ref.format->locate(*ref.file, ref.part, session_.tree().options()) : nullptr;
     for (SourceRecord& source : item.sources) {
       const Found found = source.kind.empty() ? Found{ref.file} : locate ? locate(source.kind, source.name) : Found{};
       const SourceRecord now = fingerprints_.record(source.kind, source.name, found);
@@ -163,8 +165,9 @@ class Exporter {
   }
 
   std::string settings(const SceneRef& ref) const {
-    const std::string text = fmt::format("{}|{}|{}|{}|{}", static_cast<int>(options_.collision),
-                                         options_.separate_files, options_.split, ref.sky, ref.part);
+    const std::string text =
+        fmt::format("{}|{}|{}|{}|{}|{}", static_cast<int>(options_.collision), options_.separate_files, options_.split,
+                    ref.sky, ref.part, json_line(json_of(ref.menu)));
     return hex_of(fast_hash(text_bytes(text), session_.settings_hash()));
   }
 

@@ -52,7 +52,7 @@ SceneList list_scenes(const InputOptions& input, Observer& observer) {
   std::vector<SceneList::Item> scenes;
   for (const SceneRef& scene : session.find_scenes())
     scenes.push_back({scene.id, std::string(scene.format->name), scene.file->label(), scene.sky,
-                      path_within_input(session, *scene.file)});
+                      path_within_input(session, *scene.file), scene.menu});
   return {session.finish(scenes.size()), std::move(scenes)};
 }
 

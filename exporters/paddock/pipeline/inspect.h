@@ -23,6 +23,7 @@ struct SceneList : RunResult {
     std::string id, format, source;
     std::string sky;    ///< The id of its sky, if any.
     std::string entry;  ///< Its file's path within the input, as `extract` has it.
+    MenuEntry menu;
   };
   std::vector<Item> scenes;
 };

@@ -78,23 +78,20 @@ class InOrder {
 };
 
 /// Returns the files that the scenes say are heard and shown with them.
-std::vector<RoleFiles> add_scenes(Session& session, PackWriter& writer, ImageStore& images,
-                                  std::span<const SceneRef> scenes) {
+RoleLists add_scenes(Session& session, PackWriter& writer, ImageStore& images, std::span<const SceneRef> scenes) {
   InOrder in_order(writer);
-  std::vector<std::vector<RoleFiles>> of_each(scenes.size());
+  RoleLists roles(scenes.size());
   session.for_each("Packing", scenes, [&](std::size_t i) {
     in_order.run(i, [&] {
       const LoadedScene loaded = session.load(scenes[i], images);
-      of_each[i] = loaded.scene.facts.files;
+      roles[i] = loaded.scene.facts.files;
       return writer.prepare_scene(loaded);
     });
   });
   in_order.check();
-  std::vector<RoleFiles> roles;
-  for (const std::vector<RoleFiles>& files : of_each) roles.insert(roles.end(), files.begin(), files.end());
   // A pack has only the sounds that someone chose for it.
   if (std::ranges::any_of(scenes, [](const SceneRef& scene) { return scene.format->is_own; })) {
-    for (const char* glob : {"*.wav", "*.ogg", "*.mp3", "*.flac"}) roles.push_back({FileRole::other_sound, glob});
+    for (const char* glob : {"*.wav", "*.ogg", "*.mp3", "*.flac"}) roles.push_back({{FileRole::other_sound, glob}});
   }
   return roles;
 }
@@ -108,8 +105,9 @@ void add_entries(Session& session, PackWriter& writer, std::span<const ListedFil
   in_order.check();
 }
 
-void append_sounds(Session& session, std::vector<RoleFiles> roles, std::vector<ListedFile>& entries) {
-  std::erase_if(roles, [](const RoleFiles& files) { return is_picture(files.role); });
+void append_sounds(Session& session, RoleLists roles, std::vector<ListedFile>& entries) {
+  for (std::vector<RoleFiles>& list : roles)
+    std::erase_if(list, [](const RoleFiles& files) { return is_picture(files.role); });
   std::vector<ListedFile> sounds = find_role_files(session, roles);
   if (sounds.empty()) session.warn("--sounds found none for these scenes; give the game's whole folder as the input");
   std::set<const File*> added;
@@ -121,11 +119,11 @@ void append_sounds(Session& session, std::vector<RoleFiles> roles, std::vector<L
 
 }  // namespace
 
-Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes, std::optional<std::vector<RoleFiles>> roles) {
+Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes, std::optional<RoleLists> roles) {
   Bytes bytes;
   PackWriter writer({}, [&](ByteView part) { bytes.insert(bytes.end(), part.begin(), part.end()); });
   ImageStore images(ImageNeed::pixels);
-  const std::vector<RoleFiles> stated = add_scenes(session, writer, images, scenes);
+  const RoleLists stated = add_scenes(session, writer, images, scenes);
   if (roles) {
     roles->insert(roles->end(), stated.begin(), stated.end());
     add_entries(session, writer, find_role_files(session, *roles));
@@ -149,7 +147,7 @@ PackResult write_pack(const InputOptions& input, const OutputOptions& output, co
   if (scenes.empty() && entries.empty()) return {session.finish(0)};
   OutputFile file(path, kPackKind, output.force, session.sources());
   PackWriter writer(options.form, [&](ByteView bytes) { file.write(bytes); });
-  const std::vector<RoleFiles> roles = add_scenes(session, writer, images, scenes);
+  const RoleLists roles = add_scenes(session, writer, images, scenes);
   if (options.sounds && !scenes.empty()) append_sounds(session, roles, entries);
   add_entries(session, writer, entries);
   std::set<std::uint64_t> failures;

@@ -24,7 +24,6 @@ PackResult write_pack(const InputOptions& input, const OutputOptions& output, co
 
 /// A pack of these, in memory. With `roles`, it has those files too, and the ones that the scenes state. What fails is
 /// left out, and is a failure of the session.
-Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes,
-                     std::optional<std::vector<RoleFiles>> roles = {});
+Bytes pack_in_memory(Session& session, std::span<const SceneRef> scenes, std::optional<RoleLists> roles = {});
 
 }  // namespace paddock

@@ -101,12 +101,12 @@ Sources Session::sources() const {
 
 std::uint64_t Session::settings_hash() const {
   // Raise it when the same input comes to be read differently, so that earlier exports are made again.
-  constexpr int kRevision = 5;
+  constexpr int kRevision = 6;
   const ReadOptions& read = options_.read;
-  return fast_hash(
-      text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision, options_.route_is_open,
-                             static_cast<int>(read.placement), as_text(raw_bytes(route_)), rules_.identity(),
-                             options_.scale.value_or(0), read.encoding, read.region, as_text(read.paint))));
+  return fast_hash(text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision,
+                                          options_.route_is_open, static_cast<int>(read.placement),
+                                          as_text(raw_bytes(route_)), rules_.identity(), options_.scale.value_or(0),
+                                          read.encoding, read.region, read.paint ? as_text(*read.paint) : "")));
 }
 
 std::vector<SceneRef> Session::find_scenes() {
@@ -207,8 +207,9 @@ LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
       rules_.classify(std::move(imported)), std::move(companions), {}, std::move(damage), std::move(flaws)};
   for (const Companion& companion : loaded.companions) {
     if (!companion.file) continue;
-    observer_.on_message(MessageLevel::detail, fmt::format("{}: {} {} is {}", ref.id, companion.kind, companion.name,
-                                                           companion.file->label()));
+    observer_.on_message(
+        MessageLevel::detail,
+        fmt::format("{}: {} is {}", ref.id, trim(companion.kind + " " + companion.name), companion.file->label()));
   }
   if (!route_.empty()) apply_route(loaded);
   if (loaded.scene.course && loaded.scene.course->route_guessed) {
@@ -251,6 +252,9 @@ RunResult Session::finish(std::size_t done) {
   for (const Error& file : tree_.skipped().all()) {
     if (!batch_.failures().contains(file)) warn(fmt::format("{}; passed over", file.what()));
   }
+  if (tree_.has_guessed_names())
+    warn(fmt::format("names on the disk that are not UTF-8 are read as {}; if they look wrong, give --encoding",
+                     kDiskCodePage.name));
   for (const Error& problem : tree_.problems_nearby().all())
     warn(fmt::format("{} (near the input; passed over)", problem.what()));
   if (scenes_loaded_ > 0 && scenes_loaded_ >= scenes_found_) {

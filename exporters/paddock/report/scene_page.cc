@@ -48,7 +48,8 @@ class PageMaker {
     const pdk::Scene packed = pack.scene(0);
     const Pixels view = draw_view(pack, packed);
     add_file(".card.jpg", encode_jpeg(shrink(view, 480), 88));
-    values_ = {{"title", scene_.id},
+    values_ = {{"title", scene_.menu.title.empty() ? scene_.id : scene_.menu.title},
+               {"id", scene_.menu.title.empty() ? "" : scene_.id},
                {"format", scene_.format},
                {"rules", classified_.classification.rule_set},
                {"damage", options_.damage},
@@ -90,20 +91,30 @@ class PageMaker {
       textures.insert(row.texture);
       if (row.material != row.texture) materials.insert(row.material);
     }
-    return {
-        {"summary", join(summary, " · ")},
-        {"has_collision", totals_.collision() > 0},
-        {"badge", !options_.damage.empty() ? "damaged"
-                  : totals_.faces == 0     ? "no faces"
-                  : warnings > 0           ? count_of(warnings, "warning")
-                                           : ""},
-        {"terms", {{"format", {scene_.format}}, {"class", classes}, {"texture", textures}, {"material", materials}}}};
+    return {{"name", scene_.menu.title},
+            {"summary", join(summary, " · ")},
+            {"has_collision", totals_.collision() > 0},
+            {"badge", !options_.damage.empty() ? "damaged"
+                      : totals_.faces == 0     ? "no faces"
+                      : warnings > 0           ? count_of(warnings, "warning")
+                                               : ""},
+            {"terms",
+             {{"title", {scene_.menu.title}},
+              {"theme", {scene_.menu.theme}},
+              {"mode", {scene_.menu.mode}},
+              {"format", {scene_.format}},
+              {"class", classes},
+              {"texture", textures},
+              {"material", materials}}}};
   }
 
   void add_figures() {
     const auto add = [&](std::string_view name, const std::string& value) {
       values_["figures"].push_back({{"name", name}, {"value", value}});
     };
+    if (!scene_.menu.theme.empty()) add("Theme", scene_.menu.theme);
+    if (!scene_.menu.mode.empty()) add("Mode", scene_.menu.mode);
+    if (scene_.menu.difficulty) add("Difficulty", std::to_string(*scene_.menu.difficulty));
     add("Faces", with_commas(totals_.faces));
     add("Drawn", with_commas(totals_.drawn));
     add("Solid", with_commas(totals_.collision()));

@@ -44,6 +44,15 @@ Json json_of(const Facts& facts) {
   return object;
 }
 
+Json json_of(const MenuEntry& menu) {
+  Json object = Json::object();
+  for (const auto& [key, text] : {std::pair("title", &menu.title), {"theme", &menu.theme}, {"mode", &menu.mode}}) {
+    if (!text->empty()) object[key] = *text;
+  }
+  if (menu.difficulty) object["difficulty"] = *menu.difficulty;
+  return object;
+}
+
 std::string json_text(const Json& json) { return printed(json, 2) + "\n"; }
 
 std::string json_line(const Json& json) { return printed(json, kOneLine); }

@@ -6,6 +6,7 @@
 #include "paddock/base/attributes.h"
 #include "paddock/base/facts.h"
 #include "paddock/base/math.h"
+#include "paddock/scene/menu_entry.h"
 
 namespace paddock {
 
@@ -17,6 +18,8 @@ Json json_of(vec3 v);
 Json json_of(const Bounds& bounds);
 Json json_of(const Attributes& attributes);
 Json json_of(const Facts& facts);
+/// Only what the game says.
+Json json_of(const MenuEntry& menu);
 
 template <class T>
 Json json_or_null(const std::optional<T>& value) {

@@ -153,6 +153,7 @@ class Finder {
          format.scenes_in ? format.scenes_in(file, tree_.options()) : std::vector<ScenePart>(1)) {
       SceneRef& ref = search_.found.emplace_back(
           SceneRef{scene.id, scene.sky, &file, &format, scene.part, input_place_, scene.kind, scene.copy_of});
+      ref.menu = scene.menu;
       if (scene.id.empty()) {
         ref.id = join(path, "/");
       } else {
@@ -252,7 +253,7 @@ std::vector<SceneRef> find_scenes(FileTree& tree, std::span<const Input> inputs,
     const IdPattern pattern(text);
     bool matched = false;
     for (const SceneRef& scene : scenes) {
-      if (!pattern.matches(scene.id)) continue;
+      if (!pattern.matches(scene.id) && (scene.menu.title.empty() || !pattern.matches(scene.menu.title))) continue;
       matched = true;
       chosen.insert(scene.id);
       if (!scene.sky.empty()) chosen.insert(scene.sky);
@@ -262,6 +263,7 @@ std::vector<SceneRef> find_scenes(FileTree& tree, std::span<const Input> inputs,
     bool may_have_more = false;
     for (const SceneRef& scene : search(tree, inputs, everything)) {
       ids.push_back(scene.id);
+      if (!scene.menu.title.empty()) ids.push_back(scene.menu.title);
       may_have_more = may_have_more || (scene.is_catalogued && tree.options().scope == Scope::usual);
     }
     throw Error(no_match_message("--only", text, ids, "scene") +

@@ -9,9 +9,9 @@
 
 namespace paddock {
 
-/// The scenes of the inputs, sorted by their ids, which are made to differ. With `only`, those whose ids match one of
-/// its globs, and their skies; archives that cannot hold them stay closed. Throws Error, with suggestions, for a glob
-/// that matches nothing.
+/// The scenes of the inputs, sorted by their ids, which are made to differ. With `only`, those whose ids or titles
+/// match one of its globs, and their skies; archives that cannot hold them stay closed. Throws Error, with suggestions,
+/// for a glob that matches nothing.
 std::vector<SceneRef> find_scenes(FileTree& tree, std::span<const Input> inputs,
                                   std::span<const std::string> only = {});
 

@@ -26,10 +26,10 @@ enum class Scope : std::uint8_t { usual, with_characters, all };
 
 /// The user's say in how files are read.
 struct ReadOptions {
-  std::string encoding;  ///< Of names and text that are not Unicode; empty for each format's usual one.
-  std::string region;    ///< KartRider's "kr", "cn" or "tw"; empty to take whichever is there.
-  std::string game;      ///< The built-in rules that the user has chosen, for a format that several games share.
-  Rgba paint{0xD8, 0x32, 0x28, 0xFF};
+  std::string encoding;       ///< Of names and text that are not Unicode; empty for each format's usual one.
+  std::string region;         ///< KartRider's "kr", "cn" or "tw"; empty for the client's own.
+  std::string game;           ///< The built-in rules that the user has chosen, for a format that several games share.
+  std::optional<Rgba> paint;  ///< In place of the colour that the game gives a vehicle or a rider.
   Placement placement = Placement::keyframer;
   Scope scope = Scope::usual;
   std::shared_ptr<UserTextures> user_textures = std::make_shared<UserTextures>();
@@ -58,11 +58,18 @@ struct ScenePart {
   std::string sky;
   std::optional<SceneKind> kind;
   std::string copy_of;  ///< The id of the scene that Paddock exported as this one, if it did.
+  MenuEntry menu;
 };
 
 struct Converted {
   std::string extension;
   Bytes bytes;
+};
+
+/// Where the drivers of a race were, moment by moment.
+struct RecordedRace {
+  std::string track;                            ///< The last part of its id.
+  std::vector<std::vector<TimedPose>> drivers;  ///< In metres.
 };
 
 /// One row of the format table. Only `name` and `detect` are required.
@@ -77,7 +84,7 @@ struct Format {
   ArchivePtr (*open)(const SourcePtr&, const std::string& file_name, const ReadOptions&) = nullptr;
   /// For a scene.
   void (*import)(Importer&) = nullptr;
-  Locator (*locate)(const File&, const ReadOptions&) = nullptr;
+  Locator (*locate)(const File&, std::string_view part, const ReadOptions&) = nullptr;
   float default_scale = 1;
   /// Where a file does not always hold exactly one scene.
   std::vector<ScenePart> (*scenes_in)(const File&, const ReadOptions&) = nullptr;
@@ -90,6 +97,8 @@ struct Format {
   std::optional<Bytes> (*unconvert)(const Source& original, const Source& edited, const ReadOptions&) = nullptr;
   /// For `repack`: the files that make the importer's scene into `edited`. Throws Error if it can write none of it.
   AppliedEdits (*apply_edits)(Importer& original, const ClassifiedScene& edited, const EditContext&) = nullptr;
+  /// For a replay.
+  RecordedRace (*recorded_race)(const Source&) = nullptr;
   /// For XML in any form.
   XmlElement (*xml)(const Source&, const ReadOptions&) = nullptr;
   /// For an image.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -26,11 +27,21 @@ struct SceneRef {
   /// It is one of a whole game's thousands, in a place that says what it is: a track has a course, and a vehicle is a
   /// kart. Such a game has more scenes in a wider Scope.
   bool is_catalogued = false;
+  MenuEntry menu;
 };
+
+/// A way round a track that the game's own computer drivers take.
+struct DrivingLine {
+  std::string name;
+  std::vector<vec3> points;  ///< In the Scene's axes and the game's units.
+};
+
+/// What has been met and could not be used: for each kind of thing, how often each name occurs.
+using Unused = std::map<std::string, std::map<std::string, std::size_t>>;
 
 /// A game's search of one folder.
 struct SceneSearch {
-  /// Whether a scene of this id may be wanted. Asking first saves opening archives.
+  /// Whether a scene of this id or title may be wanted. Asking first saves opening archives.
   std::function<bool(const std::string& id)> wanted;
   /// The same for all the ids that begin like this one.
   std::function<bool(const std::string& start)> wanted_with_any_ending;
@@ -66,6 +77,12 @@ struct Game {
   std::vector<RoleFiles> (*files_for)(std::string_view scene_id) = nullptr;
   /// For the vehicles of packs that do not say. Nothing for a whole one.
   std::optional<VehiclePart> (*vehicle_part_of)(std::string_view scene_id) = nullptr;
+  /// None for a scene of another game. A damaged one is left out.
+  std::vector<DrivingLine> (*driving_lines)(const SceneRef&, const ReadOptions&) = nullptr;
+  /// Adds the words of one of its scenes that have no effect.
+  void (*note_unused_words)(const Scene&, Unused&) = nullptr;
+  /// Adds what the game's own tables and `scenes`, which are all that were found, do not have in common.
+  void (*note_unused_rows)(std::span<const SceneRef> scenes, const ReadOptions&, Unused&) = nullptr;
   /// Warns of what looks like a slip in an XML file that has been changed from `before` to `after`.
   void (*check_xml_edit)(const XmlElement& before, const XmlElement& after, Warnings&) = nullptr;
   /// The file beside the archives in which the game lists them.

@@ -16,10 +16,10 @@ Importer::Importer(const SceneRef& ref, const ReadOptions& options, ImageStore& 
   result_.scene.file = ref.file->name();
   result_.scene.format = ref.format->name;
   if (!ref.format->locate) return;
-  locator_ = ref.format->locate(*ref.file, options);
+  locator_ = ref.format->locate(*ref.file, ref.part, options);
   if (!ref.counterpart) return;
-  locator_ = [own = locator_, other = ref.format->locate(*ref.counterpart, options)](std::string_view kind,
-                                                                                     std::string_view name) {
+  locator_ = [own = locator_, other = ref.format->locate(*ref.counterpart, ref.part, options)](std::string_view kind,
+                                                                                               std::string_view name) {
     const Found found = own(kind, name);
     return found.file ? found : other(kind, name);
   };
@@ -109,6 +109,7 @@ ImportedScene Importer::finish() {
     }
   }
   if (ref_.kind) scene().kind = *ref_.kind;
+  if (ref_.menu != MenuEntry()) scene().menu = ref_.menu;
   return std::move(result_);
 }
 

@@ -120,11 +120,12 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
   if (error) problems.add(Error(repair_utf8(path_text(path)), "cannot list the folder: " + error.message()));
   std::ranges::sort(entries);
 
-  const CodePage code_page = options_.fallback_code_page(kKoreanCodePage);
+  const CodePage code_page = options_.fallback_code_page(kDiskCodePage);
   const auto files = std::make_shared<DiskFiles>(code_page, used_, stand_ins_);
   for (const fs::directory_entry& entry : entries) {
     const fs::path child = path == "." ? entry.path().filename() : entry.path();
     if (child.filename() == hidden_.filename() && fs::equivalent(child, hidden_, error)) continue;
+    if (is_input && !is_utf8(path_text(child.filename()))) has_guessed_names_ = options_.encoding.empty();
     if (entry.is_regular_file(error)) {
       problems.attempt([&] { files->add(child, entry.file_size()); });
     } else if (entry.is_directory(error)) {
@@ -169,7 +170,8 @@ Input FileTree::open(const std::string& path) {
   const fs::path disk_path = to_path(path);
   std::error_code error;
   const fs::file_status status = fs::status(disk_path, error);
-  Input input{.path = repair_utf8(path)};
+  Input input{.path = decode_name(path, options_.fallback_code_page(kDiskCodePage))};
+  if (!is_utf8(path_text(disk_path.filename()))) has_guessed_names_ = options_.encoding.empty();
   if (error) throw Error(input.path, error.message());
   if (fs::is_directory(status)) {
     input_folders_.push_back(disk_path);
@@ -187,7 +189,7 @@ Input FileTree::open(const std::string& path) {
 }
 
 void FileTree::open_file_input(Input& input, const fs::path& path) {
-  const auto files = std::make_shared<DiskFiles>(options_.fallback_code_page(kKoreanCodePage), used_, stand_ins_);
+  const auto files = std::make_shared<DiskFiles>(options_.fallback_code_page(kDiskCodePage), used_, stand_ins_);
   files->add(path, fs::file_size(path));
   const File& file = loose_files_.emplace_back(File{surroundings(parent_of(path)), files});
   const SourcePtr source = file.open();

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <atomic>
 #include "paddock/import/disk_files.h"
 #include "paddock/import/nesting.h"
 #include "paddock/import/registry.h"
@@ -66,6 +67,8 @@ class FileTree {
   const Problems& skipped() const { return skipped_; }
   /// The archives that a game in an input folder lists, and that are not there.
   const Problems& absent_archives() const { return absent_archives_; }
+  /// Whether a name in an input is not UTF-8, and nobody has said what it is.
+  bool has_guessed_names() const { return has_guessed_names_; }
   Problems& problems() { return problems_; }
   /// Trouble with files that lie around the inputs, and that no scene has asked for.
   const Problems& problems_nearby() const { return problems_nearby_; }
@@ -85,6 +88,7 @@ class FileTree {
   Problems problems_nearby_;
   Problems skipped_;
   Problems absent_archives_;
+  std::atomic<bool> has_guessed_names_ = false;
   std::vector<fs::path> input_folders_;
   mutable UsedFiles used_;
   std::mutex links_mutex_;

@@ -79,20 +79,24 @@ std::string decode_text(ByteView bytes, const CodePage& code_page, std::string_v
                       "its byte order mark says UTF-8, but this is not; save the file again as UTF-8");
   }
   std::optional<std::string> text = decode_by_mark(bytes);
-  // Without this, a parser would blame the file's first letter.
-  if (text ? text->starts_with('\0') : raw.size() > 2 && raw.substr(0, 2).find('\0') != std::string_view::npos) {
-    throw FormatError(file, 0,
-                      "the text begins with a zero byte, as UTF-32 does, or UTF-16 without a byte order mark; save it "
-                      "as UTF-8");
+  // Without this, a parser would blame something else. Zeros at the end are only padding.
+  constexpr std::size_t kLettersToCheck = 256;
+  const std::string_view letters = text ? std::string_view(*text) : raw;
+  if (const std::size_t zero = letters.substr(0, kLettersToCheck).find('\0');
+      zero != std::string_view::npos &&
+      letters.find_first_not_of(std::string_view("\0\x1A \t\r\n", 6), zero) != std::string_view::npos) {
+    throw FormatError(
+        file, 0,
+        "it has zeros between its letters, as UTF-32 has, or UTF-16 without a byte order mark; save it as UTF-8");
   }
   if (text) return *text;
   if (!code_page.is_stated && is_utf8(raw)) return std::string(raw);
   DecodedStart start = decode_start(raw, code_page);
   if (start.bytes_read < raw.size()) {
+    // The flag is for a game's own files, and would change how its names are read too.
+    const char* other_remedy = code_page.name == kUtf8Only.name ? "" : ", or name its code page with --encoding";
     throw FormatError(file, start.bytes_read,
-                      fmt::format("this is not text in {}; save the file as UTF-8, or name its code page with "
-                                  "--encoding",
-                                  code_page.name));
+                      fmt::format("this is not text in {}; save the file as UTF-8{}", code_page.name, other_remedy));
   }
   return std::move(start.text);
 }

@@ -19,6 +19,8 @@ inline const CodePage kUtf8Only{"UTF-8"};
 inline const CodePage kKoreanCodePage{"CP949"};
 inline const CodePage kWesternCodePage{"CP1252"};
 inline const CodePage kLatin1CodePage{"ISO-8859-1"};
+/// Names on the disk that are not UTF-8 have most often come out of a Korean zip.
+inline const CodePage kDiskCodePage{"CP949"};
 
 /// A name as UTF-8. A byte that `code_page` lacks is spelt %XX, so that a file keeps a name of its own.
 std::string decode_name(std::string_view bytes, const CodePage& code_page);

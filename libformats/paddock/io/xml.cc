@@ -181,7 +181,15 @@ std::vector<const XmlElement*> XmlElement::find_all(std::string_view wanted) con
 }
 
 std::string decode_xml(ByteView bytes, const CodePage& code_page, std::string_view file) {
-  return decode_text(bytes, code_page_of(bytes, code_page), file);
+  const CodePage own = code_page_of(bytes, code_page);
+  try {
+    return decode_text(bytes, own, file);
+  } catch (const FormatError& error) {
+    if (!own.is_stated || own.name != declared_encoding(as_text(bytes))) throw;
+    throw FormatError(
+        file, error.offset().value_or(0),
+        fmt::format("this is not text in {}, which the declaration names; correct the declaration", own.name));
+  }
 }
 
 Bytes encode_xml_like(ByteView model, std::string_view text, const CodePage& code_page, std::string_view file) {

@@ -6,6 +6,8 @@
 #include "paddock/formats/bml/bml.h"
 #include "paddock/formats/cfl/cfl.h"
 #include "paddock/formats/gltf/gltf_scene.h"
+#include "paddock/formats/kap/kap.h"
+#include "paddock/formats/ksv/ksv.h"
 #include "paddock/formats/ktrk/ktex.h"
 #include "paddock/formats/omt/canvas.h"
 #include "paddock/formats/pack/pack_file.h"
@@ -26,6 +28,7 @@ const Registry& built_in_registry() {
       &pack::kFormat,
       &gltf::kFormat,
       &rho::kFormat,
+      &rho::kJmdFormat,
       &rho5::kFormat,
       &kartrider::kOneSFormat,
       &kartrider::kOneSClipFormat,
@@ -36,6 +39,8 @@ const Registry& built_in_registry() {
       &kWavFormat,
       &tds::kFormat,
       &rho::kMountTableFormat,
+      &ksv::kFormat,
+      &kap::kFormat,
       &bml::kFormat,
       &dismount::kRagdollFormat,
       &bml::kTextXmlFormat,

@@ -11,4 +11,13 @@ struct FormatError : Error {
   FormatError(std::string_view file, std::uint64_t offset, std::string_view problem) : Error(file, offset, problem) {}
 };
 
+/// A FormatError at something that may be sound, but that Paddock does not know. `check` lists these.
+struct UnknownToPaddock : FormatError {
+  UnknownToPaddock(const FormatError& error, std::string_view its_kind, std::string its_name)
+      : FormatError(error), kind(its_kind), name(std::move(its_name)) {}
+
+  std::string_view kind;  ///< In the plural, as in "classes".
+  std::string name;
+};
+
 }  // namespace paddock

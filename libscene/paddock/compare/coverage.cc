@@ -10,10 +10,11 @@ namespace {
 [[maybe_unused]] void account_for_scene(const ClassifiedScene& classified) {
   [[maybe_unused]] const auto& [scene, classification] = classified;
   // `id`, `format`, `rule_set`, `file`, `warnings` and `provenance` say where it came from, and not what it is.
-  // So do the last four: they count through the verdicts, or follow from the game.
+  // So do `facts` and the last three: they count through the verdicts, or follow from the game.
   [[maybe_unused]] const auto& [id, kind, format, rule_set, sky, file, to_source, unit, nodes, meshes, materials,
                                 animations, cameras, lights, bodies, joints, markers, course, fog, minimap, kart,
-                                attributes, warnings, provenance, facts, game, classified_by, stated_slope_limit] = scene;
+                                attributes, warnings, provenance, facts, menu, game, classified_by, stated_slope_limit] = scene;
+  [[maybe_unused]] const auto& [title, theme, mode, difficulty] = menu;
   // So do `rules` and the reasons.
   [[maybe_unused]] const auto& [rules, groups, slope_limit] = classification;
   [[maybe_unused]] const auto& [node, primitive, verdict, faces] = groups[0];

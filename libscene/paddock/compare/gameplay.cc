@@ -213,6 +213,13 @@ void compare_gameplay(const Scene& before, const Scene& after, Differences& diff
                      kSceneKindNames.at(static_cast<std::size_t>(after.kind)));
   // A file that is read by itself does not know its sky.
   if (!before.sky.empty() && !after.sky.empty()) scene.compare_text("sky", before.sky, after.sky);
+  // Nor does it know how the game's menus show it.
+  if (before.menu != MenuEntry() && after.menu != MenuEntry()) {
+    scene.compare_text("title", before.menu.title, after.menu.title);
+    scene.compare_text("theme", before.menu.theme, after.menu.theme);
+    scene.compare_text("mode", before.menu.mode, after.menu.mode);
+    scene.compare_number("difficulty", before.menu.difficulty.value_or(0), after.menu.difficulty.value_or(0));
+  }
   scene.compare_number("unit", before.unit, after.unit);
   if (numbers_alike(before.unit, after.unit) && !places_alike(before.to_source, after.to_source, {}))
     scene.note("axes of its source", "differ");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "paddock/driving/run.h"
+#include "paddock/scene/scene.h"
 
 namespace paddock::drive {
 
@@ -10,6 +11,9 @@ class Ghost {
   /// Call it after each of a racer's steps, for one race after another.
   void watch(const Racer& racer);
   void watch(Replay replay);
+  /// A recording of poses in metres, whose laps are told by the track's gates. Until a whole lap has been seen, the
+  /// longest part of one will do for pose_at().
+  void watch(const Track& track, std::span<const TimedPose> recording);
 
   std::optional<double> lap_seconds() const {
     return best_.empty() ? std::nullopt : std::optional(best_.back().seconds);
@@ -18,12 +22,9 @@ class Ghost {
   std::optional<Pose> pose_at(double seconds) const;
 
  private:
-  struct Moment {
-    double seconds = 0;
-    Pose pose;
-  };
+  void end_lap();
 
-  std::vector<Moment> best_, current_;
+  std::vector<TimedPose> best_, current_, longest_part_;
 };
 
 }  // namespace paddock::drive

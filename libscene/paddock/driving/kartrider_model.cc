@@ -31,7 +31,7 @@ class KartRiderVehicle final : public Vehicle {
   }
 
   std::unique_ptr<Vehicle> copy() const override { return std::make_unique<KartRiderVehicle>(*this); }
-  int frame_ms() const override { return 5; }
+  int frame_ms() const override { return static_cast<int>(pdk_kr_step_ms(&racer_.kart.parameters)); }
 
   void press(Key key, bool down) override {
     if (key <= Key::item) pdk_kr_racer_press(&racer_, static_cast<pdk_control>(key), down ? 1 : 0);
@@ -165,28 +165,38 @@ class KartRiderVehicle final : public Vehicle {
   bool is_free_;
 };
 
+VehicleSetup kart_setup(const pdk_kr_parameters& parameters, const Track& track) {
+  return {Handling::kartrider, vec2(parameters.half_width, parameters.half_length) * track.metre(),
+          kKartTable.list(parameters)};
+}
+
 }  // namespace
 
-const Model kKartRiderModel{
-    .defaults =
-        [] {
-          pdk_kr_parameters parameters;
-          pdk_kr_fallback_parameters(&parameters);
-          return kKartTable.list(parameters);
-        },
-    .setup =
-        [](const Track& track, const pdk_scene* vehicle) {
-          pdk_kr_parameters parameters;
-          if (vehicle) {
-            pdk_kr_read_parameters(vehicle, &parameters);
-          } else {
-            pdk_kr_standard_parameters(&parameters);
-          }
-          return VehicleSetup{Handling::kartrider, vec2(parameters.half_width, parameters.half_length) * track.metre(),
-                              kKartTable.list(parameters)};
-        },
-    .make = [](const Track& track, const RaceSetup& setup) -> std::unique_ptr<Vehicle> {
-      return std::make_unique<KartRiderVehicle>(track, setup);
-    }};
+std::optional<VehicleSetup> setup_in_class(pdk_kr_speed_class speed_class, const Track& track,
+                                           const pdk_scene* vehicle) {
+  pdk_kr_parameters parameters;
+  if (!vehicle || pdk_kr_read_parameters_in(vehicle, speed_class, &parameters) == 0) return std::nullopt;
+  return kart_setup(parameters, track);
+}
+
+const Model kKartRiderModel{.defaults =
+                                [] {
+                                  pdk_kr_parameters parameters;
+                                  pdk_kr_fallback_parameters(&parameters);
+                                  return kKartTable.list(parameters);
+                                },
+                            .setup =
+                                [](const Track& track, const pdk_scene* vehicle) {
+                                  pdk_kr_parameters parameters;
+                                  if (vehicle) {
+                                    pdk_kr_read_parameters(vehicle, &parameters);
+                                  } else {
+                                    pdk_kr_standard_parameters(&parameters);
+                                  }
+                                  return kart_setup(parameters, track);
+                                },
+                            .make = [](const Track& track, const RaceSetup& setup) -> std::unique_ptr<Vehicle> {
+                              return std::make_unique<KartRiderVehicle>(track, setup);
+                            }};
 
 }  // namespace paddock::drive

@@ -35,6 +35,7 @@ Parameters default_parameters(Handling handling) { return model_of(handling).def
 
 ParameterRange range_of_parameter(std::string_view name) {
   if (name == "Rating") return {25, 300};
+  if (name == "StepTime") return {1, 5};
   if (name == "WheelCount") return {4, 6};
   const bool divides = name == "Mass" || name == "SteerConstraint" || name.ends_with("Radius");
   return {divides ? 0.001 : -1e6, 1e6};

@@ -56,8 +56,14 @@ struct VehicleSetup {
   float metre = 1;  ///< For the handling `classes`, in the pack's units. The games' own ask the track.
 };
 
+/// In the order of pdk_kr_speed_class.
+constexpr std::array<std::string_view, PDK_KR_SPEED_CLASS_COUNT> kSpeedClassNames{"standard", "s0", "s1", "s2", "s3"};
+
 /// From a vehicle's scene, or without one the handling's usual vehicle.
 VehicleSetup setup_for(Handling handling, const Track& track, const pdk_scene* vehicle);
+/// The same for KartRider's handling. Nothing if the vehicle has no speed classes.
+std::optional<VehicleSetup> setup_in_class(pdk_kr_speed_class speed_class, const Track& track,
+                                           const pdk_scene* vehicle);
 
 /// A start outside any race: there is no countdown and no respawn, and boosters never run out.
 struct FreeStart {

@@ -60,6 +60,7 @@ void add_settings(Scene& part, Scene& whole) {
   }
   if (!whole.slope_limit) whole.slope_limit = part.slope_limit;
   if (whole.facts == GameFacts()) whole.facts = part.facts;
+  if (whole.menu == MenuEntry() && part.kind == SceneKind::track) whole.menu = part.menu;
   whole.facts.part.reset();
   for (const RoleFiles& files : part.facts.files) {
     if (std::ranges::count(whole.facts.files, files) == 0) whole.facts.files.push_back(files);

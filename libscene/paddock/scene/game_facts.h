@@ -39,6 +39,9 @@ constexpr std::array<std::string_view, 18> kFileRoleNames{
 
 constexpr bool is_picture(FileRole role) { return role >= FileRole::gauge; }
 
+/// For any other role, only the first of its globs that matches anything counts.
+constexpr bool takes_every_match(FileRole role) { return role == FileRole::music || role == FileRole::other_sound; }
+
 struct RoleFiles {
   FileRole role = FileRole::engine;
   std::string glob;  ///< Of whole paths.
@@ -56,9 +59,7 @@ struct GameFacts {
   /// As a vehicle, it faces -Z, and has neither wheels nor a known origin.
   bool is_bare_body = false;
   std::optional<VehiclePart> part;  ///< Nothing for a whole vehicle, and for any other scene.
-  /// What is heard and shown with it. Of the globs of one role, the first that matches anything counts; but every tune
-  /// does.
-  std::vector<RoleFiles> files;
+  std::vector<RoleFiles> files;     ///< What is heard and shown with it.
 
   bool operator==(const GameFacts&) const = default;
 };

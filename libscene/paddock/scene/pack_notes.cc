@@ -17,6 +17,10 @@ constexpr const char* kSlopeNote = "paddock:slope_limit";
 constexpr const char* kMetreNote = "paddock:metre";
 constexpr const char* kHandlingNote = "paddock:handling";
 constexpr const char* kBareBodyNote = "paddock:bare_body";
+constexpr const char* kTitleNote = "paddock:title";
+constexpr const char* kThemeNote = "paddock:theme";
+constexpr const char* kModeNote = "paddock:mode";
+constexpr const char* kDifficultyNote = "paddock:difficulty";
 constexpr const char* kPartNote = "paddock:part";
 constexpr std::string_view kFilesNote = "paddock:files:";  ///< And a role. It has a glob to a line.
 // Of a node.
@@ -67,6 +71,10 @@ Attributes attributes_with_notes(const Scene& scene) {
                    {kRulesNote, scene.classified_by},
                    {kSlopeNote, scene.slope_limit ? fmt::format("{}", *scene.slope_limit) : ""},
                    {kKindNote, std::string(kSceneKindNames.at(static_cast<std::size_t>(scene.kind)))},
+                   {kTitleNote, scene.menu.title},
+                   {kThemeNote, scene.menu.theme},
+                   {kModeNote, scene.menu.mode},
+                   {kDifficultyNote, scene.menu.difficulty ? std::to_string(*scene.menu.difficulty) : ""},
                    {kMetreNote, fmt::format("{}", facts.metre)},
                    {kHandlingNote, facts.handling},
                    {kBareBodyNote, facts.is_bare_body ? "true" : ""}};
@@ -90,7 +98,14 @@ Attributes attributes_with_notes(const Material& material) {
                                           {kGuessNote, statement.reason.guess ? "true" : ""}});
 }
 
+MenuEntry menu_in_notes(const Attributes& attributes) {
+  return {attribute_or_empty(attributes, kTitleNote), attribute_or_empty(attributes, kThemeNote),
+          attribute_or_empty(attributes, kModeNote),
+          as_difficulty(parse_number(attribute_or_empty(attributes, kDifficultyNote)))};
+}
+
 void take_notes(Scene& scene, const pdk_scene* stored) {
+  scene.menu = menu_in_notes(scene.attributes);
   scene.kind = kind_of(stored);
   scene.facts = game_facts_of(stored);
   scene.game = note_of(stored, kGameNote);

@@ -19,6 +19,7 @@ void take_notes(Material& material);
 /// Whether an attribute of this name would be taken for a note.
 bool is_note(std::string_view name);
 
+MenuEntry menu_in_notes(const Attributes& attributes);
 SceneKind kind_of(const pdk_scene* scene);
 GameFacts game_facts_of(const pdk_scene* scene);
 

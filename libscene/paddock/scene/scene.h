@@ -13,6 +13,7 @@
 #include "paddock/scene/face_kind.h"
 #include "paddock/scene/game_facts.h"
 #include "paddock/scene/image.h"
+#include "paddock/scene/menu_entry.h"
 #include "paddock/scene/provenance.h"
 
 /// The one model that every format is read into. Right-handed, +Y up, counter-clockwise fronts (reversed under a
@@ -238,6 +239,11 @@ struct Joint {
   std::optional<float> low_limit, high_limit;
 };
 
+struct TimedPose {
+  double seconds = 0;
+  Pose pose;
+};
+
 /// A point of interest in world space.
 struct Marker {
   std::string name;
@@ -311,6 +317,7 @@ struct Scene {
   Warnings warnings;
   Provenance provenance;
   GameFacts facts;
+  MenuEntry menu;
 
   // Of a scene that has been through glTF:
   std::string game;                   ///< The built-in rules of the game that it came from.

@@ -33,7 +33,9 @@ export function enableSearch(search: HTMLInputElement): void {
     const known = (terms ??= cards.map(termsOf));
     const shown = cards.filter((card, index) => {
       const matches = words.map((word) => match(known[index], word));
-      const reasons = matches.flatMap((term) => (term && term.kind !== "id" ? [`${term.kind} ${term.text}`] : []));
+      const reasons = matches.flatMap((term) =>
+        term && term.kind !== "id" && term.kind !== "title" ? [`${term.kind} ${term.text}`] : [],
+      );
       find(".match", card).textContent = [...new Set(reasons)].join(", ");
       return !card.toggleAttribute("hidden", matches.includes(undefined));
     });

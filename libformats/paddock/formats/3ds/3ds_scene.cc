@@ -312,7 +312,12 @@ void import(Importer& importer) {
 
 }  // namespace
 
-const Format kFormat{
-    .name = "3DS", .detect = detect, .shared_extensions = "3ds", .import = import, .locate = locate_textures};
+const Format kFormat{.name = "3DS",
+                     .detect = detect,
+                     .shared_extensions = "3ds",
+                     .import = import,
+                     .locate = [](const File& file, std::string_view /*part*/, const ReadOptions& options) {
+                       return locate_textures(file, options);
+                     }};
 
 }  // namespace paddock::tds

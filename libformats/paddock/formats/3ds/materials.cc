@@ -4,6 +4,7 @@
 
 #include "paddock/images/image_file.h"
 #include "paddock/import/texture_search.h"
+#include "paddock/io/code_page.h"
 #include "paddock/io/encoding.h"
 
 namespace paddock::tds {
@@ -67,7 +68,13 @@ ImageJob combined_job(const StoredMaterial& stored, const File* colors, const Fi
 
 Locator locate_textures(const File& model, const ReadOptions& options) {
   return [&model, &options](std::string_view /*kind*/, std::string_view name) {
-    return find_texture_by_path(model, name, options);
+    Found found = find_texture_by_path(model, name, options);
+    if (found.file || !options.encoding.empty()) return found;
+    // A file's name may have the same bytes, which the disk's usual code page has read otherwise.
+    const std::optional<std::string> bytes = to_code_page(std::string(name), kWesternCodePage.name);
+    if (!bytes || is_utf8(*bytes)) return found;
+    Found as_on_disk = find_texture_by_path(model, decode_name(*bytes, kDiskCodePage), options);
+    return as_on_disk.file ? as_on_disk : found;
   };
 }
 

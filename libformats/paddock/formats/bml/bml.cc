@@ -56,11 +56,12 @@ std::optional<Converted> convert_text_xml(const Source& source, const ReadOption
   return Converted{extension_of(source.name()), to_bytes(text)};
 }
 
-std::optional<Bytes> unconvert_binary(const Source& original, const Source& edited, const ReadOptions& /*options*/) {
+std::optional<Bytes> unconvert_binary(const Source& original, const Source& edited, const ReadOptions& options) {
   const Bytes bytes = edited.read_all();
   const XmlElement before = read(original.read_all(), original.name());
-  const XmlElement after = looks_like_bml(bytes) ? read(bytes, edited.name())
-                                                 : with_real_names(parse_xml(bytes, edited.name(), kKoreanCodePage));
+  const XmlElement after =
+      looks_like_bml(bytes) ? read(bytes, edited.name())
+                            : with_real_names(parse_xml(bytes, edited.name(), options.fallback_code_page(kUtf8Only)));
   // Text that is only white space does not survive the conversion, and must not count as a change.
   if (after == before ||
       after == with_real_names(parse_xml(text_bytes(print_xml(before)), original.name(), kKoreanCodePage)))
@@ -78,11 +79,13 @@ std::pair<std::string, std::string> split_declaration(const std::string& text) {
 std::optional<Bytes> unconvert_text(const Source& original, const Source& edited, const ReadOptions& options) {
   const Bytes before = original.read_all();
   const Bytes after = edited.read_all();
-  parse_xml(after, edited.name(), options.fallback_code_page(kKoreanCodePage));
+  // An edit is in the game's code page only if the file that it was made from is.
+  const bool was_unicode = is_utf8(as_text(before)) || encode_with_mark_of(before, {});
+  const CodePage code_page = options.fallback_code_page(was_unicode ? kUtf8Only : kKoreanCodePage);
+  parse_xml(after, edited.name(), code_page);
   const auto [old_body, declaration] =
       split_declaration(decode_xml(before, options.code_page(kKoreanCodePage), original.name()));
-  const std::string body =
-      split_declaration(decode_xml(after, options.fallback_code_page(kKoreanCodePage), edited.name())).first;
+  const std::string body = split_declaration(decode_xml(after, code_page, edited.name())).first;
   if (body == old_body) return std::nullopt;
   return encode_xml_like(before, declaration + body, options.code_page(kKoreanCodePage), edited.name());
 }

@@ -153,7 +153,12 @@ class SceneBuilder {
       const Node& own = scene_.nodes[placed_[i]];
       const bool keeps_node = bones.empty() || (own.parent == kNoIndex && own.transform == Transform());
       const Index node = keeps_node ? placed_[i] : append(scene_.nodes, named_node(object));
-      scene_.nodes[node].mesh = mesh_of(object, bones);
+      const Index mesh = scene_.nodes[node].mesh = mesh_of(object, bones);
+      // The node that is left behind does not place the mesh, but it does say which side of a face is its front.
+      if (keeps_node || mesh == kNoIndex || !mirrors(object.world)) continue;
+      for (Primitive& primitive : scene_.meshes[mesh].primitives) {
+        for (Face& face : primitive.faces) std::swap(face[1], face[2]);
+      }
     }
   }
 
@@ -231,7 +236,8 @@ std::vector<ScenePart> scenes_in(const File& file, const ReadOptions& /*options*
   const bool is_sky = text_of(member(settings, "kind")) == "sky";
   return {{.sky = text_of(member(settings, "sky")),
            .kind = is_sky ? std::optional(SceneKind::sky) : std::nullopt,
-           .copy_of = text_of(member(settings, "id"))}};
+           .copy_of = text_of(member(settings, "id")),
+           .menu = menu_in(settings)}};
 }
 
 }  // namespace
@@ -241,7 +247,7 @@ const Format kFormat{
     .detect = detect,
     .shared_extensions = "glb gltf",
     .import = [](Importer& importer) { SceneBuilder(importer).build(); },
-    .locate = [](const File& file, const ReadOptions&) -> Locator {
+    .locate = [](const File& file, std::string_view /*part*/, const ReadOptions&) -> Locator {
       return [&file](std::string_view /*kind*/, std::string_view uri) { return locate_uri(file, uri); };
     },
     .scenes_in = scenes_in,

@@ -71,9 +71,16 @@ Json find_settings(const GltfFile& file, std::span<const Object> objects) {
   return settings;
 }
 
+MenuEntry menu_in(const Json& settings) {
+  const Json& difficulty = member(settings, "difficulty");
+  return {text_of(member(settings, "title")), text_of(member(settings, "theme")), text_of(member(settings, "mode")),
+          difficulty.is_number() ? as_difficulty(difficulty.get<double>()) : std::nullopt};
+}
+
 void apply_settings(const Json& settings, GltfFile& file, Importer& importer) {
   Scene& scene = importer.scene();
   apply_units(settings, scene);
+  scene.menu = menu_in(settings);
   scene.attributes = attributes_of(member(settings, "attributes"));
   scene.game = text_of(member(settings, "game"));
   scene.classified_by = text_of(member(settings, "rules"));

@@ -11,4 +11,6 @@ Json find_settings(const GltfFile& file, std::span<const Object> objects);
 /// Units, fog, kart, joints and the like. The scene's nodes must be there.
 void apply_settings(const Json& settings, GltfFile& file, Importer& importer);
 
+MenuEntry menu_in(const Json& settings);
+
 }  // namespace paddock::gltf

@@ -61,8 +61,11 @@ class Reader {
       start.fail(fmt::format("expected an object as {}, found the marker {:#06x}", place, marker));
     const std::uint32_t stamp = in_.u32("a class stamp");
     const std::optional<Class> type = class_with_stamp(stamp);
-    if (!type)
-      start.fail(fmt::format("unknown class {:#010x}; nothing has a length, so the rest cannot be read", stamp));
+    if (!type) {
+      const std::string name = fmt::format("{:#010x}", stamp);
+      const std::string cause = fmt::format("unknown class {}; nothing has a length, so the rest cannot be read", name);
+      throw UnknownToPaddock({start.file(), start.offset(), cause}, "classes", name);
+    }
     check(*type);
     const std::uint16_t index = in_.u16("an object's index");
     if (!objects_.emplace(index, nullptr).second) start.fail(fmt::format("object index {} is used twice", index));

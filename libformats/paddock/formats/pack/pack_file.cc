@@ -6,6 +6,8 @@
 #include "paddock/images/codecs.h"
 #include "paddock/import/game.h"
 #include "paddock/io/compression.h"
+#include "paddock/scene/pack_notes.h"
+#include "paddock/tree/problems.h"
 #include "pdk_internal.h"
 
 namespace paddock::pack {
@@ -82,6 +84,33 @@ class PackArchive final : public Archive {
   std::vector<std::uint32_t> images_;  ///< Each entry's, or PDK_NONE.
 };
 
+/// From three small sections, since loading a scene would decode all of its geometry.
+MenuEntry menu_of(const PackFile& pack, std::uint32_t scene) {
+  Attributes attributes;
+  // Damage is reported when the scene is read.
+  Problems().attempt([&] {
+    const auto table = [&]<class Record>(int kind, Record /*type*/) {
+      const Bytes bytes = pack.records(pdk_table_kinds[kind].type, scene, sizeof(Record));
+      return Cursor({}, bytes).array<Record>(bytes.size() / sizeof(Record), "records");
+    };
+    const std::vector<pdk_info> info = table(PDK_INFO, pdk_info());
+    const std::vector<pdk_attribute> all = table(PDK_ATTRIBUTES, pdk_attribute());
+    const Bytes strings = pack.records(pdk_table_kinds[PDK_STRINGS].type, scene, 1);
+    const auto text_at = [&](pdk_text offset) {
+      constexpr std::size_t kLongestTitle = 1000;
+      const std::string_view rest =
+          as_text(strings).substr(std::min<std::size_t>(offset, strings.size()), kLongestTitle);
+      return repair_utf8(rest.substr(0, rest.find('\0')));
+    };
+    const pdk_range own = info.empty() ? pdk_range{} : info[0].attributes;
+    for (std::size_t i = own.first; i < all.size() && i - own.first < own.count; ++i) {
+      if (std::string name = text_at(all[i].name); is_note(name))
+        attributes.emplace_back(std::move(name), text_at(all[i].value));
+    }
+  });
+  return menu_in_notes(attributes);
+}
+
 std::vector<ScenePart> scenes_in(const File& file, const ReadOptions& /*options*/) {
   const PackFile opened(file.open());
   const pdk_pack& pack = raw(opened);
@@ -89,9 +118,10 @@ std::vector<ScenePart> scenes_in(const File& file, const ReadOptions& /*options*
   std::size_t name_bytes = 0;
   for (std::uint32_t i = 0; i < pack.scenes.count; ++i) {
     const pdk_text sky = PDK_AT(pdk_scene_entry, pack.scenes, i)->sky;
-    const ScenePart& scene =
+    ScenePart& scene =
         scenes.emplace_back(ScenePart{std::to_string(i), repair_utf8(pdk_scene_id(&pack, i)),
                                       sky < pack.strings.count ? repair_utf8(PDK_AT(char, pack.strings, sky)) : ""});
+    scene.menu = menu_of(opened, i);
     check_decoded_size(Cursor(opened.name(), {}), name_bytes += sizeof(SceneRef) + scene.id.size() + scene.sky.size());
   }
   std::set<std::string> skies;

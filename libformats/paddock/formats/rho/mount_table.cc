@@ -51,14 +51,18 @@ Bytes write_kr_data(const Bytes& plain, std::uint8_t mode, std::uint32_t key) {
   return out.take();
 }
 
-bool detect(const Probe& probe) {
+}  // namespace
+
+bool is_kr_data(const Probe& probe) {
   if (probe.head.size() < 10 || probe.head[4] != kKrDataMark || probe.head[5] > (kKrDataCompressed | kKrDataEncrypted))
     return false;
-  return extension_of(probe.name) == "pk" &&
-         Cursor({}, probe.head).u32("length") + std::uint64_t{4} == probe.source.size();
+  return Cursor({}, probe.head).u32("length") + std::uint64_t{4} == probe.source.size();
 }
 
-}  // namespace
+Bytes write_kr_data(const Bytes& plain) {
+  constexpr std::uint32_t kUsualKey = 0x36699336;
+  return write_kr_data(plain, kKrDataCompressed | kKrDataEncrypted, kUsualKey);
+}
 
 Bytes read_kr_data(ByteView bytes, std::string_view file) {
   Cursor whole(file, bytes);
@@ -88,10 +92,7 @@ std::vector<Mount> read_mount_table(ByteView bytes, std::string_view file) {
   return mounts;
 }
 
-Bytes write_mount_table(const XmlElement& root) {
-  constexpr std::uint32_t kUsualKey = 0x36699336;
-  return write_kr_data(bml::write(root), kKrDataCompressed | kKrDataEncrypted, kUsualKey);
-}
+Bytes write_mount_table(const XmlElement& root) { return write_kr_data(bml::write(root)); }
 
 std::optional<Bytes> with_updated_mount(ByteView table, std::string_view file, std::string_view archive_name,
                                         std::uint32_t data_hash, std::uint64_t size) {
@@ -105,7 +106,7 @@ std::optional<Bytes> with_updated_mount(ByteView table, std::string_view file, s
 
 const Format kMountTableFormat{
     .name = "KartRider mount table",
-    .detect = detect,
+    .detect = [](const Probe& probe) { return extension_of(probe.name) == "pk" && is_kr_data(probe); },
     .describe =
         [](const Source& source, const ReadOptions&) {
           return Facts{{"mounts", as_fact(read_mount_table(source.read_all(), source.name()).size())}};

@@ -20,6 +20,10 @@ struct Mount {
 
 /// The content of the KRData block that fills the file after its length.
 Bytes read_kr_data(ByteView bytes, std::string_view file);
+/// With its length, compressed and encrypted.
+Bytes write_kr_data(const Bytes& plain);
+/// Whether the file is a length and then a KRData block of that length.
+bool is_kr_data(const Probe& probe);
 std::vector<Mount> read_mount_table(ByteView bytes, std::string_view file);
 Bytes write_mount_table(const XmlElement& root);
 /// The table, in the form that it had, with a new `dataHash` and `mediaSize` for an archive. Nothing if it does not

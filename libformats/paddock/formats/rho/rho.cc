@@ -13,32 +13,43 @@
 namespace paddock::rho {
 namespace {
 
-std::optional<int> minor_version_of(ByteView head) {
-  for (const int minor : {0, 1}) {
-    if (starts_with(head, as_text(to_utf16le(kSignatures.at(minor))))) return minor;
+bool has_signature(ByteView head, std::string_view text) { return starts_with(head, as_text(to_utf16le(text))); }
+
+/// Null if it is no archive of these kinds.
+const Version* version_of(ByteView head) {
+  for (const Version& version : kVersions) {
+    if (has_signature(head, version.signature)) return &version;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
-std::optional<Header> decrypt_header(Header header, int minor, std::uint32_t key) {
-  if (minor == 0) {
+/// Some of Raycity's private servers protect their files in formats that nobody has published. Empty for any other.
+std::string_view protected_format_of(ByteView head) {
+  for (const std::string_view name : {"Xenon Data Format", "Scx Data Format"}) {
+    if (has_signature(head, name)) return name;
+  }
+  return {};
+}
+
+std::optional<Header> decrypt_header(Header header, const Version& version, std::uint32_t key) {
+  if (version.minor == 0) {
     apply_pad({reinterpret_cast<std::uint8_t*>(header.data()), sizeof header}, key);
   } else {
     chain_decrypt(header, key);
   }
-  const bool valid = header[kVersionWord] == kVersionCode + minor &&
-                     header[minor == 0 ? kMarkerWord10 : kMarkerWord11] == kMarker &&
+  const bool valid = header[kVersionWord] == version.code &&
+                     header[version.minor == 0 ? kMarkerWord10 : kMarkerWord11] == version.marker &&
                      header[kChecksumWord] == adler0(raw_bytes(header).subspan(4));
   return valid ? std::optional(header) : std::nullopt;
 }
 
-std::optional<std::uint32_t> recover_key(const Header& raw, int minor) {
-  if (minor == 0) {
-    const std::uint32_t key = ((raw[kVersionWord] ^ kVersionCode) - kPadConstant) ^ kPadConstant;
-    return decrypt_header(raw, minor, key) ? std::optional(key) : std::nullopt;
+std::optional<std::uint32_t> recover_key(const Header& raw, const Version& version) {
+  if (version.minor == 0) {
+    const std::uint32_t key = ((raw[kVersionWord] ^ version.code) - kPadConstant) ^ kPadConstant;
+    return decrypt_header(raw, version, key) ? std::optional(key) : std::nullopt;
   }
   // The known version code gives V(key) ^ V(key + 1), which depends on the low half alone unless that carries.
-  const std::uint32_t step = raw[kChecksumWord] ^ raw[kVersionWord] ^ (kVersionCode + 1);
+  const std::uint32_t step = raw[kChecksumWord] ^ raw[kVersionWord] ^ version.code;
   const auto fits = [&](std::uint32_t key) { return (chain_vector(key) ^ chain_vector(key + 1)) == step; };
   for (std::uint32_t low = 0; low <= 0xFFFF; ++low) {
     if (low < 0xFFFF && !fits(low)) continue;
@@ -50,7 +61,7 @@ std::optional<std::uint32_t> recover_key(const Header& raw, int minor) {
       chain_decrypt(start, key);
       // Modders' packers leave the check at 0.
       const std::uint32_t check = start[kKeyCheckWord11];
-      if ((check == key + kKeyCheck || check == 0) && decrypt_header(raw, minor, key)) return key;
+      if ((check == key + kKeyCheck || check == 0) && decrypt_header(raw, version, key)) return key;
     }
   }
   return std::nullopt;
@@ -88,14 +99,14 @@ class RhoArchive final : public Archive {
   }
 
   Facts facts() const override {
-    return {{"version", fmt::format("1.{}", minor_)},
+    return {{"version", fmt::format("1.{}", version_->minor)},
             {"key", fmt::format("{:#010x}", key_)},
             {"key_from", is_renamed() ? "the header, as the file has been renamed" : "the name"},
             {"blocks", as_fact(blocks_.size())}};
   }
 
   void verify() const override {
-    if (minor_ == 0) return;
+    if (version_->minor == 0) return;
     const std::uint32_t hash = data_hash(/*with_padding=*/false);
     // Modders' packers hash the padding too.
     if (hash == header_[kDataHashWord11] || data_hash(/*with_padding=*/true) == header_[kDataHashWord11]) return;
@@ -107,8 +118,10 @@ class RhoArchive final : public Archive {
   bool is_renamed() const override { return key_ != key_of_name_; }
 
   void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const override {
-    Index index{minor_, key_of_name_, source_->read(0, kHeaderOffset, "the signature"), header_, blocks_};
-    if (minor_ > 0 && is_renamed()) index.header[kKeyCheckWord11] = key_of_name_ + kKeyCheck;
+    Index index{version_, key_of_name_, source_->read(0, kHeaderOffset, "the signature"), header_, blocks_};
+    if (version_->minor > 0 && is_renamed()) index.header[kKeyCheckWord11] = key_of_name_ + kKeyCheck;
+    if (version_->name_salt != 0 && is_renamed())
+      index.header[kNameCheckWord10] = name_hash(file_name_) + version_->name_salt;
     const OldArchive old{
         *source_, key_, [&](std::uint32_t id) { return directory_of(id, name()); },
         [&](std::size_t file, const Block& block) { return decode(block, files_[file].keys, label(file)); }};
@@ -116,7 +129,7 @@ class RhoArchive final : public Archive {
   }
 
   std::uint32_t stated_data_hash() const {
-    return minor_ == 0 ? data_hash(/*with_padding=*/false) : header_[kDataHashWord11];
+    return version_->minor == 0 ? data_hash(/*with_padding=*/false) : header_[kDataHashWord11];
   }
 
  private:
@@ -141,21 +154,27 @@ class RhoArchive final : public Archive {
 
   void read_header(std::string_view file_name) {
     const Bytes head = source_->read_up_to(0, kTableOffset);
-    const auto minor = minor_version_of(head);
-    if (!minor) throw FormatError(name(), 0, "not a RHO archive: its signature is missing");
-    minor_ = *minor;
+    if (const std::string_view format = protected_format_of(head); !format.empty())
+      throw FormatError(name(), 0, fmt::format("it is in the \"{}\", of which no description is known", format));
+    version_ = version_of(head);
+    if (!version_) {
+      throw FormatError(
+          name(), 0,
+          fmt::format("not a {} archive: its signature is missing", extension_of(file_name) == "jmd" ? "JMD" : "RHO"));
+    }
     Cursor in(name(), head);
     in.skip(kHeaderOffset, "the signature");
     Header raw{};
     std::ranges::copy(in.array<std::uint32_t>(raw.size(), "the header"), raw.begin());
 
-    key_ = key_of_name_ = archive_key(stem_of(file_name));
-    auto header = decrypt_header(raw, minor_, key_);
+    key_ = key_of_name_ = version_->archive_key(name_hash(stem_of(file_name)));
+    file_name_ = file_name;
+    auto header = decrypt_header(raw, *version_, key_);
     if (!header) {
-      const auto key = recover_key(raw, minor_);
+      const auto key = recover_key(raw, *version_);
       if (!key) throw FormatError(name(), kHeaderOffset, "the header is damaged: its checksum holds under no key");
       key_ = *key;
-      header = decrypt_header(raw, minor_, key_);
+      header = decrypt_header(raw, *version_, key_);
     }
     header_ = *header;
   }
@@ -166,7 +185,7 @@ class RhoArchive final : public Archive {
     Cursor in(name(), table, kTableOffset);
     for (BlockWords words : in.array<BlockWords>(count, "the block table")) {
       const std::uint64_t record = kTableOffset + blocks_.size() * sizeof(Block);
-      if (minor_ == 0) {
+      if (version_->minor == 0) {
         for (std::size_t i = 0; i < words.size(); ++i) words[i] ^= header_[kTableMaskWord10 + i];
       } else {
         chain_decrypt(words, (header_[kTableSeedWord] ^ key_) + blocks_.size());
@@ -198,7 +217,7 @@ class RhoArchive final : public Archive {
       path.pop_back();
     }
     for (const auto& [stem, extension, mode, block_id, size] : directory.files) {
-      const std::uint32_t key = file_key(key_, adler0(stem), extension);
+      const std::uint32_t key = version_->file_key(key_, adler0(stem), extension);
       files_.push_back({block_id, mode < kFirstKeyedMode ? Keys{0, key} : Keys{key, 0}});
       Entry entry{path, size};
       std::string& file_name = entry.path.emplace_back(from_utf16le(stem));
@@ -209,7 +228,7 @@ class RhoArchive final : public Archive {
   }
 
   Directory directory_of(std::uint32_t id, const std::string& label) const {
-    return read_directory(Cursor(label, decode(find_block(id, label), {directory_key(key_), 0}, label)));
+    return read_directory(Cursor(label, decode(find_block(id, label), {version_->directory_key(key_), 0}, label)));
   }
 
   const Block& find_block(std::uint32_t id, std::string_view label) const {
@@ -264,7 +283,8 @@ class RhoArchive final : public Archive {
   }
 
   SourcePtr source_;
-  int minor_ = 0;
+  const Version* version_ = nullptr;
+  std::string file_name_;
   std::uint32_t key_ = 0;
   std::uint32_t key_of_name_ = 0;
   Header header_{};
@@ -287,9 +307,23 @@ std::optional<std::uint32_t> data_hash_of(const Archive& archive) {
 
 const Format kFormat{
     .name = "RHO",
-    .detect = [](const Probe& probe) { return minor_version_of(probe.head).has_value(); },
+    .detect =
+        [](const Probe& probe) {
+          const Version* version = version_of(probe.head);
+          return version && version != &kVersions[kJmdVersion];
+        },
     .own_extensions = "rho",
     .open = [](const SourcePtr& source, const std::string& name, const ReadOptions&) { return open(source, name); },
+};
+
+const Format kJmdFormat{
+    .name = "JMD",
+    .detect =
+        [](const Probe& probe) {
+          return version_of(probe.head) == &kVersions[kJmdVersion] || !protected_format_of(probe.head).empty();
+        },
+    .own_extensions = "jmd",
+    .open = kFormat.open,
 };
 
 }  // namespace paddock::rho

@@ -8,14 +8,18 @@
 namespace paddock::rho {
 
 extern const Format kFormat;
+/// Raycity's archives, which are RHO 1.0 with other constants.
+extern const Format kJmdFormat;
 
-/// Opens RHO 1.0 or 1.1. The key comes from `file_name`, or is recovered from the header if the file has been renamed.
+/// Opens RHO 1.0, RHO 1.1 or JMD. The key comes from `file_name`, or is recovered from the header if the file has been
+/// renamed.
 ArchivePtr open(const SourcePtr& source, std::string_view file_name);
 
 /// What `aaa.pk` repeats as `dataHash`. Nothing if it is no RHO archive.
 std::optional<std::uint32_t> data_hash_of(const Archive& archive);
 
 /// An archive to be saved as `file_name`. Each file gets the storage mode that the game uses for its extension.
-Bytes write(std::string_view file_name, int minor_version, std::span<const NamedBytes> files, int level = 9);
+/// `version` is a place in kVersions.
+Bytes write(std::string_view file_name, int version, std::span<const NamedBytes> files, int level = 9);
 
 }  // namespace paddock::rho

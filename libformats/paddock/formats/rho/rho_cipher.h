@@ -25,10 +25,4 @@ std::uint32_t chain_vector(std::uint32_t key);
 void chain_decrypt(std::span<std::uint32_t> words, std::uint32_t key);
 void chain_encrypt(std::span<std::uint32_t> words, std::uint32_t key);
 
-inline std::uint32_t archive_key(std::string_view archive_stem) { return name_hash(archive_stem) + 0x59118A9B; }
-inline std::uint32_t directory_key(std::uint32_t archive) { return archive + 0x2593A9F1; }
-inline std::uint32_t file_key(std::uint32_t archive, std::uint32_t stem_hash, std::uint32_t extension) {
-  return archive + 0x8A9219AC + stem_hash + extension;
-}
-
 }  // namespace paddock::rho

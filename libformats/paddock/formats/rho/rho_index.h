@@ -27,7 +27,7 @@ Bytes write_directory(const Directory& directory);
 
 /// All of an archive but its data.
 struct Index {
-  int minor = 0;
+  const Version* version = nullptr;
   std::uint32_t key = 0;
   Bytes preamble;  ///< What comes before the header.
   Header header{};

@@ -24,7 +24,8 @@ struct Storage {
   std::uint32_t flags;
 };
 
-Storage storage_for(const std::string& name, std::size_t size) {
+Storage storage_for(const Version& version, const std::string& name, std::size_t size) {
+  if (!version.compresses) return has_extension_among(name, "xml") ? Storage{4, kEncrypted} : Storage{0, 0};
   if (has_extension_among(name, "bml")) return {6, kChecksummed | kCompressed | kEncrypted};
   if (has_extension_among(name, size <= kEncryptedPrefix ? "xml uset png" : "xml uset"))
     return {4, kChecksummed | kEncrypted};
@@ -52,7 +53,7 @@ struct PlannedBlock {
 /// Works out the blocks of the changed archive.
 class Planner {
  public:
-  Planner(const Index& index, const OldArchive* old) : key_(index.key) {
+  Planner(const Index& index, const OldArchive* old) : version_(*index.version), key_(index.key) {
     for (const Block& block : index.blocks) add_block({block});
     if (!old) {
       add_directory(kRootId);
@@ -72,7 +73,7 @@ class Planner {
     }
     for (const std::uint32_t id : changed_) {
       PlannedBlock& planned = blocks_[places_.at(id)];
-      planned.key = directory_key(key_);
+      planned.key = version_.directory_key(key_);
       planned.content = [bytes = write_directory(directories_.at(id))] { return bytes; };
     }
     std::vector<PlannedBlock> kept;
@@ -119,7 +120,7 @@ class Planner {
   }
 
   std::uint32_t key_for(const Directory::File& file) const {
-    return file.mode < kFirstKeyedMode ? 0 : file_key(key_, adler0(file.stem), file.extension);
+    return file.mode < kFirstKeyedMode ? 0 : version_.file_key(key_, adler0(file.stem), file.extension);
   }
 
   std::vector<std::uint32_t> blocks_of(const Directory::File& file) const {
@@ -155,7 +156,7 @@ class Planner {
     const auto [directory, place] = files_.at(change.index.value());
     Directory::File& file = directories_.at(directory).files[place];
     const std::vector<std::uint32_t> old = blocks_of(file);
-    const std::uint32_t flags = old.empty() ? storage_for(change.entry.path.back(), change.entry.size).flags
+    const std::uint32_t flags = old.empty() ? storage_for(version_, change.entry.path.back(), change.entry.size).flags
                                             : blocks_[places_.at(old[0])].block.flags;
     for (const std::uint32_t id : old) {
       if (--users_[id] == 0 && !directories_.contains(id)) places_.erase(id);
@@ -186,7 +187,7 @@ class Planner {
     const std::string& name = path.back();
     const std::string_view ending = std::string_view(name).substr(stem_of(name).size());
     const bool fits = ending.size() > 1 && ending.size() <= 5 && code_points(ending).size() == ending.size();
-    const Storage storage = storage_for(name, change.entry.size);
+    const Storage storage = storage_for(version_, name, change.entry.size);
     Directory::File file{.stem = to_utf16le(fits ? stem_of(name) : name), .mode = storage.mode};
     if (fits) std::memcpy(&file.extension, ending.data() + 1, ending.size() - 1);
     file.block_id = adler0(file.stem) + file.extension + (directory == kRootId ? 0 : directory);
@@ -201,6 +202,7 @@ class Planner {
     changed_.insert(directory);
   }
 
+  const Version& version_;
   std::uint32_t key_;
   std::vector<PlannedBlock> blocks_;
   std::map<std::uint32_t, std::size_t> places_;  ///< In `blocks_`, of the ids that are in use.
@@ -226,10 +228,10 @@ Bytes encode(PlannedBlock& planned, int level) {
 Bytes front_of(const Index& index, std::span<const PlannedBlock> blocks, std::uint32_t data_hash) {
   Header header = index.header;
   header[kBlockCountWord] = static_cast<std::uint32_t>(blocks.size());
-  if (index.minor > 0) header[kDataHashWord11] = data_hash;
+  if (index.version->minor > 0) header[kDataHashWord11] = data_hash;
   header[kChecksumWord] = adler0(raw_bytes(header).subspan(4));
   Header hidden = header;
-  if (index.minor == 0) {
+  if (index.version->minor == 0) {
     apply_pad({reinterpret_cast<std::uint8_t*>(hidden.data()), sizeof hidden}, index.key);
   } else {
     chain_encrypt(hidden, index.key);
@@ -240,29 +242,36 @@ Bytes front_of(const Index& index, std::span<const PlannedBlock> blocks, std::ui
   std::uint32_t record_key = header[kTableSeedWord] ^ index.key;
   for (const PlannedBlock& planned : blocks) {
     auto words = std::bit_cast<BlockWords>(planned.block);
-    for (std::size_t i = 0; i < words.size() && index.minor == 0; ++i) words[i] ^= header[kTableMaskWord10 + i];
-    if (index.minor > 0) chain_encrypt(words, record_key++);
+    for (std::size_t i = 0; i < words.size() && index.version->minor == 0; ++i)
+      words[i] ^= header[kTableMaskWord10 + i];
+    if (index.version->minor > 0) chain_encrypt(words, record_key++);
     out.bytes(raw_bytes(words));
   }
   out.pad_to(kUnit);
   return out.take();
 }
 
-Index empty_index(int minor, std::uint32_t key) {
+Index empty_index(const Version& version, std::string_view file_name) {
+  const std::uint32_t key = version.archive_key(name_hash(stem_of(file_name)));
   constexpr std::uint32_t kUsualTableSeed = 0x3A9213AC;
   ByteWriter preamble;
-  for (const std::string_view text : {kSignatures.at(minor), std::string_view("KartRider (veblush & dew)")}) {
+  for (const std::string_view text : {version.signature, version.motto}) {
     preamble.bytes(to_utf16le(text));
     preamble.pad_to(64);
   }
-  Header header{0, kVersionCode + minor, 0, kUsualTableSeed};
-  if (minor == 0) {
-    for (std::uint32_t i = 0; i < BlockWords().size(); ++i) header[kTableMaskWord10 + i] = chain_vector(key + i);
-    header[kMarkerWord10] = kMarker;
-  } else {
-    std::ranges::copy(std::array<std::uint32_t, 5>{1, key + kKeyCheck, 0, kMarker, 0x7E}, &header[kTableSeedWord + 1]);
+  Header header{0, version.code, 0, kUsualTableSeed};
+  if (version.name_salt != 0) {
+    header[kNameCheckWord10] = name_hash(file_name) + version.name_salt;
+    header[kMarkerWord10 + 1] = 1;
   }
-  return {minor, key, preamble.take(), header};
+  if (version.minor == 0) {
+    for (std::uint32_t i = 0; i < BlockWords().size(); ++i) header[kTableMaskWord10 + i] = chain_vector(key + i);
+    header[kMarkerWord10] = version.marker;
+  } else {
+    std::ranges::copy(std::array<std::uint32_t, 5>{1, key + kKeyCheck, 0, version.marker, 0x7E},
+                      &header[kTableSeedWord + 1]);
+  }
+  return {&version, key, preamble.take(), header};
 }
 
 }  // namespace
@@ -290,12 +299,11 @@ void write_archive(const Index& index, const OldArchive* old, std::span<const En
   sink.overwrite_start(front_of(index, blocks, data_hash));
 }
 
-Bytes write(std::string_view file_name, int minor_version, std::span<const NamedBytes> files, int level) {
+Bytes write(std::string_view file_name, int version, std::span<const NamedBytes> files, int level) {
   std::vector<EntryChange> changes = additions_of(files);
   std::ranges::stable_sort(changes, {}, [](const EntryChange& change) { return change.entry.path; });
   Bytes bytes;
-  write_archive(empty_index(minor_version, archive_key(stem_of(file_name))), nullptr, changes, level,
-                ArchiveSink::into(bytes));
+  write_archive(empty_index(kVersions.at(version), file_name), nullptr, changes, level, ArchiveSink::into(bytes));
   return bytes;
 }
 

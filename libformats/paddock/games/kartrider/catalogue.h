@@ -2,32 +2,49 @@
 
 #include <optional>
 
+#include "paddock/games/kartrider/client.h"
 #include "paddock/import/importer.h"
 
 namespace paddock::kartrider {
 
-/// What the game's list of tracks says of one.
-struct Listing {
-  std::string laps;                 ///< As it is written; empty if it is not.
-  std::string folder;               ///< Another track's, which holds textures for this one.
-  std::vector<std::string> themes;  ///< Further sources of textures.
-  std::string item_box;             ///< In place of its theme's.
-};
-
-/// The track's code, such as "village_R01", from its folder or from a name like track_village_R01.ktrk.
-std::string track_code(const File& model);
-/// A browser or file manager adds " (1)" or " - Copy" to a second copy.
-std::string without_copy_mark(const std::string& name);
 /// In the name of a scene that is raced the other way round.
 constexpr std::string_view kReversedMark = "_rvs";
 
-/// Whether the scene is raced the other way round.
-bool is_reversed(const File& model);
+/// A track as the game's lists know it.
+struct TrackKey {
+  std::string code;  ///< Such as "village_R01".
+  bool is_reversed = false;
 
-/// Throws Error if the catalogue is damaged.
-Listing find_listing(const File& catalogue, const File& model, const ReadOptions& options);
-std::optional<int> read_laps(Importer& importer);
-/// Returns false if the catalogue has no row of the scene's own.
-bool set_laps(XmlElement& catalogue, const File& model, int laps);
+  std::string theme() const { return code.substr(0, code.find('_')); }
+};
+
+/// From the file's folder, or from a name like track_village_R01.ktrk. A scene's `part` is the code of a track that
+/// borrows the file.
+TrackKey track_key(const File& model, std::string_view part = {});
+inline TrackKey track_key(const Importer& importer) { return track_key(importer.file(), importer.part()); }
+
+/// What the list of tracks says of one, with its region's list laid over that.
+struct Listing {
+  bool has_row = false;
+  MenuEntry menu;                   ///< Without its theme.
+  std::string laps;                 ///< As it is written; empty if it is not.
+  std::string folder;               ///< Another track's, which holds the scene or textures for this one.
+  std::vector<std::string> themes;  ///< Further sources of textures.
+  std::string item_box;             ///< In place of its theme's.
+  std::string music;                ///< In place of its theme's.
+};
+
+Listing find_listing(const Table& catalogue, const Table& locale, const TrackKey& track);
+/// Of the importer's track. It reports a damaged list.
+Listing read_listing(Importer& importer);
+std::optional<int> laps_of(const Listing& listing, Importer& importer);
+
+/// Whether the track's own row gives its laps.
+bool gives_laps(const Table& list, const TrackKey& track);
+/// Returns false if the list has no row of the track's own.
+bool set_laps(XmlElement& list, const TrackKey& track, int laps);
+
+/// Empty if the client has none.
+std::string title_of_theme(const Client& client, const std::string& theme);
 
 }  // namespace paddock::kartrider

@@ -3,37 +3,23 @@
 #include <fmt/core.h>
 
 #include "paddock/games/kartrider/clips.h"
-#include "paddock/games/kartrider/kart.h"
+#include "paddock/games/kartrider/skin.h"
 #include "paddock/passes/pose.h"
 
 namespace paddock::kartrider {
 namespace {
 
-/// `top` over `base`, whose alpha lets the paint through. The result is opaque, and as large as the larger.
-Pixels layered(const Pixels& top, const Pixels& base, Rgba paint) {
-  Pixels result(std::max(top.width, base.width), std::max(top.height, base.height));
-  for (std::size_t y = 0; y < result.height; ++y) {
-    for (std::size_t x = 0; x < result.width; ++x) {
-      const auto of = [&](const Pixels& layer) {
-        return layer.at(x * layer.width / result.width, y * layer.height / result.height);
-      };
-      result.at(x, y) = laid_over(of(top), laid_over(of(base), paint));
-    }
-  }
-  return result;
-}
-
 std::optional<ImageJob> body_picture(Importer& importer) {
-  const File* top = importer.find("character_file", "1.png");
-  const File* base = importer.find("character_file", "0.png");
-  if (!top && !base) return std::nullopt;
-  const auto layer_of = [](const File* file) {
-    return file ? Importer::image_job(*file) : ImageJob{"", "", [] { return Picture{Pixels(1, 1)}; }};
-  };
-  const ImageJob upper = layer_of(top), lower = layer_of(base);
-  return ImageJob{upper.key + " over " + lower.key, "skin", [upper, lower, paint = importer.options().paint] {
-                    return Picture{layered(upper.make().pixels, lower.make().pixels, paint)};
-                  }};
+  // Pets are built as characters are, but have no dye. One may share its name with a character.
+  const Folder& home = home_of(importer.file());
+  const bool is_pet =
+      home.parent() && (Glob("*pet").matches(home.parent()->name()) || Glob("*pet_").matches(home.parent()->name()));
+  // As `extract` lays them out, the folder is character_dao.
+  const std::string name = home.name().substr(home.name().starts_with("character_") ? home.name().find('_') + 1 : 0);
+  return painted_skin(
+      {layer_from(importer.find("own_file", "1.png")), layer_from(importer.find("own_file", "0.png")),
+       ItemTable::read(importer).colors_of(ItemKind::character, is_pet ? "" : name, importer.options().paint)},
+      "skin");
 }
 
 /// The materials of the subtree `face`, and the pictures that clips come to ask of them.
@@ -64,7 +50,7 @@ class FacePictures {
     if (!is_new || materials.empty()) return known->second;
     const File* file = nullptr;
     for (const char* ending : {"_0.tga", "_0.png", ".tga", ".png"}) {
-      if (!file) file = importer_.find("character_file", fmt::format("f{:02}{}", picture, ending));
+      if (!file) file = importer_.find("own_file", fmt::format("f{:02}{}", picture, ending));
     }
     const std::optional<ImageJob> job = file ? std::optional(Importer::image_job(*file)) : std::nullopt;
     for (const Index material : materials) {
@@ -143,7 +129,7 @@ void name_uses_of_clips(Scene& scene) {
 
 void make_character(Importer& importer, const one_s::Node& root, TreeBuilder& trees, Animator& animator) {
   Scene& scene = importer.scene();
-  importer.find("parameters");
+  read_table(importer, "parameters");
   add_parts(root, trees, scene.warnings);
   const std::size_t body_materials = scene.materials.size();
   FacePictures face(importer);

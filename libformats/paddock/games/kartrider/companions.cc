@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "paddock/games/kartrider/catalogue.h"
-#include "paddock/games/kartrider/data_folder.h"
 #include "paddock/games/kartrider/other_scenes.h"
 #include "paddock/import/texture_search.h"
 
@@ -33,71 +32,65 @@ void add_folders(Folders& folders, const Folder* top, std::size_t depth) {
 
 class Companions {
  public:
-  Companions(const File& model, const ReadOptions& options)
-      : model_(model), options_(options), code_(track_code(model)) {
-    // The game's root is at most this far up: past the track's folder, its group, and an archive given alone.
-    constexpr int kMostSteps = 4;
-    roots_ = options.user_textures->folders();
-    const Folder* above = model.folder;
-    for (int step = 0; above && step < kMostSteps; ++step, above = above->parent()) {
-      if (!find_group(*above, "theme") && !above->find_folder("theme_" + theme())) continue;
-      game_root_ = roots_.emplace_back(above);
-      break;
-    }
+  Companions(const File& model, std::string_view part, const ReadOptions& options)
+      : model_(model),
+        options_(options),
+        track_(track_key(model, part)),
+        client_(Client::around(home_of(model), options, track_.theme())),
+        roots_(options.user_textures->folders()) {
+    if (client_.root()) roots_.push_back(client_.root());
+    if (!part.empty() && model.folder->parent()) borrowers_folder_ = model.folder->parent()->find_folder(part);
   }
 
   Found find(std::string_view kind, std::string_view name) {
     if (kind == "texture") return texture(std::string(name));
-    if (kind == "minimap") return own_picture("track", "xt_minimap");
-    if (kind == "skin") return own_picture("kart", name.empty() ? "1" : std::string(name));
+    if (kind == "minimap") return own_picture("track", "xt_minimap", {borrowers_folder_, model_.folder});
+    if (kind == "skin") return own_picture("kart", name.empty() ? "1" : std::string(name), own_folders());
     if (kind == "item_box") return {item_box()};
     if (kind == "item_texture") return item_texture(std::string(name));
-    if (kind == "character_file") return character_file(std::string(name));
+    if (kind == "own_file") return own_file(std::string(name));
     if (kind == "clip" || kind == "kart_clip") return {clip(kind == "clip", name)};
     if (kind == "catalogue") return {catalogue()};
-    if (kind == "parameters") return {parameters()};
+    if (kind == "locale") return {locale()};
+    if (kind == "item_table") return {client_.item_table()};
+    if (kind == "regional_item_table") return {client_.regional_item_table()};
+    if (kind == "parameters") return parameters();
     return {texture_table()};
   }
 
  private:
-  std::string theme() const { return code_.substr(0, code_.find('_')); }
-
-  /// A mounted archive such as theme_village.rho, or a folder into which it has been extracted.
-  static const Folder* member(const Folder& root, std::string_view group_name, const std::string& name) {
-    const Folder* group = find_group(root, group_name);
-    if (!group) return root.find_folder(std::string(group_name) + "_" + name);
-    if (const Folder* exact = group->find_folder(name)) return exact;
-    const Folders all = group->folders_and_links();
-    const auto copy = std::ranges::find_if(
-        all, [&](const Folder* folder) { return same_ignoring_case(without_copy_mark(folder->name()), name); });
-    return copy == all.end() ? nullptr : *copy;
-  }
-
-  std::vector<std::string> regions() const {
-    return options_.region.empty() ? std::vector<std::string>{"kr", "cn", "tw"} : std::vector{options_.region};
-  }
-
-  const File* catalogue() const {
+  /// From the first of the user's folders, and then the game, that has it.
+  template <class Find>
+  const File* shared_file(const Find& find) const {
+    // The user's folders have no region of their own.
+    ReadOptions in_region = options_;
+    in_region.region = client_.region();
     for (const Folder* root : roots_) {
-      const Folder* own_theme = member(*root, "theme", theme());
-      if (const File* list = own_theme ? own_theme->find_file("track.xml") : nullptr) return list;
-      const Folder* common = member(*root, "track", "common");
-      for (const char* name : {"track@zz.bml", "track@zz.xml"}) {
-        if (const File* list = common ? common->find_file(name) : nullptr) return list;
-      }
+      if (const File* file = find(Client(root, in_region))) return file;
     }
     return nullptr;
   }
 
-  /// The track's own, by a guess at what `customItemCube` holds, and else its theme's.
+  const File* catalogue() const {
+    return shared_file([&](const Client& client) { return client.catalogue(track_.theme()); });
+  }
+
+  const File* locale() const {
+    return shared_file([](const Client& client) { return client.track_locale(); });
+  }
+
+  /// read_listing() reports a list that is damaged.
+  Listing listing() const { return find_listing(*client_.table(catalogue()), *client_.table(locale()), track_); }
+
+  /// The track's own, or else its theme's, or else that of the game's first theme.
   const File* item_box() const {
+    std::vector<std::string> places = client_.regions();
+    places.emplace_back("zz");
     for (const Folder* root : roots_) {
       const Folder* items = find_group(*root, "item");
       const Folder* boxes = items ? items->find_folder("itemCube") : nullptr;
       if (!boxes) continue;
-      std::vector<std::string> places = regions();
-      places.emplace_back("zz");
-      for (const std::string& name : {custom_item_box(*root), theme()}) {
+      for (const std::string& name : {listing().item_box, track_.theme(), std::string("village")}) {
         const Folder* folder = boxes->find_folder(name);
         for (auto place = places.begin(); folder && place != places.end(); ++place) {
           const Folder* local = folder->find_folder(*place);
@@ -108,25 +101,26 @@ class Companions {
     return nullptr;
   }
 
-  std::string custom_item_box(const Folder& root) const {
-    const Folder* common = member(root, "track", "common");
-    for (const std::string& region : regions()) {
-      for (const char* extension : {".bml", ".xml"}) {
-        if (const File* file = common ? common->find_file("trackLocale@" + region + extension) : nullptr)
-          return listing(file).item_box;
-      }
-    }
-    return {};
-  }
-
   Found item_texture(const std::string& name) const {
     const File* box = item_box();
-    return box ? Companions(*box, options_).texture(name) : Found();
+    if (!box) return {};
+    // The box lies too deep to find the client by itself.
+    Companions of_box(*box, {}, options_);
+    of_box.client_ = client_;
+    return of_box.texture(name);
   }
 
-  Found character_file(const std::string& name) const {
+  /// A kart's, a character's or a pet's: its model's, its own, and those that it borrows from.
+  const Folders& own_folders() {
+    if (!own_folders_.empty()) return own_folders_;
+    own_folders_ = client_.model_folders(home_of(model_));
+    if (model_.folder != own_folders_.front()) own_folders_.insert(own_folders_.begin(), model_.folder);
+    return own_folders_;
+  }
+
+  Found own_file(const std::string& name) {
     Found found = extension_of(name) == "1s" ? Found() : users_picture("character", std::string(stem_of(name)));
-    for (const Folder* folder : character_folders(*model_.folder, options_)) {
+    for (const Folder* folder : own_folders()) {
       if (!found.file) found.file = folder->find_file(name);
     }
     return found;
@@ -135,8 +129,8 @@ class Companions {
   /// `number` counts the clips in the order of their names.
   const File* clip(bool is_a_characters, std::string_view number) {
     if (!clips_) {
-      Folders folders = is_a_characters ? character_folders(*model_.folder, options_) : Folders{model_.folder};
-      if (const Folder* common = is_a_characters ? sibling_of(*model_.folder, "common") : nullptr)
+      Folders folders = own_folders();
+      if (const Folder* common = is_a_characters ? sibling_of(home_of(model_), "common") : nullptr)
         folders.push_back(common);
       clips_ = clips_in(folders);
     }
@@ -145,17 +139,13 @@ class Companions {
                                                                      : nullptr;
   }
 
-  const File* parameters() const {
-    std::vector<std::string> stems{"parameter"};
-    for (const std::string& region : regions())
-      stems.insert(stems.end() - (options_.region.empty() ? 0 : 1), "param@" + region);
-    stems.emplace_back("param");
-    for (const std::string& stem : stems) {
-      for (const char* extension : {".xml", ".bml", ".eml", ".kml"}) {
-        if (const File* file = model_.folder->find_file(stem + extension)) return file;
-      }
-    }
-    return nullptr;
+  Found parameters() const {
+    Found found{client_.parameters_in(home_of(model_))};
+    const std::string region = client_.region(), stem = found.file ? fold_case(stem_of(found.file->name())) : "";
+    if (!region.empty() && stem.starts_with("param@") && stem != "param@" + region)
+      found.warnings.push_back(
+          fmt::format("it has no parameters for the region {}, so {} is used", region, found.file->name()));
+    return found;
   }
 
   const File* texture_table() {
@@ -173,34 +163,26 @@ class Companions {
     return nullptr;
   }
 
-  Listing listing(const File* file) const {
-    try {
-      return file ? find_listing(*file, model_, options_) : Listing();
-    } catch (const Error&) {
-      // read_laps() reports a damaged catalogue.
-      return {};
-    }
-  }
-
   void add_shared_folders(Folders& folders, const Folder& root) const {
-    const Listing listed = listing(catalogue());
-    if (!listed.folder.empty()) add_folders(folders, member(root, "track", listed.folder), 2);
-    std::vector<std::string> themes{theme()};
+    const Listing listed = listing();
+    if (!listed.folder.empty()) add_folders(folders, find_member(root, "track", listed.folder), 2);
+    std::vector<std::string> themes{track_.theme()};
     themes.insert(themes.end(), listed.themes.begin(), listed.themes.end());
     themes.emplace_back("common");
     for (const std::string& name : themes) {
-      if (const Folder* folder = member(root, "theme", name)) add_folders(folders, folder->find_folder("texture"), 2);
+      if (const Folder* folder = find_member(root, "theme", name))
+        add_folders(folders, folder->find_folder("texture"), 2);
     }
-    add_folders(folders, member(root, "track", "common"), 2);
-    for (const std::string& region : regions()) add_folders(folders, advertisements(root, region), 2);
+    add_folders(folders, find_member(root, "track", "common"), 2);
+    for (const std::string& region : client_.regions()) add_folders(folders, advertisements(root, region), 2);
   }
 
   /// Without `aaa.pk`, zeta_cn_ppl.rho is taken for a folder cn_ppl.
   static const Folder* advertisements(const Folder& root, const std::string& region) {
-    const Folder* folder = member(root, "zeta", region);
+    const Folder* folder = find_member(root, "zeta", region);
     folder = folder ? folder->find_folder("ppl") : nullptr;
-    if (!folder) folder = member(root, "zeta", region + "_ppl");
-    return folder ? folder->find_folder("ingame") : member(root, "zeta", region + "_ppl_ingame");
+    if (!folder) folder = find_member(root, "zeta", region + "_ppl");
+    return folder ? folder->find_folder("ingame") : find_member(root, "zeta", region + "_ppl_ingame");
   }
 
   /// One name means different images in different themes, so a copy of the game's tree is searched in the game's order.
@@ -210,7 +192,7 @@ class Companions {
       if (child->name().ends_with('_') || (folder.on_disk() && !child->on_disk())) continue;
       for (const Folder* below : all_folders_below(*child)) user_folders_.push_back(below);
     }
-    add_folders(user_folders_, member(folder, "track", code_), 2);
+    add_folders(user_folders_, find_member(folder, "track", track_.code), 2);
     add_shared_folders(user_folders_, folder);
   }
 
@@ -225,8 +207,15 @@ class Companions {
     if (!game_folders_.empty()) return;
     for (const Folder* folder : options_.user_textures->folders()) add_user_folder(*folder);
     game_folders_ = model_.folder->on_disk() ? folders_near(model_) : folders_below(*model_.folder, 2);
+    if (borrowers_folder_) {
+      const Folders own = folders_below(*borrowers_folder_, 2);
+      game_folders_.insert(game_folders_.begin(), own.begin(), own.end());
+    }
+    // A kart or a character that borrows a model borrows the textures that it names.
+    if (is_parameter_file(model_) || &home_of(model_) != model_.folder)
+      game_folders_.insert(game_folders_.end(), own_folders().begin(), own_folders().end());
     add_shared_item_folder();
-    if (game_root_) add_shared_folders(game_folders_, *game_root_);
+    if (client_.root()) add_shared_folders(game_folders_, *client_.root());
   }
 
   /// Returns whether one of `folders` has it.
@@ -252,7 +241,7 @@ class Companions {
   Found texture(const std::string& name) {
     std::vector<std::string> spellings;
     if (name.ends_with("@zz")) {
-      for (const std::string& region : regions()) spellings.push_back(name.substr(0, name.size() - 2) + region);
+      for (const std::string& region : client_.regions()) spellings.push_back(name.substr(0, name.size() - 2) + region);
     }
     spellings.push_back(name);
     list_folders();
@@ -273,8 +262,8 @@ class Companions {
   Found users_picture(std::string_view group, const std::string& name) const {
     Folders folders;
     for (const Folder* user : options_.user_textures->folders()) {
-      for (const Folder* folder : {member(*user, group, code_), user->find_folder(code_),
-                                   member(*user, std::string(group) + "s", code_), user}) {
+      for (const Folder* folder : {find_member(*user, group, track_.code), user->find_folder(track_.code),
+                                   find_member(*user, std::string(group) + "s", track_.code), user}) {
         if (folder) folders.push_back(folder);
       }
     }
@@ -283,17 +272,20 @@ class Companions {
     return found;
   }
 
-  Found own_picture(std::string_view group, const std::string& name) const {
+  Found own_picture(std::string_view group, const std::string& name, Folders folders) const {
     Found found = users_picture(group, name);
-    if (!found.file) look_in({model_.folder}, /*are_the_users=*/false, name, found);
+    std::erase(folders, nullptr);
+    if (!found.file) look_in(folders, /*are_the_users=*/false, name, found);
     return found;
   }
 
   const File& model_;
   const ReadOptions& options_;
-  std::string code_;
-  const Folder* game_root_ = nullptr;
-  Folders roots_;  ///< The user's folders, then that.
+  TrackKey track_;
+  Client client_;
+  const Folder* borrowers_folder_ = nullptr;  ///< Of a track whose scene lies in another's.
+  Folders own_folders_;
+  Folders roots_;  ///< The user's folders, then the client's root.
   Folders user_folders_;
   Folders game_folders_;
   std::optional<std::vector<const File*>> clips_;
@@ -301,15 +293,14 @@ class Companions {
 
 }  // namespace
 
-Locator locate_companions(const File& model, const ReadOptions& options) {
-  return [companions = std::make_shared<Companions>(model, options)](std::string_view kind, std::string_view name) {
-    return companions->find(kind, name);
-  };
+Locator locate_companions(const File& model, std::string_view part, const ReadOptions& options) {
+  return [companions = std::make_shared<Companions>(model, part, options)](
+             std::string_view kind, std::string_view name) { return companions->find(kind, name); };
 }
 
 bool is_in_kart_folder(const File& model) {
   const Folder* group = model.folder->parent();
-  return group && same_ignoring_case(model.name(), "model.1s") &&
+  return group && (same_ignoring_case(model.name(), "model.1s") || is_parameter_file(model)) &&
          (same_ignoring_case(group->name(), "kart") || same_ignoring_case(group->name(), "kart_"));
 }
 

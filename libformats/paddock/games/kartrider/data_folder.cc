@@ -5,8 +5,6 @@
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
-#include "paddock/games/kartrider/kartrider.h"
-#include "paddock/games/kartrider/other_scenes.h"
 
 namespace paddock::kartrider {
 namespace {
@@ -50,43 +48,14 @@ void mount_packs(Folder& root, std::span<const ArchivePtr> packs, std::set<std::
   }
 }
 
-/// Returns whether the folder is, or may be, a track's.
-bool find_track(const Folder& folder, SceneSearch& search) {
-  const std::string id = "tracks/" + folder.name();
-  const std::string sky_id = id + ".sky";
-  if (!search.wanted_with_any_ending(id)) return true;
-  const std::size_t before = search.found.size();
-  const File* sky = folder.find_file("skydome.1s");
-  if (sky) search.found.push_back({.id = sky_id, .file = sky, .format = &kOneSFormat, .kind = SceneKind::sky});
-  for (const File& file : folder.files()) {
-    const std::string name = fold_case(file.name());
-    if (!name.starts_with("track") || !name.ends_with(".1s")) continue;
-    std::string variant(stem_of(name).substr(std::string_view("track").size()));
-    if (!variant.empty() && variant[0] != '_') variant.insert(0, 1, '_');
-    if (variant.starts_with("_rvs")) variant.replace(1, 3, "reverse");
-    std::ranges::replace(variant, '_', '.');
-    search.found.push_back({.id = id + variant,
-                            .sky = sky ? sky_id : "",
-                            .file = &file,
-                            .format = &kOneSFormat,
-                            .kind = SceneKind::track});
-  }
-  return search.found.size() > before;
-}
-
-bool find_kart(const Folder& folder, SceneSearch& search) {
-  const std::string id = "karts/" + folder.name();
-  if (!search.wanted(id)) return true;
-  const File* model = folder.find_file("model.1s");
-  if (model) search.found.push_back({.id = id, .file = model, .format = &kOneSFormat, .kind = SceneKind::vehicle});
-  return model != nullptr;
-}
-
 }  // namespace
 
-const Folder* find_group(const Folder& root, std::string_view group) {
-  const Folder* folder = root.find_folder(std::string(group) + "_");
-  return folder ? folder : root.find_folder(group);
+bool is_group_name(std::string_view name) {
+  // These are one archive each, or lie only in packs.
+  constexpr std::array<std::string_view, 7> kWholeGroups{"item", "effect", "stuff", "myRoom", "dialog", "boss", "etc"};
+  if (name.ends_with('_')) name.remove_suffix(1);
+  const auto is_it = [&](std::string_view group) { return same_ignoring_case(group, name); };
+  return std::ranges::any_of(kGroups, is_it) || std::ranges::any_of(kWholeGroups, is_it);
 }
 
 std::set<std::size_t> mount_archives(Folder& folder, const ArchivePtr& files, const MountNotes& notes) {
@@ -133,35 +102,6 @@ std::set<std::size_t> mount_archives(Folder& folder, const ArchivePtr& files, co
 
 std::optional<std::vector<std::string>> place_archive(const std::string& file_name, const Format& format) {
   return &format == &rho::kFormat ? std::optional(guess_mount(file_name)) : std::nullopt;
-}
-
-void find_tracks_and_karts(const Folder& root, SceneSearch& search) {
-  bool is_game = false;
-  for (const Folder* group : root.folders_and_links()) {
-    const std::string name = fold_case(group->name());
-    const bool tracks = name == "track_" || name == "track";
-    const bool karts = name == "kart_" || name == "kart" || (name.starts_with("kart") && !group->on_disk());
-    if (!tracks && !karts) continue;
-    // Other games have folders of these names too, but on the disk and without the underscore.
-    const bool surely_ours = !group->on_disk() || name.ends_with('_');
-    for (const Folder* folder : group->folders_and_links()) {
-      if (!surely_ours && !folder->find_file(tracks ? "track.1s" : "model.1s")) continue;
-      if (!(tracks ? find_track(*folder, search) : find_kart(*folder, search))) continue;
-      search.claimed_folders.insert(folder);
-      is_game = true;
-    }
-  }
-  if (!is_game) return find_other_scenes(root, is_game, search);
-  // The rest of a game is characters, menus and sounds: gigabytes that hold no track. Only a wider scope looks there.
-  // An archive under an unknown name may be a renamed track, and is still searched.
-  for (const Folder* folder : root.folders()) {
-    const bool renamed_track =
-        !folder->on_disk() && !folder->name().ends_with('_') &&
-        (search.wanted_with_any_ending(folder->name()) || search.wanted(folder->name() + "/track")) &&
-        folder->find_file("track.1s");
-    if (folder->name().ends_with('_') || (!folder->on_disk() && !renamed_track)) search.claimed_folders.insert(folder);
-  }
-  find_other_scenes(root, is_game, search);
 }
 
 }  // namespace paddock::kartrider

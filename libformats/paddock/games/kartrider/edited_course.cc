@@ -195,8 +195,8 @@ std::optional<one_s::TrackObject> write_course(const TrackEdit& edit, XmlElement
   };
   if (is_as_before()) return std::nullopt;
 
-  const bool has_own_reverse = is_reversed(edit.importer.file()) && settings.child("courseReverse") != nullptr;
-  const bool is_turned_round = is_reversed(edit.importer.file()) && !has_own_reverse;
+  const bool has_own_reverse = track_key(edit.importer).is_reversed && settings.child("courseReverse") != nullptr;
+  const bool is_turned_round = track_key(edit.importer).is_reversed && !has_own_reverse;
   restate_course(edit, *course, is_turned_round);
   if (is_as_before()) return std::nullopt;
   try {

@@ -104,7 +104,10 @@ bool write_laps(const TrackEdit& edit) {
     edit.loss("course").note("laps", cause);
     return false;
   };
-  const File* file = edit.importer.find("catalogue");
+  const TrackKey track = track_key(edit.importer);
+  // The region's list lies over the common one.
+  const File* file =
+      edit.importer.find(gives_laps(*read_table(edit.importer, "locale"), track) ? "locale" : "catalogue");
   // A track that is read without its game has no laps, so they cannot be told from its export's.
   if (!file && course->laps == edit.wanted().provenance.exported_laps) return false;
   if (!file) return refuse("are kept in the catalogue of tracks, which the input lacks; repack the whole game");
@@ -114,13 +117,13 @@ bool write_laps(const TrackEdit& edit) {
   XmlElement catalogue = bml::read_text_or_binary(*source, edit.importer.options());
   const auto gives_it = [&](int laps) {
     XmlElement changed = catalogue;
-    set_laps(changed, edit.importer.file(), laps);
+    set_laps(changed, track, laps);
     return changed == catalogue;
   };
   if (edit.context.is_asked_for(*file) && original && original->laps && !gives_it(*original->laps) &&
       !gives_it(*course->laps))
     return refuse("disagree with those in your own catalogue of tracks");
-  if (!set_laps(catalogue, edit.importer.file(), *course->laps))
+  if (!set_laps(catalogue, track, *course->laps))
     return refuse("are kept in the catalogue of tracks, in which this one has no row of its own");
   edit.result.files.push_back({file, file->name(), bml::write_like(*source, catalogue, edit.importer.options())});
   return true;

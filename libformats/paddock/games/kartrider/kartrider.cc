@@ -7,10 +7,13 @@
 #include "paddock/formats/rho/rho.h"
 #include "paddock/games/kartrider/companions.h"
 #include "paddock/games/kartrider/data_folder.h"
-#include "paddock/games/kartrider/kart.h"
+#include "paddock/games/kartrider/find_scenes.h"
+#include "paddock/games/kartrider/kart_parameters.h"
 #include "paddock/games/kartrider/ktrk_scene.h"
 #include "paddock/games/kartrider/one_s_course.h"
 #include "paddock/games/kartrider/one_s_scene.h"
+#include "paddock/games/kartrider/sounds.h"
+#include "paddock/games/kartrider/survey.h"
 #include "paddock/games/kartrider/track_edits.h"
 #include "paddock/io/cursor.h"
 
@@ -39,36 +42,6 @@ std::optional<Bytes> update_mount_table(const Source& list, const std::string& n
                                         std::uint64_t size) {
   const std::optional<std::uint32_t> hash = rho::data_hash_of(rewritten);
   return hash ? rho::with_updated_mount(list.read_all(), list.name(), name, *hash, size) : std::nullopt;
-}
-
-std::vector<RoleFiles> files_for(std::string_view id) {
-  std::vector<RoleFiles> files{{FileRole::skid_mark, "*/skidmark.tga"}};
-  for (const auto& [role, name] : {std::pair(FileRole::engine, "motor"),
-                                   {FileRole::skid, "drift"},
-                                   {FileRole::crash, "crash"},
-                                   {FileRole::landing, "shock"},
-                                   {FileRole::boost, "booster"},
-                                   {FileRole::wrong_way, "wrongway"},
-                                   {FileRole::count_go, "count_go"},
-                                   {FileRole::count_1, "count_1"},
-                                   {FileRole::count_2, "count_2"},
-                                   {FileRole::count_3, "count_3"},
-                                   {FileRole::last_lap, "ufo_lab"}})
-    files.push_back({role, fmt::format("*sound_*fx*/{}.[wo][ag][vg]", name)});
-  // A track's code begins with its theme.
-  for (const std::string& part : split(id, '/')) {
-    const std::string code = part.starts_with("track_") ? part.substr(std::string_view("track_").size()) : part;
-    if (code.find('_') != std::string::npos)
-      files.push_back(
-          {FileRole::music, fmt::format("*sound_*bgm[_/]{}/*.[wo][ag][vg]", code.substr(0, code.find('_')))});
-  }
-  return files;
-}
-
-void find_catalogued_scenes(const Folder& root, SceneSearch& search) {
-  const std::size_t known = search.found.size();
-  find_tracks_and_karts(root, search);
-  for (SceneRef& scene : std::span(search.found).subspan(known)) scene.is_catalogued = scene.kind.has_value();
 }
 
 }  // namespace
@@ -103,9 +76,12 @@ const Game kGame{
     .facts = {.metre = 1, .handling = "kartrider"},
     .mount = mount_archives,
     .place_archive = place_archive,
-    .find_scenes = find_catalogued_scenes,
+    .find_scenes = find_scenes,
     .interpret = interpret_course,
-    .files_for = files_for,
+    .files_for = usual_files,
+    .driving_lines = driving_lines,
+    .note_unused_words = note_unused_words,
+    .note_unused_rows = note_unused_rows,
     .check_xml_edit = check_parameter_names,
     .archive_list = "aaa.pk",
     .update_archive_list = update_mount_table,

@@ -8,6 +8,7 @@
 #include "paddock/games/kartrider/companions.h"
 #include "paddock/games/kartrider/kart.h"
 #include "paddock/games/kartrider/kartrider.h"
+#include "paddock/games/kartrider/skin.h"
 #include "paddock/passes/repair.h"
 #include "paddock/scene/transform.h"
 
@@ -38,7 +39,7 @@ class TextureTable {
 void add_textures(Importer& importer) {
   Scene& scene = importer.scene();
   const TextureTable table(importer);
-  const std::string code = track_code(importer.file());
+  const std::string code = track_key(importer).code;
   const bool is_kart = fold_case(code).starts_with("kart_");
   scene.kind = is_kart ? SceneKind::vehicle : SceneKind::track;
   if (is_kart) scene.kart = measure_kart(scene);
@@ -58,7 +59,10 @@ void add_textures(Importer& importer) {
 
       material.name = "skin";
       material.texture = skin->name;
-      importer.set_texture(i, painted(*skin, importer.options().paint));
+      importer.set_texture(
+          i, painted_skin(
+                 {.skin = skin, .colors = {importer.options().paint.value_or(PaintColors().base)}, .has_plate = true},
+                 skin->name));
     }
   }
 }

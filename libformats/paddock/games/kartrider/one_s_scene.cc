@@ -9,6 +9,7 @@
 #include "paddock/games/kartrider/kart.h"
 #include "paddock/games/kartrider/kartrider.h"
 #include "paddock/games/kartrider/one_s_course.h"
+#include "paddock/games/kartrider/sounds.h"
 #include "paddock/passes/repair.h"
 #include "paddock/scene/transform.h"
 
@@ -143,7 +144,7 @@ class TrackBuilder {
   /// The course, fog and camera, from the first `track` object whose roads all exist.
   void add_settings(const one_s::TrackContainer& track) {
     constexpr int kMostAttempts = 16;
-    const bool reversed = is_reversed(importer_.file());
+    const bool reversed = track_key(importer_).is_reversed;
 
     std::string problem;
     int attempts = 0;
@@ -156,8 +157,10 @@ class TrackBuilder {
       if (!built_.settings || scene_.course) built_.settings = object;
       if (scene_.course || ++attempts == kMostAttempts) break;
     }
+    const Listing listing = read_listing(importer_);
+    scene_.facts.files = files_of_track(listing.music.empty() ? track_key(importer_).theme() : listing.music);
     if (scene_.course) {
-      scene_.course->laps = read_laps(importer_);
+      scene_.course->laps = laps_of(listing, importer_);
     } else if (!problem.empty()) {
       scene_.warnings.add("the course is left out, because " + problem);
     }
@@ -225,11 +228,9 @@ BuiltScene build_scene(Importer& importer, const one_s::Document& document) {
 }
 
 void import_one_s(Importer& importer) {
-  // A character may be nothing but parameters that name another's folder.
-  const File* file =
-      extension_of(importer.file().name()) == "bml" ? importer.find("character_file", "model.1s") : &importer.file();
-  if (!file)
-    throw Error(importer.file().label(), "the character whose model it borrows, by addModelFolder, is not there");
+  // A kart, a character or a pet may be nothing but parameters that name another's folder.
+  const File* file = is_parameter_file(importer.file()) ? importer.find("own_file", "model.1s") : &importer.file();
+  if (!file) throw Error(importer.file().label(), "the model that it borrows, by addModelFolder, is not there");
   build_scene(importer, one_s::read(file->read(), file->label()));
 }
 

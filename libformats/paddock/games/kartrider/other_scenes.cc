@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "paddock/formats/bml/bml.h"
 #include "paddock/games/kartrider/kartrider.h"
+#include "paddock/games/kartrider/titles.h"
 
 namespace paddock::kartrider {
 namespace {
@@ -13,75 +13,53 @@ bool is_named_as_clip(const File& file) {
   return kClip.matches(file.name()) && parse_number(stem_of(file.name()).substr(1));
 }
 
-/// Empty if it names none.
-std::string added_folder_name(const Folder& own, const ReadOptions& options) {
-  try {
-    const File* file = own.find_file("parameter.bml");
-    return file ? std::string(trim(bml::read_text_or_binary(*file, options).attribute("addModelFolder"))) : "";
-  } catch (const Error&) {
-    // `check` reports it, and the character does without.
-    return {};
-  }
-}
-
 class OtherScenes {
  public:
-  explicit OtherScenes(SceneSearch& search) : search_(search) {
+  OtherScenes(const Client& client, SceneSearch& search) : client_(client), search_(search) {
     for (const SceneRef& scene : search.found) known_.insert(scene.file);
   }
 
   void add_below(const Folder& folder, const std::string& id) {
-    if (id.starts_with("characters/") && !folder.find_file("model.1s")) add_borrower(folder, id);
+    const bool is_rider = id.starts_with("characters/") && std::ranges::count(id, '/') == 1;
+    const bool may_borrow = id.starts_with("characters/") || id.starts_with("pets/") || id.starts_with("flying_pets/");
+    const MenuEntry menu =
+        is_rider ? menu_of_item(client_, ItemKind::character, folder.name(), id, search_) : MenuEntry();
+    if (may_borrow && !folder.find_file("model.1s") && is_wanted(search_, id, menu) && client_.borrows(folder))
+      add(*client_.parameters_in(folder), id, true, menu);
     for (const File& file : folder.files()) {
       if (extension_of(file.name()) != "1s" || is_named_as_clip(file) || known_.contains(&file)) continue;
       const bool is_the_model = same_ignoring_case(file.name(), "model.1s") && id.find('/') != std::string::npos;
       const std::string own_id = is_the_model ? id : id + "/" + std::string(stem_of(file.name()));
-      if (!search_.wanted(own_id) || (search_.options.scope == Scope::with_characters && !is_the_model)) continue;
+      const MenuEntry own_menu = is_the_model ? menu : MenuEntry();
+      if (!is_wanted(search_, own_id, own_menu) || (search_.options.scope == Scope::with_characters && !is_the_model))
+        continue;
       search_.problems.attempt([&] {
         const SourcePtr source = file.open();
         const Bytes head = source->read_up_to(0, 8);
         const Probe probe{file.name(), head, *source};
         // One that is neither a scene nor a clip is listed too, so that reading it says what is wrong.
-        if (kOneSFormat.detect(probe) || !kOneSClipFormat.detect(probe)) add(file, own_id, is_the_model);
+        if (kOneSFormat.detect(probe) || !kOneSClipFormat.detect(probe)) add(file, own_id, is_the_model, own_menu);
       });
     }
     for (const Folder* child : folder.folders()) add_below(*child, id + "/" + child->name());
   }
 
  private:
-  void add(const File& file, const std::string& id, bool is_the_model) {
+  void add(const File& file, const std::string& id, bool is_the_model, const MenuEntry& menu) {
     const bool is_a_rider = is_the_model && id.starts_with("characters/");
     search_.found.push_back({.id = id,
                              .file = &file,
                              .format = &kOneSFormat,
-                             .kind = is_a_rider ? std::optional(SceneKind::character) : std::nullopt});
+                             .kind = is_a_rider ? std::optional(SceneKind::character) : std::nullopt,
+                             .menu = menu});
   }
 
-  /// One that has only parameters, which name the folder of its model.
-  void add_borrower(const Folder& folder, const std::string& id) {
-    if (search_.wanted(id) && !added_folder_name(folder, search_.options).empty())
-      add(*folder.find_file("parameter.bml"), id, true);
-  }
-
+  const Client& client_;
   SceneSearch& search_;
   std::set<const File*> known_;
 };
 
 }  // namespace
-
-const Folder* sibling_of(const Folder& own, const std::string& name) {
-  const Folder* group = own.parent();
-  if (!group) return nullptr;
-  if (const Folder* mounted = group->find_folder(name)) return mounted;
-  // As `extract` lays them out: character_dao beside character_common.
-  return group->find_folder(own.name().substr(0, own.name().find('_') + 1) + name);
-}
-
-std::vector<const Folder*> character_folders(const Folder& own, const ReadOptions& options) {
-  const std::string name = added_folder_name(own, options);
-  const Folder* added = name.empty() ? nullptr : sibling_of(own, name);
-  return added ? std::vector{&own, added} : std::vector{&own};
-}
 
 std::vector<const File*> clips_in(std::span<const Folder* const> folders) {
   std::map<std::string, const File*> by_name;
@@ -105,7 +83,8 @@ void find_other_scenes(const Folder& root, bool is_game, SceneSearch& search) {
                                                        {"track", "tracks"},
                                                        {"kart", "karts"}};
   if (search.options.scope == Scope::usual) return;
-  OtherScenes scenes(search);
+  const Client client = client_at(root, search.options);
+  OtherScenes scenes(client, search);
   for (const Folder* group : root.folders()) {
     const bool is_split = group->name().ends_with('_');
     const std::string name = group->name().substr(0, group->name().size() - (is_split ? 1 : 0));

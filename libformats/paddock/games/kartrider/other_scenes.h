@@ -5,14 +5,8 @@
 /// The scenes of a game that are neither tracks nor karts.
 namespace paddock::kartrider {
 
-/// A character's own folder, and then the one that its parameters name.
-std::vector<const Folder*> character_folders(const Folder& own, const ReadOptions& options);
-
 /// f00.1s, f01.1s and so on, by name. Of two with one name, that of the earlier folder.
 std::vector<const File*> clips_in(std::span<const Folder* const> folders);
-
-/// The folder of that name that lies beside a character's or pet's own; null if there is none.
-const Folder* sibling_of(const Folder& own, const std::string& name);
 
 /// As far as the search's scope asks. `is_game` says that the root has tracks or karts.
 void find_other_scenes(const Folder& root, bool is_game, SceneSearch& search);

@@ -96,7 +96,7 @@ const one_s::Object* write_root(const TrackEdit& edit, bool is_track) {
 void warn_of_twin(const TrackEdit& edit) {
   const File& file = edit.importer.file();
   std::string stem = fold_case(stem_of(file.name()));
-  if (is_reversed(file)) {
+  if (track_key(file).is_reversed) {
     stem.erase(stem.find(kReversedMark), kReversedMark.size());
   } else {
     stem += kReversedMark;
