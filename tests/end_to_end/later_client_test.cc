@@ -2,9 +2,11 @@
 #include "demo/kart_model.h"
 #include "demo/rider.h"
 #include "demo/sounds.h"
+#include "paddock/classify/classify.h"
 #include "paddock/formats/kap/kap.h"
 #include "paddock/formats/rho/rho.h"
 #include "support/exported.h"
+#include "support/glb_editing.h"
 #include "support/models.h"
 
 namespace paddock::test {
@@ -179,15 +181,42 @@ TEST_F(LaterClient, ARowMayNameAnotherFolderAndTheLocaleLiesOverIt) {
   put_track("fen_A07");
   put("track_/fen_R07/xt_trackCard.png", marked_png(1));
   put("track_/common/track@zz.xml", R"(<list><track id="fen_I01" laps="2" gameType="item" difficulty="4"/>
-      <track id="fen_R05" folder="fen_I01" laps="5"/><track id="fen_R07" folder="fen_A07"/></list>)");
-  put("track_/common/trackLocale@cn.xml", R"(<list><track id="fen_I01" name=" 沼泽 " laps="3"/></list>)");
+      <track id="fen_R05" folder="fen_I01" laps="5"/><track id="fen_R07" folder="fen_A07"/><track id="fen_R08" folder="fen_R07"/></list>)");
+  put("track_/common/trackLocale@cn.xml", R"(<list><track id="fen_I01" name=" 沼泽　" laps="3"/></list>)");
   put("etc_/baseStringBag.xml", R"(<StringBag><k n="themeFen"><m c="cn" v="湿地"/></k></StringBag>)");
   const Json first = listed()["tracks/fen_I01"];
   EXPECT_EQ(std::tuple(first["title"], first["theme"], first["mode"], first["difficulty"]),
             std::tuple("沼泽", "湿地", "item", 4));
   EXPECT_EQ(scene("tracks/fen_I01").course.value().laps, 3);
   EXPECT_EQ(scene("tracks/fen_R05").course.value().laps, 5);
-  EXPECT_THAT(listed({"--only", "fen_R07"}), ElementsAre(Key("tracks/fen_R07")));
+  EXPECT_THAT(listed({"--only", "fen_R0[78]"}), ElementsAre(Key("tracks/fen_R07"), Key("tracks/fen_R08")));
+}
+
+TEST_F(LaterClient, AnEditOfABorrowedTrackLeavesTheLendersLaps) {
+  put_track("fen_I01");
+  put("track_/common/track@zz.xml",
+      R"(<list><track id="fen_I01" laps="2"/><track id="fen_R05" folder="fen_I01" laps="5"/></list>)");
+  ASSERT_EQ(paddock({"export", game, "--only", "fen_R05", "--collision", "editable", "-o", dir / "work"}).status, 0);
+  dir.put("changes/track_/fen_I01/track.glb", edited_glb(read_file(dir / "work/tracks/fen_R05.glb"), [](Json& gltf) {
+            move_node(node_named(gltf, "gate 1"), {0, 0.5F, 0});
+          }));
+  const Outcome outcome = paddock({"repack", game, dir / "changes", "-o", dir / "out"});
+  EXPECT_THAT(outcome.err, HasSubstr("change with it: fen_R05"));
+  EXPECT_THAT(files_under(dir / "out/track_"), ElementsAre(dir / "out/track_/fen_I01/track.1s"));
+}
+
+TEST_F(LaterClient, AKartMakesDoWithAnyParametersThatCanBeRead) {
+  put("zeta_/cn/content/config.xml", "<config/>");
+  put("etc_/itemTable.kml", "<itemtable/>");
+  put_kart("spoilt", "<BodyParam Mass='1'/>");
+  put("kart_/spoilt/param@cn.xml", "<BodyParam Ma");
+  put("kart_/abroad/param@jp.xml", "<BodyParam Mass='2' addModelFolder='spoilt'/>");
+  put("kart_/bare/model.1s", demo::write_kart());
+  EXPECT_EQ(parameter("spoilt", "Mass"), "101");
+  EXPECT_EQ(parameter("abroad", "Mass"), "102");
+  EXPECT_EQ(parameter("bare", "ForwardAccelForce"), "2150");
+  EXPECT_THAT(paddock({"census", game}).err, AllOf(HasSubstr("spoilt/param@cn.xml"), HasSubstr("param@jp.xml is used"),
+                                                   HasSubstr("no parameters of its own")));
 }
 
 TEST_F(LaterClient, ATitleGoesThroughExportsPacksAndTheReport) {
@@ -214,7 +243,7 @@ TEST_F(LaterClient, AKartHasItsOwnEngineAndATrackAllItsTunesHoweverTheClientIsLa
   put_kart("plod", "<BodyParam EngineSound='absent'/>");
   for (const std::string path :
        {"fx/kart/engine_07/motor.wav", "fx/kart/engine_V9/motor.wav", "fx/kart/engine_common/motor.wav",
-        "fx/etc/count_n.flac", "bgm/fen/a.wav", "bgm/fen2/b.wav", "bgm/fen_2/c.wav"})
+        "fx/etc/count_n.flac", "fx/boss/count_n.flac", "bgm/fen/a.wav", "bgm/fen2/b.wav", "bgm/fen_2/c.wav"})
     put("sound_/" + path, demo::beep(440, 0.01));
   const auto expect_sounds = [&] {
     EXPECT_THAT(packed_sounds({"fen_R01", "plod"}),
@@ -247,6 +276,15 @@ TEST_F(LaterClient, ExtractedAndLooseItHasTheScenesOfItsArchives) {
     fs::rename(dir / "tree" / (group + "_"), dir / "tree" / group);
   expect_the_same({});
   expect_the_same({"--all"});
+  // What lay in a pack keeps its underscore.
+  for (const std::string member : {"track/meadow_R01", "theme/common", "character/common"}) {
+    const std::vector<std::string> parts = split(member, '/');
+    fs::create_directory(dir / "tree" / (parts[0] + "_"));
+    fs::rename(dir / "tree" / member, dir / "tree" / (parts[0] + "_") / parts[1]);
+  }
+  expect_the_same({"--all"});
+  EXPECT_EQ(load(dir / "tree", "tracks/meadow_R01").scene.course.value().laps, 2);
+  EXPECT_THAT(missing_textures(load(dir / "tree", "tracks/meadow_R01")), IsEmpty());
 }
 
 TEST_F(LaterClient, ADamagedTableLosesOnlyWhatItWouldHaveAdded) {

@@ -79,6 +79,14 @@ TEST(KsvReplay, TheBestLapOfAnyDriverIsTheGhost) {
     ghost.watch(drive::Track(packed.scene), poses);
   EXPECT_NEAR(ghost.lap_seconds().value(), main_line_length(course) / 40, 0.3);
 
+  ClassifiedScene sprint = meadow;
+  sprint.scene.course->finish = main_line(course).at(10);
+  const Packed packed_sprint(sprint);
+  drive::Ghost sprinter;
+  sprinter.watch(drive::Track(packed_sprint.scene),
+                 ksv::kFormat.recorded_race(*memory_source("a.ksv", file)).drivers[1]);
+  EXPECT_LT(sprinter.lap_seconds().value(), *ghost.lap_seconds() / 2);
+
   // The replay names its track.
   const Outcome outcome = run({kBinaryDir / "paddock-drive", game, "--ghost", dir.put("a.ksv", file), "--headless",
                                "--seconds", "0.1", "--record", dir / "run.json"});
@@ -99,6 +107,8 @@ TEST(DriversLines, OneThatMissesAGateOrLeavesTheGroundIsFound) {
     return kinds;
   };
   EXPECT_THAT(kinds_for(line), IsEmpty());
+  EXPECT_THAT(kinds_for({line.begin(), line.begin() + std::ssize(line) / 5}), ElementsAre("line_off_course"));
+  EXPECT_THAT(kinds_for({}), ElementsAre("line_off_course"));
   std::vector<vec3> high = line;
   for (vec3& point : high) point.y += 200;
   EXPECT_THAT(kinds_for(high), ElementsAre("line_off_course", "line_off_ground"));

@@ -138,6 +138,11 @@ TEST(Jmd, ItHasThePublishedKeysAndProtectedOnesAreNamed) {
     expect_holds_the_files(*rho::open(memory_source("f", written), name));
 
   const TempDir dir;
+  dir.put("game/field/a/t1.jmd", written);
+  dir.put("changes/field/a/t1/README", "new");
+  ASSERT_EQ(paddock({"repack", dir / "game", dir / "changes", "-o", dir / "out"}).status, 0);
+  EXPECT_THAT(files_under(dir / "out", ".jmd"), ElementsAre(dir / "out/field/a/t1.jmd"));
+
   Bytes foreign = to_utf16le("Xenon Data Format v4s");
   foreign.resize(1024);
   const Outcome outcome = paddock({"ls", dir.put("a.jmd", foreign)});

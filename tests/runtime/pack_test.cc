@@ -2,7 +2,6 @@
 
 #include "fuzz/exercise.h"
 #include "fuzz/seals.h"
-#include "paddock/api.h"
 #include "paddock/images/codecs.h"
 #include "paddock/io/cursor.h"
 #include "paddock/scene/pack_notes.h"
@@ -82,8 +81,7 @@ TEST(Pack, SharesImagesShrinksThemAndCarriesBlobs) {
   EXPECT_NEAR(pdk_node_bounds(kart, pdk_find(kart, PDK_NODES, "wheel0"))->min.x, 0.53, 0.01);
 
   ASSERT_EQ(paddock({"extract", dir / "a.pdk", "-o", dir / "out", "--convert"}).status, 0);
-  EXPECT_EQ(read_file(dir / "out/Data/track_/common/track@zz.bml"),
-            api::Input(game / "Data").read("track_/common/track@zz.bml"));
+  EXPECT_THAT(read_text(dir / "out/Data/track_/common/track@zz.xml"), HasSubstr("meadow_R01"));
   EXPECT_EQ(decode_png(read_file(dir / "out/images/asphalt.png"), "f").width, 32U);
   EXPECT_THAT(paddock({"pack", game, "-o", dir.put("notes.txt", "mine")}).err,
               HasSubstr("is not a pack that Paddock wrote; --force"));

@@ -60,9 +60,9 @@ std::string without_guard(std::string value) {
 /// Every reading command takes the same flags, so that a script can pass them to all.
 std::vector<std::string> flags_without_effect(const std::string& command, const Options& options) {
   if (command == "ls" || command == "extract") {
-    std::vector<std::string> flags{"--rules", "--scale", "--textures", "--region", "--paint", "--placement", "--route"};
+    std::vector<std::string> flags{"--rules", "--scale", "--textures", "--paint", "--placement", "--route"};
     flags.emplace_back(options.scenes ? "--nested" : "--merge");
-    if (!options.scenes) flags.emplace_back("--all");
+    if (!options.scenes) flags.insert(flags.end(), {"--all", "--region"});
     return flags;
   }
   if (command == "census") return {"--paint", "--route"};

@@ -130,7 +130,9 @@ std::unique_ptr<GameData> GameData::open(const std::string& path, const std::str
   FileHandle file = try_open_file(to_path(path), "rb");
   if (!file) throw Error("cannot read the file: " + std::generic_category().message(errno));
   try {
-    return std::make_unique<PackData>(std::move(file), to_path(path));
+    auto data = std::make_unique<PackData>(std::move(file), to_path(path));
+    if (!region.empty()) print_warning("--region has no effect on a pack; give it to `paddock pack`");
+    return data;
   } catch (const pdk::Error& error) {
     if (error.status != PDK_NOT_A_PACK || fold_case(path).ends_with(".pdk")) throw;
   }

@@ -122,7 +122,8 @@ class Exporter {
     std::ranges::move(shortfalls_of(loaded, /*and_missing=*/false), std::back_inserter(item.sources));
     if (const ManifestItem* earlier = folder_.earlier(ref.id); earlier && !earlier->sources.empty()) {
       const SourceRecord& was = earlier->sources.front();
-      if (was.path != item.sources[0].path && was.hash != item.sources[0].hash) {
+      if (to_path(was.path).parent_path() != to_path(item.sources[0].path).parent_path() &&
+          was.hash != item.sources[0].hash) {
         session_.warn(
             fmt::format("{}: replaces the export of {}; give both inputs at once to keep both", ref.id, was.path));
       }

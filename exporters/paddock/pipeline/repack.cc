@@ -105,7 +105,7 @@ class Repacker {
     archive.verify();
     ArchiveLists lists = lists_;
     const OutputRecord record = group_.add(
-        path_for(name),
+        path_for(archive, name),
         [&](WholeFile& file) {
           archive.rewrite(changed.changes, {std::bind_front(&WholeFile::write, &file),
                                             std::bind_front(&WholeFile::overwrite_start, &file)});
@@ -144,6 +144,18 @@ class Repacker {
   std::string path_for(const std::string& name) {
     std::vector<std::string> path{name};
     for (int number = 2; folder_.namer().is_taken(join(path, "/")); ++number) path = {std::to_string(number), name};
+    return folder_.namer().claim(path);
+  }
+
+  std::string path_for(const Archive& archive, const std::string& name) {
+    const fs::path place = to_path(archive.name()), input = to_path(session_.inputs().front().path);
+    const auto is_its_format = [&](const Format* format) {
+      return format->lies_in_folders && has_extension_among(name, format->own_extensions);
+    };
+    if (std::ranges::none_of(session_.tree().registry().formats, is_its_format) || !fs::is_directory(input))
+      return path_for(name);
+    std::vector<std::string> path;
+    for (const fs::path& part : place.lexically_relative(input)) path.push_back(path_text(part));
     return folder_.namer().claim(path);
   }
 

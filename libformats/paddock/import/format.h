@@ -103,8 +103,9 @@ struct Format {
   XmlElement (*xml)(const Source&, const ReadOptions&) = nullptr;
   /// For an image.
   Pixels (*picture)(const Source&) = nullptr;
-  bool is_audio = false;  ///< And then `convert` gives a WAV.
-  bool is_own = false;    ///< Only Paddock writes it, so its scenes may be copies of others in the same folder.
+  bool lies_in_folders = false;  ///< Its game has archives of one name in several, so `repack` writes those too.
+  bool is_audio = false;         ///< And then `convert` gives a WAV.
+  bool is_own = false;           ///< Only Paddock writes it, so its scenes may be copies of others in the same folder.
 };
 
 }  // namespace paddock

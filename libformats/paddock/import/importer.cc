@@ -122,7 +122,9 @@ ImportedScene import_scene(const SceneRef& ref, const FileTree& tree, ImageStore
     GameFacts& facts = imported.scene.facts;
     facts.metre = game->facts.metre;
     facts.handling = game->facts.handling;
-    if (facts.files.empty() && game->files_for) facts.files = game->files_for(ref.id);
+    // A sky is heard with its track, which may have other music than its name suggests.
+    if (facts.files.empty() && game->files_for && imported.scene.kind != SceneKind::sky)
+      facts.files = game->files_for(ref.id);
     if (game->interpret) game->interpret(imported.scene);
   }
   // A pack's lengths have been scaled once already, and `scale` replaces that too.

@@ -87,7 +87,7 @@ std::string_view explain(tinyxml2::XMLError error) {
     case tinyxml2::XML_ERROR_MISMATCHED_ELEMENT:
       return "an element is not closed by its own end tag";
     case tinyxml2::XML_ERROR_PARSING_ATTRIBUTE:
-      return "an attribute is repeated or its value is not in quotes";
+      return "an attribute is repeated or cut short, or its value is not in quotes";
     case tinyxml2::XML_ERROR_PARSING_COMMENT:
       return "a comment is not closed";
     case tinyxml2::XML_ELEMENT_DEPTH_EXCEEDED:

@@ -18,6 +18,8 @@ constexpr int kMostSkippedGates = 4;
 constexpr std::size_t kMostMisses = 3;
 /// Of a line's length: what may come after its last gate, and what may lie over no ground, as in a jump.
 constexpr double kLongestTail = 0.25, kMostInTheAir = 0.15;
+/// Of a lap's gates. A shortcut has fewer than the main line.
+constexpr double kFewestGates = 0.6;
 /// Metres from a point within which there must be ground.
 constexpr float kGroundAbove = 2, kGroundBelow = 10;
 
@@ -67,12 +69,13 @@ void DrivingLineAudit::check_gates(const Course& course, const std::string& name
   std::optional<Crossing> last = first_crossing(course, expected, points, 0);
   if (!last) return note("line_off_course", points.front(), "passes no gate");
 
+  std::set<Index> passed{last->gate};
   const double half_a_lap = main_line_length(course) / 2;
   // One step may pass several gates, but no more than there are.
   for (std::size_t in_one_step = 0; in_one_step <= course.sections.size() && findings.size() < kMostMisses;) {
     const Section& section = course.sections[last->gate];
     expected = gates_after(course, {last->gate});
-    if (expected.empty()) return;
+    if (expected.empty()) break;
     std::optional<Crossing> next = section.warps() ? Crossing{last->point, section.next.front()}
                                                    : first_crossing(course, expected, points, last->point);
     // A line of several laps may pass in a later one the gate that it misses in this one.
@@ -94,10 +97,15 @@ void DrivingLineAudit::check_gates(const Course& course, const std::string& name
     if (!next) break;
     in_one_step = next->point == last->point ? in_one_step + 1 : 0;
     last = next;
+    passed.insert(last->gate);
   }
-  if (findings.size() < kMostMisses &&
-      length_of_line(points.subspan(last->point)) > kLongestTail * length_of_line(points))
+  if (findings.size() >= kMostMisses) return;
+  const std::size_t in_a_lap = main_line(course).size();
+  if (!expected.empty() && length_of_line(points.subspan(last->point)) > kLongestTail * length_of_line(points)) {
     note("line_off_course", points[last->point], fmt::format("passes no gate after gate {}", last->gate));
+  } else if (static_cast<double>(passed.size()) < kFewestGates * static_cast<double>(in_a_lap)) {
+    note("line_off_course", points.back(), fmt::format("ends after only {} of {} gates", passed.size(), in_a_lap));
+  }
 }
 
 void DrivingLineAudit::check_ground(const std::string& name, std::span<const vec3> points,
@@ -118,7 +126,8 @@ void DrivingLineAudit::check_ground(const std::string& name, std::span<const vec
 
 std::vector<Finding> DrivingLineAudit::check(const std::string& name, std::span<const vec3> points) const {
   std::vector<Finding> findings;
-  if (points.size() < 2) return findings;
+  if (points.empty())
+    return {{"line_off_course", Severity::warning, vec3(0), fmt::format("the driver's line {} is empty", name)}};
   if (scene_.course) check_gates(*scene_.course, name, points, findings);
   check_ground(name, points, findings);
   return findings;

@@ -135,7 +135,14 @@ void compare_minimaps(const Subject& minimap, const Minimap& a, const Minimap& b
 void compare_karts(const Subject& kart, const Kart& a, const Kart& b) {
   kart.compare_number("half width", a.half_width, b.half_width);
   kart.compare_number("half length", a.half_length, b.half_length);
-  kart.compare_attributes(a.parameters, b.parameters);
+  // glTF keeps a number's value, and not how it was written.
+  const auto plainly = [](Attributes parameters) {
+    for (auto& [name, value] : parameters) {
+      if (const std::optional<double> number = parse_number(value)) value = number_text(*number);
+    }
+    return parameters;
+  };
+  kart.compare_attributes(plainly(a.parameters), plainly(b.parameters));
 }
 
 void compare_joints(const Scene& before, const Scene& after, Differences& differences) {

@@ -25,7 +25,10 @@ void Ghost::watch(const Track& track, std::span<const TimedPose> recording) {
   constexpr int kSteps = 10;
   constexpr std::uint32_t kEndlessLaps = 1000;
   pdk_race race{};
-  if (recording.empty() || pdk_race_begin(track.scene(), kEndlessLaps, &race) == 0) return;
+  // A course with a finish of its own is driven once.
+  const pdk_course* course = pdk_get_course(track.scene());
+  if (recording.empty() || !course || pdk_race_begin(track.scene(), course->finish == 0 ? kEndlessLaps : 1, &race) == 0)
+    return;
   current_.clear();
   double lap_start = recording.front().seconds;
   for (std::size_t i = 1; i < recording.size(); ++i) {

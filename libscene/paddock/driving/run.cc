@@ -7,6 +7,9 @@ RaceSetup completed_setup(const Track& track, const Run& run, const pdk_scene* v
   RaceSetup setup = run.setup;
   const VehicleSetup usual = setup_for(setup.vehicle.handling, track, vehicle);
   if (!run.has_vehicle) setup.vehicle = usual;
+  // The first packs have a later kart's offsets, and their runs were driven with the standard kart's parameters.
+  if (!run.has_vehicle && vehicle && pdk_find_attribute(vehicle, pdk_get_info(vehicle)->attributes, "BodyParam"))
+    setup.vehicle.parameters = setup_for(setup.vehicle.handling, track, nullptr).parameters;
   for (const int axis : {0, 1}) {
     if (setup.vehicle.half_size[axis] == 0) setup.vehicle.half_size[axis] = usual.half_size[axis];
   }

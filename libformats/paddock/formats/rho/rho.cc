@@ -324,6 +324,7 @@ const Format kJmdFormat{
         },
     .own_extensions = "jmd",
     .open = kFormat.open,
+    .lies_in_folders = true,
 };
 
 }  // namespace paddock::rho

@@ -79,6 +79,20 @@ std::optional<int> laps_of(const Listing& listing, Importer& importer) {
   return std::nullopt;
 }
 
+std::map<std::string, Listing> find_borrowers(Importer& importer) {
+  const TablePtr catalogue = read_table(importer, "catalogue"), locale = read_table(importer, "locale");
+  const TrackKey lender = track_key(importer);
+  std::map<std::string, Listing> borrowers;
+  for (const TablePtr& list : {catalogue, locale}) {
+    for (const XmlElement* row : list->find_all("track", "folder", lender.code)) {
+      const std::string code = trimmed(row->attribute("id"));
+      if (!code.empty() && !same_ignoring_case(code, lender.code))
+        borrowers[code] = find_listing(*catalogue, *locale, {code, lender.is_reversed});
+    }
+  }
+  return borrowers;
+}
+
 bool gives_laps(const Table& list, const TrackKey& track) {
   const XmlElement* row = own_row(list, track);
   return row && find_attribute(row->attributes, "laps");
@@ -110,7 +124,7 @@ std::string title_of_theme(const Client& client, const std::string& theme) {
   if (!key) return {};
   for (const std::string& region : client.regions()) {
     for (const XmlElement& message : key->children) {
-      if (same_ignoring_case(message.attribute("c"), region)) return std::string(trim(message.attribute("v")));
+      if (same_ignoring_case(message.attribute("c"), region)) return trimmed(message.attribute("v"));
     }
   }
   return {};

@@ -39,6 +39,9 @@ Listing find_listing(const Table& catalogue, const Table& locale, const TrackKey
 Listing read_listing(Importer& importer);
 std::optional<int> laps_of(const Listing& listing, Importer& importer);
 
+/// The other tracks whose rows name this one's folder, by their codes.
+std::map<std::string, Listing> find_borrowers(Importer& importer);
+
 /// Whether the track's own row gives its laps.
 bool gives_laps(const Table& list, const TrackKey& track);
 /// Returns false if the list has no row of the track's own.

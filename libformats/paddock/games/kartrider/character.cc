@@ -129,7 +129,7 @@ void name_uses_of_clips(Scene& scene) {
 
 void make_character(Importer& importer, const one_s::Node& root, TreeBuilder& trees, Animator& animator) {
   Scene& scene = importer.scene();
-  read_table(importer, "parameters");
+  for (const char* kind : {"passed_parameters", "parameters"}) read_table(importer, kind);
   add_parts(root, trees, scene.warnings);
   const std::size_t body_materials = scene.materials.size();
   FacePictures face(importer);

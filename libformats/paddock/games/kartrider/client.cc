@@ -10,6 +10,7 @@ namespace paddock::kartrider {
 namespace {
 
 constexpr std::array<const char*, 4> kTableExtensions{".xml", ".bml", ".eml", ".kml"};
+constexpr std::size_t kMostParameterFiles = 32;
 constexpr std::array<const char*, 3> kUsualRegions{"kr", "cn", "tw"};
 
 /// Calls `visit` on each folder that `path` may mean, until it gives something.
@@ -33,41 +34,48 @@ const File* table_in(const Folder& folder, const std::string& stem) {
 }
 
 bool is_client_root(const Folder& folder, const std::string& theme) {
-  return find_group(folder, "theme") || folder.find_folder("theme_" + theme) || folder.find_folder("etc_") ||
-         find_group(folder, "zeta") || find_member(folder, "track", "common") ||
-         (find_group(folder, "kart") && find_group(folder, "etc"));
+  const auto has = [&](std::string_view group) { return !find_groups(folder, group).empty(); };
+  return has("theme") || folder.find_folder("theme_" + theme) || folder.find_folder("etc_") || has("zeta") ||
+         find_member(folder, "track", "common") || (has("kart") && has("etc"));
 }
 
 /// A client has files for several regions, but adverts and a shop for only its own.
 std::string region_of_client(const Folder& root) {
   constexpr std::string_view kPrefix = "zeta_";
-  const Folder* group = find_group(root, "zeta");
   std::set<std::string> regions;
-  for (const Folder* folder : (group ? *group : root).folders_and_links()) {
-    std::string name = fold_case(folder->name());
-    if (!group && !name.starts_with(kPrefix)) continue;
-    name.erase(0, group ? 0 : kPrefix.size());
+  const auto note = [&](std::string name) {
     name.resize(std::min(name.find('_'), name.size()));
     if (name.size() == 2 && name != "zz") regions.insert(name);
+  };
+  for (const Folder* group : find_groups(root, "zeta")) {
+    for (const Folder* folder : group->folders_and_links()) note(fold_case(folder->name()));
+  }
+  for (const Folder* folder : root.folders_and_links()) {
+    if (const std::string name = fold_case(folder->name()); name.starts_with(kPrefix))
+      note(name.substr(kPrefix.size()));
   }
   return regions.size() == 1 ? *regions.begin() : "";
 }
 
 }  // namespace
 
-const Folder* find_group(const Folder& root, std::string_view group) {
-  const Folder* folder = root.find_folder(std::string(group) + "_");
-  return folder ? folder : root.find_folder(group);
+std::vector<const Folder*> find_groups(const Folder& root, std::string_view group) {
+  std::vector folders{root.find_folder(std::string(group) + "_"), root.find_folder(group)};
+  std::erase(folders, nullptr);
+  return folders;
 }
 
 const Folder* find_member(const Folder& root, std::string_view group, const std::string& name) {
-  const Folder* members = find_group(root, group);
-  if (!members) return root.find_folder(std::string(group) + "_" + name);
-  if (const Folder* exact = members->find_folder(name)) return exact;
-  const std::vector<const Folder*> all = members->folders_and_links();
-  const auto copy = std::ranges::find_if(
-      all, [&](const Folder* folder) { return same_ignoring_case(without_copy_mark(folder->name()), name); });
-  return copy == all.end() ? nullptr : *copy;
+  const std::vector<const Folder*> groups = find_groups(root, group);
+  for (const Folder* members : groups) {
+    if (const Folder* exact = members->find_folder(name)) return exact;
+  }
+  for (const Folder* members : groups) {
+    for (const Folder* folder : members->folders_and_links()) {
+      if (same_ignoring_case(without_copy_mark(folder->name()), name)) return folder;
+    }
+  }
+  return root.find_folder(std::string(group) + "_" + name);
 }
 
 std::string without_copy_mark(const std::string& name) { return name.substr(0, name.find(' ')); }
@@ -121,28 +129,41 @@ const Folder* Client::line_folder() const {
   return common ? common->find_folder("aiPath") : nullptr;
 }
 
-const File* Client::parameters_in(const Folder& folder) const {
+std::vector<const File*> Client::parameter_files(const Folder& folder) const {
   std::vector<std::string> stems;
   if (region().empty()) stems.emplace_back("parameter");
   for (const std::string& name : regions()) stems.push_back("param@" + name);
   stems.insert(stems.end(), {"parameter", "param"});
   // Another region's may be out of date, but it is nearer the truth than none.
   for (const char* name : kUsualRegions) stems.push_back(fmt::format("param@{}", name));
-  for (const std::string& stem : stems) {
-    if (const File* file = table_in(folder, stem)) return file;
+  for (const File& file : folder.files()) {
+    if (fold_case(file.name()).starts_with("param@")) stems.emplace_back(stem_of(file.name()));
+    if (stems.size() == kMostParameterFiles) break;
   }
-  return nullptr;
+  std::vector<const File*> files;
+  for (const std::string& stem : stems) {
+    if (const File* file = table_in(folder, stem); file && std::ranges::count(files, file) == 0) files.push_back(file);
+  }
+  return files;
+}
+
+const File* Client::parameters_in(const Folder& folder) const {
+  const std::vector<const File*> files = parameter_files(folder);
+  const auto sound = std::ranges::find_if(files, [&](const File* file) { return !table(file)->failure(); });
+  return sound != files.end() ? *sound : files.empty() ? nullptr : files.front();
 }
 
 std::vector<std::string> Client::lenders_of(const Folder& own) const {
   std::vector<std::string> names;
-  const TablePtr parameters = table(parameters_in(own));
-  // The root, unless the file has several.
-  for (const XmlElement* row : parameters->rows()) {
-    for (const std::string& name : split(row->attribute("addModelFolder"), ',')) {
-      if (!trim(name).empty()) names.emplace_back(trim(name));
+  for (const File* file : parameter_files(own)) {
+    // It is the root's, unless the file has several.
+    for (const TablePtr parameters = table(file); const XmlElement* row : parameters->rows()) {
+      for (const std::string& name : split(row->attribute("addModelFolder"), ',')) {
+        if (!trim(name).empty()) names.emplace_back(trim(name));
+      }
+      if (!names.empty()) return names;
     }
-    if (!names.empty()) break;
+    if (own.find_file("model.1s")) break;
   }
   return names;
 }
@@ -164,6 +185,11 @@ const Folder* sibling_of(const Folder& own, const std::string& name) {
   const Folder* group = own.parent();
   if (!group) return nullptr;
   if (const Folder* mounted = group->find_folder(name)) return mounted;
+  const std::string_view spelling = group->name();
+  for (const Folder* other : group->parent() ? find_groups(*group->parent(), spelling.substr(0, spelling.find('_')))
+                                             : std::vector<const Folder*>()) {
+    if (const Folder* loose = other->find_folder(name)) return loose;
+  }
   // As `extract` lays them out: character_dao beside character_common.
   return group->find_folder(own.name().substr(0, own.name().find('_') + 1) + name);
 }

@@ -4,9 +4,9 @@
 
 namespace paddock::kartrider {
 
-/// The folder of a group such as "track" or "theme" directly under `root`, spelt with or without the closing
-/// underscore.
-const Folder* find_group(const Folder& root, std::string_view group);
+/// The folders of a group such as "track" or "theme" directly under `root`. It is spelt with or without a closing
+/// underscore, and a loose client may have both.
+std::vector<const Folder*> find_groups(const Folder& root, std::string_view group);
 
 /// A mounted archive such as theme_village.rho, or a folder into which it has been extracted.
 const Folder* find_member(const Folder& root, std::string_view group, const std::string& name);
@@ -41,7 +41,9 @@ class Client {
   /// Of the computer drivers' lines.
   const Folder* line_folder() const;
 
-  /// The parameters of the kart, character or pet whose folder that is.
+  /// The files of parameters in a kart's, a character's or a pet's folder, the most fitting first.
+  std::vector<const File*> parameter_files(const Folder& folder) const;
+  /// The first of those that can be read, or else the first.
   const File* parameters_in(const Folder& folder) const;
   /// That folder, and then those that it names, in which is sought whatever it lacks.
   std::vector<const Folder*> model_folders(const Folder& own) const;

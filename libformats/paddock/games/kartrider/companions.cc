@@ -39,7 +39,7 @@ class Companions {
         client_(Client::around(home_of(model), options, track_.theme())),
         roots_(options.user_textures->folders()) {
     if (client_.root()) roots_.push_back(client_.root());
-    if (!part.empty() && model.folder->parent()) borrowers_folder_ = model.folder->parent()->find_folder(part);
+    if (!part.empty()) borrowers_folder_ = sibling_of(*model.folder, std::string(part));
   }
 
   Found find(std::string_view kind, std::string_view name) {
@@ -55,6 +55,7 @@ class Companions {
     if (kind == "item_table") return {client_.item_table()};
     if (kind == "regional_item_table") return {client_.regional_item_table()};
     if (kind == "parameters") return parameters();
+    if (kind == "passed_parameters") return {passed_parameters()};
     return {texture_table()};
   }
 
@@ -87,8 +88,7 @@ class Companions {
     std::vector<std::string> places = client_.regions();
     places.emplace_back("zz");
     for (const Folder* root : roots_) {
-      const Folder* items = find_group(*root, "item");
-      const Folder* boxes = items ? items->find_folder("itemCube") : nullptr;
+      const Folder* boxes = find_member(*root, "item", "itemCube");
       if (!boxes) continue;
       for (const std::string& name : {listing().item_box, track_.theme(), std::string("village")}) {
         const Folder* folder = boxes->find_folder(name);
@@ -146,6 +146,12 @@ class Companions {
       found.warnings.push_back(
           fmt::format("it has no parameters for the region {}, so {} is used", region, found.file->name()));
     return found;
+  }
+
+  /// Those that would have been used, but are damaged.
+  const File* passed_parameters() const {
+    const std::vector<const File*> files = client_.parameter_files(home_of(model_));
+    return files.empty() || files.front() == parameters().file ? nullptr : files.front();
   }
 
   const File* texture_table() {

@@ -104,6 +104,14 @@ bool write_laps(const TrackEdit& edit) {
     edit.loss("course").note("laps", cause);
     return false;
   };
+  // The export may be that of a track which borrows this one's scene, and has laps of its own.
+  const std::optional<int> exported = edit.wanted().provenance.exported_laps;
+  for (const auto& [code, listing] : find_borrowers(edit.importer)) {
+    if (!exported || exported != parse_number(listing.laps) || (original && original->laps == exported)) continue;
+    if (course->laps == exported) return false;
+    return refuse(
+        "were exported as those of a track that only borrows this scene; change them in the catalogue of tracks");
+  }
   const TrackKey track = track_key(edit.importer);
   // The region's list lies over the common one.
   const File* file =

@@ -48,8 +48,8 @@ class TracksAndKarts {
         search_.claimed_folders.insert(folder);
         is_game = true;
       }
-      if (tracks && group->find_folder("common")) add_borrowed_tracks(*group);
     }
+    if (find_member(root_, "track", "common")) add_borrowed_tracks();
     return is_game;
   }
 
@@ -88,17 +88,20 @@ class TracksAndKarts {
   bool add_track(const Folder& folder) {
     if (!is_track_wanted(folder.name())) return true;
     // Its sky then comes with the scene that it borrows.
-    if (lender_of(*folder.parent(), folder.name())) return true;
+    if (lender_of(folder.name())) return true;
     return add_scenes(folder.name(), folder, folder.find_file("skydome.1s"), {},
                       [](const std::string&) { return true; });
   }
 
   /// The folder that has the scene of a track that has none of its own; null for any other track.
-  const Folder* lender_of(const Folder& group, const std::string& code) const {
-    const std::string name = listing_of({code}).folder;
-    if (name.empty() || same_ignoring_case(name, code) || has_track(group.find_folder(code))) return nullptr;
-    const Folder* lender = group.find_folder(name);
-    return has_track(lender) ? lender : nullptr;
+  const Folder* lender_of(const std::string& code) const {
+    constexpr int kMostSteps = 8;
+    std::string name = listing_of({code}).folder;
+    if (name.empty() || has_track(find_member(root_, "track", code))) return nullptr;
+    for (int step = 0; step < kMostSteps && !name.empty(); ++step, name = listing_of({name}).folder) {
+      if (const Folder* lender = find_member(root_, "track", name); has_track(lender)) return lender;
+    }
+    return nullptr;
   }
 
   Listing listing_of(const TrackKey& track) const {
@@ -106,7 +109,7 @@ class TracksAndKarts {
                         track);
   }
 
-  void add_borrowed_tracks(const Folder& group) {
+  void add_borrowed_tracks() {
     const TablePtr catalogue = client_.table(client_.catalogue({})), locale = client_.table(client_.track_locale());
     std::set<std::string> seen;
     for (const TablePtr& list : {catalogue, locale}) {
@@ -115,10 +118,9 @@ class TracksAndKarts {
         if (!row->is("track") || row->attribute("folder").empty() || code.empty() ||
             code.find('/') != std::string::npos)
           continue;
-        const Folder* lender =
-            seen.insert(fold_case(code)).second && is_track_wanted(code) ? lender_of(group, code) : nullptr;
+        const Folder* lender = seen.insert(fold_case(code)).second && is_track_wanted(code) ? lender_of(code) : nullptr;
         if (!lender) continue;
-        const Folder* own = group.find_folder(code);
+        const Folder* own = find_member(root_, "track", code);
         const File* own_sky = own ? own->find_file("skydome.1s") : nullptr;
         const bool has_reverse =
             catalogue->find("track_rvs", "refId", code) || locale->find("track_rvs", "refId", code);

@@ -1,6 +1,7 @@
 #include "paddock/games/kartrider/item_table.h"
 
 #include <algorithm>
+#include <set>
 
 namespace paddock::kartrider {
 namespace {
@@ -43,8 +44,10 @@ LayeredRow ItemTable::row(std::string_view tag, const std::string& id) const {
 std::vector<LayeredRow> ItemTable::items(ItemKind kind, const std::string& folder) const {
   const std::string_view tag = names_of(kind).tag;
   std::vector<LayeredRow> rows;
+  std::set<std::string> ids;
   for (const TablePtr& table : {common_, regional_}) {
     for (const XmlElement* named : table->find_all(tag, "name", folder)) {
+      if (!ids.insert(trimmed(named->attribute("id"))).second) continue;
       // The region may have given that id another folder.
       if (LayeredRow merged = row(tag, named->attribute("id")); same_ignoring_case(merged.attribute("name"), folder))
         rows.push_back(std::move(merged));
@@ -64,11 +67,16 @@ PaintColors ItemTable::colors_of(ItemKind kind, const std::string& folder, std::
           parse_argb(color.attribute("high"))};
 }
 
+bool ItemTable::lacks_colors_of(ItemKind kind, const std::string& folder) const {
+  const std::string id = item(kind, folder).attribute("orgColorId");
+  return !id.empty() && id != "0" && !row(names_of(kind).color_tag, id).exists();
+}
+
 std::string ItemTable::title_of(ItemKind kind, const std::string& folder, const Table& shop) const {
   for (const LayeredRow& candidate : items(kind, folder)) {
     for (const XmlElement* offer : shop.find_all("item", "itemId", candidate.attribute("id"))) {
       if (trim(offer->attribute("itemCatId")) == names_of(kind).shop_category)
-        return std::string(trim(offer->attribute("itemName")));
+        return trimmed(offer->attribute("itemName"));
     }
   }
   return {};

@@ -25,6 +25,8 @@ class ItemTable {
   LayeredRow item(ItemKind kind, const std::string& folder) const;
   /// An item's own, but with `paint`, if the user has given that, for their base.
   PaintColors colors_of(ItemKind kind, const std::string& folder, std::optional<Rgba> paint) const;
+  /// Whether it names colours that have no row.
+  bool lacks_colors_of(ItemKind kind, const std::string& folder) const;
   /// The name under which `shop` sells it; empty if it does not.
   std::string title_of(ItemKind kind, const std::string& folder, const Table& shop) const;
 

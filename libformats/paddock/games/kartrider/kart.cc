@@ -24,8 +24,10 @@ Kart measure_kart(const Scene& scene) {
 void make_kart(Importer& importer) {
   Scene& scene = importer.scene();
   scene.kart = measure_kart(scene);
+  read_table(importer, "passed_parameters");
+  const bool is_of_a_later_client = importer.find("item_table") != nullptr;
   const Attributes& parameters = scene.kart->parameters =
-      whole_parameters(*read_table(importer, "parameters"), scene.warnings);
+      whole_parameters(*read_table(importer, "parameters"), is_of_a_later_client, scene.warnings);
   scene.facts.files = files_of_kart(std::string(trim(attribute_or_empty(parameters, "EngineSound"))));
 
   const ItemTable items = ItemTable::read(importer);

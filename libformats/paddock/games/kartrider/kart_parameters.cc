@@ -26,13 +26,7 @@ std::optional<float> parse_parameter(std::string_view text) {
   return number && std::abs(*number) <= limits::kCoordinate ? std::optional(static_cast<float>(*number)) : std::nullopt;
 }
 
-}  // namespace
-
-Attributes whole_parameters(const Table& file, Warnings& warnings) {
-  const XmlElement* section = section_in(file);
-  const Attributes stored = section ? section->attributes : Attributes();
-  const bool is_later = section && section->is(kLaterSection);
-  if (!section && !file.rows().empty()) warnings.add("its parameters have neither Dynamics nor BodyParam");
+Attributes made_whole(const Attributes& stored, bool is_later, Warnings& warnings) {
   pdk_kr_parameters values;
   if (is_later) {
     pdk_kr_class_parameters(PDK_KR_STANDARD, &values);
@@ -59,6 +53,23 @@ Attributes whole_parameters(const Table& file, Warnings& warnings) {
     return !find_attribute(known, pair.first) && !same_ignoring_case(pair.first, PDK_KR_SPEED_CLASS_NAME);
   });
   return whole;
+}
+
+}  // namespace
+
+Attributes whole_parameters(const Table& file, bool is_of_a_later_client, Warnings& warnings) {
+  if (const XmlElement* section = section_in(file))
+    return made_whole(section->attributes, section->is(kLaterSection), warnings);
+  if (!file.rows().empty()) warnings.add("its parameters have neither Dynamics nor BodyParam");
+  if (is_of_a_later_client) warnings.add("it has no parameters of its own, so it gets the speed class's");
+  return made_whole({}, is_of_a_later_client, warnings);
+}
+
+void complete_early_parameters(Scene& scene) {
+  if (!scene.kart || find_attribute(scene.kart->parameters, "StepTime")) return;
+  const bool is_later =
+      std::erase_if(scene.attributes, [](const auto& pair) { return pair.first == kLaterSection; }) > 0;
+  scene.kart->parameters = made_whole(scene.kart->parameters, is_later, scene.warnings);
 }
 
 bool is_used_parameter(std::string_view name) {

@@ -77,7 +77,11 @@ const Game kGame{
     .mount = mount_archives,
     .place_archive = place_archive,
     .find_scenes = find_scenes,
-    .interpret = interpret_course,
+    .interpret =
+        [](Scene& scene) {
+          interpret_course(scene);
+          complete_early_parameters(scene);
+        },
     .files_for = usual_files,
     .driving_lines = driving_lines,
     .note_unused_words = note_unused_words,

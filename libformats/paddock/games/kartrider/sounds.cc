@@ -21,8 +21,8 @@ std::string as_literal(std::string_view name) {
 }
 
 /// The effects lie in sound_/fx/kart, in sound/fx/kart or in sound_fx_kart, as the client has been laid out.
-RoleFiles effect(FileRole role, std::string_view name) {
-  return {role, fmt::format("*sound*fx*/{}{}", name, kSoundExtension)};
+RoleFiles effect(FileRole role, std::string_view path) {
+  return {role, fmt::format("*sound*fx[_/]{}{}", path, kSoundExtension)};
 }
 
 void add_music(std::vector<RoleFiles>& files, std::string_view theme) {
@@ -35,28 +35,33 @@ void add_music(std::vector<RoleFiles>& files, std::string_view theme) {
 std::vector<RoleFiles> files_of_kart(const std::string& engine) {
   std::vector<RoleFiles> files;
   for (const auto& [role, name] : {std::pair(FileRole::engine, "motor"), {FileRole::boost, "booster"}}) {
-    if (!engine.empty()) files.push_back(effect(role, fmt::format("engine_{}/{}", as_literal(engine), name)));
-    files.push_back(effect(role, fmt::format("engine_common/{}", name)));
-    // The demo has one engine for all.
-    files.push_back(effect(role, name));
+    if (!engine.empty()) files.push_back(effect(role, fmt::format("kart/engine_{}/{}", as_literal(engine), name)));
+    files.push_back(effect(role, fmt::format("kart/engine_common/{}", name)));
   }
-  // A role has two names where the demo and later clients differ.
-  for (const auto& [role, name] : {std::pair(FileRole::skid, "drift"),
+  for (const auto& [role, path] : {std::pair(FileRole::skid, "kart/drift"),
+                                   {FileRole::crash, "kart/crash"},
+                                   {FileRole::landing, "kart/shock"},
+                                   {FileRole::count_go, "etc/count_go"},
+                                   {FileRole::count_1, "etc/count_n"},
+                                   {FileRole::count_2, "etc/count_n"},
+                                   {FileRole::count_3, "etc/count_n"},
+                                   {FileRole::new_lap, "etc/lab_count"},
+                                   {FileRole::last_lap, "etc/final_lab"},
+                                   {FileRole::respawn, "etc/reset"}})
+    files.push_back(effect(role, path));
+  // Of the demo's sounds only the names are known.
+  for (const auto& [role, name] : {std::pair(FileRole::engine, "motor"),
+                                   {FileRole::boost, "booster"},
+                                   {FileRole::skid, "drift"},
                                    {FileRole::crash, "crash"},
                                    {FileRole::landing, "shock"},
                                    {FileRole::wrong_way, "wrongway"},
                                    {FileRole::count_go, "count_go"},
                                    {FileRole::count_1, "count_1"},
-                                   {FileRole::count_1, "count_n"},
                                    {FileRole::count_2, "count_2"},
-                                   {FileRole::count_2, "count_n"},
                                    {FileRole::count_3, "count_3"},
-                                   {FileRole::count_3, "count_n"},
-                                   {FileRole::new_lap, "lab_count"},
-                                   {FileRole::last_lap, "final_lab"},
-                                   {FileRole::last_lap, "ufo_lab"},
-                                   {FileRole::respawn, "reset"}})
-    files.push_back(effect(role, name));
+                                   {FileRole::last_lap, "ufo_lab"}})
+    files.push_back(effect(role, fmt::format("*/{}", name)));
   files.push_back({FileRole::skid_mark, "*/skidmark.tga"});
   return files;
 }

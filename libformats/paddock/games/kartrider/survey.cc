@@ -60,7 +60,10 @@ void survey_tracks(const Client& client, const Holdings& held, Unused& unused) {
   std::set<std::string> lenders;
   for (const TablePtr& list : {catalogue, locale}) {
     for (const XmlElement* row : list->rows()) {
-      if (!row->is("track") && !row->is("track_rvs")) continue;
+      if (!row->is("track") && !row->is("track_rvs")) {
+        if (row != list->rows().front()) ++unused["unknown rows in the list of tracks"][row->name];
+        continue;
+      }
       note_unused_attributes(*row, unused);
       lenders.insert(fold_case(trim(row->attribute("folder"))));
       const TrackKey track{std::string(trim(row->attribute(row->is("track") ? "id" : "refId"))), row->is("track_rvs")};
@@ -92,6 +95,7 @@ void survey_karts(const Client& client, const Holdings& held, Unused& unused) {
   const ItemTable items(client);
   for (const auto& [folded, folder] : held.karts) {
     if (!items.item(ItemKind::kart, folder).exists()) unused["karts with a scene and no row"][folder] = 1;
+    if (items.lacks_colors_of(ItemKind::kart, folder)) unused["karts whose colour has no row"][folder] = 1;
   }
 }
 

@@ -59,14 +59,20 @@ TablePtr read_table(Importer& importer, const std::string& kind) {
   return table;
 }
 
+std::string trimmed(std::string_view text) {
+  constexpr std::string_view kWideSpace = "\u3000";
+  for (text = trim(text); text.starts_with(kWideSpace); text = trim(text)) text.remove_prefix(kWideSpace.size());
+  for (; text.ends_with(kWideSpace); text = trim(text)) text.remove_suffix(kWideSpace.size());
+  return std::string(text);
+}
+
 bool LayeredRow::exists() const {
   return std::ranges::any_of(rows_, [](const XmlElement* row) { return row != nullptr; });
 }
 
 std::string LayeredRow::attribute(std::string_view name) const {
   for (const XmlElement* row : rows_) {
-    if (const std::string* value = row ? find_attribute(row->attributes, name) : nullptr)
-      return std::string(trim(*value));
+    if (const std::string* value = row ? find_attribute(row->attributes, name) : nullptr) return trimmed(*value);
   }
   return {};
 }

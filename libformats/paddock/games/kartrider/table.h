@@ -39,6 +39,9 @@ using TablePtr = std::shared_ptr<const Table>;
 /// The scene's companion of that kind. A damaged one is reported, and the scene does without it.
 TablePtr read_table(Importer& importer, const std::string& kind);
 
+/// Without the spaces around it, which in a Chinese table may be wide ones.
+std::string trimmed(std::string_view text);
+
 /// Rows that lie over one another, the uppermost first. Any may be null.
 class LayeredRow {
  public:

@@ -143,6 +143,8 @@ AppliedEdits apply_track_edits(Importer& importer, const ClassifiedScene& edited
       !std::ranges::all_of(compare(original_scene, as_original, {.with_marker_models = false}), is_in_another_file)) {
     result.files.push_back({&importer.file(), importer.file().name(), one_s::write(*root, document, bytes)});
     warn_of_twin(edit);
+    for (const auto& [code, listing] : find_borrowers(importer))
+      result.warnings.add("these tracks borrow its scene, and so change with it", code);
   }
   return result;
 }
