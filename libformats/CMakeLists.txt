@@ -3,7 +3,7 @@ paddock_layer(io paddock/io USES base
           PkgConfig::deflate PkgConfig::isal PkgConfig::md PkgConfig::xxhash)
 target_include_directories(paddock_io SYSTEM PRIVATE "${UTFCPP_INCLUDE_DIR}")
 paddock_layer(tree paddock/tree USES io scene)
-paddock_layer(images paddock/images USES io scene PRIVATE PNG::PNG JPEG::JPEG GIF::GIF ${SQUISH_LIBRARY})
+paddock_layer(images paddock/images USES io scene PRIVATE PNG::PNG JPEG::JPEG GIF::GIF PkgConfig::webp ${SQUISH_LIBRARY})
 paddock_layer(audio paddock/audio USES io)
 paddock_layer(import paddock/import USES tree images classify compare)
 
@@ -12,7 +12,8 @@ paddock_layer(3ds paddock/formats/3ds USES import)
 paddock_layer(bml paddock/formats/bml USES import)
 paddock_layer(cfl paddock/formats/cfl USES import PRIVATE LibLZMA::LibLZMA)
 paddock_layer(gltf_names paddock/formats/gltf_names USES scene)
-paddock_layer(gltf_reader paddock/formats/gltf USES gltf_names import PRIVATE nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF)
+paddock_layer(gltf_reader paddock/formats/gltf USES gltf_names import
+  PRIVATE nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF PkgConfig::draco meshoptimizer::meshoptimizer PkgConfig::qhull)
 paddock_layer(kap paddock/formats/kap USES rho PRIVATE nlohmann_json::nlohmann_json)
 paddock_layer(ksv paddock/formats/ksv USES rho PRIVATE nlohmann_json::nlohmann_json)
 paddock_layer(ktrk paddock/formats/ktrk USES import)

@@ -50,6 +50,7 @@ struct Node {
   bool starts_hidden = false;     ///< It and all below it are unseen until an animation shows them.
   std::string billboard;          ///< "none", "upright", "facing", "parallel" or "rolled".
   Attributes attributes;
+  std::string extras;  ///< The custom properties that it had in a glTF, as a JSON object; or empty.
 };
 
 /// The bones of its mesh that a vertex follows. The weights add up to 1.
@@ -75,6 +76,7 @@ struct Primitive {
   std::vector<Morph> morphs;
   /// What the morphs and then the bones act on. Empty where that is the still itself.
   std::vector<Vec3> bind_positions, bind_normals;
+  std::vector<Vec4> tangents;
 };
 
 struct Bone {
@@ -87,6 +89,7 @@ struct Mesh {
   std::vector<Primitive> primitives;
   std::vector<Bone> bones;
   std::vector<float> weights;  ///< Of its morphs, in a still.
+  std::string extras;          ///< As a node's. `targetNames` names its morphs.
 };
 
 struct Image {
@@ -125,6 +128,7 @@ struct Material {
   float metallic = 0, roughness = 1, normal_scale = 1, occlusion_strength = 1, emission_strength = 1;
   Texture metal_and_roughness_map, normal_map, occlusion_map, emission_map;
   Attributes attributes;  ///< Such as `surface` and `sound`.
+  std::string extras;     ///< As a node's.
 };
 
 /// The first four are of a node, `weight` is of a mesh, and the others are of a material.

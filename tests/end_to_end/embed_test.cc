@@ -66,7 +66,7 @@ TEST(Example, BuildsAgainstTheInstalledPackageAndFollowsAChangedInput) {
   EXPECT_THAT(run({"cmake", "--build", dir / "build"}).out, Not(HasSubstr("Linking")));
 
   const Bytes before = read_file(dir / "build/drop");
-  fs::remove(game / "Data/theme_meadow.rho");
+  fs::remove(game / "Data/track_common.rho");
   expect_succeeds({"cmake", "--build", dir / "build"});
   EXPECT_FALSE(read_file(dir / "build/drop") == before);
 }

@@ -31,6 +31,14 @@ void expect_blender_round_trip(const fs::path& game, const std::string& id) {
   };
   expect_both_edits(load(dir / "edited.glb"), 0);
   expect_both_edits(load(dir / "track.pdk"), 1);
+  const auto scrolling_textures = [](const Scene& scene) {
+    std::size_t count = 0;
+    for (const Animation& animation : scene.animations)
+      count += std::ranges::count(animation.channels, ChannelPath::uv_offset, &Channel::path);
+    return count;
+  };
+  EXPECT_EQ(scrolling_textures(load(dir / "track.pdk").scene), scrolling_textures(original.scene));
+  EXPECT_THAT(read_text(dir / "track.pdk"), Not(HasSubstr(game.string())));
   EXPECT_EQ(run({kBinaryDir / "paddock-drive", dir / "track.pdk", "--headless", "--autopilot", "--laps", "1", "--json"})
                 .json()["finished"],
             true);
@@ -64,6 +72,70 @@ TEST(ThreeJs, TheExampleFindsTheGroundAndTheGates) {
   paddock({"export", dir.put_demo_game(), "--only", "meadow_R01", "-o", dir / "out"});
   EXPECT_EQ(node("use-three.mjs", {dir / "out/tracks/meadow_R01.glb"}).json(),
             (Json{{"gates", 40}, {"under_start", "ground"}, {"forwards", true}, {"backwards", false}}));
+}
+
+TEST(Godot, AFloorHoldsADoorKeepsItsTurnAndTheExampleLapsUnderItsSky) {
+  REQUIRE_RELEASE_BUILD();
+  const std::string godot = std::getenv("PADDOCK_GODOT") ? std::getenv("PADDOCK_GODOT") : "godot";
+  if (!run({"sh", "-c", R"("$0" --version)", godot}).out.starts_with("4."))
+    GTEST_SKIP() << "no Godot 4; set PADDOCK_GODOT";
+  const TempDir dir;
+  const fs::path project = dir / "project";
+  fs::copy(kSourceDir / "tools/godot", project, fs::copy_options::recursive);
+  fs::copy(kSourceDir / "tests/godot/check_scenes.gd", project);
+  ASSERT_EQ(paddock({"export", dir.put_demo_game(), "--only", "meadow_R01", "-o", project}).status, 0);
+  ASSERT_EQ(paddock({"export", kOrdinaryFiles / "engines", "--rules", "level", "-o", dir / "out"}).status, 0);
+  expect_succeeds({godot, "--headless", "--path", project, "--import"});
+
+  const std::string printed =
+      run({godot, "--headless", "--path", project, "--quit-after", "600", "-s", "check_scenes.gd", "--",
+           dir / "out/floor.glb", dir / "out/hidden-door.glb", "res://tracks/meadow_R01.glb"})
+          .out;
+  ASSERT_THAT(printed, HasSubstr("RESULT {"));
+  const Json result = Json::parse(printed.substr(printed.find('{')));
+  EXPECT_EQ(result["floors"], 4);
+  EXPECT_THAT(vec3_of(result["door_axis"]), IsNear(vec3(0, 0, 1), 1e-4));
+  EXPECT_EQ(std::tuple(result["gates"], result["sky_meshes"], result["playing"]), std::tuple(40, 1, 2));
+  EXPECT_THAT(run({godot, "--headless", "--path", project, "--fixed-fps", "60", "--quit-after", "9000", "--",
+                   project / "tracks/meadow_R01.glb", "--autopilot"})
+                  .out,
+              ::testing::ContainsRegex("Lap 2: [0-9.]+ s, over road, boost, ice"));
+}
+
+TEST(Engines, GetNothingOnWhichTheirImportersFail) {
+  const TempDir dir;
+  expect_succeeds({"python3", kSourceDir / "tests/motion/moving_game.py", dir / "moving"});
+  ASSERT_EQ(paddock({"export", dir.put_demo_game(), dir / "moving/game", kOrdinaryFiles / "engines", "-o", dir / "out"})
+                .status,
+            0);
+  std::size_t tinted = 0, hidden = 0;
+  for (const fs::path& path : files_under(dir / "out", ".glb")) {
+    Json gltf = Exported(path).json();
+    std::set<int> used;
+    for (const Json& node : gltf["nodes"]) {
+      for (const Json& primitive :
+           node.contains("mesh") ? gltf["meshes"][node["mesh"].get<int>()]["primitives"] : Json())
+        used.insert(primitive.value("material", -1));
+      if (node.value("scale", Json()) != Json({0, 0, 0})) continue;
+      ++hidden;
+      EXPECT_FALSE(node.contains("rotation")) << path;
+    }
+    for (int i = 0; i < std::ssize(gltf["materials"]); ++i) {
+      EXPECT_TRUE(used.contains(i)) << path << i;
+      const bool is_tinted = gltf["animations"].dump().find(fmt::format(
+                                 "/materials/{}/pbrMetallicRoughness/baseColorFactor", i)) != std::string::npos;
+      tinted += is_tinted ? 1 : 0;
+      EXPECT_TRUE(!is_tinted || gltf["materials"][i].contains("alphaMode")) << path << i;
+    }
+  }
+  EXPECT_GT(std::min(tinted, hidden), 0U);
+
+  ASSERT_EQ(paddock({"export", kOrdinaryFiles / "engines/floor.3ds", "--rules", "level", "-o", dir / "level"}).status,
+            0);
+  const auto backing = Exported(dir / "level/floor.glb").faces("backing");
+  ASSERT_EQ(backing.size(), 2U);
+  EXPECT_GT(area_normal(backing[0].corners).y, 0);
+  EXPECT_EQ(triangles_with_tag(load(dir / "level/floor.glb"), Tag::ceiling).size(), 2U);
 }
 
 TEST(Engines, GetNormalsLightAndNothingToTripOver) {

@@ -139,8 +139,8 @@ Seeds image_seeds() {
     seeds.push_back(encode_dds(pixels, format));
   for (const char* folder :
        {"bmp-offset-and-headers", "bmp-os2-palette", "bmp-rle-refused", "dds-grey-misread", "dds-old-formats-refused",
-        "gif-full-table-and-background", "jpeg-cmyk-refused", "tga-header-fields-ignored"})
-    seeds = with_made_files(std::string("ordinary/textures/") + folder, "bmp dds gif jpg tga", std::move(seeds));
+        "gif-full-table-and-background", "webp", "jpeg-cmyk-refused", "tga-header-fields-ignored"})
+    seeds = with_made_files(std::string("ordinary/textures/") + folder, "bmp dds gif jpg tga webp", std::move(seeds));
   return seeds;
 }
 
@@ -158,6 +158,13 @@ Seeds gltf_seeds() {
     for (const CollisionForm form : {CollisionForm::editable, CollisionForm::omi})
       seeds.push_back(make_glb(scene, form));
   }
+  return seeds;
+}
+
+Seeds gltf_seeds_in(std::initializer_list<const char*> folders, std::string_view extension) {
+  Seeds seeds;
+  for (const char* folder : folders)
+    seeds = with_made_files(std::string("ordinary/gltf/") + folder, extension, std::move(seeds));
   return seeds;
 }
 
@@ -374,6 +381,16 @@ const std::vector<Target>& targets() {
       {"image", as_file("a.tga"), image_seeds},
       {"pcx", as_file("a.pcx"), [] { return with_made_files("ordinary/textures/unread-format-said-missing", "pcx"); }},
       {"gltf", as_file("a.glb"), gltf_seeds},
+      {"packed_gltf", as_file("a.glb"),
+       [] {
+         return gltf_seeds_in({"draco", "meshopt", "webp"}, "glb");
+       }},
+      {"foreign_gltf", as_file("a.gltf"),
+       [] {
+         return gltf_seeds_in({"cubic-spline", "extras-dropped", "gate-mesh-on-child", "godot-suffixes", "instancing",
+                               "light-and-lens", "omi-shapes", "spec-gloss", "tangents"},
+                              "gltf");
+       }},
       {"track_edit", run_track_edit, [] { return Seeds{make_glb(edited_track(), CollisionForm::editable)}; }},
       {"rules", run_rules, rules_seeds},
       {"route", run_route, route_seeds},

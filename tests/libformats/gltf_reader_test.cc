@@ -1,4 +1,5 @@
 #include "paddock/classify/census.h"
+#include "paddock/passes/pose.h"
 #include "paddock/scene/name_tags.h"
 #include "paddock/scene/world_faces.h"
 #include "support/exported.h"
@@ -71,14 +72,14 @@ TEST_F(GltfReader, SamplesASpline) {
                                         "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}])");
   const Channel channel = load(save()).scene.animations.at(0).channels.at(0);
   // Only the slope into the second key is not 0.
-  EXPECT_THAT(vec3(channel.values.at(4)), IsNear(vec3(3, 0, 1) * -0.125F, 1e-6));
+  EXPECT_THAT(vec3(value_at(channel, 0.5F)), IsNear(vec3(3, 0, 1) * -0.125F, 3e-4));
 }
 
 TEST_F(GltfReader, NamesWhatItCannotReadAndFollowsNoUriOut) {
   const auto problem = [&] { return error_of([&] { load(save()); }); };
   const Json good = gltf;
-  gltf["extensionsRequired"] = {"KHR_draco_mesh_compression"};
-  EXPECT_THAT(problem(), HasSubstr("requires KHR_draco_mesh_compression"));
+  gltf["extensionsRequired"] = {"EXT_unheard_of_geometry"};
+  EXPECT_THAT(problem(), HasSubstr("requires EXT_unheard_of_geometry"));
   fs::copy(dir / "in/square one.bin", dir / "outside.bin");
   for (const std::string& uri : {std::string("../outside.bin"), std::string("%2e%2e/outside.bin"),
                                  (dir / "outside.bin").string(), "file://" + (dir / "outside.bin").string()}) {

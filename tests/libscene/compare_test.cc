@@ -23,6 +23,7 @@ Primitive box_with_everything(Index material) {
   box.material = material;
   box.colors.assign(box.positions.size(), {200, 100, 50, 255});
   box.second_uvs = box.uvs;
+  box.tangents.assign(box.positions.size(), {1, 0, 0, 1});
   return box;
 }
 
@@ -35,7 +36,7 @@ Section gate_at(float z, Index next) {
 Scene scene_with_everything() {
   Scene scene{.id = "all", .kind = SceneKind::track, .rule_set = "level", .sky = "day"};
   PbrParameters pbr;
-  pbr.maps[0].image = picture(2);
+  pbr.maps[0].image = pbr.maps[1].image = picture(2);
   scene.materials = {{.name = "bark",
                       .id = 1,
                       .alpha_mode = AlphaMode::mask,
@@ -212,6 +213,19 @@ const std::array kAlterations{
     ALTER("camera \"lamp\": removed", s.cameras[0].node = kHand),
     ALTER("field of view", s.cameras[0].vertical_fov = 1),
     ALTER("near plane", s.cameras[0].near_plane = 1),
+    ALTER("aspect", s.cameras[0].aspect = 2),
+    ALTER("range", s.lights[0].range = 2),
+    ALTER("scene: extras", s.extras = "{}"),
+    ALTER("scene: credits", s.credits = "{}"),
+    ALTER("object \"tree\": extras", s.nodes[kTree].extras = "{}"),
+    ALTER("object \"tree\": extras of its mesh", s.meshes[0].extras = "{}"),
+    ALTER("material \"bark\": extras", bark_of(s).extras = "{}"),
+    ALTER("marker \"gift\": extras", s.markers[0].extras = "{}"),
+    ALTER("clip \"wave\": extras", s.animations[1].extras = "{}"),
+    ALTER("when shrunk", bark_of(s).min_filter = MinFilter::linear),
+    ALTER("map's filter", pbr_of(s).maps[0].nearest = true),
+    ALTER("map's filter", pbr_of(s).maps[0].min_filter = MinFilter::linear),
+    ALTER("object \"tree\": tangents", tree_of(s).tangents[0].w = -1),
     ALTER("far plane", s.cameras[0].far_plane = 100),
     ALTER("light \"hand\": added", s.lights[0].node = kHand),
     ALTER("light \"lamp\": colour", s.lights[0].color.b = 0),

@@ -241,7 +241,10 @@ class SavePack(Command):
 
     def work(self, context: Any, folder: str) -> list[str]:
         track = export_scene(os.path.join(folder, track_name(context) + ".glb"))
-        warnings = run_paddock("pack", track, "-o", bpy.path.abspath(self.filepath))[1]
+        # Blender drops some of what moves, such as a scrolling texture, and the game still has that.
+        game = bpy.path.abspath(context.scene.paddock_game) if "paddock_scene" in context.scene else ""
+        flags = ["--original", game] if game else []
+        warnings = run_paddock("pack", track, "-o", bpy.path.abspath(self.filepath), *flags)[1]
         self.report({"INFO"}, f"Wrote {self.filepath}")
         return warnings
 

@@ -126,6 +126,9 @@ class Parser {
     pack.add_flag("--collision-only", options_.packing.form.collision_only,
                   "Leave out what is only drawn: for a game server");
     pack.add_flag("--sounds", options_.packing.sounds, "Add the sounds and music that the scenes use");
+    pack.add_option("--original", options_.input.original,
+                    "Give an edited glTF what its editor has dropped, from this game")
+        ->type_name("INPUT");
     pack.add_option("--max-texture", options_.packing.form.max_texture,
                     "Shrink images to at most this many pixels a side")
         ->check(CLI::Range(1, 16384).description(""))
@@ -314,7 +317,7 @@ class Parser {
     decoding(app);
     app.add_option_function<std::string>(
            "--paint", [this](const std::string& text) { options_.input.read.paint = parse_colour(text); },
-           "The colour of karts and characters (default: d83228)")
+           "The colour of karts and characters (default: the game's own)")
         ->type_name("RRGGBB");
     choice(app, "--placement", options_.input.read.placement, {"keyframer", "stored"},
            "3DS: follow the keyframer (default), or take the points as stored");

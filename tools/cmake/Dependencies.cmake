@@ -9,13 +9,17 @@ if(NOT WIN32)
 endif()
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tinyxml2 REQUIRED)
 find_package(TinyGLTF REQUIRED)
 
-# These ship no CMake package.
+# These ship no CMake package, or one that needs their programs too.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
+pkg_check_modules(qhull REQUIRED IMPORTED_TARGET qhull_r)
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)

@@ -92,6 +92,25 @@ build_tinygltf() {
     INTERFACE_LINK_LIBRARIES \"$prefix/lib/libtinygltf.a;$prefix/lib/libstb.a\""
 }
 
+build_draco() {
+  # Only the library, since its programs do not link without the system's copies of other ones.
+  cmake -S source -B build -G Ninja -DCMAKE_TOOLCHAIN_FILE="${root:?}/tools/windows/toolchain.cmake" -DCMAKE_BUILD_TYPE=Release \
+    -DDRACO_GLTF_BITSTREAM=ON -DDRACO_JS_GLUE=OFF
+  cmake --build build --parallel "$(nproc)" --target draco_static
+  cp build/libdraco.a "$prefix/lib"
+  cp -r source/src/draco build/draco "$prefix/include"
+  pc_file draco "-I\"$prefix/include\"" -ldraco
+}
+
+build_qhull() {
+  by_hand qhull_r libqhull_r source/src/libqhull_r -Isource/src source/src/libqhull_r/*.c
+  pc_file qhull_r "-I\"$prefix/include\"" -llibqhull_r
+}
+
+build_libwebp() {
+  with_cmake . -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,WEBPMUX,LIBWEBPMUX,EXTRAS}=OFF
+}
+
 build_imgui() {
   by_hand imgui imgui source -I"$prefix/include/stb" -I"$prefix/include" source/imgui{,_draw,_tables,_widgets}.cpp
 }
@@ -118,11 +137,11 @@ recipe() {
   case $1 in
     fmtlib) with_cmake . -DFMT_TEST=OFF -DFMT_DOC=OFF ;;
     libjpeg-turbo) with_cmake . -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF ;;
-    giflib | imgui | libisal | libmd | libsndfile | ode | openal-soft | tinygltf) "build_$1" ;;
+    draco | giflib | imgui | libisal | libmd | libsndfile | libwebp | ode | openal-soft | qhull | tinygltf) "build_$1" ;;
     flac) with_cmake . -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF -DWITH_{ASM,STACK_PROTECTOR,FORTIFY_SOURCE}=OFF ;;
     lame) with_configure --disable-frontend --disable-decoder ;;
     libdeflate) by_hand libdeflate deflate source source/lib/{,x86/}*.c ;;
-    libogg | libvorbis) with_cmake . ;;
+    libogg | libvorbis | meshoptimizer) with_cmake . ;;
     mpg123) with_configure --disable-components --enable-libmpg123 --with-cpu=generic_fpu ;;
     opus) with_configure --disable-doc --disable-extra-programs ;;
     libpng1.6) with_cmake . -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF ;;
@@ -145,7 +164,8 @@ build_windows_libraries() {
 
   local package folder
   for package in fmtlib libjpeg-turbo libmd libpng1.6 libsdl2 libsquish libstb spdlog tinygltf tinyxml2 utf8proc xxhash xz-utils \
-    giflib libdeflate libisal imgui ode openal-soft libogg libvorbis flac opus mpg123 lame libsndfile; do
+    giflib libdeflate libisal imgui ode openal-soft libogg libvorbis flac opus mpg123 lame libsndfile \
+    libwebp meshoptimizer qhull draco; do
     folder=$work/libraries/$package
     [ -f "$folder/done" ] && continue
     echo "Building $package for Windows; its log is $folder/log" >&2

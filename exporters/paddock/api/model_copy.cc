@@ -45,11 +45,12 @@ Node node_of(const paddock::Node& node, const dmat4& world) {
           .mesh = node.mesh,
           .starts_hidden = node.dormant,
           .billboard = std::string(kBillboardNames.at(static_cast<std::size_t>(node.billboard))),
-          .attributes = node.attributes};
+          .attributes = node.attributes,
+          .extras = node.extras};
 }
 
 Mesh mesh_of(const paddock::Mesh& mesh) {
-  Mesh copy{.name = mesh.name, .bones = plain(mesh.bones), .weights = mesh.weights};
+  Mesh copy{.name = mesh.name, .bones = plain(mesh.bones), .weights = mesh.weights, .extras = mesh.extras};
   for (const paddock::Primitive& primitive : mesh.primitives) {
     copy.primitives.push_back({.material = primitive.material,
                                .faces = primitive.faces,
@@ -60,7 +61,8 @@ Mesh mesh_of(const paddock::Mesh& mesh) {
                                .colors = primitive.colors,
                                .influences = plain(primitive.influences),
                                .bind_positions = plain(primitive.bind_positions),
-                               .bind_normals = plain(primitive.bind_normals)});
+                               .bind_normals = plain(primitive.bind_normals),
+                               .tangents = plain(primitive.tangents)});
     for (const paddock::Morph& morph : primitive.morphs)
       copy.primitives.back().morphs.push_back({plain(morph.positions), plain(morph.normals), plain(morph.uvs)});
   }
@@ -114,7 +116,8 @@ Material material_of(const paddock::Material& material, ImageList& images) {
                 .normal_map = map_of(MapKind::normal),
                 .occlusion_map = map_of(MapKind::occlusion),
                 .emission_map = map_of(MapKind::emission),
-                .attributes = material.attributes};
+                .attributes = material.attributes,
+                .extras = material.extras};
   if (!material.pbr && material.emissive != vec3(0)) copy.emission_map = copy.texture;
   for (const ImagePtr& frame : material.frames) copy.frames.push_back(images.place_of(frame));
   return copy;

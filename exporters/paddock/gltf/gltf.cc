@@ -27,6 +27,10 @@ GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
   gltf.buffer.reserve(likely_size(scene));
   gltf.model.asset.version = "2.0";
   gltf.model.asset.generator = fmt::format("{} {}", paddock::gltf::kOwnMark, PADDOCK_VERSION);
+  const nlohmann::json credits = parsed_extras(scene.credits);
+  if (credits.contains("copyright") && credits["copyright"].is_string())
+    gltf.model.asset.copyright = credits["copyright"];
+  if (credits.contains("extras")) gltf.model.asset.extras = to_value(verbatim(credits["extras"].dump()));
   gltf.model.defaultScene = 0;
   gltf.model.scenes.emplace_back().name = scene.id.empty() ? "scene" : scene.id;
   MaterialWriter materials(gltf, classified, collision);

@@ -22,7 +22,8 @@ class AnimationWriter {
 
   void add(const Animation& source) {
     json_ = {{"name", defused_name(source.name)},
-             {"extras", {{extra::kLoop, source.loops}, {extra::kClip, source.is_clip}}}};
+             {"extras", with_foreign({{extra::kLoop, source.loops}, {extra::kClip, source.is_clip}}, source.extras,
+                                     extra::Holder::animation)}};
     std::map<Index, std::vector<const Channel*>> weights;
     // Transforms come first, as in a pack, so that a scene gives the same file by way of one.
     for (const Channel& channel : source.channels) {
@@ -45,19 +46,34 @@ class AnimationWriter {
 
  private:
   /// Returns the sampler's index.
-  std::size_t add_sampler(const std::vector<float>& times, std::span<const float> values, int components, bool step) {
+  std::size_t add_sampler(const std::vector<float>& times, std::span<const float> values, int components,
+                          const char* interpolation) {
     const auto [known, is_new] = times_.try_emplace(times);
     if (is_new) known->second = gltf_.add_floats(times, 1, 0, true);
     json_["samplers"].push_back({{"input", known->second},
                                  {"output", gltf_.add_floats(values, components, 0)},
-                                 {"interpolation", step ? "STEP" : "LINEAR"}});
+                                 {"interpolation", interpolation}});
     return json_["samplers"].size() - 1;
   }
 
+  /// Of channels whose splines have the same times. `components` is of each, and `width` of the accessor.
+  std::size_t add_spline(std::span<const Channel* const> channels, int components, int width) {
+    std::vector<float> times, values;
+    for (std::size_t i = 0; i < channels.front()->spline.size(); ++i) {
+      times.push_back(channels.front()->spline[i].time);
+      for (vec4 SplineKey::*part : {&SplineKey::slope_in, &SplineKey::value, &SplineKey::slope_out}) {
+        for (const Channel* channel : channels)
+          std::copy_n(&(channel->spline[i].*part).x, components, std::back_inserter(values));
+      }
+    }
+    return add_sampler(times, values, width, "CUBICSPLINE");
+  }
+
   std::size_t add_sampler(const Channel& channel, int components) {
+    if (channel.spline.size() > 1) return add_spline(std::array{&channel}, components, components);
     std::vector<float> values;
     for (const vec4& value : channel.values) values.insert(values.end(), &value.x, &value.x + components);
-    return add_sampler(channel.times, values, components, channel.step);
+    return add_sampler(channel.times, values, components, channel.step ? "STEP" : "LINEAR");
   }
 
   void add_channel(std::size_t sampler, int node, const char* path) {
@@ -70,7 +86,7 @@ class AnimationWriter {
     spend(channel.values.size());
     std::vector<float> scales;
     for (const vec4& value : channel.values) scales.insert(scales.end(), 3, shows(value.x) ? 1.0F : 0.0F);
-    add_channel(add_sampler(channel.times, scales, 3, true), node, "scale");
+    add_channel(add_sampler(channel.times, scales, 3, "STEP"), node, "scale");
   }
 
   void add_to_node(const Channel& channel) {
@@ -117,6 +133,19 @@ class AnimationWriter {
   /// glTF has one channel for all of a mesh's weights, so each gets the keys of the others too.
   void add_weights(Index mesh, std::span<const Channel* const> channels) {
     if (!nodes_of_mesh_.contains(mesh)) return;
+    const auto is_in_step = [&, morph = Index{0}](const Channel* channel) mutable {
+      return channel->morph == morph++ &&
+             std::ranges::equal(channel->spline, channels[0]->spline, {}, &SplineKey::time, &SplineKey::time);
+    };
+    const bool is_one_spline = channels[0]->spline.size() > 1 &&
+                               channels.size() == scene_.meshes[mesh].weights.size() &&
+                               std::ranges::all_of(channels, is_in_step);
+    const std::size_t sampler = is_one_spline ? add_spline(channels, 1, 1) : add_merged_keys(mesh, channels);
+    for (auto [next, end] = nodes_of_mesh_.equal_range(mesh); next != end; ++next)
+      add_channel(sampler, next->second, "weights");
+  }
+
+  std::size_t add_merged_keys(Index mesh, std::span<const Channel* const> channels) {
     const bool step = std::ranges::all_of(channels, &Channel::step);
     std::vector<float> times;
     for (const Channel* channel : channels) {
@@ -134,9 +163,7 @@ class AnimationWriter {
       const auto row = values.insert(values.end(), still.begin(), still.end());
       for (const Channel* channel : channels) row[channel->morph] = value_at(*channel, time).x;
     }
-    const std::size_t sampler = add_sampler(times, values, 1, step);
-    for (auto [next, end] = nodes_of_mesh_.equal_range(mesh); next != end; ++next)
-      add_channel(sampler, next->second, "weights");
+    return add_sampler(times, values, 1, step ? "STEP" : "LINEAR");
   }
 
   void spend(std::size_t keys) {

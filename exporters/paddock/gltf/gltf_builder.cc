@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "paddock/formats/gltf_names/json_size.h"
 #include "paddock/io/hash.h"
 #include "paddock/passes/weld.h"
 #include "paddock/text/palette.h"
@@ -75,6 +76,7 @@ std::size_t godot_suffix_at(const std::string& name, bool is_godot_3) {
 
 tinygltf::Value to_value(const Json& json) {
   using Value = tinygltf::Value;
+  if (json.is_binary()) return Value(json.get_binary().data(), json.get_binary().size());
   if (json.is_boolean()) return Value(json.get<bool>());
   if (json.is_number_integer() && std::abs(json.get<double>()) <= INT32_MAX) return Value(json.get<int>());
   if (json.is_number()) return Value(json.get<double>());
@@ -91,6 +93,29 @@ tinygltf::Value to_value(const Json& json) {
     if (value.Type() != tinygltf::NULL_TYPE) members.emplace(key, std::move(value));
   }
   return members.empty() ? Value() : Value(std::move(members));
+}
+
+nlohmann::json parsed_extras(const Extras& extras) {
+  if (extras.empty() || gltf::find_json_excess(extras)) return {};
+  nlohmann::json json = nlohmann::json::parse(extras, nullptr, /*allow_exceptions=*/false);
+  return json.is_object() ? json : nlohmann::json();
+}
+
+Json with_foreign(Json own, const Extras& foreign, extra::Holder holder) {
+  const nlohmann::json given = parsed_extras(foreign);
+  if (given.empty()) return own;
+  if (own.is_null()) own = Json::object();
+  nlohmann::json displaced;
+  for (const auto& [key, value] : given.items()) {
+    if (extra::is_own_key(holder, key)) {
+      displaced[key] = value;
+    } else {
+      // No key can be there already, and looking for each would take quadratic time.
+      own.get_ref<Json::object_t&>().emplace_back(key, verbatim(value.dump()));
+    }
+  }
+  if (!displaced.is_null()) own[extra::kForeign] = verbatim(displaced.dump());
+  return own;
 }
 
 std::string defused_name(std::string name) {
@@ -173,6 +198,8 @@ tinygltf::Primitive GltfBuilder::add_primitive(const Primitive& primitive, bool 
   result.mode = TINYGLTF_MODE_TRIANGLES;
   result.attributes["POSITION"] = add_floats(floats_of(primitive.positions), 3, kVertices, true);
   if (!primitive.normals.empty()) result.attributes["NORMAL"] = add_floats(floats_of(primitive.normals), 3, kVertices);
+  if (!primitive.tangents.empty() && !primitive.normals.empty())
+    result.attributes["TANGENT"] = add_floats(floats_of(primitive.tangents), 4, kVertices);
   if (!primitive.uvs.empty()) {
     result.attributes["TEXCOORD_0"] = add_floats(floats_of(primitive.uvs), 2, kVertices);
   } else if (textured) {

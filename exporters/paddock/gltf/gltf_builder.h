@@ -26,6 +26,11 @@ constexpr std::size_t padded(std::size_t size) { return (size + 3) / 4 * 4; }
 /// Leaves out nulls and empty lists and objects.
 tinygltf::Value to_value(const Json& json);
 
+/// Adds another program's properties to Paddock's own. Those that have one of its keys go under extra::kForeign.
+Json with_foreign(Json own, const Extras& foreign, extra::Holder holder);
+/// Null unless it is an object within the limits. A pack may hold anything.
+nlohmann::json parsed_extras(const Extras& extras);
+
 /// A name that Godot's importer will not take for an instruction, as it does `Ferris_Wheel01` and `door-col`.
 std::string defused_name(std::string name);
 
@@ -60,6 +65,8 @@ class GltfBuilder : public GltfDocument {
       frame_nodes;  ///< For a material, the nodes that show one of its frames each.
   Json shapes = Json::array();
   Json undrawn = Json::array();  ///< The meshes of the faces that no node shows.
+  /// Theirs. Blender 4.2 and 4.3 fail on a file with KHR_animation_pointer if `materials` has one that no node uses.
+  Json undrawn_materials = Json::array();
 
  private:
   struct StoredArray {

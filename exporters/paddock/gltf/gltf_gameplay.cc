@@ -47,7 +47,8 @@ class GameplayWriter {
       name = tagged_name(neutral_name(marker.name), {{"marker", marker.kind}});
     }
     const Transform transform{marker.pose.position, facing(marker.pose)};
-    const int node = gltf_.add_node(name, gltf_.group(gltf::kMarkersGroup), extras, transform);
+    const int node = gltf_.add_node(name, gltf_.group(gltf::kMarkersGroup),
+                                    with_foreign(extras, marker.extras, extra::Holder::node), transform);
     if (form_ == CollisionForm::editable) adopt_model(node, transform);
   }
 
@@ -70,9 +71,9 @@ class GameplayWriter {
     const char* type = is_box ? "box" : "sphere";
     const Json shape = is_box ? Json{{"size", json_of(body.size)}} : Json{{"radius", tidy(body.size.x / 2)}};
     std::string& extras = gltf_.model.nodes[node].extras_json_string;
-    Json more = Json::parse(extras);
-    more.update({{extra::kMass, tidy(body.mass)}, {type, shape}});
-    extras = extras_text(more);
+    // Both are objects, and the first is not empty.
+    extras.back() = ',';
+    extras += extras_text({{extra::kMass, tidy(body.mass)}, {type, shape}}).substr(1);
     if (form_ == CollisionForm::omi)
       gltf_.attach_shape(node, "collider", type, shape, {{"type", "dynamic"}, {"mass", tidy(body.mass)}});
   }
@@ -89,13 +90,28 @@ class GameplayWriter {
     name = defused_name(name);
     const int node = gltf_.add_node(form_ == CollisionForm::godot ? name + gltf::kColliderSuffix : name,
                                     gltf_.group(gltf::kCollisionGroup), extras);
-    if (form_ == CollisionForm::omi)
-      return gltf_.attach_shape(node, "collider", "trimesh", {{"mesh", gltf_.add_bare_mesh(name, set.triangles)}});
+    if (form_ == CollisionForm::omi) {
+      gltf_.attach_shape(node, "collider", "trimesh", {{"mesh", gltf_.add_bare_mesh(name, set.triangles)}});
+      return add_backing(set, "back of " + name, std::move(extras));
+    }
     const int material =
         form_ == CollisionForm::visible
             ? gltf_.legend_material(set.material_class, 1, {{extra::kMaterialClass, set.material_class}})
             : -1;
     gltf_.model.nodes[node].mesh = gltf_.add_bare_mesh(name, set.triangles, material);
+  }
+
+  /// The games' wheels stand on a face from either side, but Godot's colliders have only a front. So a floor that faces
+  /// down gets a copy that faces up.
+  void add_backing(const CollisionSet& set, const std::string& name, Json extras) {
+    std::vector<Triangle> turned;
+    for (const auto& [a, b, c] : set.triangles) {
+      if (set.tag != Tag::wall && area_normal({a, b, c}).y < 0) turned.push_back({a, c, b});
+    }
+    if (turned.empty()) return;
+    extras[extra::kRole] = node_role::kBacking;
+    const int node = gltf_.add_node(name, gltf_.group(gltf::kCollisionGroup), extras);
+    gltf_.attach_shape(node, "collider", "trimesh", {{"mesh", gltf_.add_bare_mesh(name, turned)}});
   }
 
   void add_trigger(const RoleFaces& trigger) {

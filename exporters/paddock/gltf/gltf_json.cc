@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include "paddock/base/bytes.h"
 
 namespace paddock {
 namespace {
@@ -28,6 +29,7 @@ class JsonWriter {
 
   /// As to_value() has it.
   void write(const Json& json) {
+    if (json.is_binary()) return void(text += as_text(json.get_binary()));
     if (json.is_string()) return write(json.get_ref<const std::string&>());
     if (json.is_number_integer() && std::abs(json.get<double>()) <= INT32_MAX) return write(json.get<int>());
     if (json.is_number()) return write(json.get<double>());
@@ -50,6 +52,8 @@ class JsonWriter {
     return json.empty() || (json.is_object() &&
                             std::all_of(json.begin(), json.end(), [](const Json& item) { return is_absent(item); }));
   }
+
+  void write_material(const tinygltf::Material& material) { write(material); }
 
   std::string text;
 
@@ -111,6 +115,7 @@ class JsonWriter {
   }
 
   void write(const tinygltf::Value& value) {
+    if (value.IsBinary()) return void(text += as_text(value.Get<Bytes>()));
     if (value.IsObject()) return write(value.Get<tinygltf::Value::Object>());
     if (value.IsArray()) return write(value.Get<tinygltf::Value::Array>());
     if (value.IsString()) return write(value.Get<std::string>());
@@ -153,6 +158,7 @@ class JsonWriter {
 
   void write(const tinygltf::Asset& asset) {
     text += '{';
+    member("copyright", asset.copyright);
     member("generator", asset.generator);
     member("version", asset.version);
     end_object(asset);
@@ -178,7 +184,10 @@ class JsonWriter {
     text += '{';
     member("name", camera.name);
     member("type", camera.type);
-    member("perspective", Json{{"yfov", lens.yfov}, {"zfar", lens.zfar}, {"znear", lens.znear}});
+    member("perspective", Json{{"aspectRatio", lens.aspectRatio > 0 ? Json(lens.aspectRatio) : Json()},
+                               {"yfov", lens.yfov},
+                               {"zfar", lens.zfar},
+                               {"znear", lens.znear}});
     end_object(camera);
   }
 
@@ -291,6 +300,14 @@ class JsonWriter {
 };
 
 }  // namespace
+
+Json verbatim(std::string_view text) { return Json::binary(to_bytes(text)); }
+
+Json material_json(const tinygltf::Material& material) {
+  JsonWriter writer;
+  writer.write_material(material);
+  return verbatim(writer.text);
+}
 
 std::string extras_text(const Json& extras) {
   JsonWriter writer;

@@ -35,6 +35,10 @@ struct GltfDocument {
 /// `buffer` is null if there is none.
 std::string gltf_text(const GltfDocument& document, const Json& buffer);
 
+/// JSON that is written as it is, with its nulls and its empty lists.
+Json verbatim(std::string_view text);
+Json material_json(const tinygltf::Material& material);
+
 /// For a node's `extras_json_string`. Leaves out nulls and empty lists and objects.
 std::string extras_text(const Json& extras);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "paddock/classify/classify.h"
+#include "paddock/formats/gltf_names/filters.h"
 #include "paddock/passes/repair.h"
 
 namespace paddock {
@@ -11,6 +12,10 @@ namespace {
 int gl_wrap(Wrap wrap) {
   if (wrap == Wrap::mirror) return TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT;
   return wrap == Wrap::clamp ? TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE : TINYGLTF_TEXTURE_WRAP_REPEAT;
+}
+
+MaterialMap base_map(const Material& material, const ImagePtr& image) {
+  return {image, material.wrap_u, material.wrap_v, /*uses_second_uvs=*/false, material.nearest, material.min_filter};
 }
 
 constexpr const char* kUnlitExtension = "KHR_materials_unlit";
@@ -60,6 +65,7 @@ MaterialWriter::MaterialWriter(GltfBuilder& gltf, const ClassifiedScene& classif
     for (const Channel& channel : animation.channels) {
       if (channel.path >= ChannelPath::uv_offset && channel.path <= ChannelPath::uv_rotation)
         moving_textures_.insert(channel.target);
+      if (channel.path == ChannelPath::color) tinted_.insert(channel.target);
     }
   }
 }
@@ -83,14 +89,34 @@ Statement MaterialWriter::statement_for(const FaceGroup& group) const {
 int MaterialWriter::material_for(const FaceGroup& group, bool with_images) {
   const Index index = primitive_of(scene_, group).material;
   const Attributes tags = tags_of(statement_for(group));
-  const auto [known, is_new] =
-      materials_.try_emplace({index, tags, group.verdict.deciding().rule, with_images}, gltf_.model.materials.size());
+  const std::string& rule = group.verdict.deciding().rule;
+  if (tags.empty() && rule.empty() && scene_.materials[index] == default_gltf_material()) return -1;
+  const auto [known, is_new] = materials_.try_emplace({index, tags, rule, with_images}, gltf_.model.materials.size());
   if (!is_new) return known->second;
+  gltf_.model.materials.push_back(make_material(group, tags, with_images));
+  if (with_images) made_for_.emplace(index, known->second);
+  return known->second;
+}
+
+int MaterialWriter::undrawn_material_for(const FaceGroup& group) {
+  const Attributes tags = tags_of(statement_for(group));
+  const auto [known, is_new] = undrawn_materials_.try_emplace(
+      {primitive_of(scene_, group).material, tags, group.verdict.deciding().rule}, gltf_.undrawn_materials.size());
+  if (is_new) gltf_.undrawn_materials.push_back(material_json(make_material(group, tags, /*with_images=*/false)));
+  return known->second;
+}
+
+tinygltf::Material MaterialWriter::make_material(const FaceGroup& group, const Attributes& tags, bool with_images) {
+  const Index index = primitive_of(scene_, group).material;
   const Material& source = scene_.materials[index];
   tinygltf::Material material = plain_material(source);
   if (with_images) add_textures(source, material);
   Json extras = material_extras(source, group.verdict, with_images);
-  if (with_images) made_for_.emplace(index, known->second);
+  if (with_images && !is_editable() && tinted_.contains(index) && breaks_blender_if_tinted(source)) {
+    material.alphaMode = "MASK";
+    material.alphaCutoff = 0;
+    extras[extra::kOpaque] = true;
+  }
   if (with_images && source.image) {
     if (const UvTransform& uv = source.uv; moving_textures_.contains(index) || uv != UvTransform()) {
       extras[extra::kMovingTexture] = true;
@@ -99,8 +125,7 @@ int MaterialWriter::material_for(const FaceGroup& group, bool with_images) {
                     {"scale", {tidy(uv.scale.x), tidy(uv.scale.y)}},
                     {"rotation", tidy(uv.rotation)}});
     }
-    for (const ImagePtr& frame : source.frames)
-      extras[extra::kFrames].push_back(texture_for({frame, source.wrap_u, source.wrap_v}, source.nearest));
+    for (const ImagePtr& frame : source.frames) extras[extra::kFrames].push_back(texture_for(base_map(source, frame)));
   }
   if (form_ == CollisionForm::editable) {
     material.name = editable_name(source, tags);
@@ -108,9 +133,8 @@ int MaterialWriter::material_for(const FaceGroup& group, bool with_images) {
     material.name = source.name.empty() ? "(none)" : defused_name(source.name);
     extras[extra::kTags] = tags_text(tags);
   }
-  material.extras = to_value(extras);
-  gltf_.model.materials.push_back(std::move(material));
-  return known->second;
+  material.extras = to_value(with_foreign(std::move(extras), source.extras, extra::Holder::material));
+  return material;
 }
 
 int MaterialWriter::frame_of(int material, Index source, Index frame) {
@@ -119,8 +143,7 @@ int MaterialWriter::frame_of(int material, Index source, Index frame) {
   const Material& from = scene_.materials[source];
   tinygltf::Material copy = gltf_.model.materials[material];
   copy.name += fmt::format(" frame {}", frame);
-  copy.pbrMetallicRoughness.baseColorTexture.index =
-      texture_for({from.frames[frame - 1], from.wrap_u, from.wrap_v}, from.nearest);
+  copy.pbrMetallicRoughness.baseColorTexture.index = texture_for(base_map(from, from.frames[frame - 1]));
   gltf_.model.materials.push_back(std::move(copy));
   made_for_.emplace(source, known->second);
   return known->second;
@@ -154,8 +177,7 @@ tinygltf::Material MaterialWriter::plain_material(const Material& source) {
 
 void MaterialWriter::add_textures(const Material& source, tinygltf::Material& material) {
   auto& pbr = material.pbrMetallicRoughness;
-  if (source.image)
-    pbr.baseColorTexture.index = texture_for({source.image, source.wrap_u, source.wrap_v}, source.nearest);
+  if (source.image) pbr.baseColorTexture.index = texture_for(base_map(source, source.image));
   if (!source.pbr) {
     if (source.emissive != vec3(0)) material.emissiveTexture.index = pbr.baseColorTexture.index;
     return;
@@ -163,7 +185,7 @@ void MaterialWriter::add_textures(const Material& source, tinygltf::Material& ma
   const auto refer = [&](auto& reference, MapKind kind) {
     const MaterialMap& map = source.pbr->maps.at(static_cast<std::size_t>(kind));
     if (!map.image) return;
-    reference.index = texture_for(map, source.nearest);
+    reference.index = texture_for(map);
     reference.texCoord = map.uses_second_uvs ? 1 : 0;
   };
   refer(pbr.metallicRoughnessTexture, MapKind::metal_and_roughness);
@@ -172,15 +194,15 @@ void MaterialWriter::add_textures(const Material& source, tinygltf::Material& ma
   refer(material.emissiveTexture, MapKind::emission);
 }
 
-int MaterialWriter::texture_for(const MaterialMap& map, bool nearest) {
+int MaterialWriter::texture_for(const MaterialMap& map) {
   tinygltf::Model& model = gltf_.model;
-  const auto [sampler, new_sampler] = samplers_.try_emplace({map.wrap_u, map.wrap_v, nearest}, model.samplers.size());
+  const auto [sampler, new_sampler] =
+      samplers_.try_emplace({map.wrap_u, map.wrap_v, map.nearest, map.min_filter}, model.samplers.size());
   if (new_sampler) {
     tinygltf::Sampler& added = model.samplers.emplace_back();
-    added.magFilter = nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST : TINYGLTF_TEXTURE_FILTER_LINEAR;
-    // Blender has one filter for both, and keeps the nearest only if both say so.
-    added.minFilter =
-        nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR : TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
+    added.magFilter = map.nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST : TINYGLTF_TEXTURE_FILTER_LINEAR;
+    const MinFilter filter = map.min_filter == MinFilter::usual ? gltf::usual_min_filter(map.nearest) : map.min_filter;
+    added.minFilter = gltf::kGlMinFilters.at(static_cast<std::size_t>(filter));
     added.wrapS = gl_wrap(map.wrap_u);
     added.wrapT = gl_wrap(map.wrap_v);
   }
@@ -197,14 +219,15 @@ tinygltf::Primitive MaterialWriter::add_primitive(const Primitive& primitive, in
   // Blender keeps only one of the faces that use the same three vertices.
   if (form_ == CollisionForm::editable && !twin_faces(primitive).empty())
     return add_primitive(with_separate_twins(primitive), index);
-  const tinygltf::Material& material = gltf_.model.materials[index];
+  static const tinygltf::Material kNone;
+  const tinygltf::Material& material = index < 0 ? kNone : gltf_.model.materials[index];
   const auto& pbr = material.pbrMetallicRoughness;
   const bool textured =
       std::max({pbr.baseColorTexture.index, pbr.metallicRoughnessTexture.index, material.normalTexture.index,
                 material.occlusionTexture.index, material.emissiveTexture.index}) >= 0;
-  // glTF says that a viewer makes flat normals, but Godot 3 does not.
-  const bool needs_normals =
-      primitive.normals.empty() && !material.extensions.contains(kUnlitExtension) && form_ != CollisionForm::editable;
+  // glTF says that a viewer makes flat normals, but Godot 3 does not. Stored ones would not follow a face that bends.
+  const bool needs_normals = primitive.normals.empty() && primitive.influences.empty() && primitive.morphs.empty() &&
+                             !material.extensions.contains(kUnlitExtension) && form_ != CollisionForm::editable;
   tinygltf::Primitive result = needs_normals ? gltf_.add_primitive(with_flat_normals(primitive), textured)
                                              : gltf_.add_primitive(primitive, textured);
   const bool uses_second_uvs = std::max({pbr.metallicRoughnessTexture.texCoord, material.normalTexture.texCoord,

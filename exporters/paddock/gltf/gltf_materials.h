@@ -15,7 +15,10 @@ class MaterialWriter {
  public:
   MaterialWriter(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form);
 
+  /// -1 for faces that had no material in a glTF, and of which nothing is to be said.
   int material_for(const FaceGroup& group, bool with_images);
+  /// Its place among GltfBuilder::undrawn_materials.
+  int undrawn_material_for(const FaceGroup& group);
   /// The same as `material`, which was made for the scene's `source`, but with one of its later frames.
   int frame_of(int material, Index source, Index frame);
   /// Those that have been made, with images, for one of the scene's.
@@ -26,9 +29,10 @@ class MaterialWriter {
 
  private:
   Statement statement_for(const FaceGroup& group) const;
+  tinygltf::Material make_material(const FaceGroup& group, const Attributes& tags, bool with_images);
   tinygltf::Material plain_material(const Material& source);
   void add_textures(const Material& source, tinygltf::Material& material);
-  int texture_for(const MaterialMap& map, bool nearest);
+  int texture_for(const MaterialMap& map);
 
   GltfBuilder& gltf_;
   const Scene& scene_;
@@ -38,8 +42,9 @@ class MaterialWriter {
   std::map<std::tuple<Index, Attributes, std::string, bool>, int> materials_;
   std::map<std::pair<int, Index>, int> frames_;
   std::multimap<Index, int> made_for_;
-  std::set<Index> moving_textures_;
-  std::map<std::tuple<Wrap, Wrap, bool>, int> samplers_;
+  std::map<std::tuple<Index, Attributes, std::string>, int> undrawn_materials_;
+  std::set<Index> moving_textures_, tinted_;
+  std::map<std::tuple<Wrap, Wrap, bool, MinFilter>, int> samplers_;
   std::map<std::pair<int, int>, int> textures_;
 };
 

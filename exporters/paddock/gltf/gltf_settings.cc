@@ -61,6 +61,7 @@ void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, Collisio
   if (scene.minimap && scene.minimap->image) settings["minimap"]["image"] = gltf.image(scene.minimap->image);
   for (const Animation& animation : scene.animations) {
     if (animation.loops) settings["looping_animations"].push_back(defused_name(animation.name));
+    if (!animation.is_clip) settings["ambient_animations"].push_back(defused_name(animation.name));
   }
   Json of_node = settings;
   of_node[extra::kGroup] = gltf::kSettingsGroup;
@@ -71,7 +72,8 @@ void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, Collisio
   if (form == CollisionForm::editable) add_named_settings(gltf, node, "exported", exported_json(gltf, scene));
   settings["has_every_face"] = form != CollisionForm::none;
   settings["undrawn"] = gltf.undrawn;
-  gltf.model.scenes[0].extras = to_value(settings);
+  settings[extra::kUndrawnMaterials] = gltf.undrawn_materials;
+  gltf.model.scenes[0].extras = to_value(with_foreign(std::move(settings), scene.extras, extra::Holder::scene));
 }
 
 }  // namespace paddock

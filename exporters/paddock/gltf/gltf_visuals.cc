@@ -60,7 +60,8 @@ class VisualWriter {
     for (const Animation& animation : scene_.animations) {
       for (const Channel& channel : animation.channels) {
         if (channel.path == ChannelPath::visibility) switched_.insert(channel.target);
-        if (channel.path == ChannelPath::scale) scaled_.insert(channel.target);
+        if (channel.path == ChannelPath::scale || channel.path == ChannelPath::rotation)
+          turned_or_scaled_.insert(channel.target);
       }
     }
   }
@@ -94,7 +95,8 @@ class VisualWriter {
       if (place_of(group) != place) continue;
       NodeContent& content = by_node[group.node];
       content.is_template = content.is_template || group.verdict.role == Role::template_;
-      const int material = materials_.material_for(group, /*with_images=*/place != Place::no_scene);
+      const int material = place == Place::no_scene ? materials_.undrawn_material_for(group)
+                                                    : materials_.material_for(group, /*with_images=*/true);
       auto part = std::ranges::find_if(content.parts, [&](const Part& known) {
         return known.primitive == group.primitive && known.material == material;
       });
@@ -113,6 +115,8 @@ class VisualWriter {
     for (const Mesh& mesh : scene_.meshes) {
       for (const Bone& bone : mesh.bones) needed[bone.node] = !hidden;
     }
+    for (const Camera& camera : scene_.cameras) needed[camera.node] = !hidden;
+    for (const Light& light : scene_.lights) needed[light.node] = !hidden;
     for (std::size_t i = scene_.nodes.size(); i-- > 0;) {
       const Node& node = scene_.nodes[i];
       needed[i] = needed[i] || !by_node[i].parts.empty() || (!hidden && node.mesh == kNoIndex);
@@ -134,6 +138,7 @@ class VisualWriter {
       if (form_ == CollisionForm::editable) extras[extra::kEditable] = true;
       if (node.billboard != Billboard::none)
         extras[extra::kBillboard] = kBillboardNames.at(static_cast<std::size_t>(node.billboard));
+      extras = with_foreign(std::move(extras), node.extras, extra::Holder::node);
       const int parent = node.parent == kNoIndex ? root : placed[node.parent];
       // An editor would export what has been scaled to nothing as just that.
       const bool is_live = !hidden && form_ != CollisionForm::editable;
@@ -145,7 +150,8 @@ class VisualWriter {
     }
   }
 
-  /// Plain glTF hides a node by scaling it to nothing. One that needs its own scale gets a parent for that.
+  /// Plain glTF hides a node by scaling it to nothing. One that has its own scale gets a parent for that, and so
+  /// does one that is turned, since Godot cannot find a rotation in a matrix of zeros.
   int add_switched_node(Index index, int parent, const Json& extras) {
     const Node& node = scene_.nodes[index];
     const std::string name = name_for(node.name);
@@ -153,7 +159,7 @@ class VisualWriter {
     if (is_skinned || (!node.dormant && !switched_.contains(index)))
       return gltf_.add_node(name, parent, extras, node.transform);
     Transform transform = node.transform;
-    if (transform.scale != vec3(1) || scaled_.contains(index)) {
+    if (transform.scale != vec3(1) || transform.rotation != Transform().rotation || turned_or_scaled_.contains(index)) {
       parent = gltf_.switches[index] =
           gltf_.add_node(name + " switch", parent, {{extra::kRole, node_role::kVisual}, {extra::kSwitched, true}},
                          {.scale = vec3(node.dormant ? 0 : 1)});
@@ -219,12 +225,15 @@ class VisualWriter {
         for (vec3& position : bare.positions) position = transform_point(world[i], position);
         if (mirrors(world[i])) reverse_winding(bare);
         primitives.push_back(gltf_.add_primitive(bare, false));
-        primitives.back().material = part.material;
+        primitives.back().extras = to_value({{extra::kMaterial, part.material}});
       }
       if (primitives.empty()) continue;
-      gltf_.undrawn.push_back({{"name", node.name},
-                               {"mesh", gltf_.add_mesh(name_for(node.name), std::move(primitives))},
-                               {extra::kAttributes, json_of(node.attributes)}});
+      gltf_.undrawn.push_back(
+          {{"name", node.name},
+           {"mesh", gltf_.add_mesh(name_for(node.name), std::move(primitives))},
+           {extra::kAttributes, json_of(node.attributes)},
+           {extra::kForeign,
+            node.extras.empty() || placed_[0][i] >= 0 ? Json() : verbatim(parsed_extras(node.extras).dump())}});
     }
   }
 
@@ -245,6 +254,7 @@ class VisualWriter {
       primitives.push_back(materials_.add_primitive(in_bind_pose(std::move(changed)), part.material));
     }
     known->second = gltf_.add_mesh(mesh_name_for(mesh.name), std::move(primitives));
+    gltf_.model.meshes.back().extras = to_value(with_foreign({}, mesh.extras, extra::Holder::mesh));
     if (deforms) gltf_.model.meshes.back().weights.assign(mesh.weights.begin(), mesh.weights.end());
     return known->second;
   }
@@ -256,6 +266,7 @@ class VisualWriter {
     added.name = scene_.nodes[camera.node].name;
     added.type = "perspective";
     added.perspective.yfov = camera.vertical_fov;
+    added.perspective.aspectRatio = camera.aspect;
     added.perspective.znear = camera.near_plane;
     // Not every program takes a camera without a far plane, so "none" becomes a distant one.
     added.perspective.zfar = camera.far_plane > 0 ? camera.far_plane : camera.near_plane * 1e6;
@@ -270,6 +281,7 @@ class VisualWriter {
                                              {"type", light.outer_cone > 0 ? "spot" : "point"},
                                              {"color", json_of(light.color)},
                                              {"intensity", tidy(light.intensity)}});
+      if (light.range > 0) added["range"] = tidy(light.range);
       if (light.outer_cone > 0)
         added["spot"] = {{"innerConeAngle", tidy(light.inner_cone)}, {"outerConeAngle", tidy(light.outer_cone)}};
     }
@@ -291,7 +303,7 @@ class VisualWriter {
   std::set<std::string> gate_materials_;
   std::array<std::vector<int>, 2> placed_;  ///< Each node's index in the main and the hidden scene, or -1.
   std::map<std::tuple<Index, std::vector<Part>, bool>, int> meshes_;
-  std::set<Index> switched_, scaled_;  ///< The nodes whose visibility, and whose scale, is animated.
+  std::set<Index> switched_, turned_or_scaled_;  ///< The nodes whose visibility, and whose basis, is animated.
 };
 
 }  // namespace

@@ -68,6 +68,11 @@ PackWriter::Prepared PackWriter::prepare_scene(const ClassifiedScene& classified
     const auto& kind = pdk_table_kinds[tables[i]];
     item.sections[i] = store_section(kind.type, kind.size, std::move(made.tables[tables[i]]), options_.compress);
   });
+  if (const PackDetails& details = made.details; !details.records.empty()) {
+    item.sections.push_back(
+        store_section(kDetailSection, sizeof(DetailRecord), to_bytes(raw_bytes(details.records)), options_.compress));
+    item.sections.push_back(store_section(kDetailBytesSection, 1, details.bytes, options_.compress));
+  }
   parallel_for(made.images.size(),
                [&](std::size_t i) { item.images[i] = prepare_image(made.images[i]->name, made.images[i]->pixels); });
   return item;

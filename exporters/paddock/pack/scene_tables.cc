@@ -28,6 +28,7 @@ class TableWriter : SceneTables {
     add_meshes_and_groups();
     add_gameplay();
     add_attachments();
+    details = details_of(scene_);
     return std::move(*this);
   }
 

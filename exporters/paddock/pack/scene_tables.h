@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <algorithm>
+#include "paddock/scene/pack_details.h"
 #include "paddock/scene/pbr_record.h"
 #include "paddock/scene/verdict.h"
 #include "pdk_internal.h"
@@ -15,6 +16,7 @@ struct SceneTables {
   std::array<Bytes, PDK_TABLE_COUNT> tables;
   std::vector<ImagePtr> images;
   std::vector<PbrRecord> pbr_records;
+  PackDetails details;
 
   std::uint32_t count(int table) const { return tables[table].size() / pdk_table_kinds[table].size; }
   /// Where that many records will lie, if they are added next.

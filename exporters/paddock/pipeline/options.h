@@ -22,10 +22,11 @@ struct InputOptions {
   bool nested = false;                 ///< Whether entries that are archives give way to their own entries.
   ReadOptions read;
   std::vector<std::string> textures;  ///< Folders or archives that are searched first.
-  std::string rules;                  ///< The name of a built-in set, or a file.
-  std::string route;                  ///< A CSV file.
-  bool route_is_open = false;         ///< A course that is made from the route runs from its first point to its last.
-  std::string merge;                  ///< The id of the one scene that all the chosen ones become.
+  std::string original;        ///< An input with the scenes from which edited ones get back what an editor has dropped.
+  std::string rules;           ///< The name of a built-in set, or a file.
+  std::string route;           ///< A CSV file.
+  bool route_is_open = false;  ///< A course that is made from the route runs from its first point to its last.
+  std::string merge;           ///< The id of the one scene that all the chosen ones become.
   std::optional<float> scale;
   unsigned jobs = 0;  ///< 0 for one to a core.
 };

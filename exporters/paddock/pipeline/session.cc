@@ -11,6 +11,7 @@
 #include "paddock/passes/route.h"
 #include "paddock/passes/start_grid.h"
 #include "paddock/registry/built_in.h"
+#include "paddock/restore/restore.h"
 #include "paddock/scene/validate.h"
 #include "paddock/scene/world_faces.h"
 #include "paddock/text/warning_lines.h"
@@ -76,6 +77,8 @@ Session::Session(InputOptions options, Observer& observer, std::string output)
 void Session::open_inputs() {
   const ObservedStage stage(observer_, "Opening");
   for (const std::string& path : options_.textures) tree_.add_texture_folder(path);
+  if (!options_.original.empty())
+    originals_ = paddock::find_scenes(tree_, std::array{tree_.open(options_.original)}, {});
   std::set<fs::path> seen;
   for (const std::string& path : options_.paths) {
     std::error_code error;
@@ -94,6 +97,7 @@ Sources Session::sources() const {
   std::vector<fs::path> paths;
   for (const std::string& path : options_.paths) paths.push_back(to_path(path));
   for (const std::string& path : options_.textures) paths.push_back(to_path(path));
+  if (!options_.original.empty()) paths.push_back(to_path(options_.original));
   if (rules_.is_file()) paths.push_back(to_path(options_.rules));
   if (!route_.empty()) paths.push_back(to_path(options_.route));
   return {std::move(paths), [this](const fs::path& path) { return tree_.has_used(path); }};
@@ -101,7 +105,7 @@ Sources Session::sources() const {
 
 std::uint64_t Session::settings_hash() const {
   // Raise it when the same input comes to be read differently, so that earlier exports are made again.
-  constexpr int kRevision = 6;
+  constexpr int kRevision = 7;
   const ReadOptions& read = options_.read;
   return fast_hash(text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision,
                                           options_.route_is_open, static_cast<int>(read.placement),
@@ -196,9 +200,31 @@ ImportedScene Session::import_merged(const SceneRef& ref, ImageStore& images) {
   return whole;
 }
 
+/// An edited file is named like its scene, or lies in a folder that is.
+void Session::restore_from_original(const SceneRef& ref, ImportedScene& edited, ImageStore& images) {
+  const auto named = [&](std::string_view name) {
+    return std::ranges::find_if(originals_, [&](const SceneRef& scene) {
+      return same_ignoring_case(std::string_view(scene.id).substr(scene.id.rfind('/') + 1), name);
+    });
+  };
+  auto found = named(stem_of(ref.file->name()));
+  if (found == originals_.end()) found = named(ref.file->folder->name());
+  if (found == originals_.end())
+    throw Error(ref.file->label(),
+                fmt::format("{} has no scene that is named like this file or its folder", options_.original));
+  const ClassifiedScene original = classified_by_default(import_scene(*found, tree_, images, edited.scene.unit));
+  RestoredScene restored = restore(original, classified_by_default({std::move(edited.scene)}));
+  edited.scene = std::move(restored.classified.scene);
+  edited.scene.facts = original.scene.facts;
+  edited.scene.menu = original.scene.menu;
+  for (const Difference& doubt : restored.doubts)
+    edited.scene.warnings.add("these are as in the original", text_of(doubt));
+}
+
 LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
   ImportedScene imported =
       ref.parts.empty() ? import_scene(ref, tree_, images, options_.scale) : import_merged(ref, images);
+  if (!options_.original.empty() && imported.scene.provenance.from_editor) restore_from_original(ref, imported, images);
   for (const Error& failure : imported.failures) fail(failure);
   const bool comes_classified = imported.classification && !rules_.is_given() && ref.parts.empty();
   std::vector<Error> damage = imported.failures, flaws = imported.flaws;

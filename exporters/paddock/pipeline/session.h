@@ -62,6 +62,7 @@ class Session {
   void open_inputs();
   void apply_route(ClassifiedScene& classified) const;
   ImportedScene import_merged(const SceneRef& ref, ImageStore& images);
+  void restore_from_original(const SceneRef& ref, ImportedScene& edited, ImageStore& images);
   void take_tree_problems();
 
   InputOptions options_;
@@ -72,6 +73,7 @@ class Session {
   std::vector<vec3> route_;
   FileTree tree_;
   std::vector<Input> inputs_;
+  std::vector<SceneRef> originals_;
   ImageStore no_images_{ImageNeed::none};
   std::size_t scenes_found_ = 0;
   bool has_one_level_ = false;

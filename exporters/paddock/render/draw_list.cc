@@ -124,7 +124,7 @@ raster::Style style_of(const pdk_material& material) {
                    : material.alpha_mode == PDK_BLEND   ? raster::Blend::alpha
                    : material.alpha_mode == PDK_MASK    ? raster::Blend::mask
                                                         : raster::Blend::opaque,
-          .cutoff = static_cast<std::uint8_t>(saturate(material.alpha_cutoff) * 255),
+          .cutoff = static_cast<std::uint16_t>(material.alpha_cutoff > 1 ? 256 : saturate(material.alpha_cutoff) * 255),
           .wrap_u = wrap(material.wrap_u),
           .wrap_v = wrap(material.wrap_v),
           .double_sided = (material.flags & PDK_DOUBLE_SIDED) != 0};

@@ -45,7 +45,7 @@ struct Fog {
 struct Style {
   const Texture* texture = nullptr;
   Blend blend = Blend::opaque;
-  std::uint8_t cutoff = 128;
+  std::uint16_t cutoff = 128;  ///< The least alpha that is drawn.
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
   bool double_sided = false;  ///< Otherwise only counter-clockwise faces are drawn.
   Color tint = ~0U;           ///< Multiplies the vertices' colours.

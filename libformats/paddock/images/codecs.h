@@ -53,6 +53,9 @@ bool is_gif(ByteView head);
 /// The first frame.
 Pixels decode_gif(ByteView bytes, std::string_view file);
 
+bool is_webp(ByteView head);
+Pixels decode_webp(ByteView bytes, std::string_view file);
+
 // These two have next to no signature, so the tests are of whether the header is plausible. Try them last.
 bool is_pcx(ByteView head);
 Pixels decode_pcx(ByteView bytes, std::string_view file);

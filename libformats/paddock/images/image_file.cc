@@ -18,11 +18,12 @@ struct Codec {
   Pixels (*decode)(ByteView, std::string_view);
 };
 
-constexpr std::array<Codec, 7> kCodecs{{{"PNG", is_png, decode_png},
+constexpr std::array<Codec, 8> kCodecs{{{"PNG", is_png, decode_png},
                                         {"JPEG", is_jpeg, decode_jpeg},
                                         {"DDS", is_dds, decode_dds},
                                         {"BMP", is_bmp, decode_bmp},
                                         {"GIF", is_gif, decode_gif},
+                                        {"WebP", is_webp, decode_webp},
                                         {"PCX", is_pcx, decode_pcx},
                                         {"TGA", is_tga, decode_tga}}};
 
@@ -107,7 +108,9 @@ Facts image_facts(std::string_view kind, const Pixels& pixels) {
           {"alpha", kAlphaNames.at(static_cast<std::size_t>(alpha_of(pixels)))}};
 }
 
-bool is_named_as_image(std::string_view name) { return has_extension_among(name, "bmp dds gif jpeg jpg pcx png tga"); }
+bool is_named_as_image(std::string_view name) {
+  return has_extension_among(name, "bmp dds gif jpeg jpg pcx png tga webp");
+}
 
 Pixels shrink(const Pixels& pixels, std::uint32_t longest_side) {
   const std::size_t longest = std::max(pixels.width, pixels.height);

@@ -9,12 +9,12 @@
 
 namespace paddock {
 
-/// "PNG", "JPEG", "DDS", "BMP", "GIF", "PCX" or "TGA", told from the content; empty for anything else.
+/// "PNG", "JPEG", "DDS", "BMP", "GIF", "WebP", "PCX" or "TGA", told from the content; empty for anything else.
 std::string_view image_kind(ByteView head);
 /// A file that is no image that Paddock reads. Real models name such files, so it is not taken for damage.
 struct UnknownImage : FormatError {
   explicit UnknownImage(std::string_view file)
-      : FormatError(file, 0, "not a PNG, JPEG, DDS, BMP, GIF, PCX or TGA image") {}
+      : FormatError(file, 0, "not a PNG, JPEG, DDS, BMP, GIF, WebP, PCX or TGA image") {}
   /// For a rare form of a known format.
   UnknownImage(std::string_view file, std::string_view form)
       : FormatError(file, 0, fmt::format("{} is not supported", form)) {}

@@ -43,6 +43,7 @@ void compare_attached(const Subject& camera, const Camera& a, const Camera& b) {
   camera.compare_number("field of view", a.vertical_fov, b.vertical_fov, kAngleRounding);
   camera.compare_number("near plane", a.near_plane, b.near_plane);
   camera.compare_number("far plane", far_of(a), far_of(b));
+  camera.compare_number("aspect", a.aspect, b.aspect);
 }
 
 void compare_attached(const Subject& light, const Light& a, const Light& b) {
@@ -51,6 +52,7 @@ void compare_attached(const Subject& light, const Light& a, const Light& b) {
   light.compare_number("intensity", a.intensity, b.intensity, kRounding * a.intensity);
   light.compare_number("inner cone", a.inner_cone, b.inner_cone, kRounding);
   light.compare_number("outer cone", a.outer_cone, b.outer_cone, kRounding);
+  light.compare_number("range", a.range, b.range);
 }
 
 void compare_attached(const Subject& body, const Body& a, const Body& b) {
@@ -163,6 +165,9 @@ class ObjectComparer {
     const Subject object = subject_of(after_, b);
     if (before.name != after.name) object.compare_text("name", before_.node(a).name, after_.node(b).name);
     object.compare_attributes(before_.node(a).attributes, after_.node(b).attributes);
+    object.compare_text("extras", before_.node(a).extras, after_.node(b).extras);
+    if (const Index x = before_.mesh_of(a), y = after_.mesh_of(b); x != kNoIndex && y != kNoIndex)
+      object.compare_text("extras of its mesh", before_.scene().meshes[x].extras, after_.scene().meshes[y].extras);
     const bool has_faces = !before.faces.empty() || !after.faces.empty();
     if (!has_faces && !means_something(before_, attached_before_, a) && !means_something(after_, attached_after_, b))
       return;
@@ -235,6 +240,7 @@ class ObjectComparer {
       if (!clip.both_have(found != waiting.end() && found->first == animation.name, true)) continue;
       const Timeline before(before_.scene(), found->second), after(after_.scene(), &animation);
       clip.compare_flag("loops", found->second->loops, animation.loops);
+      clip.compare_text("extras", found->second->extras, animation.extras);
       compare_motions(before, after, fmt::format(" in the clip \"{}\"", animation.name));
       faces_.compare_appearances_again(before, after, of_materials_);
       waiting.erase(found);

@@ -13,7 +13,7 @@ namespace {
   // So do `facts` and the last three: they count through the verdicts, or follow from the game.
   [[maybe_unused]] const auto& [id, kind, format, rule_set, sky, file, to_source, unit, nodes, meshes, materials,
                                 animations, cameras, lights, bodies, joints, markers, course, fog, minimap, kart,
-                                attributes, warnings, provenance, facts, menu, game, classified_by, stated_slope_limit] = scene;
+                                attributes, warnings, provenance, facts, menu, extras, credits, game, classified_by, stated_slope_limit] = scene;
   [[maybe_unused]] const auto& [title, theme, mode, difficulty] = menu;
   // So do `rules` and the reasons.
   [[maybe_unused]] const auto& [rules, groups, slope_limit] = classification;
@@ -25,16 +25,16 @@ namespace {
 [[maybe_unused]] void account_for_node(const Node& node) {
   // `parent` and `transform` count by where they put it. `hidden`, `solid`, `role` and `file` count through the verdicts.
   [[maybe_unused]] const auto& [name, parent, transform, mesh, hidden, solid, role, attributes, dormant, billboard,
-                                file] = node;
+                                file, extras] = node;
   [[maybe_unused]] const auto& [translation, rotation, scale] = transform;
 }
 
 [[maybe_unused]] void account_for_mesh(const Mesh& mesh) {
   // Meshes are shared and split as a format needs, so `name` is layout.
-  [[maybe_unused]] const auto& [name, primitives, bones, weights] = mesh;
+  [[maybe_unused]] const auto& [name, primitives, bones, weights, extras] = mesh;
   // `hidden` counts through the verdicts. A bent still follows from the bind pose, the weights and the bones.
   [[maybe_unused]] const auto& [material, hidden, positions, normals, uvs, colors, faces, second_uvs, influences, morphs,
-                                bind_positions, bind_normals] = primitives[0];
+                                bind_positions, bind_normals, tangents] = primitives[0];
   [[maybe_unused]] const auto& [followed_bones, bone_weights] = influences[0];
   [[maybe_unused]] const auto& [morph_positions, morph_normals, morph_uvs] = morphs[0];
   [[maybe_unused]] const auto& [node, inverse_bind] = bones[0];
@@ -44,23 +44,24 @@ namespace {
   // `texture_unreadable` and `texture_optional` only say why a texture is missing. `statement` counts through the verdicts.
   [[maybe_unused]] const auto& [name, id, absent, color, emissive, alpha_mode, alpha_cutoff, additive, double_sided,
                                 unlit, texture, texture_id, texture_missing, texture_unreadable, texture_optional, image,
-                                wrap_u, wrap_v, nearest, attributes, pbr, uv, frames, statement] = material;
+                                wrap_u, wrap_v, nearest, attributes, pbr, uv, frames, statement, min_filter, extras] = material;
   [[maybe_unused]] const auto& [metallic, roughness, normal_scale, occlusion_strength, emission_strength, maps] = *pbr;
-  [[maybe_unused]] const auto& [map_image, map_wrap_u, map_wrap_v, uses_second_uvs] = maps[0];
+  [[maybe_unused]] const auto& [map_image, map_wrap_u, map_wrap_v, uses_second_uvs, map_nearest, map_min_filter] = maps[0];
   [[maybe_unused]] const auto& [offset, scale, rotation] = uv;
   // A picture is its pixels. The rest is the form in which they are kept.
   [[maybe_unused]] const auto& [image_name, alpha, pixels, file, is_jpeg, fingerprint] = *image;
 }
 
 [[maybe_unused]] void account_for_animation(const Animation& animation) {
-  // Animations that always play only group their channels, so `name` counts for a clip alone.
-  [[maybe_unused]] const auto& [name, loops, channels, is_clip] = animation;
-  [[maybe_unused]] const auto& [target, path, step, times, values, morph] = channels[0];
+  // Animations that always play only group their channels, so `name` and `extras` count for a clip alone.
+  // `spline` counts through the keys that sample it.
+  [[maybe_unused]] const auto& [name, loops, channels, is_clip, extras] = animation;
+  [[maybe_unused]] const auto& [target, path, step, times, values, morph, spline] = channels[0];
 }
 
 [[maybe_unused]] void account_for_attachments(const Camera& camera, const Light& light, const Body& body, const Joint& joint) {
-  [[maybe_unused]] const auto& [camera_node, vertical_fov, near_plane, far_plane] = camera;
-  [[maybe_unused]] const auto& [light_node, color, intensity, inner_cone, outer_cone] = light;
+  [[maybe_unused]] const auto& [camera_node, vertical_fov, near_plane, far_plane, aspect] = camera;
+  [[maybe_unused]] const auto& [light_node, color, intensity, inner_cone, outer_cone, range] = light;
   [[maybe_unused]] const auto& [body_node, shape, size, mass] = body;
   [[maybe_unused]] const auto& [name, kind, node1, node2, anchor, axis, low_limit, high_limit] = joint;
 }
@@ -74,7 +75,7 @@ namespace {
 
 [[maybe_unused]] void account_for_settings(const Marker& marker, const Fog& fog, const Minimap& minimap, const Kart& kart) {
   // `from_rules` says where it came from.
-  [[maybe_unused]] const auto& [name, kind, pose, attributes, from_rules] = marker;
+  [[maybe_unused]] const auto& [name, kind, pose, attributes, from_rules, extras] = marker;
   [[maybe_unused]] const auto& [color, mode, start, end, density] = fog;
   [[maybe_unused]] const auto& [centre, scale, width, height, image] = minimap;
   [[maybe_unused]] const auto& [half_width, half_length, parameters] = kart;

@@ -164,6 +164,15 @@ bool colors_alike(const FacePair& pair, bool with_alpha) {
                        [&](Rgba a, Rgba b) { return colors_alike(a, b, with_alpha); });
 }
 
+bool tangents_alike(const FacePair& pair, const dmat3& before, const dmat3& after) {
+  constexpr float kTolerance = 0.035F;
+  if (pair.before->primitive->tangents.empty() || pair.after->primitive->tangents.empty()) return true;
+  return corners_alike(pair, &Primitive::tangents, vec4(0), [&](vec4 a, vec4 b) {
+    return a.w == b.w && glm::distance(normalize_or(before * dvec3(a), vec3(0)),
+                                       normalize_or(after * dvec3(b), vec3(0))) <= kTolerance;
+  });
+}
+
 bool normals_alike(const FacePair& pair, const dmat3& before, const dmat3& after) {
   // About two degrees: Blender stores a normal in 16 bits, and relative to the faces around it.
   constexpr float kTolerance = 0.035F;

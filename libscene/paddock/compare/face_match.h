@@ -48,6 +48,8 @@ bool second_uvs_alike(const FacePair& pair);
 bool colors_alike(const FacePair& pair, bool with_alpha);
 /// The matrices turn each side's normals into the frame of the match.
 bool normals_alike(const FacePair& pair, const dmat3& before, const dmat3& after);
+/// A face without them leaves them to the viewer, and so agrees with any.
+bool tangents_alike(const FacePair& pair, const dmat3& before, const dmat3& after);
 
 bool colors_alike(Rgba a, Rgba b, bool with_alpha);
 

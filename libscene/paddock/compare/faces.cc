@@ -157,6 +157,10 @@ void FaceComparer::compare_vertices(Index a, Index b, const ObjectMatch& match, 
     if (!colors_alike(pair, material.alpha_mode != AlphaMode::opaque)) tally.count("vertex colours");
     const bool normals_count = !material.unlit || (!x.normals.empty() && !y.normals.empty());
     if (normals_count && !normals_alike(pair, turn_a, turn_b)) tally.count("normals");
+    const bool has_normal_map = material.pbr && material.pbr->maps.at(static_cast<std::size_t>(MapKind::normal)).image;
+    if (has_normal_map && !tangents_alike(pair, match.is_in_own_frames ? dmat3(1) : dmat3(before_[a].world),
+                                          match.is_in_own_frames ? dmat3(1) : dmat3(after_[b].world)))
+      tally.count("tangents");
   }
   tally.report(object);
 }

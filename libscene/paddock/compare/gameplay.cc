@@ -112,6 +112,7 @@ void compare_markers(std::span<const Marker> before, std::span<const Marker> aft
     if (plain_name(was.name) != plain_name(after[i].name)) marker.compare_text("name", was.name, after[i].name);
     compare_poses(marker, was.pose, after[i].pose);
     marker.compare_attributes(was.attributes, after[i].attributes);
+    marker.compare_text("extras", was.extras, after[i].extras);
   }
 }
 
@@ -231,6 +232,8 @@ void compare_gameplay(const Scene& before, const Scene& after, Differences& diff
   if (numbers_alike(before.unit, after.unit) && !places_alike(before.to_source, after.to_source, {}))
     scene.note("axes of its source", "differ");
   scene.compare_attributes(before.attributes, after.attributes);
+  scene.compare_text("extras", before.extras, after.extras);
+  scene.compare_text("credits", before.credits, after.credits);
 }
 
 }  // namespace paddock

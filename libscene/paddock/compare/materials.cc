@@ -19,6 +19,12 @@ std::string_view alpha_mode_name(AlphaMode mode) {
   return std::array{"opaque", "mask", "blend"}.at(static_cast<std::size_t>(mode));
 }
 
+std::string filter_text(bool nearest, MinFilter min_filter) {
+  const std::string text = nearest ? "nearest" : "linear";
+  if (min_filter == MinFilter::usual) return text;
+  return fmt::format("{}, and {} when shrunk", text, kMinFilterNames.at(static_cast<std::size_t>(min_filter)));
+}
+
 std::string id_text(std::optional<std::int32_t> id) { return id ? std::to_string(*id) : ""; }
 
 std::string color_text(vec3 linear) {
@@ -49,6 +55,8 @@ void compare_pbr(const Subject& material, const PbrParameters& a, const PbrParam
     if (!x.image || !y.image) continue;
     material.compare_text(name + "'s wrap in u", wrap_name(x.wrap_u), wrap_name(y.wrap_u));
     material.compare_text(name + "'s wrap in v", wrap_name(x.wrap_v), wrap_name(y.wrap_v));
+    material.compare_text(name + "'s filter", filter_text(x.nearest, x.min_filter),
+                          filter_text(y.nearest, y.min_filter));
     material.compare_flag(name + " uses the second UVs", x.uses_second_uvs, y.uses_second_uvs);
   }
 }
@@ -59,7 +67,7 @@ void compare_textures(const Subject& material, const Material& a, const Material
   if ((a.texture.empty() && !a.image) || (b.texture.empty() && !b.image)) return;
   material.compare_text("wrap in u", wrap_name(a.wrap_u), wrap_name(b.wrap_u));
   material.compare_text("wrap in v", wrap_name(a.wrap_v), wrap_name(b.wrap_v));
-  material.compare_text("filter", a.nearest ? "nearest" : "linear", b.nearest ? "nearest" : "linear");
+  material.compare_text("filter", filter_text(a.nearest, a.min_filter), filter_text(b.nearest, b.min_filter));
 
   const Subject picture(differences, "picture", b.texture);
   if (!picture.both_have(!a.texture_missing, !b.texture_missing)) return;
@@ -116,6 +124,7 @@ void compare_surfaces(const Material& before, const Material& after, Differences
   material.compare_text("id", id_text(before.id), id_text(after.id));
   material.compare_flag("stands in for none", before.absent, after.absent);
   material.compare_attributes(before.attributes, after.attributes);
+  material.compare_text("extras", before.extras, after.extras);
 }
 
 }  // namespace paddock

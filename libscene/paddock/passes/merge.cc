@@ -55,7 +55,7 @@ void add_settings(Scene& part, Scene& whole) {
   take_first(whole.minimap, part.minimap, "minimap");
   take_first(whole.kart, part.kart, "kart");
   if (part.kind == SceneKind::track) whole.kind = part.kind;
-  for (std::string Scene::*text : {&Scene::sky, &Scene::game, &Scene::classified_by}) {
+  for (std::string Scene::*text : {&Scene::sky, &Scene::game, &Scene::classified_by, &Scene::extras, &Scene::credits}) {
     if ((whole.*text).empty()) whole.*text = part.*text;
   }
   if (!whole.slope_limit) whole.slope_limit = part.slope_limit;

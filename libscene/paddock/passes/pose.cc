@@ -49,6 +49,9 @@ void hold_until(Channel& channel, float seconds) {
   if (channel.times.back() >= seconds) return;
   channel.times.push_back(seconds);
   channel.values.push_back(channel.values.back());
+  if (channel.spline.empty()) return;
+  channel.spline.back().slope_out = vec4(0);
+  channel.spline.push_back({.time = seconds, .value = channel.spline.back().value});
 }
 
 void take_first_frame(Scene& scene, const Animation& animation) {

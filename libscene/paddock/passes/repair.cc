@@ -24,6 +24,7 @@ void gather_vertices(const Primitive& primitive, const std::vector<Index>& kept,
   result.uvs = gather(primitive.uvs, kept);
   result.second_uvs = gather(primitive.second_uvs, kept);
   result.colors = gather(primitive.colors, kept);
+  result.tangents = gather(primitive.tangents, kept);
   result.influences = gather(primitive.influences, kept);
   result.bind_positions = gather(primitive.bind_positions, kept);
   result.bind_normals = gather(primitive.bind_normals, kept);
@@ -48,6 +49,16 @@ void repair_normals(Primitive& primitive) {
     }
   }
   std::ranges::replace(primitive.normals, vec3(0), kUp);
+}
+
+/// One of no length, as programs write where a face's UVs have no area, gets any direction across the normal.
+void repair_tangents(Primitive& primitive) {
+  if (primitive.normals.empty()) primitive.tangents.clear();
+  for (std::size_t i = 0; i < primitive.tangents.size(); ++i) {
+    vec4& tangent = primitive.tangents[i];
+    const vec3 across = normalize_or(glm::cross(primitive.normals[i], kUp), {1, 0, 0});
+    tangent = {normalize_or(vec3(tangent), across), tangent.w < 0 ? -1 : 1};
+  }
 }
 
 /// Returns whether any was.
@@ -87,6 +98,7 @@ void repair(Primitive& primitive, std::string_view name, Warnings& warnings) {
     if (std::ranges::count(zeroed, true) > 0) warnings.add("vertices whose morph is not finite stay still", name);
   }
   repair_normals(primitive);
+  repair_tangents(primitive);
 }
 
 bool repair(Influence& influence, std::size_t bone_count) {

@@ -52,6 +52,8 @@ void scale_animation(Animation& animation, float factor) {
   for (Channel& channel : animation.channels) {
     if (channel.path != ChannelPath::translation) continue;
     for (vec4& value : channel.values) value *= factor;
+    for (SplineKey& key : channel.spline)
+      key = {key.time, key.slope_in * factor, key.value * factor, key.slope_out * factor};
   }
 }
 
@@ -69,7 +71,10 @@ void scale_scene(Scene& scene, float factor) {
     camera.near_plane *= factor;
     camera.far_plane *= factor;
   }
-  for (Light& light : scene.lights) light.intensity = std::min(light.intensity * factor * factor, limits::kCoordinate);
+  for (Light& light : scene.lights) {
+    light.intensity = std::min(light.intensity * factor * factor, limits::kCoordinate);
+    light.range *= factor;
+  }
   for (Body& body : scene.bodies) body.size *= factor;
   for (Joint& joint : scene.joints) joint.anchor *= factor;
   for (auto& [name, value] : scene.attributes) {

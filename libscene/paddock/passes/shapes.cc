@@ -2,6 +2,8 @@
 
 namespace paddock {
 
+constexpr int kRoundSegments = 24;
+
 Primitive box_shape(vec3 size) {
   Primitive box;
   for (const vec3 normal : {vec3(1, 0, 0), vec3(-1, 0, 0), kUp, -kUp, vec3(0, 0, 1), vec3(0, 0, -1)}) {
@@ -42,16 +44,25 @@ Primitive revolved_shape(std::span<const vec2> outline, int segments) {
 }
 
 Primitive capsule_shape(float radius, float length) {
-  constexpr int kStepsPerCap = 6;
-  const float half_shaft = std::max(0.0F, length / 2 - radius);
+  return tapered_capsule_shape(radius, radius, 2 * std::max(0.0F, length / 2 - radius));
+}
+
+Primitive tapered_capsule_shape(float bottom_radius, float top_radius, float shaft) {
+  constexpr int kStepsPerCap = kRoundSegments / 4;
   std::vector<vec2> outline;
   for (int step = -kStepsPerCap; step <= kStepsPerCap; ++step) {
     const float angle = glm::half_pi<float>() * static_cast<float>(step) / kStepsPerCap;
-    const vec2 point(std::abs(step) == kStepsPerCap ? 0 : radius * std::cos(angle), radius * std::sin(angle));
-    if (step <= 0) outline.emplace_back(point.x, point.y - half_shaft);
-    if (step > 0 || (step == 0 && half_shaft > 0)) outline.emplace_back(point.x, point.y + half_shaft);
+    const vec2 direction(std::abs(step) == kStepsPerCap ? 0 : std::cos(angle), std::sin(angle));
+    if (step <= 0) outline.push_back(direction * bottom_radius - vec2(0, shaft / 2));
+    if (step > 0 || (step == 0 && shaft > 0)) outline.push_back(direction * top_radius + vec2(0, shaft / 2));
   }
-  return revolved_shape(outline, 4 * kStepsPerCap);
+  return revolved_shape(outline, kRoundSegments);
+}
+
+Primitive cylinder_shape(float bottom_radius, float top_radius, float height) {
+  const float half = height / 2;
+  return revolved_shape(std::array{vec2(0, -half), vec2(bottom_radius, -half), vec2(top_radius, half), vec2(0, half)},
+                        kRoundSegments);
 }
 
 }  // namespace paddock

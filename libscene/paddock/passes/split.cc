@@ -52,7 +52,8 @@ ClassifiedScene SceneSplitter::part(Index object) const {
                         .kind = SceneKind::model,
                         .format = from.format,
                         .to_source = from.to_source,
-                        .unit = from.unit},
+                        .unit = from.unit,
+                        .credits = from.credits},
                        {whole_.classification.rule_set}};
   Scene& scene = part.scene;
   std::map<Index, Index> nodes, meshes, materials;
@@ -70,14 +71,15 @@ ClassifiedScene SceneSplitter::part(Index object) const {
     // Its bones belong to another object.
     if (!mesh.bones.empty()) {
       std::ranges::for_each(mesh.primitives, freeze);
-      mesh = {mesh.name, std::move(mesh.primitives)};
+      mesh.bones.clear();
+      mesh.weights.clear();
     }
     for (Primitive& primitive : mesh.primitives)
       primitive.material = carry_over(primitive.material, from.materials, scene.materials, materials);
   }
   std::erase_if(meshes, [&](const auto& places) { return scene.meshes[places.second].weights.empty(); });
   for (const Animation& animation : from.animations) {
-    Animation kept{animation.name, animation.loops, {}, animation.is_clip};
+    Animation kept{animation.name, animation.loops, {}, animation.is_clip, animation.extras};
     for (const Channel& channel : animation.channels) {
       const auto& places = channel.is_of_node() ? nodes : channel.is_of_material() ? materials : meshes;
       if (const auto place = places.find(channel.target); place != places.end())

@@ -32,6 +32,7 @@ void restore_nodes(Restoring& work) {
     if (!work.gaps.lacks_attributes) continue;
     add_missing(original.attributes, own.attributes);
     own.billboard = original.billboard;
+    if (own.extras.empty()) own.extras = original.extras;
   }
 }
 
@@ -96,10 +97,24 @@ void restore_markers(const Restoring& work) {
   }
 }
 
+/// An editor gives every camera the shape of its own window, and every morph a name.
+void drop_editors_additions(const Restoring& work) {
+  const Scene& original = work.original.scene();
+  if (std::ranges::none_of(original.cameras, [](const Camera& camera) { return camera.aspect > 0; })) {
+    for (Camera& camera : work.scene.cameras) camera.aspect = 0;
+  }
+  if (std::ranges::any_of(original.meshes, [](const Mesh& mesh) { return !mesh.extras.empty(); })) return;
+  for (Mesh& mesh : work.scene.meshes) {
+    if (!mesh.weights.empty()) mesh.extras.clear();
+  }
+}
+
 void restore_settings(const Restoring& work) {
   const Scene& original = work.original.scene();
   Scene& scene = work.scene;
   if (work.gaps.lacks_attributes || work.gaps.lacks_settings) add_missing(original.attributes, scene.attributes);
+  if (work.gaps.lacks_attributes && scene.extras.empty()) scene.extras = original.extras;
+  if (work.gaps.from_editor && scene.credits.empty()) scene.credits = original.credits;
   if (work.gaps.lacks_settings) {
     scene.kind = original.kind;
     scene.to_source = original.to_source;
@@ -135,6 +150,7 @@ RestoredScene restore(const ClassifiedScene& original, const ClassifiedScene& ed
   restore_meshes(work);
   restore_markers(work);
   restore_settings(work);
+  if (work.gaps.from_editor) drop_editors_additions(work);
   if (work.gaps.lacks_attributes && work.scene.bodies.empty()) restore_bodies(work);
   restore_attachments(work, restored.lineage, &Scene::cameras);
   restore_attachments(work, restored.lineage, &Scene::lights);

@@ -28,6 +28,7 @@ void restore_attributes(const Material& original, Material& material, bool lacks
   }
   if (!lacks_attributes) return;
   material.absent = original.absent;
+  if (material.extras.empty()) material.extras = original.extras;
   material.additive = original.additive && material.alpha_mode == AlphaMode::blend;
   material.texture_id = original.texture_id;
   material.texture_optional = original.texture_optional;
@@ -120,6 +121,9 @@ void restore_materials(Restoring& work) {
     const Material& original = work.original.scene().materials[source];
     Material& material = work.scene.materials[index];
     material.name = original.name;
+    // An editor has one filter for both.
+    if (work.gaps.from_editor)
+      material.min_filter = material.nearest == original.nearest ? original.min_filter : MinFilter::usual;
     if (!material.texture.empty() && !original.texture.empty() && work.gaps.lacks_attributes)
       material.texture = original.texture;
     restore_attributes(original, material, work.gaps.lacks_attributes);

@@ -23,6 +23,28 @@ namespace paddock {
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 enum class Wrap : std::uint8_t { repeat, mirror, clamp };
 
+/// How a texture is sampled where it is shrunk, by OpenGL's names. The usual way goes with `nearest`, and blends
+/// mipmaps.
+enum class MinFilter : std::uint8_t {
+  usual,
+  nearest,
+  linear,
+  nearest_mipmap_nearest,
+  linear_mipmap_nearest,
+  nearest_mipmap_linear,
+  linear_mipmap_linear
+};
+constexpr std::array<std::string_view, 7> kMinFilterNames{"usual",
+                                                          "nearest",
+                                                          "linear",
+                                                          "nearest_mipmap_nearest",
+                                                          "linear_mipmap_nearest",
+                                                          "nearest_mipmap_linear",
+                                                          "linear_mipmap_linear"};
+
+/// Another program's custom properties, as the text of a JSON object, or empty. Paddock only passes them on.
+using Extras = std::string;
+
 enum class MapKind : std::uint8_t { metal_and_roughness, normal, occlusion, emission };
 constexpr std::size_t kMapKinds = 4;
 
@@ -31,6 +53,8 @@ struct MaterialMap {
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
   bool uses_second_uvs = false;
+  bool nearest = false;
+  MinFilter min_filter = MinFilter::usual;
   bool operator==(const MaterialMap&) const = default;
 };
 
@@ -62,7 +86,7 @@ struct Material {
   vec4 color{1};  ///< Linear; alpha is the opacity.
   vec3 emissive{0};
   AlphaMode alpha_mode = AlphaMode::opaque;
-  float alpha_cutoff = 0.5F;
+  float alpha_cutoff = 0.5F;  ///< Above 1, nothing is drawn.
   bool additive = false;
   bool double_sided = false;
   bool unlit = false;
@@ -82,12 +106,17 @@ struct Material {
   UvTransform uv;                    ///< Only a texture that moves has one; any other is applied to the vertices.
   std::vector<ImagePtr> frames;      ///< What an animation may show in place of `image`, which is frame 0.
   Statement statement;
+  MinFilter min_filter = MinFilter::usual;
+  Extras extras;
 
   bool operator==(const Material&) const = default;
 };
 
-/// Blender 5 cannot import a file in which the colour of such a material is animated, so an export for editing leaves
-/// that animation out.
+/// What glTF gives to faces that have no material.
+inline Material default_gltf_material() { return {.absent = true, .pbr = PbrParameters{.metallic = 1}}; }
+
+/// Blender 5 cannot import a file in which the colour of such a material is animated. An export for editing leaves that
+/// animation out, and any other writes the material as a cut-out that cuts nothing.
 inline bool breaks_blender_if_tinted(const Material& material) {
   return material.unlit && material.alpha_mode == AlphaMode::opaque;
 }
@@ -122,6 +151,7 @@ struct Primitive {
   std::vector<Morph> morphs;          ///< One for each of its mesh's weights.
   /// What the morphs and then the bones act on. Empty where that is the still itself.
   std::vector<vec3> bind_positions, bind_normals;
+  std::vector<vec4> tangents;  ///< For a normal map, in the bind pose. `w` is 1 or -1, the side of the bitangent.
 };
 
 struct Bone {
@@ -136,6 +166,7 @@ struct Mesh {
   std::vector<Primitive> primitives;
   std::vector<Bone> bones;     ///< They alone place it, so its node has neither a parent nor a transform.
   std::vector<float> weights;  ///< Of its morphs, in a still.
+  Extras extras;               ///< With the names of its morphs, as `targetNames`.
 
   bool deforms() const { return !bones.empty() || !weights.empty(); }
 };
@@ -168,6 +199,7 @@ struct Node {
   bool dormant = false;  ///< It and all below it are unseen until an animation shows them. Collision is not affected.
   Billboard billboard = Billboard::none;
   std::string file;  ///< In a merged scene, the name of the file that it came from.
+  Extras extras;
 };
 
 // clang-format off
@@ -178,6 +210,12 @@ enum class ChannelPath : std::uint8_t {
 };
 // clang-format on
 
+/// A point of a cubic Hermite curve. The slopes are per second.
+struct SplineKey {
+  float time = 0;
+  vec4 slope_in{0}, value{0}, slope_out{0};
+};
+
 struct Channel {
   Index target = 0;
   ChannelPath path = ChannelPath::translation;
@@ -185,6 +223,8 @@ struct Channel {
   std::vector<float> times;  ///< Seconds, strictly rising.
   std::vector<vec4> values;  ///< As many components count as the path has. A rotation is x, y, z, w.
   Index morph = 0;           ///< Which of a mesh's weights.
+  /// The curve of which the keys are samples, if the source had one. It is only for writing that again.
+  std::vector<SplineKey> spline;
 
   bool is_transform() const { return path <= ChannelPath::scale; }
   bool is_of_node() const { return path <= ChannelPath::visibility; }
@@ -196,6 +236,7 @@ struct Animation {
   bool loops = true;
   std::vector<Channel> channels;
   bool is_clip = false;  ///< One of several to choose from. The others all play together, all the time.
+  Extras extras;
 };
 
 /// Looks along its node's -Z.
@@ -204,6 +245,7 @@ struct Camera {
   float vertical_fov = 0.8F;  ///< Radians.
   float near_plane = 0.1F;
   float far_plane = 0;  ///< 0 for none.
+  float aspect = 0;     ///< Width over height; 0 for the window's.
 };
 
 /// A spot light shines along its node's -Z.
@@ -213,6 +255,7 @@ struct Light {
   float intensity = 1;   ///< Candelas.
   float inner_cone = 0;  ///< Radians from the axis.
   float outer_cone = 0;  ///< 0 for a point light.
+  float range = 0;       ///< 0 for no end.
 };
 
 enum class BodyShape : std::uint8_t { box, sphere };
@@ -251,6 +294,7 @@ struct Marker {
   Pose pose;
   Attributes attributes;
   bool from_rules = false;  ///< Made from faces that rules gave a role, so other rules would make others.
+  Extras extras;
 };
 
 struct Fog {
@@ -318,6 +362,8 @@ struct Scene {
   Provenance provenance;
   GameFacts facts;
   MenuEntry menu;
+  Extras extras;
+  Extras credits;  ///< The `copyright` and the `extras` of a glTF's `asset`.
 
   // Of a scene that has been through glTF:
   std::string game;                   ///< The built-in rules of the game that it came from.

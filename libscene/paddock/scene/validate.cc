@@ -63,6 +63,7 @@ void check_deformation(const Scene& scene, const Mesh& mesh) {
 
 void check_mesh(const Scene& scene, const Mesh& mesh) {
   check_text(mesh.name);
+  check_text(mesh.extras);
   require(!mesh.primitives.empty(), "a mesh is empty", mesh.name);
   if (mesh.deforms()) check_deformation(scene, mesh);
   for (const Primitive& primitive : mesh.primitives) {
@@ -71,13 +72,17 @@ void check_mesh(const Scene& scene, const Mesh& mesh) {
     const auto in_range = [count](const Face& face) { return std::max({face[0], face[1], face[2]}) < count; };
     require(primitive.material < scene.materials.size(), "a mesh names a missing material", mesh.name);
     require(!primitive.faces.empty(), "a mesh has a part with no faces", mesh.name);
-    require(fits(primitive.normals) && fits(primitive.uvs) && fits(primitive.second_uvs) && fits(primitive.colors),
+    require(fits(primitive.normals) && fits(primitive.uvs) && fits(primitive.second_uvs) && fits(primitive.colors) &&
+                fits(primitive.tangents),
             "a mesh's vertex arrays differ in length", mesh.name);
     require(std::ranges::all_of(primitive.faces, in_range), "a face names a missing vertex", mesh.name);
     require(all_finite(primitive.positions) && all_finite(primitive.uvs) && all_finite(primitive.second_uvs),
             "a vertex is not finite", mesh.name);
     require(std::ranges::all_of(primitive.normals, [](vec3 normal) { return is_unit(normal); }),
             "a normal is not of unit length", mesh.name);
+    require(std::ranges::all_of(primitive.tangents,
+                                [](vec4 tangent) { return is_unit(vec3(tangent)) && std::abs(tangent.w) == 1; }),
+            "a tangent is not of unit length", mesh.name);
   }
 }
 
@@ -88,6 +93,7 @@ void check_nodes(const Scene& scene) {
   for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
     const Node& node = scene.nodes[i];
     check_text(node.name, node.attributes);
+    check_text(node.extras);
     require(node.parent == kNoIndex || node.parent < i, "a node comes before its parent", node.name);
     require(
         is_finite(node.transform.translation) && is_finite(node.transform.scale) && is_unit(node.transform.rotation),
@@ -116,9 +122,10 @@ void check_nodes(const Scene& scene) {
 void check_material(const Material& material) {
   check_text(material.name, material.attributes);
   check_text(material.texture);
+  check_text(material.extras);
   require(vec4(saturate(vec3(material.color)), saturate(material.color.a)) == material.color &&
-              saturate(material.emissive) == material.emissive &&
-              saturate(material.alpha_cutoff) == material.alpha_cutoff,
+              saturate(material.emissive) == material.emissive && material.alpha_cutoff >= 0 &&
+              is_finite(material.alpha_cutoff),
           "a colour is out of range", material.name);
   require(is_finite(vec4(material.uv.offset, material.uv.scale)) && is_finite(material.uv.rotation),
           "a texture's transform is not finite", material.name);
@@ -153,6 +160,13 @@ void check_animation(const Scene& scene, const Animation& animation) {
             "an animation's times do not rise", animation.name);
     require(std::ranges::all_of(channel.values, [&](vec4 value) { return is_valid_key(scene, channel, value); }),
             "an animation key is not finite, or out of range", animation.name);
+    const auto is_sound = [](const SplineKey& key) {
+      return key.time >= 0 && is_finite(key.time) && all_finite(std::array{key.slope_in, key.value, key.slope_out});
+    };
+    require(
+        std::ranges::all_of(channel.spline, is_sound) &&
+            std::ranges::adjacent_find(channel.spline, std::greater_equal(), &SplineKey::time) == channel.spline.end(),
+        "a curve is not finite, or its times do not rise", animation.name);
   }
 }
 
@@ -161,8 +175,8 @@ void check_attachments(const Scene& scene) {
   for (const Light& light : scene.lights) {
     const bool cones_fit = light.inner_cone >= 0 && light.outer_cone <= glm::half_pi<float>() &&
                            (light.outer_cone == 0 || light.inner_cone < light.outer_cone);
-    require(light.node < nodes && saturate(light.color) == light.color && light.intensity >= 0 &&
-                is_finite(light.intensity) && cones_fit,
+    require(light.node < nodes && saturate(light.color) == light.color && light.intensity >= 0 && light.range >= 0 &&
+                is_finite(vec2(light.intensity, light.range)) && cones_fit,
             "a light is out of range");
   }
   for (const Body& body : scene.bodies) {
@@ -207,7 +221,8 @@ void validate(const Scene& scene) {
   for (const Animation& animation : scene.animations) check_animation(scene, animation);
   for (const Camera& camera : scene.cameras) {
     require(camera.node < scene.nodes.size() && camera.vertical_fov > 0 && camera.vertical_fov < glm::pi<float>() &&
-                camera.near_plane > 0 && is_finite(vec2(camera.near_plane, camera.far_plane)) &&
+                camera.near_plane > 0 && camera.aspect >= 0 &&
+                is_finite(vec3(camera.near_plane, camera.far_plane, camera.aspect)) &&
                 (camera.far_plane == 0 || camera.far_plane > camera.near_plane),
             "a camera is out of range");
   }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "paddock/formats/gltf/gltf_file.h"
+#include "paddock/formats/gltf/gltf_objects.h"
 
 namespace paddock::gltf {
 
 /// Its camera, light and rigid body, if it has them.
-void attach_to_node(const GltfFile& file, Index file_node, Index scene_node, Scene& scene);
+void attach_to_node(const GltfFile& file, const Object& object, Index scene_node, Scene& scene);
 }  // namespace paddock::gltf

@@ -27,10 +27,9 @@ struct FaceSum {
   double furthest = 0;
 };
 
-FaceSum sum_of_solid_faces(const Scene& scene) {
-  std::vector<bool> is_solid;
-  is_solid.reserve(scene.materials.size());
-  for (const Material& material : scene.materials) is_solid.push_back(material.statement.solid.value_or(false));
+FaceSum sum_of_solid_faces(const Scene& scene, const std::set<Index>& materials) {
+  std::vector<bool> is_solid(scene.materials.size());
+  for (const Index index : materials) is_solid[index] = scene.materials[index].statement.solid.value_or(false);
   const WorldFaces world(scene);
   FaceSum sum;
   for (Index node = 0; node < scene.nodes.size(); ++node) {
@@ -52,10 +51,12 @@ void add_collision_mesh(Scene& scene, const Object& object, std::span<const Tria
   words.resize(3);
   const std::array<const char*, 3> keys{extra::kCollision, extra::kMaterialClass, extra::kSurface};
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (member(*object.extras, keys[i]).is_string()) words[i] = text_of(member(*object.extras, keys[i]));
+    if (member(object.extras, keys[i]).is_string()) words[i] = text_of(member(object.extras, keys[i]));
   }
-  add_stated_faces(scene, {.name = name}, triangles,
-                   statement_from({{"solid", ""}, {"hidden", ""}, {words[0], ""}, {"class", words[1]}}), words[2]);
+  Attributes tags{{"solid", ""}, {"hidden", ""}, {words[0], ""}, {"class", words[1]}};
+  tags.insert(tags.end(), object.inherited_tags.begin(), object.inherited_tags.end());
+  add_stated_faces(scene, {.name = name, .extras = object.foreign_extras}, triangles, statement_from(tags),
+                   words[2].empty() ? attribute_or_empty(tags, "surface") : words[2]);
 }
 
 }  // namespace
@@ -72,28 +73,33 @@ void add_stated_faces(Scene& scene, Node node, std::span<const Triangle> triangl
   scene.nodes.push_back(std::move(node));
 }
 
-void add_collision_meshes(std::span<const Object> objects, Surfaces& surfaces, Scene& scene) {
+void add_collision_meshes(std::span<const Object> objects, const std::set<Index>& exported, Surfaces& surfaces,
+                          Scene& scene) {
   std::vector<std::pair<const Object*, std::vector<Triangle>>> meshes;
   FaceSum separate;
   for (const Object& object : objects) {
     if (object.purpose != Purpose::collision) continue;
-    if (object.mesh < 0) {
+    if (object.mesh < 0 && object.parts.empty())
       scene.warnings.add(
           "another program has dropped the collision shapes; to edit a scene, export it with --collision editable");
+    if (object.mesh < 0) continue;
+    std::vector<Triangle> triangles = surfaces.triangles_of(object.mesh, object.world);
+    if (object.extras.is_null()) {
+      add_collision_mesh(scene, object, triangles);
       continue;
     }
-    for (const Triangle& triangle :
-         meshes.emplace_back(&object, surfaces.triangles_of(object.mesh, object.world)).second)
-      separate.add(triangle);
+    for (const Triangle& triangle : triangles) separate.add(triangle);
+    meshes.emplace_back(&object, std::move(triangles));
   }
   if (meshes.empty()) return;
-  const FaceSum drawn = sum_of_solid_faces(scene);
+  const FaceSum drawn = sum_of_solid_faces(scene, exported);
   if (drawn.agrees_with(separate)) return;
   if (drawn.count > 0)
     scene.warnings.add(
         "the collision meshes no longer match what is drawn, and are kept apart; in --collision editable, the two are "
         "one");
-  for (Material& material : scene.materials) {
+  for (const Index index : exported) {
+    Material& material = scene.materials[index];
     const Statement stated = material.statement;
     if (stated.solid.value_or(false))
       material.statement =

@@ -21,8 +21,8 @@ std::vector<const Object*> objects_for(Purpose purpose, std::span<const Object> 
 
 /// An export that is not for editing gives a gate's corners in world space, as they were when it was written.
 std::vector<Triangle> corners_in_extras(const Object& gate) {
-  const Json::array_t& corners = items(member(*gate.extras, extra::kTriangles));
-  Section exported{.normal = normalize_or(vector_of(member(*gate.extras, extra::kNormal)), {0, 0, 1})};
+  const std::vector<Value> corners = items(member(gate.extras, extra::kTriangles));
+  Section exported{.normal = normalize_or(vector_of(member(gate.extras, extra::kNormal)), {0, 0, 1})};
   for (std::size_t i = 0; i + 2 < corners.size(); i += 3)
     exported.gate.push_back({vector_of(corners[i]), vector_of(corners[i + 1]), vector_of(corners[i + 2])});
   const dmat4 moved = gate.world * glm::inverse(to_matrix(frame_of(exported)));
@@ -35,9 +35,15 @@ std::vector<Triangle> corners_in_extras(const Object& gate) {
   return exported.gate;
 }
 
-std::vector<Triangle> gate_triangles(const Object& gate, Surfaces& surfaces) {
+std::vector<Triangle> gate_triangles(const Object& gate, std::span<const Object> objects, Surfaces& surfaces) {
   if (gate.mesh >= 0) return surfaces.triangles_of(gate.mesh, gate.world);
-  if (text_of(member(*gate.extras, extra::kRole)) == node_role::kGate) return corners_in_extras(gate);
+  std::vector<Triangle> of_parts;
+  for (const Index index : gate.parts) {
+    if (const Object& part = objects[index]; part.mesh >= 0)
+      std::ranges::copy(surfaces.triangles_of(part.mesh, part.world), std::back_inserter(of_parts));
+  }
+  if (!of_parts.empty()) return of_parts;
+  if (text_of(member(gate.extras, extra::kRole)) == node_role::kGate) return corners_in_extras(gate);
   const auto corner = [&](float x, float y) { return transform_point(gate.world, {x, y, 0}); };
   return {{corner(-1, -1), corner(1, -1), corner(1, 1)}, {corner(-1, -1), corner(1, 1), corner(-1, 1)}};
 }
@@ -48,6 +54,8 @@ class CourseReader {
       : objects_(objects),
         gates_(objects_for(Purpose::gate, objects)),
         points_(objects_for(Purpose::route_point, objects)),
+        has_hanging_points_(
+            std::ranges::any_of(points_, [](const Object* point) { return point->parent != kNoIndex; })),
         surfaces_(surfaces),
         warnings_(warnings) {
     const std::vector<const Object*> routes = objects_for(Purpose::route, objects);
@@ -106,18 +114,18 @@ class CourseReader {
     for (const std::string& number : listed ? split(*listed, '/') : std::vector<std::string>()) {
       if (const std::optional<double> value = parse_number(number)) next.push_back(gate_from(*value) % count);
     }
-    const Json& stored = member(*gate.extras, extra::kNext);
-    for (const Json& number : items(stored)) next.push_back(gate_from(number_of(number)) % count);
-    return listed || member(*gate.extras, extra::kTriangles).is_array() ? next : std::vector{(index + 1) % count};
+    const Value stored = member(gate.extras, extra::kNext);
+    for (const Value number : items(stored)) next.push_back(gate_from(number_of(number)) % count);
+    return listed || member(gate.extras, extra::kTriangles).json().is_array() ? next : std::vector{(index + 1) % count};
   }
 
   void add_gates() {
     for (Index i = 0; i < gates_.size(); ++i) {
       const Object& gate = *gates_[i];
       const std::string* tag = find_attribute(gate.name.tags, "tag");
-      Section& section = course_.sections.emplace_back(Section{text_of(member(*gate.extras, extra::kSourceName)),
-                                                               tag ? *tag : text_of(member(*gate.extras, extra::kTag)),
-                                                               gate_triangles(gate, surfaces_),
+      Section& section = course_.sections.emplace_back(Section{text_of(member(gate.extras, extra::kSourceName)),
+                                                               tag ? *tag : text_of(member(gate.extras, extra::kTag)),
+                                                               gate_triangles(gate, objects_, surfaces_),
                                                                pose_of(gate).forward,
                                                                {},
                                                                following(i)});
@@ -125,7 +133,7 @@ class CourseReader {
       if (section.gate.empty()) continue;
       // A plane that was stood up by hand may have its +Z anywhere.
       const vec3 across = normalize_or(area_normal(*std::ranges::max_element(section.gate, {}, area)), section.normal);
-      if (std::abs(glm::dot(across, section.normal)) < 0.1F && member(*gate.extras, extra::kRole).is_null())
+      if (std::abs(glm::dot(across, section.normal)) < 0.1F && member(gate.extras, extra::kRole).is_null())
         section.normal = across;
     }
   }
@@ -137,10 +145,10 @@ class CourseReader {
 
   void add_stored_lines() {
     const dmat3 turn(route_->world);
-    for (const Json& stored : items(member(*route_->extras, extra::kSections))) {
+    for (const Value stored : items(member(route_->extras, extra::kSections))) {
       const Index gate = gate_from(number_of(member(stored, "gate")));
       std::vector<vec3> points;
-      for (const Json& point : items(member(stored, "points")))
+      for (const Value point : items(member(stored, "points")))
         points.push_back(transform_point(route_->world, vector_of(point)));
       if (gate == gates_.size() || points.empty()) continue;
       std::vector<Pose>& line = course_.sections[gate].line = line_through(points, course_.sections[gate].normal);
@@ -157,7 +165,7 @@ class CourseReader {
       return gate_from(number) < gates_.size() && gates_[gate_from(number)]->numbers[0] == number;
     };
     return route_ && point.parent == kNoIndex && (!is_there(point.numbers[0]) || !is_there(point.numbers[0] + 1)) &&
-           std::ranges::any_of(points_, [](const Object* other) { return other->parent != kNoIndex; });
+           has_hanging_points_;
   }
 
   void add_lines() {
@@ -211,16 +219,17 @@ class CourseReader {
     if (!route_) return;
     constexpr double kMostLaps = 1000;
     const std::string* tag = route_tag("laps");
-    const double laps = tag ? parse_number(*tag).value_or(0) : number_of(member(*route_->extras, extra::kLaps));
+    const double laps = tag ? parse_number(*tag).value_or(0) : number_of(member(route_->extras, extra::kLaps));
     if (laps >= 1 && laps <= kMostLaps) course_.laps = static_cast<int>(laps);
     course_.route_guessed =
-        course_.route_guessed || route_tag("guessed") || flag_of(member(*route_->extras, extra::kGuessed));
-    const Index finish = gate_from(number_of(member(*route_->extras, extra::kFinishGate)));
+        course_.route_guessed || route_tag("guessed") || flag_of(member(route_->extras, extra::kGuessed));
+    const Index finish = gate_from(number_of(member(route_->extras, extra::kFinishGate)));
     if (finish != 0 && finish < gates_.size()) course_.finish = finish;
   }
 
   std::span<const Object> objects_;
   std::vector<const Object*> gates_, points_;
+  bool has_hanging_points_;
   const Object* route_ = nullptr;
   Surfaces& surfaces_;
   Warnings& warnings_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "paddock/formats/gltf_names/json_size.h"
 #include "paddock/io/cursor.h"
 
 namespace paddock::gltf {
@@ -33,31 +34,42 @@ Bytes read_chunk(const Source& source, std::string_view type) {
 
 bool is_inline(std::string_view uri) { return uri.starts_with("data:"); }
 
-double component_at(const std::uint8_t* bytes, int type, bool normalized) {
-  const auto read = [&]<class T>(T value) {
-    std::memcpy(&value, bytes, sizeof value);
-    if constexpr (std::is_integral_v<T>) {
-      if (normalized) return std::max(static_cast<double>(value) / std::numeric_limits<T>::max(), -1.0);
-    }
-    return static_cast<double>(value);
-  };
-  switch (type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
-      return read(std::int8_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-      return read(std::uint8_t{});
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
-      return read(std::int16_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-      return read(std::uint16_t{});
-    case TINYGLTF_COMPONENT_TYPE_FLOAT:
-      return read(0.0F);
-    default:
-      return read(std::uint32_t{});
+/// tinygltf refuses an integer that is written as 2.0, or takes it for none.
+void write_integers_plainly(Json& json) {
+  if (json.is_structured()) {
+    for (Json& part : json) write_integers_plainly(part);
+  } else if (const std::optional<std::int32_t> whole = integer_of(json)) {
+    json = *whole;
   }
 }
 
-Index as_index(double value) { return value >= 0 && value < kNoIndex ? static_cast<Index>(value) : kNoIndex; }
+/// An editor writes its own name as the generator, so an export that it has saved is told by what is left of it.
+Origin origin_of(const Json& json) {
+  if (has_own_mark(json)) return Origin::own;
+  const auto has_settings = [](Value holder) {
+    const Value extras = member(holder, "extras");
+    return member(extras, "rules").is_string() && !member(extras, "source_axes").is_null();
+  };
+  const auto has_own_extras = [&](Value node) {
+    const Value extras = member(node, "extras");
+    return has_settings(node) ||
+           (is_own_role(text_of(member(extras, extra::kRole))) && member(extras, extra::kSourceName).is_string());
+  };
+  const std::vector<Value> nodes = items(member(json, "nodes"));
+  if (std::ranges::any_of(items(member(json, "scenes")), has_settings) || std::ranges::any_of(nodes, has_own_extras))
+    return Origin::extras_of_an_export;
+  const auto names_the_rules = [](Value node) { return text_of(member(node, "name")).starts_with("rules [\""); };
+  return std::ranges::any_of(nodes, names_the_rules) ? Origin::names_of_an_export : Origin::foreign;
+}
+
+/// Even in an export, a user may have given new things properties that are named like Paddock's.
+bool are_own_extras(Value extras, extra::Holder kind) {
+  const Value role = member(extras, extra::kRole);
+  if (kind == extra::Holder::node)
+    return role.is_null() ? is_own_group(text_of(member(extras, extra::kGroup))) : is_own_role(text_of(role));
+  if (kind == extra::Holder::material) return member(extras, extra::kMaterialClass).is_string();
+  return kind == extra::Holder::scene ? member(extras, "rules").is_string() : kind == extra::Holder::animation;
+}
 
 }  // namespace
 
@@ -67,21 +79,8 @@ Json read_json(const Source& source) {
   // glTF is UTF-8. Exporters that forget this do so in names, which are no reason to refuse a model.
   const std::string text = decode_ascii_of(bytes);
   const std::uint64_t start = binary ? kGlbHeaderBytes + kChunkHeaderBytes : 0;
-  // The parser itself does not recurse, but copying and printing its result do.
-  std::size_t depth = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (in_string && text[i] == '\\') {
-      ++i;
-    } else if (text[i] == '"') {
-      in_string = !in_string;
-    } else if (!in_string && (text[i] == '[' || text[i] == '{') && ++depth > limits::kNesting) {
-      throw FormatError(source.name(), start + i,
-                        fmt::format("its JSON is nested past the limit of {}", limits::kNesting));
-    } else if (!in_string && (text[i] == ']' || text[i] == '}') && depth > 0) {
-      --depth;
-    }
-  }
+  if (const std::optional<JsonExcess> excess = find_json_excess(text))
+    throw FormatError(source.name(), start + excess->offset, excess->cause);
   try {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {
@@ -112,46 +111,102 @@ Found locate_uri(const File& model, std::string_view uri) {
 GltfFile::GltfFile(Importer& importer) : importer_(importer) {
   const SourcePtr source = importer.file().open();
   json_ = read_json(*source);
-  if (const std::string version = text_of(member(member(json_, "asset"), "version")); !version.starts_with("2."))
-    fail(version.empty() ? "it is not glTF: it has no asset version"
-                         : fmt::format("glTF version {} is not supported; 2.0 is", version));
-  check_extensions();
+  check_version();
+  check_required_extensions();
+  origin_ = origin_of(json_);
   parse_tables();
   read_buffers(*source);
 }
 
 bool has_own_mark(const Json& json) {
-  return text_of(member(member(json, "asset"), "generator")).starts_with(kOwnMark);
+  const std::vector<std::string> words = split(text_of(member(member(json, "asset"), "generator")), ' ');
+  return words[0] == kOwnMark && (words.size() == 1 || words[1].find_first_of("0123456789") == 0);
 }
 
-void GltfFile::check_extensions() {
-  constexpr std::array<std::string_view, 8> kRead{
-      "KHR_animation_pointer", "KHR_lights_punctual",   "KHR_materials_emissive_strength",
-      "KHR_materials_unlit",   "KHR_mesh_quantization", "KHR_texture_transform",
-      "OMI_physics_body",      "OMI_physics_shape"};
-  const auto unread = [&](std::string_view list) {
-    std::vector<std::string> names;
-    for (const Json& name : items(member(json_, list))) {
-      if (std::ranges::count(kRead, text_of(name)) == 0) names.push_back(text_of(name));
-    }
-    return names;
-  };
-  if (const std::vector<std::string> names = unread("extensionsRequired"); !names.empty())
-    fail(fmt::format("it requires {}, which Paddock does not read; export it again without", join(names, " and ")));
-  for (const std::string& name : unread("extensionsUsed"))
-    importer_.warnings().add("extensions that are not read", name);
+void GltfFile::check_version() const {
+  const Value asset = member(root(), "asset");
+  const std::string version = text_of(member(asset, "version")), least = text_of(member(asset, "minVersion"));
+  member(asset, "generator");
+  if (version.empty()) fail("it is not glTF: it has no asset version");
+  if (!version.starts_with("2.")) fail(fmt::format("glTF version {} is not supported; 2.0 is", version));
+  if (parse_number(least).value_or(0) > 2)
+    fail(fmt::format("it needs a reader of glTF {}, and Paddock reads 2.0", least));
+}
+
+void GltfFile::check_required_extensions() {
+  // Those that are read, and those without which the geometry is still right. What they would add is warned of.
+  static const std::vector<Glob> kBearable{Glob("KHR_draco_mesh_compression"),
+                                           Glob("???_meshopt_compression"),
+                                           Glob("KHR_mesh_quantization"),
+                                           Glob("EXT_mesh_gpu_instancing"),
+                                           Glob("KHR_animation_pointer"),
+                                           Glob("KHR_node_*"),
+                                           Glob("OMI_*"),
+                                           Glob("*_materials_*"),
+                                           Glob("*_texture_*"),
+                                           Glob("*_lights_*"),
+                                           Glob("*_techniques_*"),
+                                           Glob("KHR_blend"),
+                                           Glob("KHR_xmp*"),
+                                           Glob("GODOT_single_root")};
+  std::vector<std::string> unread;
+  for (const Value required : items(member(root(), "extensionsRequired"))) {
+    const std::string name = text_of(required);
+    if (std::ranges::none_of(kBearable, [&](const Glob& glob) { return glob.matches(name); })) unread.push_back(name);
+  }
+  if (!unread.empty())
+    fail(fmt::format("it requires {}, which Paddock does not read; export it again without", join(unread, " and ")));
+}
+
+Value GltfFile::at(std::string_view table, std::int64_t index, std::string_view what) const {
+  const Value found = index < 0 ? Value() : raw(table, index);
+  if (!found.is_object()) fail(fmt::format("it has no {} {}", what, index));
+  return found;
+}
+
+SplitExtras GltfFile::extras_of(Value holder, extra::Holder kind) {
+  if (!peek(holder, "extras").is_object()) return {};
+  const Value extras = member(holder, "extras").take_whole();
+  const bool are_own = origin_ >= Origin::extras_of_an_export && are_own_extras(extras, kind);
+  if (are_own && kind == extra::Holder::node && member(extras, extra::kRole).is_null()) return {extras};
+  Json foreign = Json::object();
+  for (const auto& [key, value] : extras.json().items()) {
+    // Those of Paddock's add-on for Blender hold paths of the user's machine.
+    if (!(are_own && extra::is_own_key(kind, key)) && !key.starts_with("paddock_")) foreign[key] = value;
+  }
+  if (const Value displaced = member(extras, extra::kForeign); are_own && displaced.is_object())
+    foreign.update(displaced.json());
+  SplitExtras split{are_own ? extras : Value(), foreign.empty() ? Extras() : foreign.dump()};
+  count_text(split.foreign, attributes_of(member(split.own, extra::kAttributes)));
+  count_text(text_of(member(split.own, extra::kSourceName)));
+  count_elements(extras.json().size());
+  return split;
+}
+
+void GltfFile::count_text(std::string_view text, const Attributes& attributes) {
+  text_bytes_ += text.size();
+  for (const auto& pair : attributes) text_bytes_ += sizeof pair + pair.first.size() + pair.second.size();
+  if (text_bytes_ > limits::kSceneText)
+    fail(
+        fmt::format("its names and extras, with their copies, are past the limit of {} MiB", limits::kSceneText >> 20));
+}
+
+void GltfFile::count_buffer(std::size_t size) {
+  if ((buffer_bytes_ += size) > 4 * limits::kDecodedBytes) fail("its buffers are past the limit of 1 GiB");
 }
 
 // tinygltf takes only text, follows any URI that it is shown, and refuses some valid files. So it is not given the
 // file, but the tables that it is to read.
 void GltfFile::parse_tables() {
   Json tables{{"asset", {{"version", "2.0"}}}};
-  for (const char* name : {"accessors", "bufferViews", "cameras", "materials", "meshes", "nodes", "samplers", "scene",
-                           "scenes", "textures"}) {
-    const Json& table = member(json_, name);
+  for (const auto& [name, most] : {std::pair("accessors", 10 * limits::kNodes),
+                                   {"bufferViews", 10 * limits::kNodes},
+                                   {"nodes", 2 * limits::kNodes},
+                                   {"scenes", limits::kNodes},
+                                   {"scene", 1}}) {
+    const Json& table = member(root(), name).json();
     if (table.is_null()) continue;
-    if (table.size() > limits::kNodes * 10)
-      fail(fmt::format("it has more than the limit of {} {}", limits::kNodes * 10, name));
+    if (table.size() > most) fail(fmt::format("it has more than the limit of {} {}", most, name));
     for (Json& entry : tables[name] = table) {
       if (!entry.is_object()) continue;
       entry.erase("extras");
@@ -160,6 +215,7 @@ void GltfFile::parse_tables() {
       if (std::string_view(name) == "accessors") entry.emplace("bufferView", 0);
     }
   }
+  write_integers_plainly(tables);
   const std::string text = tables.dump();
   std::string problem;
   std::string warning;
@@ -181,27 +237,20 @@ Bytes GltfFile::inline_data(const std::string& uri) const {
 }
 
 void GltfFile::read_buffers(const Source& source) {
-  std::size_t total = 0;
-  for (const Json& buffer : items(member(json_, "buffers"))) {
-    const std::string uri = text_of(member(buffer, "uri"));
+  for (const Value buffer : items(member(root(), "buffers").take_whole())) {
+    // The compressed views hold the same, so the file of such a buffer is often not shipped.
+    const bool is_spare = flag_of(member(extension_in(buffer, "EXT_meshopt_compression"), "fallback"));
+    const std::string uri = is_spare ? "" : text_of(member(buffer, "uri"));
     const File* file = uri.empty() || is_inline(uri) ? nullptr : importer_.find("uri", uri);
     if (!file && !uri.empty() && !is_inline(uri))
       fail(fmt::format("its buffer \"{}\" is not in the input's folder", uri));
-    const bool is_chunk = uri.empty() && buffers_.empty() && is_binary(source);
+    const bool is_chunk = uri.empty() && !is_spare && buffers_.empty() && is_binary(source);
     buffers_.push_back(std::make_shared<Bytes>(file          ? file->read()
                                                : is_chunk    ? read_chunk(source, "BIN")
                                                : uri.empty() ? Bytes()
                                                              : inline_data(uri)));
-    if ((total += buffers_.back()->size()) > 4 * limits::kDecodedBytes) fail("its buffers are past the limit of 1 GiB");
+    count_buffer(buffers_.back()->size());
   }
-}
-
-ByteView GltfFile::view(std::int64_t index, std::size_t offset) const {
-  const tinygltf::BufferView& view = at(model_.bufferViews, index, "buffer view");
-  const Bytes& buffer = *at(buffers_, view.buffer, "buffer");
-  if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset || offset > view.byteLength)
-    fail(fmt::format("buffer view {} reaches past the end of its buffer, which has {} bytes", index, buffer.size()));
-  return ByteView(buffer).subspan(view.byteOffset + offset, view.byteLength - offset);
 }
 
 void GltfFile::count_elements(std::size_t count) {
@@ -210,90 +259,11 @@ void GltfFile::count_elements(std::size_t count) {
     fail(fmt::format("it is past the limit of {} triangles or {} vertices", limits::kTriangles, limits::kVertices));
 }
 
-void GltfFile::for_each_component(int index, int most_components, const std::function<void(std::size_t)>& begin,
-                                  const std::function<void(std::size_t, int, double)>& take) {
-  const tinygltf::Accessor& accessor = at(model_.accessors, index, "accessor");
-  const int components = tinygltf::GetNumComponentsInType(accessor.type);
-  const auto size_of = [&](int type) -> std::size_t {
-    const int size = tinygltf::GetComponentSizeInBytes(type);
-    if (size < 1 || size > 4 || components < 1 || (components > 4 && components != most_components))
-      fail(fmt::format("accessor {} is of the wrong type", index));
-    return size;
-  };
-  const std::size_t component_bytes = size_of(accessor.componentType);
-  const std::size_t element_bytes = component_bytes * components;
-  count_elements(accessor.count);
-  const auto require = [&](ByteView bytes, std::size_t count, std::size_t stride, std::size_t size) {
-    if (count > 0 && (count - 1) * stride + size > bytes.size())
-      fail(fmt::format("accessor {} reaches past the end of its buffer view", index));
-    return bytes.data();
-  };
-  const auto take_element = [&](std::size_t element, const std::uint8_t* bytes) {
-    for (int c = 0; c < components; ++c)
-      take(element, c, component_at(bytes + c * component_bytes, accessor.componentType, accessor.normalized));
-  };
-
-  if (member(raw("accessors", index), "bufferView").is_null()) {
-    constexpr std::array<std::uint8_t, 64> kZeros{};
-    begin(accessor.count);
-    for (std::size_t i = 0; i < accessor.count; ++i) take_element(i, kZeros.data());
-  } else {
-    const ByteView stored = view(accessor.bufferView, accessor.byteOffset);
-    const std::size_t stride = std::max(model_.bufferViews[accessor.bufferView].byteStride, element_bytes);
-    const std::uint8_t* first = require(stored, accessor.count, stride, element_bytes);
-    begin(accessor.count);
-    for (std::size_t i = 0; i < accessor.count; ++i) take_element(i, first + i * stride);
-  }
-  if (!accessor.sparse.isSparse) return;
-  const auto& sparse = accessor.sparse;
-  const std::size_t count = std::min<std::size_t>(std::max(sparse.count, 0), accessor.count);
-  const std::size_t place_bytes = size_of(sparse.indices.componentType);
-  const std::uint8_t* places =
-      require(view(sparse.indices.bufferView, sparse.indices.byteOffset), count, place_bytes, place_bytes);
-  const std::uint8_t* values =
-      require(view(sparse.values.bufferView, sparse.values.byteOffset), count, element_bytes, element_bytes);
-  for (std::size_t i = 0; i < count; ++i) {
-    const Index place = as_index(component_at(places + i * place_bytes, sparse.indices.componentType, false));
-    if (place >= accessor.count) fail(fmt::format("accessor {} replaces an element that it does not have", index));
-    take_element(place, values + i * element_bytes);
-  }
-}
-
-std::vector<vec4> GltfFile::vectors(int accessor, vec4 fill) {
-  std::vector<vec4> values;
-  for_each_component(
-      accessor, 4, [&](std::size_t count) { values.assign(count, fill); },
-      [&](std::size_t element, int component, double value) {
-        values[element][component] = static_cast<float>(value);
-      });
-  return values;
-}
-
-std::vector<dmat4> GltfFile::matrices(int accessor) {
-  std::vector<dmat4> values;
-  for_each_component(
-      accessor, 16,
-      [&](std::size_t count) {
-        if (count > limits::kBones) fail(fmt::format("a skin has more than the limit of {} joints", limits::kBones));
-        values.assign(count, dmat4(1));
-      },
-      [&](std::size_t element, int component, double value) {
-        if (component % 4 < 3) values[element][component / 4][component % 4] = value;
-      });
-  return values;
-}
-
-std::vector<Index> GltfFile::indices(int accessor) {
-  std::vector<Index> values;
-  for_each_component(
-      accessor, 4, [&](std::size_t count) { values.resize(count); },
-      [&](std::size_t element, int /*component*/, double value) { values[element] = as_index(value); });
-  return values;
-}
-
 std::optional<ImageJob> GltfFile::image_job(Index index) {
-  const Json& image = raw("images", index);
+  const Value image = raw("images", index);
   const std::string uri = text_of(member(image, "uri"));
+  // A picture is told by its content.
+  member(image, "mimeType");
   if (!uri.empty() && !is_inline(uri)) {
     const File* file = importer_.find("uri", uri);
     return file ? std::optional(Importer::image_job(*file)) : std::nullopt;
@@ -302,12 +272,16 @@ std::optional<ImageJob> GltfFile::image_job(Index index) {
   const std::string label = fmt::format("{}, image {}", importer_.file().label(), index);
   const std::string name = text_of(member(image, "name"));
   // The importer makes its images after this object has gone.
-  std::shared_ptr<const Bytes> owner = uri.empty() ? nullptr : std::make_shared<Bytes>(inline_data(uri));
-  const ByteView bytes = owner ? ByteView(*owner) : view(index_of(member(image, "bufferView")), 0);
-  if (!owner) owner = buffers_[model_.bufferViews[index_of(member(image, "bufferView"))].buffer];
+  Slice slice = uri.empty() ? view(index_of(member(image, "bufferView")), 0) : Slice();
+  if (!uri.empty()) {
+    count_buffer(uri.size());
+    slice.owner = std::make_shared<Bytes>(inline_data(uri));
+    slice.bytes = *slice.owner;
+  }
+  count_text(name);
   return ImageJob{fmt::format("{}#{}", label, importer_.file().index),
                   name.empty() ? fmt::format("image{}", index) : name,
-                  [owner, bytes, label] { return read_picture(to_bytes(bytes), label); }};
+                  [slice, label] { return read_picture(to_bytes(slice.bytes), label); }};
 }
 
 }  // namespace paddock::gltf

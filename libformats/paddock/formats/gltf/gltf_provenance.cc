@@ -7,11 +7,11 @@ namespace paddock::gltf {
 namespace {
 
 /// Each setting "exported.p0", "exported.p1" and so on holds a few fingerprints, of eight hexadecimal digits each.
-void read_exported(const Json& exported, Provenance& provenance) {
+void read_exported(Value exported, Provenance& provenance) {
   constexpr std::size_t kDigits = 8;
   if (const Index laps = index_of(member(exported, "laps")); laps > 0 && laps <= INT16_MAX)
     provenance.exported_laps = static_cast<int>(laps);
-  for (const Json& value : exported) {
+  for (const Json& value : exported.json()) {
     const std::string text = text_of(value);
     for (std::size_t at = 0; at + kDigits <= text.size(); at += kDigits) {
       std::uint32_t fingerprint = 0;
@@ -43,8 +43,8 @@ std::optional<std::string> problem_with_setting(std::string_view name) {
 /// For each object, whether an animation moves it or something above it.
 std::vector<bool> find_moving_objects(const GltfFile& file, std::span<const Object> objects) {
   std::set<Index> animated;
-  for (const Json& animation : items(member(file.json(), "animations"))) {
-    for (const Json& channel : items(member(animation, "channels")))
+  for (const Value animation : items(peek(file.root(), "animations"))) {
+    for (const Value channel : items(member(animation, "channels")))
       animated.insert(index_of(member(member(channel, "target"), "node")));
   }
   std::vector<bool> moves;
@@ -86,15 +86,15 @@ void find_unread_edits(const GltfFile& file, std::span<const Object> objects, Sc
 
 }  // namespace
 
-void read_provenance(const GltfFile& file, std::span<const Object> objects, const Json& settings, Scene& scene) {
+void read_provenance(const GltfFile& file, std::span<const Object> objects, Value settings, Scene& scene) {
   const auto any_object = [&](const auto& test) { return std::ranges::any_of(objects, test); };
   const auto has_extra = [&](const char* key) {
-    return any_object([key](const Object& object) { return !member(*object.extras, key).is_null(); });
+    return any_object([key](const Object& object) { return !member(object.extras, key).is_null(); });
   };
   const bool is_editable = has_extra(extra::kEditable) ||
                            any_object([](const Object& object) { return object.purpose == Purpose::setting; });
-  const Json& has_every_face = member(settings, "has_every_face");
-  const Json& exported = member(settings, "exported");
+  const Value has_every_face = member(settings, "has_every_face");
+  const Value exported = member(settings, "exported");
 
   Provenance& provenance = scene.provenance;
   provenance.from_editor = !file.is_paddocks();
@@ -102,13 +102,14 @@ void read_provenance(const GltfFile& file, std::span<const Object> objects, cons
   provenance.lacks_settings = member(settings, "unit").is_null();
   provenance.lacks_switches = !has_extra(extra::kSwitched) && (is_editable || provenance.from_editor);
   provenance.lacks_collision =
-      (!has_every_face.is_null() && !flag_of(has_every_face)) ||
-      any_object([](const Object& object) { return object.purpose == Purpose::collision && object.mesh < 0; });
+      (!has_every_face.is_null() && !flag_of(has_every_face)) || any_object([](const Object& object) {
+        return object.purpose == Purpose::collision && object.mesh < 0 && object.parts.empty();
+      });
   provenance.has_still_undrawn_faces = !is_editable && !provenance.lacks_settings;
   // The exports that have this setting give twins vertices of their own.
   provenance.may_lack_twin_faces = provenance.from_editor && !exported.is_object();
   provenance.has_scrambled_colors =
-      text_of(member(member(file.json(), "asset"), "generator")).starts_with("Khronos glTF Blender I/O v3.4.");
+      text_of(member(peek(file.root(), "asset"), "generator")).starts_with("Khronos glTF Blender I/O v3.4.");
   if (exported.is_object()) read_exported(exported, provenance);
   if (is_editable) find_unread_edits(file, objects, scene);
 }

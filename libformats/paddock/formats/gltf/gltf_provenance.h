@@ -5,6 +5,6 @@
 namespace paddock::gltf {
 
 /// Fills in the Provenance of a scene that has been read from these objects and settings.
-void read_provenance(const GltfFile& file, std::span<const Object> objects, const Json& settings, Scene& scene);
+void read_provenance(const GltfFile& file, std::span<const Object> objects, Value settings, Scene& scene);
 
 }  // namespace paddock::gltf

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
 /// The keys of Paddock's `extras`, for the reader and the writer alike. docs/gltf.md says what each holds. They have
 /// been released, so none may change.
 namespace paddock::gltf::extra {
@@ -47,8 +51,20 @@ constexpr const char* kAbsent = "absent";
 constexpr const char* kTags = "tags";
 constexpr const char* kRule = "rule";
 constexpr const char* kGuess = "guess";
+constexpr const char* kOpaque = "opaque";
+// Of a primitive of undrawn faces, and of the scene: its place in that list, and the list.
+constexpr const char* kMaterial = "material";
+constexpr const char* kUndrawnMaterials = "undrawn_materials";
 // Of an animation.
 constexpr const char* kLoop = "loop";
 constexpr const char* kClip = "clip";
+
+// Of any: another program's properties whose names are among those above.
+constexpr const char* kForeign = "foreign";
+
+enum class Holder : std::uint8_t { node, mesh, material, animation, scene };
+
+/// Whether Paddock may write that key in such a thing's `extras`.
+bool is_own_key(Holder holder, std::string_view key);
 
 }  // namespace paddock::gltf::extra

@@ -31,19 +31,22 @@ std::vector<double> numbers_after(std::string_view word, const std::string& name
 using Clue = std::optional<Purpose> (*)(const NodeClues&, Identity& identity);
 
 std::optional<Purpose> as_child_of_settings(const NodeClues& node, Identity& /*identity*/) {
-  return node.parent && node.parent->purpose == Purpose::settings ? std::optional(Purpose::setting) : std::nullopt;
+  const bool is_one = node.parent && node.parent->purpose == Purpose::settings && !node.has_mesh && !node.has_children;
+  return is_one ? std::optional(Purpose::setting) : std::nullopt;
 }
 
 /// An export that is not for editing has the game's own names, which mean nothing.
 std::optional<Purpose> by_extras(const NodeClues& node, Identity& identity) {
   if (node.is_editable) return std::nullopt;
-  if (!node.group.empty()) return node.group == kSettingsGroup ? Purpose::settings : Purpose::group;
+  if (node.role.empty() && !node.group.empty())
+    return node.group == kSettingsGroup ? Purpose::settings : Purpose::group;
   if (node.role == node_role::kVisual) return Purpose::plain;
   if (node.role == node_role::kHidden || node.role == node_role::kTemplate) {
     identity.name.tags = {{node.role, ""}};
     return Purpose::plain;
   }
   if (node.role == node_role::kCollision) return Purpose::collision;
+  if (node.role == node_role::kBacking) return Purpose::backing;
   if (node.role == node_role::kTrigger) return Purpose::trigger;
   if (node.role != node_role::kMarker || node.has_slot) return std::nullopt;
   identity.name.tags = {{"marker", node.marker}};
@@ -52,14 +55,15 @@ std::optional<Purpose> by_extras(const NodeClues& node, Identity& identity) {
 
 std::optional<Purpose> by_reserved_name(const NodeClues& node, Identity& identity) {
   const std::string base = fold_case(without_copy_number(identity.name.base));
-  if (base == kRouteName) return Purpose::route;
+  if (base == kRouteName && node.is_in_a_course) return Purpose::route;
   if (node.has_mesh) return std::nullopt;
-  if (base == kSettingsName) return Purpose::settings;
+  if (base == kSettingsName && (node.has_settings || !node.has_children)) return Purpose::settings;
   const std::array groups{kCourseGroup, kMarkersGroup, kCollisionGroup, kTriggersGroup};
   return !node.parent && std::ranges::count(groups, base) > 0 ? std::optional(Purpose::group) : std::nullopt;
 }
 
 std::optional<Purpose> by_numbered_name(const NodeClues& node, Identity& identity) {
+  if (!node.is_in_a_course) return std::nullopt;
   for (const auto& [word, purpose] : {std::pair(kGateWord, Purpose::gate), std::pair(kGridWord, Purpose::grid),
                                       std::pair(kRouteName, Purpose::route_point)}) {
     identity.numbers = numbers_after(word, identity.name.base);
@@ -72,10 +76,13 @@ std::optional<Purpose> by_numbered_name(const NodeClues& node, Identity& identit
   return std::nullopt;
 }
 
-std::optional<Purpose> as_child_of_collision(const NodeClues& node, Identity& /*identity*/) {
+/// An editor leaves an empty where an export had a shape. It is named like "ground road".
+std::optional<Purpose> as_child_of_collision(const NodeClues& node, Identity& identity) {
   const bool is_in_group = node.parent && node.parent->purpose == Purpose::group &&
                            without_copy_number(node.parent->name.base) == kCollisionGroup;
-  return is_in_group ? std::optional(Purpose::collision) : std::nullopt;
+  const std::string_view first_word = std::string_view(identity.name.base).substr(0, identity.name.base.find(' '));
+  if (!is_in_group || !(node.has_mesh || std::ranges::count(kTagNames, first_word) > 0)) return std::nullopt;
+  return Purpose::collision;
 }
 
 std::optional<Purpose> by_marker_tag(const NodeClues& node, Identity& identity) {
@@ -96,6 +103,18 @@ constexpr std::array<Precedence, 6> kPrecedence{{{as_child_of_settings, false},
 
 }  // namespace
 
+bool is_own_role(std::string_view role) {
+  using namespace node_role;
+  const std::array roles{kVisual,  kHidden, kTemplate, kFrame,      kCollision, kBacking,
+                         kTrigger, kGate,   kRoute,    kRoutePoint, kMarker,    kSetting};
+  return std::ranges::count(roles, role) > 0;
+}
+
+bool is_own_group(std::string_view group) {
+  return std::ranges::count(std::array{kCourseGroup, kMarkersGroup, kCollisionGroup, kTriggersGroup, kSettingsGroup},
+                            group) > 0;
+}
+
 std::string gate_name(std::size_t number) { return fmt::format("{} {}", kGateWord, number); }
 
 std::string grid_name(std::size_t slot) { return fmt::format("{} {}", kGridWord, slot); }
@@ -112,6 +131,28 @@ std::optional<NamedSetting> split_setting_name(std::string_view name) {
   // So short a name cannot nest its lists past the limit.
   if (open == std::string_view::npos || name.size() > limits::kNesting) return std::nullopt;
   return NamedSetting{name.substr(0, open), name.substr(open + 1)};
+}
+
+bool is_setting_name(std::string_view name) {
+  constexpr std::array<std::string_view, 10> kKeys{"game",        "rules", "kind",    "slope_limit", "unit",
+                                                   "source_axes", "fog",   "minimap", "kart",        "exported"};
+  const std::optional<NamedSetting> setting = split_setting_name(name);
+  return setting && std::ranges::count(kKeys, setting->key.substr(0, setting->key.find('.'))) > 0;
+}
+
+std::optional<GodotCollider> godot_collider_of(std::string_view name) {
+  const std::string folded = fold_case(name);
+  // Godot looks past a copy's number, and takes "$col" anywhere.
+  const std::string_view stem = std::string_view(folded).substr(0, folded.find_last_not_of("0123456789_. ") + 1);
+  for (const auto& [word, collider] : {std::pair("convcolonly", GodotCollider{true, false}),
+                                       {"colonly", {false, false}},
+                                       {"convcol", {true, true}},
+                                       {"col", {false, true}}}) {
+    const std::string suffix = word;
+    if (stem.ends_with("-" + suffix) || stem.ends_with("_" + suffix) || folded.find("$" + suffix) != std::string::npos)
+      return collider;
+  }
+  return std::nullopt;
 }
 
 TaggedName read_name(const std::string& name, Warnings& warnings) {

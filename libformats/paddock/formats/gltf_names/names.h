@@ -22,6 +22,7 @@ constexpr const char* kHidden = "hidden";
 constexpr const char* kTemplate = "template";
 constexpr const char* kFrame = "frame";
 constexpr const char* kCollision = "collision";
+constexpr const char* kBacking = "backing";
 constexpr const char* kTrigger = "trigger";
 constexpr const char* kGate = "gate";
 constexpr const char* kRoute = "route";
@@ -29,6 +30,9 @@ constexpr const char* kRoutePoint = "route_point";
 constexpr const char* kMarker = "marker";
 constexpr const char* kSetting = "setting";
 }  // namespace node_role
+
+bool is_own_role(std::string_view role);
+bool is_own_group(std::string_view group);
 
 /// The nodes at the top that only hold others.
 constexpr const char* kCourseGroup = "course";
@@ -53,6 +57,16 @@ struct NamedSetting {
 };
 std::optional<NamedSetting> split_setting_name(std::string_view name);
 
+/// Whether it is named like one of the settings that Paddock reads.
+bool is_setting_name(std::string_view name);
+
+/// What the end of a name, such as "-col", asks Godot to make.
+struct GodotCollider {
+  bool is_convex = false;
+  bool is_drawn = true;
+};
+std::optional<GodotCollider> godot_collider_of(std::string_view name);
+
 /// The tags of a name, unless its brackets hold none that Paddock knows. Warns of those that it does not know.
 TaggedName read_name(const std::string& name, Warnings& warnings);
 
@@ -68,7 +82,9 @@ enum class Purpose : std::uint8_t {
   route,
   route_point,
   grid,
-  marker
+  marker,
+  gate_part,  ///< The mesh of the gate from which it hangs.
+  backing
 };
 
 struct Identity {
@@ -80,9 +96,12 @@ struct Identity {
 /// All that a node's purpose may be told from.
 struct NodeClues {
   std::string name;
-  bool has_mesh = false;
+  bool has_mesh = false;  ///< Itself, or on a child that has no name.
+  bool has_children = false;
+  bool has_settings = false;   ///< Among its children.
+  bool is_in_a_course = true;  ///< False in a file whose names do not add up to one.
   const Identity* parent = nullptr;
-  // From its `extras`:
+  // From its `extras`, if those are Paddock's:
   std::string role, group, marker;
   bool is_editable = false, has_slot = false;
 };

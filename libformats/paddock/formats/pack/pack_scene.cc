@@ -5,6 +5,7 @@
 #include "paddock/formats/pack/pack_motion.h"
 #include "paddock/import/importer.h"
 #include "paddock/io/cursor.h"
+#include "paddock/scene/pack_details.h"
 #include "paddock/scene/pack_notes.h"
 #include "paddock/scene/pbr_record.h"
 #include "paddock/scene/runtime_types.h"
@@ -55,6 +56,7 @@ class SceneReader {
     read_pbr_records();
     read_gameplay();
     read_attachments();
+    read_details();
     take_notes(scene_, from_);
     for (Node& node : scene_.nodes) take_notes(node);
     for (Material& material : scene_.materials) take_notes(material);
@@ -158,9 +160,20 @@ class SceneReader {
         if (std::max(map.wrap_u, map.wrap_v) > PDK_CLAMP ||
             (map.image != PDK_NONE && map.image >= pdk_image_count(file_->pack())))
           throw damaged(kPbrSection);
-        pbr.maps[kind] = {nullptr, static_cast<Wrap>(map.wrap_u), static_cast<Wrap>(map.wrap_v), map.uv_set != 0};
+        pbr.maps[kind] = {nullptr, static_cast<Wrap>(map.wrap_u), static_cast<Wrap>(map.wrap_v), map.uv_set != 0,
+                          scene_.materials[record.material].nearest};
         if (map.image != PDK_NONE) importer_.set_map(record.material, static_cast<MapKind>(kind), image_job(map.image));
       }
+    }
+  }
+
+  void read_details() {
+    const PackDetails details{records<DetailRecord>(kDetailSection),
+                              file_->records(kDetailBytesSection, std::stoul(importer_.part()), 1)};
+    try {
+      apply_details(details, scene_);
+    } catch (const Error& error) {
+      throw Error(file_->name(), error.cause());
     }
   }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "paddock/base/error.h"
 #include "paddock/compare/compare.h"
 #include "paddock/games/kartrider/catalogue.h"
@@ -58,12 +59,34 @@ std::set<Index> restate_volumes(const TrackEdit& edit, const SceneObjects& wante
   return used;
 }
 
+/// The game has no place for these, and shows nothing of them.
+void drop_editors_data(const TrackEdit& edit) {
+  Scene& scene = edit.wanted();
+  const auto drop = [&](Extras& extras, const std::string& name) {
+    if (!std::exchange(extras, {}).empty())
+      edit.result.warnings.add("the game's files have no place for the custom properties of", name);
+  };
+  for (Node& node : scene.nodes) drop(node.extras, node.name);
+  for (Marker& marker : scene.markers) drop(marker.extras, marker.name);
+  for (Material& material : scene.materials) {
+    drop(material.extras, material.name);
+    material.min_filter = MinFilter::usual;
+  }
+  for (Mesh& mesh : scene.meshes) {
+    drop(mesh.extras, mesh.name);
+    for (Primitive& primitive : mesh.primitives) primitive.tangents.clear();
+  }
+  drop(scene.extras, "the scene");
+  scene.credits.clear();
+}
+
 KeptPictures restate(const TrackEdit& edit, bool is_track) {
   Scene& scene = edit.wanted();
   const Scene& original = edit.original.scene();
   scene.kind = original.kind;
   scene.to_source = original.to_source;
   interpret_course(scene);
+  drop_editors_data(edit);
   std::set<Index> used;
   {
     const SceneObjects wanted(edit.result.expected);

@@ -7,8 +7,14 @@ class PostImport:
 
 	const SceneSetup := preload("scene_setup.gd")
 
+	var _path := ""
+
+	# Godot asks this of each file before it imports that, and gives the path nowhere else.
+	func _get_import_options(path: String) -> void:
+		_path = path
+
 	func _post_process(scene: Node) -> void:
-		SceneSetup.apply(scene)
+		SceneSetup.apply(scene, _path)
 
 
 var _post_import: PostImport

@@ -6,8 +6,19 @@ extends RefCounted
 const GATE_GROUP := &"paddock_gates"
 
 
-## Leaves any other scene as it is. A game that loads glTF while it runs can call this too.
-static func apply(scene: Node) -> void:
+## Loads an export while the game runs. Null if it cannot be read.
+static func load_file(path: String) -> Node3D:
+	var document := GLTFDocument.new()
+	var state := GLTFState.new()
+	if document.append_from_file(path, state) != OK:
+		return null
+	var scene := document.generate_scene(state)
+	apply(scene, path)
+	return scene
+
+
+## Leaves any other scene as it is. `path` is that of its file, beside which its sky is looked for.
+static func apply(scene: Node, path := "") -> void:
 	var settings := {}
 	var bodies := {}
 	var nodes := scene.find_children("*", "", true, false)
@@ -28,7 +39,10 @@ static func apply(scene: Node) -> void:
 			# The games meet a face from either side.
 			node.shape.backface_collision = true
 		elif node is AnimationPlayer:
-			_set_loops(node, settings.get("looping_animations", []))
+			for title: String in _titles_among(node, settings.get("looping_animations", [])):
+				node.get_animation(title).loop_mode = Animation.LOOP_LINEAR
+			for title: String in _titles_among(node, settings.get("ambient_animations", [])):
+				_play_always(scene, node, title)
 		elif _extras_of(node).get("role") == "gate":
 			_make_area(scene, node)
 	for joint: Dictionary in settings.get("joints", []):
@@ -36,6 +50,11 @@ static func apply(scene: Node) -> void:
 			_add_joint(scene, joint, bodies[joint.body1], bodies[joint.body2])
 	if settings.has("fog") and settings.fog.mode > 0:
 		_add_fog(scene, settings.fog)
+	if settings.has("sky") and path:
+		var sky := Node3D.new()
+		sky.set_script(preload("sky.gd"))
+		sky.set("sky_path", path.get_base_dir().path_join("%s.%s" % [settings.sky.get_file(), path.get_extension()]))
+		_add(scene, scene, sky, "Sky")
 
 
 static func _extras_of(node: Node) -> Dictionary:
@@ -53,11 +72,21 @@ static func _add(scene: Node, parent: Node, child: Node, title: String) -> void:
 	child.owner = scene
 
 
-static func _set_loops(player: AnimationPlayer, names: Array) -> void:
-	for title: String in player.get_animation_list():
-		for looping: String in names:
-			if title in [looping, looping.validate_node_name()]:
-				player.get_animation(title).loop_mode = Animation.LOOP_LINEAR
+## Godot changes some characters in an animation's name.
+static func _titles_among(player: AnimationPlayer, names: Array) -> Array:
+	var spellings := names + names.map(func(title: String) -> String: return title.validate_node_name())
+	return Array(player.get_animation_list()).filter(func(title: String) -> bool: return title in spellings)
+
+
+## A player plays one animation at a time, so each gets its own. The imported one stays free for the clips.
+static func _play_always(scene: Node, imported: AnimationPlayer, title: String) -> void:
+	var library := AnimationLibrary.new()
+	library.add_animation(title, imported.get_animation(title))
+	var player := AnimationPlayer.new()
+	player.add_animation_library("", library)
+	player.autoplay = title
+	player.root_node = imported.root_node
+	_add(scene, imported.get_parent(), player, "Ambient")
 
 
 ## Puts a body in the place of a mesh, with the mesh as its child.
