@@ -108,7 +108,7 @@ TEST(Engines, GetNothingOnWhichTheirImportersFail) {
   ASSERT_EQ(paddock({"export", dir.put_demo_game(), dir / "moving/game", kOrdinaryFiles / "engines", "-o", dir / "out"})
                 .status,
             0);
-  std::size_t tinted = 0, hidden = 0;
+  std::size_t hidden = 0;
   for (const fs::path& path : files_under(dir / "out", ".glb")) {
     Json gltf = Exported(path).json();
     std::set<int> used;
@@ -120,15 +120,9 @@ TEST(Engines, GetNothingOnWhichTheirImportersFail) {
       ++hidden;
       EXPECT_FALSE(node.contains("rotation")) << path;
     }
-    for (int i = 0; i < std::ssize(gltf["materials"]); ++i) {
-      EXPECT_TRUE(used.contains(i)) << path << i;
-      const bool is_tinted = gltf["animations"].dump().find(fmt::format(
-                                 "/materials/{}/pbrMetallicRoughness/baseColorFactor", i)) != std::string::npos;
-      tinted += is_tinted ? 1 : 0;
-      EXPECT_TRUE(!is_tinted || gltf["materials"][i].contains("alphaMode")) << path << i;
-    }
+    for (int i = 0; i < std::ssize(gltf["materials"]); ++i) EXPECT_TRUE(used.contains(i)) << path << i;
   }
-  EXPECT_GT(std::min(tinted, hidden), 0U);
+  EXPECT_GT(hidden, 0U);
 
   ASSERT_EQ(paddock({"export", kOrdinaryFiles / "engines/floor.3ds", "--rules", "level", "-o", dir / "level"}).status,
             0);

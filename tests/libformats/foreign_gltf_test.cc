@@ -1,5 +1,7 @@
 // glTF as other programs write it.
+#include "paddock/classify/classify.h"
 #include "paddock/compare/compare.h"
+#include "paddock/gltf/gltf.h"
 #include "paddock/images/image_file.h"
 #include "paddock/passes/pose.h"
 #include "paddock/scene/measure.h"
@@ -160,6 +162,41 @@ TEST_F(ForeignGltf, NoNameAndNoPropertyDeletesAMesh) {
   EXPECT_EQ(counts_of(load(save())).drawn, 14U);
 }
 
+TEST_F(ForeignGltf, NorDoesOneOnANewMeshInAnEditedExport) {
+  ASSERT_EQ(paddock({"export", save(), "--collision", "editable", "--gltf", "-o", dir / "out"}).status, 0);
+  for (const char* node :
+       {R"({"extras": {"group": "course"}})", R"({"extras": {"role": "marker"}})", R"({"extras": {"role": "hidden"}})",
+        R"({"extras": {"role": "collision"}})", R"({"name": "Gate 1"})"}) {
+    Json edited = read_json(dir / "out/a.gltf"), added = Json::parse(node);
+    added["mesh"] = 1;
+    add_root_node(edited, added);
+    EXPECT_EQ(counts_of(load(dir.put("out/edited.gltf", edited.dump()))), (FaceCounts{26, 2})) << node;
+  }
+}
+
+TEST_F(ForeignGltf, AGateHasItsTriggersShape) {
+  gltf["extensions"]["OMI_physics_shape"]["shapes"] = Json::parse(R"([{"type": "box", "box": {"size": [20, 8, 1]}}])");
+  const Json trigger = Json::parse(R"({"OMI_physics_body": {"trigger": {"shape": 0}}})");
+  add_root_node(gltf, {{"name", "gate 0"}, {"extensions", trigger}});
+  add_root_node(gltf, {{"name", "gate 1"}, {"translation", {0, 0, 9}}, {"children", {gltf["nodes"].size() + 1}}});
+  gltf["nodes"].push_back({{"name", "CollisionShape3D"}, {"extensions", trigger}});
+  const ClassifiedScene level = load(save());
+  for (const Section& section : level.scene.course.value().sections)
+    EXPECT_EQ(paddock::bounds_of(section.gate).size(), vec3(20, 8, 1));
+  EXPECT_THAT(faces_with_role(level, Role::trigger), IsEmpty());
+  EXPECT_THAT(warnings(), IsEmpty());
+}
+
+TEST_F(ForeignGltf, AllUnderAnEmptyCalledCollisionIsSolid) {
+  gltf["extensions"]["OMI_physics_shape"]["shapes"] = Json::parse(R"([{"type": "box"}])");
+  add_root_node(gltf, {{"name", "Collision"}, {"children", {3, 4}}});
+  gltf["nodes"].push_back({{"mesh", 1}});
+  gltf["nodes"].push_back(
+      Json::parse(R"({"name": "wall north", "extensions": {"OMI_physics_body": {"collider": {"shape": 0}}}})"));
+  EXPECT_EQ(counts_of(load(save())), (FaceCounts{14, 26}));
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("not drawn")));
+}
+
 TEST_F(ForeignGltf, AGateHasTheMeshOfItsUnnamedChild) {
   const ClassifiedScene oval = load(kForeignFiles / "gate-mesh-on-child/oval.gltf");
   EXPECT_EQ(counts_of(oval).drawn, 14U);
@@ -275,6 +312,17 @@ TEST_F(ForeignGltf, PaddocksOwnExportsHaveNothingForeignOrUnread) {
     for (const Material& material : scene.materials) ASSERT_EQ(material.extras, "") << path;
     for (const Marker& marker : scene.markers) ASSERT_EQ(marker.extras, "") << path;
   }
+}
+
+TEST_F(ForeignGltf, AnOpaqueUnlitColourThatChangesIsWrittenAsACutOutAndComesBack) {
+  Scene scene = scene_of({{"lamp", kFloor}});
+  scene.rule_set = kModelRules;
+  scene.materials[0].unlit = true;
+  scene.animations = {{"glow", true, {{0, ChannelPath::color, false, {0, 1}, {vec4(1), {1, 0, 0, 1}}}}}};
+  const Bytes glb = make_glb(classified(scene, builtin_rules(kModelRules)), CollisionForm::omi);
+  const Json material = Exported(glb).json()["materials"][0];
+  EXPECT_EQ(std::pair(material["alphaMode"], material["alphaCutoff"]), std::pair(Json("MASK"), Json(0)));
+  EXPECT_EQ(load(dir.put("a.glb", glb)).scene.materials.at(0).alpha_mode, AlphaMode::opaque);
 }
 
 TEST_F(ForeignGltf, TextThatIsCopiedCountsTowardsALimit) {

@@ -266,7 +266,7 @@ int GltfBuilder::legend_material(const std::string& name, double opacity, const 
   const Rgba srgb = legend_color(name);
   const vec3 color = saturate(srgb_to_linear(vec3(srgb[0], srgb[1], srgb[2]) / 255.0F));
   tinygltf::Material& material = model.materials.emplace_back();
-  material.name = fmt::format("{} (legend)", name);
+  material.name = name + gltf::kLegendMark;
   material.pbrMetallicRoughness.baseColorFactor = {tidy(color.r), tidy(color.g), tidy(color.b), opacity};
   material.pbrMetallicRoughness.metallicFactor = 0;
   material.alphaMode = opacity < 1 ? "BLEND" : "OPAQUE";

@@ -59,9 +59,9 @@ void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, Collisio
   settings.update(units_json(scene));
   settings.update(gameplay_json(scene));
   if (scene.minimap && scene.minimap->image) settings["minimap"]["image"] = gltf.image(scene.minimap->image);
-  for (const Animation& animation : scene.animations) {
-    if (animation.loops) settings["looping_animations"].push_back(defused_name(animation.name));
-    if (!animation.is_clip) settings["ambient_animations"].push_back(defused_name(animation.name));
+  for (const Json& animation : gltf.animations) {
+    if (animation["extras"][extra::kLoop] == true) settings["looping_animations"].push_back(animation["name"]);
+    if (animation["extras"][extra::kClip] == false) settings["ambient_animations"].push_back(animation["name"]);
   }
   Json of_node = settings;
   of_node[extra::kGroup] = gltf::kSettingsGroup;

@@ -228,9 +228,12 @@ class VisualWriter {
         primitives.back().extras = to_value({{extra::kMaterial, part.material}});
       }
       if (primitives.empty()) continue;
+      const int mesh = gltf_.add_mesh(name_for(node.name), std::move(primitives));
+      gltf_.model.meshes[mesh].extras =
+          to_value(with_foreign({}, scene_.meshes[node.mesh].extras, extra::Holder::mesh));
       gltf_.undrawn.push_back(
           {{"name", node.name},
-           {"mesh", gltf_.add_mesh(name_for(node.name), std::move(primitives))},
+           {"mesh", mesh},
            {extra::kAttributes, json_of(node.attributes)},
            {extra::kForeign,
             node.extras.empty() || placed_[0][i] >= 0 ? Json() : verbatim(parsed_extras(node.extras).dump())}});

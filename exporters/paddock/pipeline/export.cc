@@ -8,9 +8,29 @@
 #include "paddock/pipeline/session.h"
 #include "paddock/pipeline/shortfall.h"
 #include "paddock/text/json.h"
+#include "paddock/text/warning_lines.h"
 
 namespace paddock {
 namespace {
+
+/// Faces that are not drawn leave the hierarchy, and are written where they stand.
+Warnings lost_motion_of(const ClassifiedScene& classified) {
+  const Scene& scene = classified.scene;
+  std::vector<bool> stays(scene.nodes.size());
+  for (const FaceGroup& group : classified.classification.groups)
+    stays[group.node] = stays[group.node] || group.verdict.drawn;
+  for (const Node& node : scene.nodes) {
+    if (node.parent != kNoIndex) stays[node.parent] = true;
+  }
+  Warnings lost;
+  for (const Animation& animation : scene.animations) {
+    for (const Channel& channel : animation.channels) {
+      if (channel.is_transform() && !stays[channel.target] && scene.nodes[channel.target].mesh != kNoIndex)
+        lost.add("only --collision editable keeps the motion of what is not drawn", scene.nodes[channel.target].name);
+    }
+  }
+  return lost;
+}
 
 bool has_switches(const Scene& scene) {
   const auto switches = [](const Channel& channel) {
@@ -115,6 +135,12 @@ class Exporter {
       item.warnings.emplace_back(
           "in the editable form, nothing is hidden or changes its picture; `repack` keeps the game's own keys");
       session_.warn(ref.id + ": " + item.warnings.back());
+    }
+    if (options_.collision != CollisionForm::editable) {
+      for (const std::string& line : warning_lines(lost_motion_of(loaded))) {
+        item.warnings.push_back(line);
+        session_.warn(ref.id + ": " + line);
+      }
     }
     for (const Companion& companion : loaded.companions) {
       item.sources.push_back(fingerprints_.record(companion.kind, companion.name, companion));

@@ -171,7 +171,7 @@ ImportedScene Session::import_merged(const SceneRef& ref, ImageStore& images) {
   std::vector<ClassifiedScene> parts;
   for (const SceneRef& part : ref.parts) {
     try {
-      ImportedScene imported = import_scene(part, tree_, images, options_.scale);
+      ImportedScene imported = import_one(part, images);
       whole.companions.insert(whole.companions.end(), imported.companions.begin(), imported.companions.end());
       whole.failures.insert(whole.failures.end(), imported.failures.begin(), imported.failures.end());
       whole.flaws.insert(whole.flaws.end(), imported.flaws.begin(), imported.flaws.end());
@@ -221,10 +221,15 @@ void Session::restore_from_original(const SceneRef& ref, ImportedScene& edited, 
     edited.scene.warnings.add("these are as in the original", text_of(doubt));
 }
 
-LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
-  ImportedScene imported =
-      ref.parts.empty() ? import_scene(ref, tree_, images, options_.scale) : import_merged(ref, images);
+ImportedScene Session::import_one(const SceneRef& ref, ImageStore& images) {
+  ImportedScene imported = import_scene(ref, tree_, images, options_.scale);
   if (!options_.original.empty() && imported.scene.provenance.from_editor) restore_from_original(ref, imported, images);
+  return imported;
+}
+
+LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
+  ImportedScene imported = ref.parts.empty() ? import_one(ref, images) : import_merged(ref, images);
+
   for (const Error& failure : imported.failures) fail(failure);
   const bool comes_classified = imported.classification && !rules_.is_given() && ref.parts.empty();
   std::vector<Error> damage = imported.failures, flaws = imported.flaws;

@@ -61,6 +61,7 @@ class Session {
  private:
   void open_inputs();
   void apply_route(ClassifiedScene& classified) const;
+  ImportedScene import_one(const SceneRef& ref, ImageStore& images);
   ImportedScene import_merged(const SceneRef& ref, ImageStore& images);
   void restore_from_original(const SceneRef& ref, ImportedScene& edited, ImageStore& images);
   void take_tree_problems();

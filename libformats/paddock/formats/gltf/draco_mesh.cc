@@ -1,11 +1,13 @@
 #include "paddock/formats/gltf/draco_mesh.h"
 
-#include <draco/compression/decode.h>
+#include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
+#include <draco/compression/mesh/mesh_sequential_decoder.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/varint_decoding.h>
 #include <draco/metadata/metadata_decoder.h>
 
 #include "paddock/base/error.h"
+#include "paddock/base/limits.h"
 
 namespace paddock::gltf {
 namespace {
@@ -18,9 +20,8 @@ draco::DecoderBuffer draco_buffer(ByteView bytes) {
 
 /// The decoder allocates by what the header says, so that is read first. Gives the faces, or a third of the vertices if
 /// that is more.
-std::size_t stated_size(ByteView packed) {
+std::size_t stated_size(ByteView packed, draco::DracoHeader& header) {
   draco::DecoderBuffer in = draco_buffer(packed);
-  draco::DracoHeader header{};
   if (!draco::PointCloudDecoder::DecodeHeader(&in, &header).ok() || header.encoder_type != draco::TRIANGULAR_MESH)
     throw Error("it is no mesh");
   if (header.version_major != 2 || header.version_minor != 2)
@@ -42,14 +43,47 @@ std::size_t stated_size(ByteView packed) {
   return std::max(faces, vertices / 3);
 }
 
+/// The attributes are described after the faces, and this stops between that and their being made.
+template <class Decoder>
+class WithinLimits final : public Decoder {
+ public:
+  bool is_too_large = false;
+
+ protected:
+  bool DecodeAllAttributes() override {
+    std::uint64_t bytes = 0;
+    for (int i = 0; i < this->point_cloud()->num_attributes(); ++i) {
+      // Each is decoded as integers of 32 bits first.
+      const draco::PointAttribute& attribute = *this->point_cloud()->attribute(i);
+      bytes +=
+          std::uint64_t{this->point_cloud()->num_points()} * (attribute.byte_stride() + 4 * attribute.num_components());
+    }
+    is_too_large = bytes > 2 * limits::kDecodedBytes;
+    return !is_too_large && Decoder::DecodeAllAttributes();
+  }
+};
+
+template <class Decoder>
+void decode_with(ByteView packed, draco::Mesh& mesh) {
+  draco::DecoderBuffer in = draco_buffer(packed);
+  const draco::DecoderOptions options;
+  WithinLimits<Decoder> decoder;
+  if (decoder.Decode(options, &in, &mesh).ok()) return;
+  throw Error(decoder.is_too_large ? fmt::format("it is past the limit of {} MiB", limits::kDecodedBytes >> 20)
+                                   : "it is damaged or cut short");
+}
+
 }  // namespace
 
-DracoMesh::DracoMesh(ByteView packed, const std::function<void(std::size_t)>& check_size) {
-  check_size(stated_size(packed));
-  draco::DecoderBuffer in = draco_buffer(packed);
-  auto decoded = draco::Decoder().DecodeMeshFromBuffer(&in);
-  if (!decoded.ok()) throw Error("it is damaged or cut short");
-  mesh_ = std::move(decoded).value();
+DracoMesh::DracoMesh(ByteView packed, const std::function<void(std::size_t)>& check_size)
+    : mesh_(std::make_unique<draco::Mesh>()) {
+  draco::DracoHeader header{};
+  check_size(stated_size(packed, header));
+  if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
+    decode_with<draco::MeshSequentialDecoder>(packed, *mesh_);
+  } else {
+    decode_with<draco::MeshEdgebreakerDecoder>(packed, *mesh_);
+  }
 }
 
 DracoMesh::~DracoMesh() = default;

@@ -127,7 +127,9 @@ class AnimationReader {
       const Value sampler = item(samplers, index_of(member(use, "sampler")));
       if (property && add_channels(sampler, *property, animation)) continue;
       sampler.take_whole();
-      if (!property || !file_.is_paddocks()) scene_.warnings.add("animation of these is left out", pointer_of(use));
+      if (!property || !file_.is_paddocks())
+        scene_.warnings.add("animation of these is left out",
+                            pointer_of(use).empty() ? "something in " + name : pointer_of(use));
     }
     for (const Value frames : items(member(extras, extra::kFrames))) add_frames(frames, animation);
     return animation;

@@ -11,6 +11,12 @@ void attach_light(Value json, Index node, Scene& scene) {
     json.take_whole();
     return scene.warnings.add("only point and spot lights are kept; left out", scene.nodes[node].name);
   }
+  for (Index above = node; above != kNoIndex; above = scene.nodes[above].parent) {
+    // Being scaled to nothing would not put it out.
+    if (!scene.nodes[above].dormant) continue;
+    json.take_whole();
+    return scene.warnings.add("lights that start hidden are left out", scene.nodes[node].name);
+  }
   Light light{node, saturate(vector_of(member(json, "color"), vec3(1))),
               std::max(number_of(member(json, "intensity"), 1), 0.0F)};
   light.range = std::max(number_of(member(json, "range")), 0.0F);

@@ -3,6 +3,7 @@
 #include "paddock/formats/gltf/convex_hull.h"
 #include "paddock/passes/shapes.h"
 #include "paddock/passes/weld.h"
+#include "paddock/scene/transform.h"
 
 namespace paddock::gltf {
 namespace {
@@ -43,7 +44,12 @@ const std::vector<Triangle>& Colliders::hull_of(std::int64_t mesh) {
 
 std::vector<Triangle> Colliders::triangles_of_shape(Value use, const std::string& name) {
   // A compound trigger only lists other nodes, which have their own.
-  member(use, "nodes");
+  for (const Value listed : items(member(use, "nodes"))) {
+    const Value other = item(peek(file_.root(), "nodes"), index_of(listed));
+    // Godot 4.6 writes them so.
+    if (member(member(extension_in(other, "OMI_physics_body"), "trigger"), "shape").is_null())
+      scene_.warnings.add("the file has no shape for these triggers", name);
+  }
   if (member(use, "shape").is_null()) return {};
   const Value shape =
       item(member(extension_in(file_.root(), "OMI_physics_shape"), "shapes"), index_of(member(use, "shape")));
@@ -66,7 +72,10 @@ void Colliders::add_faces(const Object& object, Index node, std::span<const Tria
   Attributes tags{{tag, ""}};
   tags.insert(tags.end(), object.inherited_tags.begin(), object.inherited_tags.end());
   tags.emplace_back("hidden", "");
-  const std::string& name = object.name.base;
+  // Godot puts a collider under its body, and only that has a name that says anything.
+  const Index body = scene_.nodes[node].parent;
+  const bool is_unnamed = object.name.base.empty() || object.name.base.starts_with("CollisionShape3D");
+  const std::string name = is_unnamed && body != kNoIndex ? scene_.nodes[body].name : object.name.base;
   Primitive primitive = weld(triangles);
   // Rules guess its class from this name.
   primitive.material = materials_.material_named(name, tags);
@@ -83,7 +92,18 @@ void Colliders::add(const Object& object, Index node) {
   // Any other body is solid where it stands, and its motion is among what is not kept.
   if (text_of(peek(peek(body, "motion"), "type")) == "static") member(body, "motion").take_whole();
   add_faces(object, node, triangles_of_shape(member(body, "collider"), object.name.base), "solid");
-  add_faces(object, node, triangles_of_shape(member(body, "trigger"), object.name.base), "trigger");
+  if (object.purpose != Purpose::gate)
+    add_faces(object, node, triangles_of_shape(member(body, "trigger"), object.name.base), "trigger");
+}
+
+std::vector<Triangle> Colliders::trigger_of(const Object& object) {
+  const Value body = extension_in(file_.raw("nodes", object.node), "OMI_physics_body");
+  std::vector<Triangle> triangles = triangles_of_shape(member(body, "trigger"), object.name.base);
+  file_.count_elements(3 * triangles.size());
+  for (Triangle& triangle : triangles) {
+    for (vec3& corner : triangle) corner = transform_point(object.world, corner);
+  }
+  return triangles;
 }
 
 }  // namespace paddock::gltf

@@ -15,6 +15,8 @@ class Colliders {
   static Attributes tags_of_faces(const Object& object);
   /// Hangs from the scene's node for that object the hidden faces of its collider or trigger, if it has one.
   void add(const Object& object, Index node);
+  /// The faces of an object's trigger, in world space.
+  std::vector<Triangle> trigger_of(const Object& object);
 
  private:
   std::vector<Triangle> triangles_of_shape(Value use, const std::string& name);

@@ -35,7 +35,8 @@ std::vector<Triangle> corners_in_extras(const Object& gate) {
   return exported.gate;
 }
 
-std::vector<Triangle> gate_triangles(const Object& gate, std::span<const Object> objects, Surfaces& surfaces) {
+std::vector<Triangle> gate_triangles(const Object& gate, std::span<const Object> objects, Surfaces& surfaces,
+                                     Colliders& colliders) {
   if (gate.mesh >= 0) return surfaces.triangles_of(gate.mesh, gate.world);
   std::vector<Triangle> of_parts;
   for (const Index index : gate.parts) {
@@ -44,19 +45,24 @@ std::vector<Triangle> gate_triangles(const Object& gate, std::span<const Object>
   }
   if (!of_parts.empty()) return of_parts;
   if (text_of(member(gate.extras, extra::kRole)) == node_role::kGate) return corners_in_extras(gate);
+  of_parts = colliders.trigger_of(gate);
+  for (const Index index : gate.parts)
+    std::ranges::copy(colliders.trigger_of(objects[index]), std::back_inserter(of_parts));
+  if (!of_parts.empty()) return of_parts;
   const auto corner = [&](float x, float y) { return transform_point(gate.world, {x, y, 0}); };
   return {{corner(-1, -1), corner(1, -1), corner(1, 1)}, {corner(-1, -1), corner(1, 1), corner(-1, 1)}};
 }
 
 class CourseReader {
  public:
-  CourseReader(std::span<const Object> objects, Surfaces& surfaces, Warnings& warnings)
+  CourseReader(std::span<const Object> objects, Surfaces& surfaces, Colliders& colliders, Warnings& warnings)
       : objects_(objects),
         gates_(objects_for(Purpose::gate, objects)),
         points_(objects_for(Purpose::route_point, objects)),
         has_hanging_points_(
             std::ranges::any_of(points_, [](const Object* point) { return point->parent != kNoIndex; })),
         surfaces_(surfaces),
+        colliders_(colliders),
         warnings_(warnings) {
     const std::vector<const Object*> routes = objects_for(Purpose::route, objects);
     if (!routes.empty()) route_ = routes.front();
@@ -87,9 +93,9 @@ class CourseReader {
 
  private:
   void warn_of_misspelt_gates() {
-    const Glob like_a_gate("gate*[0-9]");
+    const Glob like_a_gate("gate*[0-9]"), well_spelt("gate [0-9]*");
     for (const Object& object : objects_) {
-      if (object.mesh < 0 && like_a_gate.matches(object.name.base))
+      if (object.mesh < 0 && like_a_gate.matches(object.name.base) && !well_spelt.matches(object.name.base))
         warnings_.add("there is no course, as a gate's name is \"gate\", a space and a number", object.name.base);
     }
   }
@@ -125,7 +131,7 @@ class CourseReader {
       const std::string* tag = find_attribute(gate.name.tags, "tag");
       Section& section = course_.sections.emplace_back(Section{text_of(member(gate.extras, extra::kSourceName)),
                                                                tag ? *tag : text_of(member(gate.extras, extra::kTag)),
-                                                               gate_triangles(gate, objects_, surfaces_),
+                                                               gate_triangles(gate, objects_, surfaces_, colliders_),
                                                                pose_of(gate).forward,
                                                                {},
                                                                following(i)});
@@ -232,14 +238,16 @@ class CourseReader {
   bool has_hanging_points_;
   const Object* route_ = nullptr;
   Surfaces& surfaces_;
+  Colliders& colliders_;
   Warnings& warnings_;
   Course course_;
 };
 
 }  // namespace
 
-std::optional<Course> read_course(std::span<const Object> objects, Surfaces& surfaces, Warnings& warnings) {
-  return CourseReader(objects, surfaces, warnings).read();
+std::optional<Course> read_course(std::span<const Object> objects, Surfaces& surfaces, Colliders& colliders,
+                                  Warnings& warnings) {
+  return CourseReader(objects, surfaces, colliders, warnings).read();
 }
 
 }  // namespace paddock::gltf

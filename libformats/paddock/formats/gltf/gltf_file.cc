@@ -19,7 +19,9 @@ Bytes read_chunk(const Source& source, std::string_view type) {
   Cursor header(source.name(), ByteView(head).subspan(4), 4);
   if (const std::uint32_t version = header.u32("the version"); version != 2)
     throw FormatError(source.name(), 4, fmt::format("glTF version {} is not supported; 2 is", version));
-  const std::uint32_t length = header.u32("the length");
+  std::uint64_t length = header.u32("the length");
+  // Godot counts the header of a second chunk even where it writes none.
+  if (length == source.size() + kChunkHeaderBytes) length = source.size();
   source.check_inside(0, length, "the GLB");
   constexpr int kMostChunks = 16;
   std::uint64_t offset = kGlbHeaderBytes;
@@ -63,10 +65,18 @@ Origin origin_of(const Json& json) {
 }
 
 /// Even in an export, a user may have given new things properties that are named like Paddock's.
-bool are_own_extras(Value extras, extra::Holder kind) {
-  const Value role = member(extras, extra::kRole);
-  if (kind == extra::Holder::node)
-    return role.is_null() ? is_own_group(text_of(member(extras, extra::kGroup))) : is_own_role(text_of(role));
+bool are_own_extras(Value holder, extra::Holder kind) {
+  const Value extras = peek(holder, "extras");
+  if (kind == extra::Holder::node) {
+    const std::string role = text_of(member(extras, extra::kRole));
+    const auto has = [&](const char* key) { return !member(extras, key).is_null(); };
+    if (is_own_role(role) && (has(extra::kSourceName) || has(extra::kCollision) || has(extra::kSections))) return true;
+    // Those that have nothing more to be known by have no mesh.
+    const std::array bare_roles{node_role::kVisual, node_role::kRoute, node_role::kRoutePoint, node_role::kMarker,
+                                node_role::kSetting};
+    return peek(holder, "mesh").is_null() && (has(extra::kRole) ? std::ranges::count(bare_roles, role) > 0
+                                                                : is_own_group(text_of(member(extras, extra::kGroup))));
+  }
   if (kind == extra::Holder::material) return member(extras, extra::kMaterialClass).is_string();
   return kind == extra::Holder::scene ? member(extras, "rules").is_string() : kind == extra::Holder::animation;
 }
@@ -167,12 +177,14 @@ Value GltfFile::at(std::string_view table, std::int64_t index, std::string_view 
 SplitExtras GltfFile::extras_of(Value holder, extra::Holder kind) {
   if (!peek(holder, "extras").is_object()) return {};
   const Value extras = member(holder, "extras").take_whole();
-  const bool are_own = origin_ >= Origin::extras_of_an_export && are_own_extras(extras, kind);
+  const bool are_own = origin_ >= Origin::extras_of_an_export && are_own_extras(holder, kind);
   if (are_own && kind == extra::Holder::node && member(extras, extra::kRole).is_null()) return {extras};
   Json foreign = Json::object();
   for (const auto& [key, value] : extras.json().items()) {
     // Those of Paddock's add-on for Blender hold paths of the user's machine.
-    if (!(are_own && extra::is_own_key(kind, key)) && !key.starts_with("paddock_")) foreign[key] = value;
+    const bool is_the_addons =
+        kind == extra::Holder::scene && (key == "paddock_game" || key == "paddock_scene" || key == "paddock_entry");
+    if (!(are_own && extra::is_own_key(kind, key)) && !is_the_addons) foreign[key] = value;
   }
   if (const Value displaced = member(extras, extra::kForeign); are_own && displaced.is_object())
     foreign.update(displaced.json());
@@ -260,6 +272,13 @@ void GltfFile::count_elements(std::size_t count) {
 }
 
 std::optional<ImageJob> GltfFile::image_job(Index index) {
+  const auto [known, is_new] = image_jobs_.try_emplace(index);
+  if (is_new) known->second = make_image_job(index);
+  if (known->second) count_text(known->second->name);
+  return known->second;
+}
+
+std::optional<ImageJob> GltfFile::make_image_job(Index index) {
   const Value image = raw("images", index);
   const std::string uri = text_of(member(image, "uri"));
   // A picture is told by its content.
@@ -278,7 +297,6 @@ std::optional<ImageJob> GltfFile::image_job(Index index) {
     slice.owner = std::make_shared<Bytes>(inline_data(uri));
     slice.bytes = *slice.owner;
   }
-  count_text(name);
   return ImageJob{fmt::format("{}#{}", label, importer_.file().index),
                   name.empty() ? fmt::format("image{}", index) : name,
                   [slice, label] { return read_picture(to_bytes(slice.bytes), label); }};

@@ -86,6 +86,7 @@ class GltfFile {
   void parse_tables();
   void read_buffers(const Source& source);
   void count_buffer(std::size_t size);
+  std::optional<ImageJob> make_image_job(Index index);
   Bytes inline_data(const std::string& uri) const;
   Slice part_of_buffer(std::int64_t buffer, std::size_t offset, std::size_t size, std::int64_t view) const;
   Slice view(std::int64_t index, std::size_t offset);
@@ -101,6 +102,7 @@ class GltfFile {
   std::vector<std::shared_ptr<const Bytes>> buffers_;
   std::map<std::int64_t, std::shared_ptr<const Bytes>> unpacked_views_;
   std::map<Index, Unpacked> unpacked_accessors_;  ///< Of the primitive that was unpacked last.
+  std::map<Index, std::optional<ImageJob>> image_jobs_;
   std::size_t elements_read_ = 0, text_bytes_ = 0, buffer_bytes_ = 0;
 };
 

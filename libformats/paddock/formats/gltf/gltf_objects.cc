@@ -46,9 +46,8 @@ dmat4 read_transform(Value node, Object& object) {
   return to_matrix(shown);
 }
 
-/// Whether the names in a file from elsewhere mean a course. "Route 66" or "Gate 1" alone is just a name.
+/// Whether the names in a file mean a course. "Route 66" or "Gate 1" alone is just a name.
 bool names_a_course(const GltfFile& file) {
-  if (file.origin() != Origin::foreign) return true;
   std::size_t gates = 0, points = 0, empty_points = 0;
   bool has_start = false, has_route = false;
   Warnings unheard;
@@ -58,7 +57,8 @@ bool names_a_course(const GltfFile& file) {
     gates += identity.purpose == Purpose::gate ? 1 : 0;
     points += is_point ? 1 : 0;
     empty_points += is_point && node.mesh < 0 && node.children.empty() ? 1 : 0;
-    has_start = has_start || (identity.purpose == Purpose::gate && (identity.numbers[0] == 0 || node.mesh < 0));
+    has_start = has_start || (identity.purpose == Purpose::gate &&
+                              (identity.numbers[0] == 0 || (node.mesh < 0 && node.children.empty())));
     has_route = has_route || (identity.purpose == Purpose::route && node.mesh < 0);
   }
   constexpr std::size_t kFewestPoints = 3;
@@ -114,9 +114,24 @@ class ObjectLister {
     });
   }
 
+  Value body_of(const Object& object) const {
+    return peek(peek(file_.raw("nodes", object.node), "extensions"), "OMI_physics_body");
+  }
+
+  /// Godot goes by the mesh's name too.
+  std::optional<GodotCollider> suffix_of(const Object& object) {
+    if (std::optional<GodotCollider> own = godot_collider_of(object.name.base); own || object.mesh < 0) return own;
+    const auto [known, is_new] = suffixes_of_meshes_.try_emplace(object.mesh);
+    if (is_new)
+      known->second = godot_collider_of(text_of(peek(item(peek(file_.root(), "meshes"), object.mesh), "name")));
+    return known->second;
+  }
+
   NodeClues clues_of(const tinygltf::Node& node, const Object& object) const {
     NodeClues clues{.name = node.name,
                     .has_mesh = node.mesh >= 0,
+                    .has_own_mesh = node.mesh >= 0,
+                    .has_collider = !body_of(object).is_null(),
                     .has_children = !node.children.empty(),
                     .is_in_a_course = has_course_,
                     .parent = object.parent == kNoIndex ? nullptr : &objects[object.parent],
@@ -137,17 +152,16 @@ class ObjectLister {
   /// gltfpack moves a node's mesh to a child with no name, and Godot moves its collider to a child.
   Index finish(Object object, bool is_mesh_of_parent) {
     Object* above = object.parent == kNoIndex ? nullptr : &objects[object.parent];
-    const bool has_shape = !peek(peek(file_.raw("nodes", object.node), "extensions"), "OMI_physics_body").is_null();
-    const bool is_part = above && above->mesh < 0 && object.extras.is_null() &&
-                         (is_mesh_of_parent || (has_shape && !above->extras.is_null()));
+    const bool is_shape_of_parent = above && !body_of(object).is_null() &&
+                                    (!above->extras.is_null() || (above->purpose == Purpose::gate && object.mesh < 0 &&
+                                                                  member(body_of(object), "trigger").is_object()));
+    const bool is_part =
+        above && above->mesh < 0 && object.extras.is_null() && (is_mesh_of_parent || is_shape_of_parent);
     if (is_part) join_to(*above, object);
     if (!object.extras.is_null() || object.purpose == Purpose::gate_part) take_exported_shape(object);
     if (!is_part && object.extras.is_null() && object.purpose == Purpose::plain &&
         file_.origin() != Origin::names_of_an_export) {
-      object.godot_collider = godot_collider_of(object.name.base);
-      if (!object.godot_collider && object.mesh >= 0)
-        object.godot_collider =
-            godot_collider_of(text_of(peek(item(peek(file_.root(), "meshes"), object.mesh), "name")));
+      object.godot_collider = suffix_of(object);
     }
     if (!is_part) object.keeps_faces = keeps_faces(object);
     if (above && (above->purpose != Purpose::gate || is_part)) object.inherited_tags = above->inherited_tags;
@@ -164,7 +178,7 @@ class ObjectLister {
   }
 
   void join_to(Object& whole, Object& part) const {
-    part.keeps_faces = whole.keeps_faces || whole.purpose == Purpose::marker;
+    part.keeps_faces = keeps_faces(part);
     part.godot_collider = whole.godot_collider;
     if (whole.purpose == Purpose::gate) {
       part.purpose = Purpose::gate_part;
@@ -177,6 +191,7 @@ class ObjectLister {
     } else {
       return;
     }
+    part.keeps_faces = whole.keeps_faces;
     whole.parts.push_back(static_cast<Index>(objects.size()));
   }
 
@@ -238,6 +253,7 @@ class ObjectLister {
   GltfFile& file_;
   Warnings& warnings_;
   bool has_course_;
+  std::map<std::int64_t, std::optional<GodotCollider>> suffixes_of_meshes_;
 };
 
 /// A file without scenes is a library of nodes.

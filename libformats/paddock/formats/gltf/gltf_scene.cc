@@ -38,7 +38,7 @@ class SceneBuilder {
     for (std::size_t i = 0; i < objects_.size(); ++i) {
       const Object& object = objects_[i];
       if (placed_[i] != kNoIndex) colliders_.add(object, placed_[i]);
-      warn_of_names_that_count(object);
+      warn_of_names_that_count(object, placed_[i] != kNoIndex);
       if (object.purpose == Purpose::marker) add_marker(object);
       // An export that lists its undrawn faces has the triggers among them.
       if (object.purpose == Purpose::trigger && object.mesh >= 0 && !lists_undrawn_faces())
@@ -49,7 +49,7 @@ class SceneBuilder {
       // The faces of all instances are about to be walked, so their number is checked first.
       validate(scene_);
       add_collision_meshes(objects_, materials_.with_exported_tags(), surfaces_, scene_);
-      scene_.course = read_course(objects_, surfaces_, scene_.warnings);
+      scene_.course = read_course(objects_, surfaces_, colliders_, scene_.warnings);
     } catch (const Error& error) {
       file_.fail(error.cause());
     }
@@ -73,20 +73,26 @@ class SceneBuilder {
   }
 
   /// Its author may know nothing of Paddock's names.
-  void warn_of_names_that_count(const Object& object) {
+  void warn_of_names_that_count(const Object& object, bool is_placed) {
     const Object& named = object.purpose == Purpose::gate_part ? objects_[object.parent] : object;
-    const bool is_a_place = named.purpose == Purpose::route_point || named.purpose == Purpose::grid;
-    if (!named.foreign_extras.empty() && !named.keeps_faces && named.purpose != Purpose::marker &&
-        named.purpose != Purpose::collision)
-      scene_.warnings.add("the extras of the course are not kept", named.name.base);
-    if (object.mesh < 0 || file_.origin() != Origin::foreign || !named.name.tags.empty()) return;
-    if (named.purpose == Purpose::gate && !has_faces(object))
+    const std::string& name = named.name.base;
+    if (!object.foreign_extras.empty() && !is_placed && object.purpose != Purpose::marker &&
+        object.purpose != Purpose::collision)
+      scene_.warnings.add("the extras of these are not kept", name);
+    if (object.mesh < 0 || !named.extras.is_null() || !named.name.tags.empty()) return;
+    // The add-on for Blender makes gates with no material.
+    const bool may_be_the_addons = file_.origin() != Origin::foreign && name.starts_with("gate");
+    if (named.purpose == Purpose::gate && !has_faces(object) &&
+        !surfaces_.looks_like_a_gate(object.mesh, may_be_the_addons))
       scene_.warnings.add(
-          "by their names, these meshes are gates and are not drawn; add [hidden] if that is meant, or [drawn]",
-          named.name.base);
-    if (is_a_place)
+          "by their names, these meshes are gates and are not drawn; add [hidden] if that is meant, or [drawn]", name);
+    const bool is_from_an_export = std::ranges::count(kTagNames, name.substr(0, name.find(' '))) > 0;
+    if (named.purpose == Purpose::collision && !is_from_an_export)
+      scene_.warnings.add("the meshes under \"collision\" are solid and are not drawn; add [hidden] if that is meant",
+                          name);
+    if (named.purpose == Purpose::route_point || named.purpose == Purpose::grid)
       scene_.warnings.add("by their names, these meshes also mark places of the course; rename them, or use empties",
-                          named.name.base);
+                          name);
   }
 
   static Node named_node(const Object& object) {

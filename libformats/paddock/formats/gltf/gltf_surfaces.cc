@@ -154,6 +154,7 @@ Index Surfaces::mesh_for(std::int64_t index, const Attributes& object_tags, std:
   const Value stored = file_.at("meshes", index, "mesh");
   Mesh mesh{.name = text_of(member(stored, "name")), .extras = file_.extras_of(stored, extra::Holder::mesh).foreign};
   file_.count_text(mesh.name, object_tags);
+  drawn_.insert(index);
   for (const Value part : items(member(stored, "primitives"))) {
     Primitive primitive = primitive_of(part, mesh.name, object_tags, bone_count);
     if (primitive.faces.empty()) continue;
@@ -173,7 +174,7 @@ std::vector<Triangle> Surfaces::triangles_of(std::int64_t index, const dmat4& to
   const std::string name = text_of(member(stored, "name"));
   file_.count_text(name);
   // How a shape looks is of no account, unless the mesh is also drawn.
-  const bool is_drawn = meshes_.lower_bound({index, {}}) != meshes_.lower_bound({index + 1, {}});
+  const bool is_drawn = drawn_.contains(index);
   std::vector<Triangle> triangles;
   for (const Value part : items(is_drawn ? peek(stored, "primitives") : member(stored.take_whole(), "primitives"))) {
     Primitive primitive = geometry_of(part, name);
@@ -183,6 +184,13 @@ std::vector<Triangle> Surfaces::triangles_of(std::int64_t index, const dmat4& to
     for (const Face& face : primitive.faces) triangles.push_back({point(face[0]), point(face[1]), point(face[2])});
   }
   return triangles;
+}
+
+bool Surfaces::looks_like_a_gate(std::int64_t mesh, bool may_be_bare) const {
+  const Value part = item(peek(file_.at("meshes", mesh, "mesh"), "primitives"), 0);
+  const Value material = item(peek(file_.root(), "materials"), index_of(member(part, "material")));
+  return material.is_null() ? may_be_bare
+                            : without_copy_number(text_of(member(material, "name"))).ends_with(kLegendMark);
 }
 
 bool Surfaces::has_gate_material(std::int64_t mesh) {

@@ -16,6 +16,8 @@ class Surfaces {
   std::vector<Triangle> triangles_of(std::int64_t index, const dmat4& to_world);
   /// Whether its own materials give its faces the role of a gate.
   bool has_gate_material(std::int64_t mesh);
+  /// Whether it has the material that an export gives to gates, or else none.
+  bool looks_like_a_gate(std::int64_t mesh, bool may_be_bare) const;
 
  private:
   Primitive geometry_of(Value stored, const std::string& name);
@@ -31,6 +33,7 @@ class Surfaces {
   Materials& materials_;
   std::map<std::pair<std::int64_t, Attributes>, Index> meshes_;
   std::map<std::int64_t, bool> gate_meshes_;
+  std::set<std::int64_t> drawn_;
 };
 
 }  // namespace paddock::gltf

@@ -14,7 +14,8 @@ class UnreadFinder {
     if (ledger_.whole.contains(&json)) return;
     if (json.is_array()) {
       for (const Json& entry : json) {
-        if (ledger_.seen.contains(&entry)) walk(entry, path, owners, subject);
+        if (ledger_.seen.contains(&entry))
+          walk(entry, path, owners, subject.empty() ? text_of(member(entry, "name")) : subject);
       }
     }
     if (!json.is_object()) return;
@@ -51,6 +52,9 @@ class UnreadFinder {
 void warn_of_what_is_unread(const GltfFile& file, Warnings& warnings) {
   UnreadFinder finder(file.ledger(), warnings);
   member(file.root(), "extensionsUsed");
+  // What is in these lists counts only where a node uses it.
+  member(extension_in(file.root(), "KHR_lights_punctual"), "lights");
+  member(extension_in(file.root(), "OMI_physics_shape"), "shapes");
   for (const std::string table :
        {"scenes", "nodes", "meshes", "materials", "textures", "samplers", "images", "skins", "cameras", "animations"}) {
     const Value entries = peek(file.root(), table);

@@ -56,7 +56,7 @@ std::optional<Purpose> by_extras(const NodeClues& node, Identity& identity) {
 std::optional<Purpose> by_reserved_name(const NodeClues& node, Identity& identity) {
   const std::string base = fold_case(without_copy_number(identity.name.base));
   if (base == kRouteName && node.is_in_a_course) return Purpose::route;
-  if (node.has_mesh) return std::nullopt;
+  if (node.has_own_mesh) return std::nullopt;
   if (base == kSettingsName && (node.has_settings || !node.has_children)) return Purpose::settings;
   const std::array groups{kCourseGroup, kMarkersGroup, kCollisionGroup, kTriggersGroup};
   return !node.parent && std::ranges::count(groups, base) > 0 ? std::optional(Purpose::group) : std::nullopt;
@@ -79,9 +79,10 @@ std::optional<Purpose> by_numbered_name(const NodeClues& node, Identity& identit
 /// An editor leaves an empty where an export had a shape. It is named like "ground road".
 std::optional<Purpose> as_child_of_collision(const NodeClues& node, Identity& identity) {
   const bool is_in_group = node.parent && node.parent->purpose == Purpose::group &&
-                           without_copy_number(node.parent->name.base) == kCollisionGroup;
+                           same_ignoring_case(without_copy_number(node.parent->name.base), kCollisionGroup);
   const std::string_view first_word = std::string_view(identity.name.base).substr(0, identity.name.base.find(' '));
-  if (!is_in_group || !(node.has_mesh || std::ranges::count(kTagNames, first_word) > 0)) return std::nullopt;
+  if (!is_in_group || !(node.has_mesh || (!node.has_collider && std::ranges::count(kTagNames, first_word) > 0)))
+    return std::nullopt;
   return Purpose::collision;
 }
 
@@ -126,10 +127,11 @@ std::string route_point_name(std::size_t gate, std::size_t point) {
 std::string setting_name(std::string_view key, std::string_view values) { return fmt::format("{} {}", key, values); }
 
 std::optional<NamedSetting> split_setting_name(std::string_view name) {
+  // So short a name cannot nest its lists past the limit.
+  if (name.size() > limits::kNesting) return std::nullopt;
   name = without_copy_number(name);
   const std::size_t open = name.find(" [");
-  // So short a name cannot nest its lists past the limit.
-  if (open == std::string_view::npos || name.size() > limits::kNesting) return std::nullopt;
+  if (open == std::string_view::npos) return std::nullopt;
   return NamedSetting{name.substr(0, open), name.substr(open + 1)};
 }
 

@@ -43,6 +43,8 @@ constexpr const char* kTriggersGroup = "triggers";
 constexpr const char* kSettingsName = "paddock";
 constexpr const char* kSettingsGroup = "scene";
 constexpr const char* kRouteName = "route";
+/// Ends the name of a material that only shows what faces are.
+constexpr const char* kLegendMark = " (legend)";
 /// Godot makes a collider of a mesh whose name ends in this.
 constexpr const char* kColliderSuffix = "-colonly";
 
@@ -97,6 +99,8 @@ struct Identity {
 struct NodeClues {
   std::string name;
   bool has_mesh = false;  ///< Itself, or on a child that has no name.
+  bool has_own_mesh = false;
+  bool has_collider = false;
   bool has_children = false;
   bool has_settings = false;   ///< Among its children.
   bool is_in_a_course = true;  ///< False in a file whose names do not add up to one.
