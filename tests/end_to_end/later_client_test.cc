@@ -73,10 +73,6 @@ class LaterClient : public ::testing::Test {
   fs::path game = dir / "client";
 };
 
-using ::testing::AllOf;
-using ::testing::Key;
-using ::testing::UnorderedElementsAre;
-
 TEST_F(LaterClient, AKartsParametersAreOffsetsOnTheStandardClassAndAreGivenWhole) {
   put_kart("plain", "<BodyParam ForwardAccelForce='10'/>");
   put_kart("quick", "<BodyParam DragFactor='-0.083' NormalBoosterTime='-100' TransAccelFactor='1.85' Lamp0='x'/>");
@@ -122,7 +118,8 @@ TEST_F(LaterClient, KartsAndPetsBorrowWhatTheyLack) {
   put("pet_/eft2/param.bml", "<PetParam addModelFolder='eft,common'/>");
   put("pet_/eft2/1.png", marked_png(3));
   EXPECT_THAT(listed({"--all"}),
-              ElementsAre(Key("karts/blue"), Key("karts/red"), Key("karts/ring"), Key("pets/eft"), Key("pets/eft2")));
+              ElementsAre(::testing::Key("karts/blue"), ::testing::Key("karts/red"), ::testing::Key("karts/ring"),
+                          ::testing::Key("pets/eft"), ::testing::Key("pets/eft2")));
   EXPECT_EQ(parameter("blue", "ForwardAccelForce"), "2152");
   EXPECT_EQ(skin_of("karts/blue").at(0)[0], 2);
   EXPECT_EQ(skin_of("karts/ring").at(0)[0], 2);
@@ -132,7 +129,7 @@ TEST_F(LaterClient, KartsAndPetsBorrowWhatTheyLack) {
   put("kart_/lost/param.xml", "<BodyParam addModelFolder='nowhere'/>");
   const Outcome outcome = paddock({"census", game});
   EXPECT_EQ(outcome.status, 3);
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("lost"), HasSubstr("addModelFolder")));
+  EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("lost"), HasSubstr("addModelFolder")));
 }
 
 TEST_F(LaterClient, ACostumeHasItsCharactersClipsAndSkin) {
@@ -141,7 +138,7 @@ TEST_F(LaterClient, ACostumeHasItsCharactersClipsAndSkin) {
   const std::string costume = "characters/tern/costume/model/tern_winter";
   EXPECT_EQ(skin_of(costume), skin_of("characters/tern"));
   EXPECT_THAT(scene(costume).animations,
-              AllOf(Not(IsEmpty()), ::testing::SizeIs(scene("characters/tern").animations.size())));
+              ::testing::AllOf(Not(IsEmpty()), ::testing::SizeIs(scene("characters/tern").animations.size())));
 }
 
 TEST_F(LaterClient, TheItemTableGivesSkinsColoursAndTitles) {
@@ -163,7 +160,7 @@ TEST_F(LaterClient, TheItemTableGivesSkinsColoursAndTitles) {
   EXPECT_THAT(skin_of("karts/dart"), ElementsAre(Rgba{40, 50, 60, 255}, Rgba{70, 80, 90, 255}, dark, top));
   EXPECT_THAT(skin_of("characters/tern"), ElementsAre(Rgba{11, 12, 13, 255}, Rgba{21, 22, 23, 255}, dark, top));
   EXPECT_EQ(listed({"--all"})["karts/dart"]["title"], "飞车");
-  EXPECT_THAT(listed({"--all", "--only", "燕*"}), ElementsAre(Key("characters/tern")));
+  EXPECT_THAT(listed({"--all", "--only", "燕*"}), ElementsAre(::testing::Key("characters/tern")));
 }
 
 TEST_F(LaterClient, TheRegionIsTheClientsOwnUnlessTheUserSays) {
@@ -189,7 +186,8 @@ TEST_F(LaterClient, ARowMayNameAnotherFolderAndTheLocaleLiesOverIt) {
             std::tuple("沼泽", "湿地", "item", 4));
   EXPECT_EQ(scene("tracks/fen_I01").course.value().laps, 3);
   EXPECT_EQ(scene("tracks/fen_R05").course.value().laps, 5);
-  EXPECT_THAT(listed({"--only", "fen_R0[78]"}), ElementsAre(Key("tracks/fen_R07"), Key("tracks/fen_R08")));
+  EXPECT_THAT(listed({"--only", "fen_R0[78]"}),
+              ElementsAre(::testing::Key("tracks/fen_R07"), ::testing::Key("tracks/fen_R08")));
 }
 
 TEST_F(LaterClient, AnEditOfABorrowedTrackLeavesTheLendersLaps) {
@@ -215,8 +213,9 @@ TEST_F(LaterClient, AKartMakesDoWithAnyParametersThatCanBeRead) {
   EXPECT_EQ(parameter("spoilt", "Mass"), "101");
   EXPECT_EQ(parameter("abroad", "Mass"), "102");
   EXPECT_EQ(parameter("bare", "ForwardAccelForce"), "2150");
-  EXPECT_THAT(paddock({"census", game}).err, AllOf(HasSubstr("spoilt/param@cn.xml"), HasSubstr("param@jp.xml is used"),
-                                                   HasSubstr("no parameters of its own")));
+  EXPECT_THAT(paddock({"census", game}).err,
+              ::testing::AllOf(HasSubstr("spoilt/param@cn.xml"), HasSubstr("param@jp.xml is used"),
+                               HasSubstr("no parameters of its own")));
 }
 
 TEST_F(LaterClient, ATitleGoesThroughExportsPacksAndTheReport) {
@@ -246,11 +245,12 @@ TEST_F(LaterClient, AKartHasItsOwnEngineAndATrackAllItsTunesHoweverTheClientIsLa
         "fx/etc/count_n.flac", "fx/boss/count_n.flac", "bgm/fen/a.wav", "bgm/fen2/b.wav", "bgm/fen_2/c.wav"})
     put("sound_/" + path, demo::beep(440, 0.01));
   const auto expect_sounds = [&] {
-    EXPECT_THAT(packed_sounds({"fen_R01", "plod"}),
-                UnorderedElementsAre("engine_common/motor.wav", "etc/count_n.flac", "fen/a.wav", "fen2/b.wav"));
     EXPECT_THAT(
-        packed_sounds({"fen_R02", "dart"}),
-        UnorderedElementsAre("engine_common/motor.wav", "engine_V9/motor.wav", "etc/count_n.flac", "fen_2/c.wav"));
+        packed_sounds({"fen_R01", "plod"}),
+        ::testing::UnorderedElementsAre("engine_common/motor.wav", "etc/count_n.flac", "fen/a.wav", "fen2/b.wav"));
+    EXPECT_THAT(packed_sounds({"fen_R02", "dart"}),
+                ::testing::UnorderedElementsAre("engine_common/motor.wav", "engine_V9/motor.wav", "etc/count_n.flac",
+                                                "fen_2/c.wav"));
   };
   expect_sounds();
   for (const std::string group : {"sound", "track"}) fs::rename(game / (group + "_"), game / group);
@@ -295,7 +295,8 @@ TEST_F(LaterClient, ADamagedTableLosesOnlyWhatItWouldHaveAdded) {
     put(path, "<list><row");
   const Outcome outcome = paddock({"export", game, "-o", dir / "out"});
   EXPECT_EQ(outcome.status, 3);
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("trackLocale@cn.xml"), HasSubstr("itemTable.kml"), HasSubstr("item.kml")));
+  EXPECT_THAT(outcome.err,
+              ::testing::AllOf(HasSubstr("trackLocale@cn.xml"), HasSubstr("itemTable.kml"), HasSubstr("item.kml")));
   EXPECT_EQ(load(dir / "out/tracks/fen_R01.glb").scene.course.value().laps, 4);
   EXPECT_EQ(parse_number(attribute_or_empty(load(dir / "out/karts/dart.glb").scene.kart.value().parameters, "Mass")),
             105);

@@ -20,7 +20,7 @@ std::string_view alpha_mode_name(AlphaMode mode) {
 }
 
 std::string filter_text(bool nearest, MinFilter min_filter) {
-  const std::string text = nearest ? "nearest" : "linear";
+  std::string text = nearest ? "nearest" : "linear";
   if (min_filter == MinFilter::usual) return text;
   return fmt::format("{}, and {} when shrunk", text, kMinFilterNames.at(static_cast<std::size_t>(min_filter)));
 }

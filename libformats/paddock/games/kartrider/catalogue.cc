@@ -1,5 +1,6 @@
 #include "paddock/games/kartrider/catalogue.h"
 
+#include <fmt/core.h>
 #include <algorithm>
 
 namespace paddock::kartrider {
