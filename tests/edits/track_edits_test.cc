@@ -58,6 +58,18 @@ TEST_F(TrackEdits, AnUneditedTrackIsNoChangeWithOrWithoutExtras) {
   }
 }
 
+TEST_F(TrackEdits, AnUneditedExportOfAnyFormWithCollisionIsNoChange) {
+  const TempDir demo;
+  const fs::path data = demo.put_demo_game() / "Data";
+  const ClassifiedScene track = load(data, "tracks/meadow_R01", ImageNeed::files);
+  for (const CollisionForm form : {CollisionForm::omi, CollisionForm::visible, CollisionForm::godot}) {
+    dir.put("changes/track_/meadow_R01/track.glb", make_glb(track, form));
+    const Result result = repack(data);
+    EXPECT_THAT(result.items, IsEmpty());
+    EXPECT_THAT(result.messages, HasSubstr("nothing in"));
+  }
+}
+
 TEST_F(TrackEdits, SamplersCutOffsAndVertexColoursAreWritten) {
   Material& sign = material_on(scene, "sign");
   std::tie(sign.wrap_u, sign.wrap_v, sign.nearest, sign.alpha_cutoff) =

@@ -77,8 +77,8 @@ const ListedFile* EntryIndex::scene_for(const EntryPath& path) const {
     if (const Format* format = format_of(*next->second->file); format && format->apply_edits) return next->second;
   }
   throw Error(join(path, "/"),
-              "the input has no .1s scene of that name for it to take the place of; `paddock ls --scenes` shows each "
-              "scene's file, which may lie in another track's folder");
+              "the input has no .1s at that path for it to take the place of; save it under the path that `paddock ls` "
+              "gives the scene's .1s, with .glb for .1s; `ls --scenes` names that file, which another track may lend");
 }
 
 const ListedFile* EntryIndex::listing_of(const File& file) const {

@@ -19,6 +19,12 @@ bool any_face_has(const SceneObject& object, std::vector<T> Primitive::*array) {
   return std::ranges::any_of(object.faces, [&](const ObjectFace& face) { return !(face.primitive->*array).empty(); });
 }
 
+/// An export that is not for editing gives the faces that nothing draws only their positions.
+bool is_undrawn_and_bare(const SceneObject& object) {
+  return std::ranges::all_of(
+      object.faces, [](const ObjectFace& face) { return !face.verdict->drawn && face.primitive->uvs.empty(); });
+}
+
 /// A face of the restored primitive.
 struct TracedFace {
   Face vertices{};
@@ -27,10 +33,10 @@ struct TracedFace {
 
 /// What is to be fetched for one object.
 struct Wanted {
-  bool missing_colors = false, all_colors = false, second_uvs = false, normals = false, morphs = false;
+  bool missing_colors = false, all_colors = false, uvs = false, second_uvs = false, normals = false, morphs = false;
   std::vector<const ObjectFace*> twins;
 
-  bool any() const { return missing_colors || all_colors || second_uvs || normals || morphs || !twins.empty(); }
+  bool any() const { return missing_colors || all_colors || uvs || second_uvs || normals || morphs || !twins.empty(); }
 };
 
 template <class T>
@@ -73,7 +79,8 @@ class MeshRestorer {
     const Index source = work_.lineage.node_sources[node];
     const SceneObject* original =
         source == kNoIndex || work_.original[source].faces.empty() ? nullptr : &work_.original[source];
-    const bool needs_a_look = work_.gaps.from_editor || (original && lacks_colors(*original, object));
+    const bool is_bare = original && work_.gaps.has_still_undrawn_faces && is_undrawn_and_bare(object);
+    const bool needs_a_look = work_.gaps.from_editor || is_bare || (original && lacks_colors(*original, object));
     if (!needs_a_look) return;
 
     const ObjectMatch match = original ? faces_.match(source, node) : ObjectMatch();
@@ -90,6 +97,7 @@ class MeshRestorer {
     }
     if (!original) return;
     wanted.missing_colors = lacks_colors(*original, object);
+    wanted.uvs = wanted.second_uvs = is_bare;
     if (work_.gaps.from_editor) want_what_editors_drop(source, node, match, wanted);
     if (wanted.any()) fetch(source, node, match, wanted);
     if (wanted.morphs) restore_weights(work_.original.mesh_of(source), work_.edited.mesh_of(node));
@@ -215,6 +223,7 @@ class MeshRestorer {
     primitive.faces = std::move(faces);
     if (wanted.all_colors || (wanted.missing_colors && primitive.colors.empty()))
       primitive.colors = fetched<Rgba>(sources, {255, 255, 255, 255}, &Primitive::colors);
+    if (wanted.uvs) primitive.uvs = fetched<vec2>(sources, vec2(0), &Primitive::uvs);
     if (wanted.second_uvs) primitive.second_uvs = fetched<vec2>(sources, vec2(0), &Primitive::second_uvs);
     if (wanted.normals) {
       std::vector<vec3> normals = fetched<vec3>(sources, kUp, &Primitive::normals);
