@@ -20,6 +20,7 @@ paddock_layer(ktrk paddock/formats/ktrk USES import)
 paddock_layer(omt paddock/formats/omt USES import)
 paddock_layer(one_s paddock/formats/one_s USES bml)
 paddock_layer(pack_reader paddock/formats/pack USES import)
+paddock_layer(pdkmod paddock/formats/pdkmod USES import PRIVATE paddock_user_json PkgConfig::minizip PkgConfig::zstd)
 paddock_layer(rho paddock/formats/rho USES bml)
 paddock_layer(rho5 paddock/formats/rho5 USES import)
 
@@ -31,4 +32,4 @@ paddock_layer(mechanix paddock/games/mechanix USES neutron omt)
 # Its users see the table, and none of the formats in it.
 paddock_layer(registry paddock/registry USES import
   PRIVATE paddock_3ds paddock_audio paddock_cfl paddock_dismount paddock_gltf_reader paddock_kartrider
-          paddock_ksv paddock_mechanix paddock_pack_reader)
+          paddock_ksv paddock_mechanix paddock_pack_reader paddock_pdkmod)

@@ -23,8 +23,9 @@ struct InputOptions {
   std::vector<std::string> textures;  ///< Folders or archives in which to look for textures first.
   std::string encoding;               ///< The code page of names that are not Unicode, such as "CP949".
   std::optional<float> scale;
-  bool nested = false;  ///< Lists the entries of archives inside archives, in place of those archives.
-  bool all = false;     ///< In a whole game, also finds its characters, pets, items and effects.
+  bool nested = false;            ///< Lists the entries of archives inside archives, in place of those archives.
+  bool all = false;               ///< In a whole game, also finds its characters, pets, items and effects.
+  std::vector<std::string> mods;  ///< Folders of changes or `.pdkmod` files to lay over it.
 };
 
 struct Entry {
@@ -176,7 +177,7 @@ class PADDOCK_API Input {
   Written write_pack(const std::string& file, const PackOptions& options = {}) const;
   /// Does what `paddock repack` does. The options `rules`, `textures` and `scale` have no effect on it.
   Written repack(const std::string& changes, const std::string& folder, const RepackOptions& options = {}) const;
-  /// How `other` differs from this input, as `paddock diff` says. Nor do those options have an effect here.
+  /// How `other` differs from this input, as `paddock diff` says. Nor do those options, or `mods`, have an effect here.
   Diff diff(const std::string& other, const std::vector<std::string>& only = {}) const;
 
   /// The damage that listing and loading have met and gone on without, such as one bad archive in a folder.

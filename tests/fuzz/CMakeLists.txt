@@ -1,6 +1,6 @@
-add_library(paddock_fuzz_targets STATIC exercise.cc seals.cc targets.cc)
+add_library(paddock_fuzz_targets STATIC exercise.cc mods.cc seals.cc targets.cc)
 target_include_directories(paddock_fuzz_targets PUBLIC ..)
-target_link_libraries(paddock_fuzz_targets PUBLIC paddock_demo paddock_kartrider paddock_ksv paddock_pipeline paddock_registry paddock_driving)
+target_link_libraries(paddock_fuzz_targets PUBLIC paddock_demo paddock_kartrider paddock_ksv paddock_pdkmod paddock_pipeline paddock_registry paddock_driving)
 share_precompiled_headers(paddock_fuzz_targets)
 target_compile_definitions(paddock_fuzz_targets PRIVATE PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -118,7 +118,9 @@ bool apply_edits(const NamedBytes& original, const NamedBytes& glb) {
     const std::vector<ClassifiedScene> edited = load_scenes({&glb, 1});
     if (edited.empty()) throw Error("it is no scene");
     const auto never = [](const File&) { return false; };
-    const AppliedEdits applied = ref.format->apply_edits(importer, edited.front(), {never, never, &File::open});
+    const auto none = [](std::string_view) { return false; };
+    const AppliedEdits applied =
+        ref.format->apply_edits(importer, edited.front(), {never, never, &File::open, none, none});
     // What has been written must read, and be fit to compare.
     for (const EditedFile& file : applied.files) {
       const NamedBytes written{original.path, file.bytes};

@@ -31,7 +31,8 @@ class Fuzz : public ::testing::TestWithParam<std::size_t> {
 
 // A crash, a sanitizer's report or a foreign exception fails these too.
 TEST_P(Fuzz, CutAndChangedSeedsAreReadOrRefused) {
-  constexpr std::size_t kRounds = 300;
+  // A round takes ten times as long under the sanitizers.
+  constexpr std::size_t kRounds = kIsSanitized ? 100 : 300;
   std::vector<Bytes> seeds = target.seeds();
   ASSERT_TRUE(target.run(seeds.at(0)));
   std::mt19937 random(1);

@@ -9,6 +9,7 @@
 #include "demo/textures.h"
 #include "demo/toybox.h"
 #include "fuzz/exercise.h"
+#include "fuzz/mods.h"
 #include "fuzz/seals.h"
 #include "paddock/audit/driving_lines.h"
 #include "paddock/classify/classify.h"
@@ -171,6 +172,11 @@ Seeds gltf_seeds_in(std::initializer_list<const char*> folders, std::string_view
 NamedBytes track_to_edit() { return {"track.1s", made_file("kartrider/collision_rules.1s")}; }
 ClassifiedScene edited_track() { return load_scenes(std::array{track_to_edit()}, ImageNeed::files).at(0); }
 bool run_track_edit(ByteView bytes) { return apply_edits(track_to_edit(), {"track.glb", to_bytes(bytes)}); }
+
+const NamedBytes& kart_to_edit() {
+  static const NamedBytes kKart{"model.1s", demo::write_kart()};
+  return kKart;
+}
 
 bool run_rules(ByteView bytes) {
   static const Scene kScene =
@@ -392,6 +398,17 @@ const std::vector<Target>& targets() {
                               "gltf");
        }},
       {"track_edit", run_track_edit, [] { return Seeds{make_glb(edited_track(), CollisionForm::editable)}; }},
+      {"kart_edit",
+       [](ByteView bytes) {
+         return apply_edits(kart_to_edit(), {"model.glb", to_bytes(bytes)});
+       },
+       [] {
+         return Seeds{
+             make_glb(load_scenes(std::array{kart_to_edit()}, ImageNeed::files).at(0), CollisionForm::editable)};
+       }},
+      mod_target(),
+      mod_list_target(),
+      mod_difference_target(),
       {"rules", run_rules, rules_seeds},
       {"route", run_route, route_seeds},
       {"run", run_replay, run_seeds},

@@ -50,7 +50,26 @@ TEST_F(Audit, FindsARouteInTheAirAndItsGateLeftBehind) {
 
 TEST_F(Audit, FindsGatesOutOfOrder) {
   std::swap(course().sections[1].gate, course().sections[2].gate);
-  expect_finding("gate_out_of_order", Severity::warning, middle_of_gate(2));
+  expect_finding("gates_swapped", Severity::warning, middle_of_gate(1));
+  std::swap(course().sections[1].gate, course().sections[2].gate);
+  course().sections[3].gate = course().sections[1].gate;
+  expect_finding("gate_out_of_order", Severity::warning, middle_of_gate(3));
+}
+
+TEST_F(Audit, FindsTwoGatesThatAreSwappedHoweverFarApart) {
+  for (const Index other : {3, 7}) {
+    std::swap(course().sections[2].gate, course().sections[other].gate);
+    expect_finding("gates_swapped", Severity::warning, middle_of_gate(2));
+    std::swap(course().sections[2].gate, course().sections[other].gate);
+  }
+}
+
+TEST_F(Audit, FindsAGateThatIsNarrowerThanItsRoad) {
+  const vec3 middle = middle_of_gate(3);
+  for (Triangle& triangle : course().sections[3].gate) {
+    for (vec3& corner : triangle) corner = middle + (corner - middle) * vec3(0.1F, 1, 0.1F);
+  }
+  expect_finding("gate_too_narrow", Severity::warning, course().sections[3].line[0].position, 12);
 }
 
 TEST_F(Audit, FindsGroundThatFacesDownUnderTheRoute) {

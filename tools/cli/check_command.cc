@@ -13,20 +13,28 @@ Json lap_json(const DrivenLap& lap) {
   Json json{{"lapped", lap.seconds.has_value()}, {"handling", lap.handling}, {"respawns", lap.respawns}};
   json.update(lap.seconds ? Json{{"seconds", *lap.seconds}}
                           : Json{{"position", json_of(lap.position)}, {"gate", lap.gate}});
+  if (!lap.by_gate.empty()) json["by_gate"] = lap.by_gate;
+  return json;
+}
+
+Json laps_json(std::span<const DrivenLap> laps) {
+  Json json = lap_json(laps.front());
+  for (const DrivenLap& lap : laps.subspan(1)) json["branches"].push_back(lap_json(lap));
   return json;
 }
 
 std::string laps_text(const std::vector<AuditedScene>& scenes) {
   std::string text;
   for (const AuditedScene& scene : scenes) {
-    if (!scene.lap) continue;
-    const DrivenLap& lap = *scene.lap;
-    const vec3 at = lap.position;
-    text += fmt::format(
-        "{}: {} ({} handling)\n", printable(scene.id),
-        lap.seconds ? fmt::format("lapped in {:.3f} s, {}", *lap.seconds, count_of(lap.respawns, "respawn"))
-                    : fmt::format("stuck at ({:.1f}, {:.1f}, {:.1f}), after gate {}", at.x, at.y, at.z, lap.gate),
-        lap.handling);
+    for (const DrivenLap& lap : scene.laps) {
+      const vec3 at = lap.position;
+      text += fmt::format(
+          "{}{}: {} ({} handling)\n", printable(scene.id), lap.by_gate.empty() ? "" : ", by gate " + lap.by_gate,
+          lap.seconds
+              ? fmt::format("lapped in {:.3f} s, {}", *lap.seconds, count_of(lap.respawns, "respawn"))
+              : fmt::format("stuck at ({:.1f}, {:.1f}, {:.1f}), after gate {}", at.x, at.y, at.z, lap.gate_label),
+          lap.handling);
+    }
   }
   return text.empty() ? text : text + "\n";
 }
@@ -44,7 +52,7 @@ Json scenes_json(const std::vector<AuditedScene>& scenes) {
     list.push_back({{"id", scene.id}, {"findings", findings}, {"warnings", scene.warnings}});
     if (scene.driving_lines > 0)
       list.back()["driving_lines"] = {{"count", scene.driving_lines}, {"fitting", scene.fitting_lines}};
-    if (scene.lap) list.back()["drive"] = lap_json(*scene.lap);
+    if (!scene.laps.empty()) list.back()["drive"] = laps_json(scene.laps);
   }
   return list;
 }

@@ -118,6 +118,7 @@ class Parser {
         ->transform(CLI::IsMember({"warnings", "true", "false"}, CLI::ignore_case).description(""));
 
     add_repack();
+    add_mod();
     add_diff();
 
     CLI::App& pack = reading("pack", "Write the scenes as one pack for the runtime", run_pack);
@@ -220,23 +221,43 @@ class Parser {
     return *added;
   }
 
-  void add_repack() {
-    CLI::App& repack =
-        command("repack", "Put changed files back into a game's archives, as new copies of them", run_repack);
-    repack.add_option("INPUT", options_.input.paths, "A game's folder or an archive")
+  /// For the commands that write changes.
+  void changing(CLI::App& app, std::string& changes, bool& allow_losses) {
+    app.add_option("INPUT", options_.input.paths, "A game's folder or an archive")
         ->required()
         ->expected(1)
         ->allow_extra_args(false)
         ->type_name("");
-    repack.add_option("CHANGES", options_.repacking.changes, "A folder laid out as `extract` lays out INPUT")
+    app.add_option("CHANGES", changes, "A folder laid out as `extract` lays out INPUT, or a .pdkmod")
         ->required()
         ->type_name("");
+    app.add_flag("--allow-losses", allow_losses,
+                 "Write the other edits although some cannot be written, and list those");
+    app.add_flag("--json", options_.print.json, "Print JSON");
+    modding(app, "More changes, which lie under CHANGES");
+    decoding(app);
+    running(app);
+  }
+
+  void add_repack() {
+    CLI::App& repack =
+        command("repack", "Put changed files back into a game's archives, as new copies of them", run_repack);
     writing(repack, "DIR", "The folder to write the changed archives to");
-    repack.add_flag("--allow-losses", options_.repacking.allow_losses,
-                    "Write the other edits although some cannot be written, and list those");
-    repack.add_flag("--json", options_.print.json, "Print JSON");
-    decoding(repack);
-    running(repack);
+    repack.add_flag("--loose", options_.repacking.loose,
+                    "KartRider: write the whole game as loose files, for datapackOff");
+    changing(repack, options_.repacking.changes, options_.repacking.allow_losses);
+  }
+
+  void add_mod() {
+    CLI::App& mod = command("mod", "Write changes as one file to share, which holds none of the game's data", run_mod);
+    writing(mod, "FILE.pdkmod", "The file to write");
+    mod.add_option("--title", options_.modding.title, "What to call it (default: the file's name)")->type_name("TEXT");
+    changing(mod, options_.modding.changes, options_.modding.allow_losses);
+  }
+
+  void modding(CLI::App& app, const std::string& help) {
+    repeatable(app, "--mod", "PATH", options_.input.mods, help);
+    app.get_option("--mod")->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
   }
 
   void add_diff() {
@@ -248,6 +269,7 @@ class Parser {
     choosing(diff);
     diff.add_flag("--strict", options_.must_be_same, "End with status 1 if they differ");
     diff.add_flag("--json", options_.print.json, "Print JSON");
+    modding(diff, "Lay a folder of changes or a .pdkmod over the second input");
     decoding(diff);
     running(diff);
     diff.get_option("--verbose")->description("List every difference, and the entries that only have other bytes");
@@ -314,6 +336,7 @@ class Parser {
            "Multiply lengths by this, not by the format's default")
         ->type_name("N");
     repeatable(app, "--textures", "DIR", options_.input.textures, "Look for textures here first");
+    modding(app, "Lay a folder of changes or a .pdkmod over the input");
     decoding(app);
     app.add_option_function<std::string>(
            "--paint", [this](const std::string& text) { options_.input.read.paint = parse_colour(text); },

@@ -13,6 +13,7 @@ ExitStatus run_census(const Options& options);
 ExitStatus run_export(const Options& options);
 ExitStatus run_pack(const Options& options);
 ExitStatus run_repack(const Options& options);
+ExitStatus run_mod(const Options& options);
 ExitStatus run_diff(const Options& options);
 ExitStatus run_embed(const Options& options);
 ExitStatus run_report(const Options& options);

@@ -4,6 +4,7 @@
 #include "paddock/pipeline/embed.h"
 #include "paddock/pipeline/export.h"
 #include "paddock/pipeline/extract.h"
+#include "paddock/pipeline/make_mod.h"
 #include "paddock/pipeline/pack.h"
 #include "paddock/pipeline/repack.h"
 
@@ -35,6 +36,7 @@ struct Options {
   ExtractOptions extracting;
   PackRunOptions packing;
   RepackOptions repacking;
+  ModOptions modding;
   EmbedOptions embedding;
   bool scenes = false;
   bool csv = false;

@@ -97,6 +97,29 @@ ExitStatus print_repack_summary(const RepackResult& result, const PrintOptions& 
   return status_of(result);
 }
 
+ExitStatus print_mod_summary(const ModResult& result, const std::string& path, const PrintOptions& options) {
+  Json entries = Json::array();
+  Table table({{"Entry"}, {"Stored", true}, {"Is"}});
+  for (const ModResult::Item& item : result.items) {
+    entries.push_back({{"path", item.path}, {"new", item.is_new}, {"bytes", item.bytes}});
+    table.add({item.path, byte_size(item.bytes), item.is_new ? "new" : "changed"});
+  }
+  if (options.json) {
+    print(json_text({{"output", result.bytes > 0 ? path : ""},
+                     {"title", result.title},
+                     {"bytes", result.bytes},
+                     {"entries", entries},
+                     {"losses", messages_of(result.losses)},
+                     {"failures", messages_of(result.failures)}}));
+  } else if (!options.quiet && result.bytes > 0) {
+    print(fmt::format("{}Wrote {} ({}): \"{}\", {}\n",
+                      options.verbose || result.items.size() <= kMostListed ? table.text() : "", printable(path),
+                      byte_size(result.bytes), printable(result.title),
+                      count_of(result.items.size(), "entry", "entries")));
+  }
+  return status_of(result);
+}
+
 ExitStatus print_pack_summary(const PackResult& result, const std::string& path, const PrintOptions& options) {
   if (result.bytes == 0) return status_of(result);
   if (options.json) {

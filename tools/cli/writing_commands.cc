@@ -31,11 +31,17 @@ ExitStatus run_pack(const Options& options) {
 ExitStatus run_repack(const Options& options) {
   const RepackResult result = repack(options.input, options.output, options.repacking, console());
   const ExitStatus status = print_repack_summary(result, options.print);
-  if (result.done > 0)
-    log_note(
-        "to use them, copy them over those of a spare copy of the game. No repacked file has been tried in a game "
-        "itself");
+  if (result.done == 0) return status;
+  log_note(fmt::format("{}. No repacked file has been tried in a game itself",
+                       options.repacking.loose ? "to use it, put it in a spare copy of the game as DataRaw, and add "
+                                                 "<datapackOff path='DataRaw'/> to KartRider.xml"
+                                               : "to use them, copy them over those of a spare copy of the game"));
   return status;
+}
+
+ExitStatus run_mod(const Options& options) {
+  return print_mod_summary(make_mod(options.input, options.output, options.modding, console()), options.output.path,
+                           options.print);
 }
 
 ExitStatus run_embed(const Options& options) {

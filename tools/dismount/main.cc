@@ -25,6 +25,7 @@ void define_flags(CLI::App& app, Options& options) {
   app.add_option("INPUT", options.input, "A pack with a ragdoll, or the game's own archive or folder")
       ->required()
       ->type_name("");
+  play::add_mod_flag(app, options.mods);
   app.add_option("--scene", options.scene, "The ragdoll (default: the first in the pack)")->type_name("ID");
   app.add_option("--push", options.body, "The body to push, by its name in the game (default: the heaviest)")
       ->type_name("BODY");

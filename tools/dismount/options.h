@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <vector>
 #include "paddock/ragdoll/fall.h"
 
 namespace paddock::dismount {
@@ -9,6 +10,7 @@ namespace paddock::dismount {
 /// The command line.
 struct Options {
   std::string input, scene, body, glb, audio;
+  std::vector<std::string> mods;
   Push push;
   bool headless = false, json = false, full_screen = false, force = false;
 };

@@ -56,7 +56,7 @@ bool is_own_glb(const Source& file) {
 }  // namespace
 
 int run_dismount(const Options& options) {
-  const std::unique_ptr<play::GameData> data = play::GameData::open(options.input);
+  const std::unique_ptr<play::GameData> data = play::GameData::open(options.input, {}, options.mods);
   const std::string id = chosen_ragdoll(*data, options.scene);
   const Scene ragdoll = data->read(id);
   const Figure figure(ragdoll);

@@ -9,6 +9,7 @@ namespace paddock::drive {
 struct Options {
   std::string region;
   std::string input;
+  std::vector<std::string> mods;
   Lineup lineup;  ///< Its scenes are named as they were typed.
   Toggles toggles;
   double seconds = 0;

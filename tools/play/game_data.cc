@@ -83,9 +83,10 @@ class PackData final : public GameData {
 
 class FolderData final : public GameData, Observer {
  public:
-  FolderData(const std::string& path, const std::string& region)
-      : session_({.paths = {path}, .read = {.region = region, .scope = Scope::with_characters}}, *this),
+  FolderData(const std::string& path, const std::string& region, const std::vector<std::string>& mods)
+      : session_({.paths = {path}, .read = {.region = region, .scope = Scope::with_characters}, .mods = mods}, *this),
         refs_(session_.find_scenes()) {
+    is_opening_ = false;
     if (refs_.empty()) throw Error("it is neither a pack nor a game that Paddock can read");
     for (const SceneRef& ref : refs_) {
       scenes_.push_back(ref.is_catalogued ? ListedScene{ref.id, *ref.kind, ref.kind == SceneKind::track,
@@ -104,6 +105,10 @@ class FolderData final : public GameData, Observer {
 
  private:
   void on_failure(const Error& error) override { print_warning(error.what()); }
+  /// What is said of the mods matters to whoever tries them. What is said of each scene does not.
+  void on_message(MessageLevel level, std::string_view text) override {
+    if (level == MessageLevel::warning && is_opening_) print_warning(text);
+  }
 
   std::vector<SceneRef> with_sky(const std::string& id) const {
     std::vector<SceneRef> scenes{*std::ranges::find(refs_, id, &SceneRef::id)};
@@ -119,14 +124,16 @@ class FolderData final : public GameData, Observer {
     return {bytes, pack, pack.scene(scenes[0].id)};
   }
 
+  bool is_opening_ = true;
   Session session_;
   std::vector<SceneRef> refs_;
 };
 
 }  // namespace
 
-std::unique_ptr<GameData> GameData::open(const std::string& path, const std::string& region) {
-  if (fs::is_directory(to_path(path))) return std::make_unique<FolderData>(path, region);
+std::unique_ptr<GameData> GameData::open(const std::string& path, const std::string& region,
+                                         const std::vector<std::string>& mods) {
+  if (fs::is_directory(to_path(path)) || !mods.empty()) return std::make_unique<FolderData>(path, region, mods);
   FileHandle file = try_open_file(to_path(path), "rb");
   if (!file) throw Error("cannot read the file: " + std::generic_category().message(errno));
   try {
@@ -136,7 +143,7 @@ std::unique_ptr<GameData> GameData::open(const std::string& path, const std::str
   } catch (const pdk::Error& error) {
     if (error.status != PDK_NOT_A_PACK || fold_case(path).ends_with(".pdk")) throw;
   }
-  return std::make_unique<FolderData>(path, region);
+  return std::make_unique<FolderData>(path, region, mods);
 }
 
 std::vector<ListedScene> GameData::of_kind(SceneKind kind) const {

@@ -29,8 +29,9 @@ struct ListedScene {
 /// asked for is read or packed, by one thread at a time.
 class GameData {
  public:
-  /// `region` is as in ReadOptions. Throws Error.
-  static std::unique_ptr<GameData> open(const std::string& path, const std::string& region = {});
+  /// `region` and `mods` are as the flags of those names. Throws Error.
+  static std::unique_ptr<GameData> open(const std::string& path, const std::string& region = {},
+                                        const std::vector<std::string>& mods = {});
   virtual ~GameData() = default;
 
   /// Tracks that have a course come first, and then those with the most solid faces.

@@ -29,6 +29,12 @@ int run_program(CLI::App& app, int argc, char** argv, const std::string& input, 
   }
 }
 
+void add_mod_flag(CLI::App& app, std::vector<std::string>& mods) {
+  app.add_option("--mod", mods, "Lay a folder of changes or a .pdkmod over the game; may repeat")
+      ->allow_extra_args(false)
+      ->option_text("PATH");
+}
+
 void print_result(std::string_view text) {
   write_text(stdout, text);
   if (std::ferror(stdout) != 0) throw Error("cannot write to standard output");

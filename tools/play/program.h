@@ -9,6 +9,8 @@ namespace paddock::play {
 /// names no file is put down to `input`.
 int run_program(CLI::App& app, int argc, char** argv, const std::string& input, const std::function<int()>& run);
 
+void add_mod_flag(CLI::App& app, std::vector<std::string>& mods);
+
 /// To standard output. Throws Error if that fails.
 void print_result(std::string_view text);
 void print_warning(std::string_view text);

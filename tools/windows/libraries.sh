@@ -141,6 +141,8 @@ recipe() {
     flac) with_cmake . -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF -DWITH_{ASM,STACK_PROTECTOR,FORTIFY_SOURCE}=OFF ;;
     lame) with_configure --disable-frontend --disable-decoder ;;
     libdeflate) by_hand libdeflate deflate source source/lib/{,x86/}*.c ;;
+    libzstd) by_hand libzstd zstd source/lib -DZSTD_DISABLE_ASM source/lib/{common,compress,decompress}/*.c ;;
+    minizip) by_hand minizip minizip source -DNOCRYPT source/{ioapi,unzip,zip}.c && pc_file minizip "-I\"$prefix/include/minizip\"" "-lminizip -lz" ;;
     libogg | libvorbis | meshoptimizer) with_cmake . ;;
     mpg123) with_configure --disable-components --enable-libmpg123 --with-cpu=generic_fpu ;;
     opus) with_configure --disable-doc --disable-extra-programs ;;
@@ -165,7 +167,7 @@ build_windows_libraries() {
   local package folder
   for package in fmtlib libjpeg-turbo libmd libpng1.6 libsdl2 libsquish libstb spdlog tinygltf tinyxml2 utf8proc xxhash xz-utils \
     giflib libdeflate libisal imgui ode openal-soft libogg libvorbis flac opus mpg123 lame libsndfile \
-    libwebp meshoptimizer qhull draco; do
+    libwebp meshoptimizer qhull draco libzstd minizip; do
     folder=$work/libraries/$package
     [ -f "$folder/done" ] && continue
     echo "Building $package for Windows; its log is $folder/log" >&2

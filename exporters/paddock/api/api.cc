@@ -43,7 +43,8 @@ paddock::InputOptions pipeline_options(const std::string& path, const InputOptio
           .read = {.encoding = options.encoding, .scope = options.all ? Scope::all : Scope::usual},
           .textures = options.textures,
           .rules = options.rules,
-          .scale = options.scale};
+          .scale = options.scale,
+          .mods = options.mods};
 }
 
 class WarningLog : public Observer {
@@ -204,8 +205,8 @@ Written Input::write_pack(const std::string& file, const PackOptions& options) c
 Written Input::repack(const std::string& changes, const std::string& folder, const RepackOptions& options) const {
   const paddock::InputOptions& own = state_->session.options();
   WarningLog log;
-  const RepackResult result = paddock::repack({.paths = own.paths, .read = own.read}, {folder, options.force},
-                                              {changes, options.allow_losses}, log);
+  const RepackResult result = paddock::repack({.paths = own.paths, .read = own.read, .mods = own.mods},
+                                              {folder, options.force}, {changes, options.allow_losses}, log);
   Written written = files_written(result, log);
   written.losses = result.losses;
   return written;

@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "paddock/gltf/gltf_materials.h"
 #include "paddock/scene/world_faces.h"
 
@@ -24,7 +26,15 @@ class CourseWriter {
         materials_(materials),
         classified_(classified),
         course_(classified.scene.course.value()),
-        form_(form) {}
+        numbers_(distinct_gate_numbers(course_)),
+        form_(form) {
+    std::vector<double> sorted = numbers_;
+    std::ranges::sort(sorted);
+    for (const double number : numbers_) {
+      const auto above = std::ranges::upper_bound(sorted, number);
+      following_numbers_.push_back(above == sorted.end() ? sorted.front() : *above);
+    }
+  }
 
   void write() {
     const std::vector<const FaceGroup*> faces = faces_of_gates(classified_);
@@ -87,11 +97,14 @@ class CourseWriter {
   void add_editable_gate(Index number, const FaceGroup* faces) {
     const Section& section = course_.sections[number];
     Attributes tags;
-    if (section.next != std::vector{static_cast<Index>((number + 1) % course_.sections.size())})
-      tags.emplace_back("next", fmt::to_string(fmt::join(section.next, "/")));
+    std::vector<double> next;
+    next.reserve(section.next.size());
+    for (const Index gate : section.next) next.push_back(numbers_[gate]);
+    if (next != std::vector{following_numbers_[number]})
+      tags.emplace_back("next", fmt::format("{:.9g}", fmt::join(next, "/")));
     if (number != 0 && number == course_.finish) tags.emplace_back("finish", "");
     if (!section.tag.empty()) tags.emplace_back("tag", section.tag);
-    const std::string name = gltf::gate_name(number);
+    const std::string name = gltf::gate_name(numbers_[number]);
     const int node = gates_.emplace_back(
         gltf_.add_node(tagged_name(name, tags), gltf_.group(gltf::kCourseGroup),
                        {{extra::kRole, node_role::kGate}, {extra::kSourceName, section.name}}, frame_of(section)));
@@ -149,7 +162,7 @@ class CourseWriter {
         const Transform frame = frame_of(course_.sections[gate]);
         const bool hangs = is_at_an_end && glm::distance(section.line[i].position, frame.translation) <
                                                reach_of(course_.sections[gate]);
-        gltf_.add_node(gltf::route_point_name(number, i), hangs ? gates_[gate] : route,
+        gltf_.add_node(gltf::route_point_name(numbers_[number], i), hangs ? gates_[gate] : route,
                        {{extra::kRole, node_role::kRoutePoint}},
                        relative_to(hangs ? frame : Transform(), section.line[i]));
       }
@@ -160,6 +173,8 @@ class CourseWriter {
   MaterialWriter& materials_;
   const ClassifiedScene& classified_;
   const Course& course_;
+  /// In an export for editing: each gate's, and that of the gate which it leads to unless its name says otherwise.
+  std::vector<double> numbers_, following_numbers_;
   CollisionForm form_;
   std::vector<int> gates_;
 };

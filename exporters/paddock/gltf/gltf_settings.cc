@@ -66,7 +66,8 @@ void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, Collisio
   Json of_node = settings;
   of_node[extra::kGroup] = gltf::kSettingsGroup;
   const int node = gltf.add_node(gltf::kSettingsName, kRootOfMainScene, of_node);
-  for (const char* key : {"game", "rules", "kind", "slope_limit", "unit", "source_axes", "fog", "minimap", "kart"}) {
+  for (const char* key : {"id", "title", "mode", "difficulty", "game", "rules", "kind", "slope_limit", "unit",
+                          "source_axes", "fog", "minimap", "kart"}) {
     if (form == CollisionForm::editable && settings.contains(key)) add_named_settings(gltf, node, key, settings[key]);
   }
   if (form == CollisionForm::editable) add_named_settings(gltf, node, "exported", exported_json(gltf, scene));

@@ -9,11 +9,11 @@ namespace paddock {
 std::string file_name_of(const Archive& archive) { return archive.name().substr(archive.name().rfind('/') + 1); }
 
 bool ArchiveLists::start_from(const ChangedFile& change, const EntryIndex& index) {
-  const File& list = *change.member;
+  const File& list = *change.place.neighbour;
   const auto is_its_list = [&](const Game* game) {
     return game->update_archive_list && same_ignoring_case(game->archive_list, list.name());
   };
-  if (change.path.empty() || !change.changes.front().index || std::ranges::none_of(registry_->games, is_its_list))
+  if (change.place.archive || !change.place.original || std::ranges::none_of(registry_->games, is_its_list))
     return false;
   lists_[&list] = change.changes.front().read();
   std::set<const Archive*> seen;
@@ -28,14 +28,15 @@ bool ArchiveLists::start_from(const ChangedFile& change, const EntryIndex& index
   return true;
 }
 
-void ArchiveLists::update(const File& member, const std::string& name, const Archive& archive, std::uint64_t size) {
+void ArchiveLists::update(const File& member, const std::string& name, const Archive& archive, std::uint64_t size,
+                          bool is_new) {
   const Folder* beside = member.folder;
   while (beside && !beside->on_disk()) beside = beside->parent();
   for (const Game* game : registry_->games) {
     const File* list = beside && game->update_archive_list ? beside->find_file(game->archive_list) : nullptr;
     if (!list) continue;
     const SourcePtr now = lists_.contains(list) ? memory_source(list->label(), lists_[list]) : list->open();
-    if (std::optional<Bytes> bytes = game->update_archive_list(*now, name, archive, size))
+    if (std::optional<Bytes> bytes = game->update_archive_list(*now, name, archive, size, is_new))
       lists_[list] = std::move(*bytes);
   }
 }

@@ -4,10 +4,8 @@
 #include <set>
 
 #include "paddock/audit/driving_lines.h"
-#include "paddock/driving/autopilot.h"
 #include "paddock/images/image_file.h"
 #include "paddock/import/foreign_files.h"
-#include "paddock/pack/pack_writer.h"
 #include "paddock/pipeline/entries.h"
 
 namespace paddock {
@@ -96,20 +94,13 @@ class EntryChecker {
   std::mutex mutex_;
 };
 
-DrivenLap drive_a_lap(const ClassifiedScene& scene) {
-  const Bytes bytes = make_pack({&scene, 1}, {.collision_only = true});
-  const drive::TestDrive lap =
-      drive::test_drive(drive::Track(pdk::Pack::open_memory(bytes.data(), bytes.size()).scene(0)));
-  return {std::string(name_of(lap.handling)), lap.seconds, lap.respawns, lap.position, lap.gate};
-}
-
-void add_lap(const ClassifiedScene& scene, AuditedScene& audited) {
-  const DrivenLap& lap = audited.lap.emplace(drive_a_lap(scene));
-  if (lap.seconds && lap.respawns == 0) return;
-  audited.findings.insert(
-      audited.findings.begin(),
-      {lap.seconds ? "respawned" : "not_lapped", Severity::warning, lap.position,
-       fmt::format("the autopilot {} here, after gate {}", lap.seconds ? "had to respawn" : "got stuck", lap.gate)});
+void add_laps(const ClassifiedScene& scene, AuditedScene& audited) {
+  audited.laps = drive_every_way(scene);
+  auto place = audited.findings.begin();
+  for (const DrivenLap& lap : audited.laps) {
+    if (const std::optional<Finding> finding = finding_of(lap)) place = audited.findings.insert(place, *finding) + 1;
+  }
+  std::ranges::stable_sort(audited.findings, {}, &Finding::severity);
 }
 
 void add_driving_lines(Session& session, const SceneRef& ref, const ClassifiedScene& loaded, AuditedScene& audited) {
@@ -154,7 +145,7 @@ CheckResult check_inputs(InputOptions input, Observer& observer, const CheckOpti
     for (const Error& flaw : loaded.flaws) session.fail(flaw);
     scenes[i] = {refs[i].id, audit(loaded), loaded.warnings};
     add_driving_lines(session, refs[i], loaded, scenes[i]);
-    if (options.drive && loaded.scene.course) add_lap(loaded, scenes[i]);
+    if (options.drive && loaded.scene.course) add_laps(loaded, scenes[i]);
     const std::lock_guard lock(mutex);
     for (const Game* game : games) {
       if (game->note_unused_words && game->rule_set == game_of(loaded.scene))
@@ -172,7 +163,7 @@ CheckResult check_inputs(InputOptions input, Observer& observer, const CheckOpti
                                 given.file ? sha256_hex(*given.file->open()) : ""});
   }
   for (const Error& absent : session.tree().absent_archives().all()) inventory.absent_archives.push_back(absent.file());
-  if (options.drive && std::ranges::none_of(scenes, [](const AuditedScene& scene) { return scene.lap.has_value(); }))
+  if (options.drive && std::ranges::none_of(scenes, [](const AuditedScene& scene) { return !scene.laps.empty(); }))
     session.warn("--drive found no scene with a course; --route gives one to a level without gates");
   const std::size_t done = scenes.size() + (inventory.decoded.empty() && inventory.archives.empty() ? 0 : 1);
   if (done == 0 && session.failures().empty())

@@ -6,6 +6,7 @@
 #include "paddock/import/game.h"
 #include "paddock/pipeline/observer.h"
 #include "paddock/pipeline/options.h"
+#include "paddock/pipeline/test_laps.h"
 
 namespace paddock {
 
@@ -25,15 +26,6 @@ struct Inventory {
   Unused unused;
 };
 
-/// What came of letting the autopilot drive one lap with the track's own handling.
-struct DrivenLap {
-  std::string handling;
-  std::optional<double> seconds;  ///< If it got round.
-  std::uint32_t respawns = 0;
-  vec3 position{0};  ///< Where it stuck, or first had to respawn.
-  std::uint32_t gate = 0;
-};
-
 struct CheckOptions {
   bool drive = false;
 };
@@ -42,7 +34,7 @@ struct AuditedScene {
   std::string id;
   std::vector<Finding> findings;
   std::vector<std::string> warnings;
-  std::optional<DrivenLap> lap;
+  std::vector<DrivenLap> laps;
   std::size_t driving_lines = 0, fitting_lines = 0;  ///< Of the game's own computer drivers.
 };
 

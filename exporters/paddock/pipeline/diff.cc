@@ -334,7 +334,9 @@ DiffResult diff(const InputOptions& input, Observer& observer) {
     if (has_extension_among(path, "glb gltf")) options.only.clear();
     return options;
   };
-  Session first(options_for(input.paths[0]), observer), second(options_for(input.paths[1]), observer);
+  InputOptions unmodded = options_for(input.paths[0]);
+  std::swap(unmodded.mods, unmodded.hidden);
+  Session first(unmodded, observer), second(options_for(input.paths[1]), observer);
   Differ differ(first, second);
   if (!first.inputs().empty() && !second.inputs().empty()) differ.diff_inputs();
   return differ.finish();

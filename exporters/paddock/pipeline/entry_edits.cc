@@ -99,6 +99,7 @@ EntryEdit checked_edit(Session& session, const File& entry, const File& given) {
   check_is_readable(session.tree(), format, entry, content);
   if (is_converted && format->picture) {
     const Pixels picture = format->picture(*edited);
+    edit.picture = [format, &given] { return format->picture(*given.open()); };
     if (const std::optional<std::string> lost = loss_in_copy(picture, format->picture(*content)))
       edit.loss = fmt::format("{} cannot hold {}", entry.name(), *lost);
     if (has_extension_among(entry.name(), "dds") &&
@@ -111,6 +112,11 @@ EntryEdit checked_edit(Session& session, const File& entry, const File& given) {
 }
 
 }  // namespace
+
+EntryEdit edit_to(Bytes bytes) {
+  const auto shared = std::make_shared<const Bytes>(std::move(bytes));
+  return {shared->size(), fast_hash(*shared), [shared] { return *shared; }};
+}
 
 EntryEdit edit_entry(Session& session, const File& entry, const File& given) {
   try {

@@ -11,7 +11,11 @@ struct EntryEdit {
   /// not all held at once.
   std::function<Bytes()> read;
   std::optional<std::string> loss;  ///< What the entry's format cannot hold of it.
+  std::function<Pixels()> picture;  ///< What it is encoded from, if it is.
+  const File* made_from = nullptr;  ///< For a new entry, one of the game's of which it holds much.
 };
+
+EntryEdit edit_to(Bytes bytes);
 
 /// Undoes `extract --convert`, and reads the result back. Throws Error for a file that would spoil a good entry.
 EntryEdit edit_entry(Session& session, const File& entry, const File& given);

@@ -28,12 +28,23 @@ std::string without_copy_ending(std::string stem) {
 
 }  // namespace
 
+std::pair<std::string, std::string> EntryPlace::key() const {
+  if (original) return {archive ? archive->name() : original->label(), archive ? std::to_string(original->index) : ""};
+  return archive ? std::pair(archive->name(), "+" + fold_case(join(inner, "/")))
+                 : std::pair("+" + fold_case(join(path, "/")), std::string());
+}
+
 EntryIndex::EntryIndex(Session& session)
     : session_(session), registry_(session.tree().registry()), entries_(find_entries(session, {}, {})) {
   PathNamer namer;
   namer.claim(std::array{std::string(kManifestName)});
   for (const ListedFile& entry : entries_) {
-    const std::string path = fold_case(namer.claim(entry.path));
+    const std::string safe = namer.claim(entry.path), path = fold_case(safe);
+    listings_[entry.file] = {&entry, split(safe, '/')};
+    if (const auto top = top_folder_in(entry.path)) {
+      top_folders_[fold_case(top->second->top_folder(entry.path[top->first]).value())].emplace(
+          entry.path.begin(), entry.path.begin() + static_cast<std::ptrdiff_t>(top->first) + 1);
+    }
     by_path_.emplace(path, &entry);
     if (is_named_as_image(entry.file->name()))
       pictures_by_stem_.emplace(fold_case(stem_of(entry.file->name())), &entry);
@@ -72,18 +83,72 @@ const ListedFile* EntryIndex::entry_for(std::string folded) const {
 
 const ListedFile* EntryIndex::scene_for(const EntryPath& path) const {
   const std::string folded = fold_case(join(path, "/"));
-  if (!has_extension_among(path.back(), "glb gltf") || by_path_.contains(folded)) return nullptr;
   for (auto [next, end] = by_stem_.equal_range(without_extension(folded)); next != end; ++next) {
     if (const Format* format = format_of(*next->second->file); format && format->apply_edits) return next->second;
   }
-  throw Error(join(path, "/"),
-              "the input has no .1s at that path for it to take the place of; save it under the path that `paddock ls` "
-              "gives the scene's .1s, with .glb for .1s; `ls --scenes` names that file, which another track may lend");
+  return nullptr;
 }
 
-const ListedFile* EntryIndex::listing_of(const File& file) const {
-  const auto found = std::ranges::find(entries_, &file, &ListedFile::file);
-  return found == entries_.end() ? nullptr : &*found;
+std::optional<std::pair<std::size_t, const Game*>> EntryIndex::top_folder_in(const EntryPath& path) const {
+  for (std::size_t i = 0; i + 1 < path.size(); ++i) {
+    for (const Game* game : registry_.games) {
+      if (game->top_folder && game->top_folder(path[i])) return std::pair(i, game);
+    }
+  }
+  return std::nullopt;
+}
+
+EntryPath EntryIndex::located(const EntryPath& path) const {
+  const auto top = top_folder_in(path);
+  const auto known =
+      top ? top_folders_.find(fold_case(top->second->top_folder(path[top->first]).value())) : top_folders_.end();
+  if (known == top_folders_.end()) return path;
+  // How much of a path the input has, past the top folder; -1 if it lacks even that.
+  const std::span rest = std::span(path).subspan(top->first + 1);
+  const auto depth_in = [&](const EntryPath& whole) {
+    if (entry_for(whole)) return std::ssize(rest);
+    std::ptrdiff_t depth = std::ssize(rest) - 1;
+    while (depth >= 0 &&
+           !by_folder_.contains(fold_case(join(std::span(whole).first(whole.size() - rest.size() + depth), "/"))))
+      --depth;
+    return depth;
+  };
+  // Of several games in one input, none is chosen.
+  const auto lies_with_first = [&](const EntryPath& folder) {
+    return std::ranges::equal(std::span(folder).first(folder.size() - 1),
+                              std::span(*known->second.begin()).first(known->second.begin()->size() - 1));
+  };
+  if (!std::ranges::all_of(known->second, lies_with_first)) return path;
+  EntryPath best = path;
+  for (EntryPath candidate : known->second) {
+    candidate.insert(candidate.end(), rest.begin(), rest.end());
+    if (depth_in(candidate) > depth_in(best)) best = std::move(candidate);
+  }
+  return best;
+}
+
+EntryPath EntryIndex::portable(const EntryPath& path) const {
+  const auto top = top_folder_in(path);
+  EntryPath shorter(path.begin() + static_cast<std::ptrdiff_t>(top ? top->first : 0), path.end());
+  return same_ignoring_case(join(located(shorter), "/"), join(path, "/")) ? shorter : path;
+}
+
+EntryPlace EntryIndex::place_of(const File& file) const {
+  const auto listing = listings_.find(&file);
+  return {.path = listing == listings_.end() ? EntryPath() : listing->second.listed->path,
+          .original = &file,
+          .neighbour = &file,
+          .in_tree = {file.folder, {file.name()}},
+          .archive = is_loose(file) ? nullptr : file.archive,
+          .inner = file.archive->entries()[file.index].path};
+}
+
+EntryPlace EntryIndex::place_beside(EntryPlace place, const std::string& name) {
+  place.original = nullptr;
+  for (EntryPath* path : {&place.path, &place.in_tree.below, &place.inner}) {
+    if (!path->empty()) path->back() = name;
+  }
+  return place;
 }
 
 const ListedFile* EntryIndex::near_miss_of(const EntryPath& path) const {
@@ -133,7 +198,7 @@ std::vector<std::string> EntryIndex::namesakes_of(const ListedFile& picture) con
   return paths;
 }
 
-std::optional<EntryIndex::Place> EntryIndex::place_for(const EntryPath& path) const {
+std::optional<EntryPlace> EntryIndex::place_for(const EntryPath& path) const {
   const ListedFile* neighbour = nullptr;
   std::size_t shared = path.size() - 1;
   for (; shared > 0; --shared) {
@@ -146,13 +211,26 @@ std::optional<EntryIndex::Place> EntryIndex::place_for(const EntryPath& path) co
   if (!neighbour && is_one_archive) neighbour = &entries_.front();
   if (!neighbour) return std::nullopt;
 
-  const EntryPath& known =
-      is_loose(*neighbour->file) ? neighbour->path : neighbour->file->archive->entries()[neighbour->file->index].path;
+  const File& near = *neighbour->file;
+  const auto first = static_cast<std::ptrdiff_t>(shared);
+  EntryPlace place{.path = {neighbour->path.begin(), neighbour->path.begin() + first},
+                   .neighbour = &near,
+                   .in_tree = {near.folder, {path.begin() + first, path.end()}}};
+  const EntryPath& below = place.in_tree.below;
+  place.path.insert(place.path.end(), below.begin(), below.end());
+  for (std::size_t depth = neighbour->path.size() - 1; depth > shared; --depth)
+    place.in_tree.nearest = place.in_tree.nearest->parent();
+  if (is_loose(near)) {
+    place.inner = {path.back()};
+    return place;
+  }
+  const EntryPath& known = near.archive->entries()[near.index].path;
   // So many of the neighbour's folders lead to its archive.
   const std::size_t outer = neighbour->path.size() - known.size();
-  if (shared < outer || (shared == outer && neighbour->file->layer > 0)) return std::nullopt;
-  Place place{neighbour->file, EntryPath(known.begin(), known.begin() + static_cast<std::ptrdiff_t>(shared - outer))};
-  place.path.insert(place.path.end(), path.begin() + static_cast<std::ptrdiff_t>(shared), path.end());
+  if (shared < outer || (shared == outer && near.layer > 0)) return place;
+  place.archive = near.archive;
+  place.inner.assign(known.begin(), known.begin() + static_cast<std::ptrdiff_t>(shared - outer));
+  place.inner.insert(place.inner.end(), below.begin(), below.end());
   return place;
 }
 

@@ -29,6 +29,9 @@ struct InputOptions {
   std::string merge;           ///< The id of the one scene that all the chosen ones become.
   std::optional<float> scale;
   unsigned jobs = 0;  ///< 0 for one to a core.
+  std::vector<std::string>
+      mods;  ///< Folders of changes or `.pdkmod` files, which are laid over the first input in turn.
+  std::vector<std::string> hidden;  ///< More paths that are passed over where they lie in an input.
 };
 
 /// Where to write.

@@ -4,7 +4,8 @@
 
 #include "paddock/output/output_folder.h"
 #include "paddock/pipeline/archive_lists.h"
-#include "paddock/pipeline/proof.h"
+#include "paddock/pipeline/loose_tree.h"
+#include "paddock/pipeline/mods.h"
 #include "paddock/pipeline/shortfall.h"
 
 namespace paddock {
@@ -12,6 +13,22 @@ namespace {
 
 /// In the manifest, the kind of a source that names an entry which the run has changed.
 constexpr const char* kChangedEntry = "change";
+
+std::vector<ChangedFile> group_by_file(std::span<const ChangedEntry> entries) {
+  std::map<std::string, ChangedFile> by_name;
+  for (const auto& [mod, place, edit] : entries) {
+    by_name.try_emplace(place.key().first, ChangedFile{place})
+        .first->second.changes.push_back({place.original ? std::optional(place.original->index) : std::nullopt,
+                                          {place.inner, edit.size},
+                                          edit.read});
+  }
+  std::vector<ChangedFile> files;
+  for (auto& [name, file] : by_name) {
+    std::ranges::sort(file.changes, {}, [](const EntryChange& change) { return change.entry.path; });
+    files.push_back(std::move(file));
+  }
+  return files;
+}
 
 /// Writes under temporary names, so that nothing appears until all of it has been proved.
 class Repacker {
@@ -24,8 +41,8 @@ class Repacker {
     // One at a time, since they all change one list.
     for (const ChangedFile& file : files) {
       session_.run(
-          "Repacking", 1, [&](std::size_t) { return file.member->label(); },
-          [&](std::size_t) { items.emplace_back(file.path.empty() ? write_archive(file) : write_loose(file)); });
+          "Repacking", 1, [&](std::size_t) { return file.place.neighbour->label(); },
+          [&](std::size_t) { items.emplace_back(file.place.archive ? write_archive(file) : write_loose(file)); });
     }
   }
 
@@ -50,9 +67,11 @@ class Repacker {
         if (const ArchivePtr archive = open_archive(source, name)) lists_.update(*list, name, *archive, source->size());
       }
     }
-    for (const auto& [list, bytes] : lists_.lists())
-      items.emplace_back(
-          item_for(group_.add(path_for(list->name()), bytes), list->label(), "the game's list of archives"));
+    for (const auto& [list, bytes] : lists_.lists()) {
+      const OutputRecord record = group_.add(path_for(list->name()), bytes);
+      stand_ins.replaced[list->label()] = group_.place_of(record.path);
+      items.emplace_back(item_for(record, list->label(), "the game's list of archives"));
+    }
   }
 
   /// Those of an earlier run that this one does not write again.
@@ -82,6 +101,14 @@ class Repacker {
     }
   }
 
+  /// Those that have been written into archives, or as loose files.
+  std::vector<ChangedEntry> written(std::vector<ChangedEntry> entries, bool in_archives) const {
+    std::erase_if(entries, [&](const ChangedEntry& entry) {
+      return !written_.contains(entry.place.key().first) || (entry.place.archive != nullptr) != in_archives;
+    });
+    return entries;
+  }
+
   OutputFolder::Group& group() { return group_; }
 
   std::vector<std::optional<ManifestItem>> items;
@@ -99,7 +126,8 @@ class Repacker {
   }
 
   ManifestItem write_archive(const ChangedFile& changed) {
-    const Archive& archive = *changed.member->archive;
+    const Archive& archive = *changed.place.archive;
+    const bool is_new = changed.place.is_in_new_archive;
     const std::string name = file_name_of(archive);
     // A damaged archive would come out with checksums that vouch for the damage.
     archive.verify();
@@ -114,30 +142,33 @@ class Repacker {
           const ArchivePtr reopened = open_archive(written, name);
           if (!reopened || reopened->is_renamed()) throw Error(written->name(), "it does not read back as an archive");
           verify_rewritten(archive, changed.changes, *reopened);
-          lists.update(*changed.member, name, *reopened, written->size());
+          lists.update(*changed.place.neighbour, name, *reopened, written->size(), is_new);
         });
     lists_ = std::move(lists);
-    stand_ins.replaced[archive.name()] = group_.place_of(record.path);
+    written_.insert(archive.name());
+    if (is_new) {
+      stand_ins.added.emplace(changed.place.neighbour->archive->name(), std::pair(name, group_.place_of(record.path)));
+    } else {
+      stand_ins.replaced[archive.name()] = group_.place_of(record.path);
+    }
     const auto added = std::ranges::count_if(changed.changes, [](const EntryChange& change) { return !change.index; });
     ManifestItem item =
         item_for(record, archive.name(),
                  fmt::format("{} changed, {} added{}", count_of(changed.changes.size() - added, "entry", "entries"),
                              added, archive.is_renamed() ? "; with the key of its new name" : ""));
+    if (is_new) item.summary = "a new archive of " + count_of(added, "entry", "entries");
     for (const EntryChange& change : changed.changes)
       item.sources.push_back({kChangedEntry, join(change.entry.path, "/")});
     return item;
   }
 
   ManifestItem write_loose(const ChangedFile& changed) {
-    const EntryChange& change = changed.changes.front();
-    const OutputRecord record = group_.add(
-        changed.path.size() == 1 ? path_for(changed.path[0]) : folder_.namer().claim(changed.path), change.read());
-    if (change.index) {
-      stand_ins.replaced[changed.member->label()] = group_.place_of(record.path);
-    } else {
-      stand_ins.added.emplace(changed.member->label(), std::pair(changed.path.back(), group_.place_of(record.path)));
-    }
-    return item_for(record, changed.member->label(), change.index ? "a file outside the archives" : "a new file");
+    const EntryPlace& place = changed.place;
+    const OutputRecord record =
+        group_.add(place.path.size() == 1 ? path_for(place.path[0]) : folder_.namer().claim(place.path),
+                   changed.changes.front().read());
+    written_.insert(place.key().first);
+    return item_for(record, place.neighbour->label(), place.original ? "a file outside the archives" : "a new file");
   }
 
   /// Keys come from an archive's name, so a second of one name gets a folder and not a number.
@@ -163,64 +194,43 @@ class Repacker {
   OutputFolder& folder_;
   OutputFolder::Group group_;
   ArchiveLists lists_;
+  std::set<std::string> written_;
 };
-
-const Folder& open_changes(Session& session, const std::string& changes, const std::string& output) {
-  const Input given = session.tree().open(changes);
-  std::error_code error;
-  if (given.file)
-    throw UsageError(changes + " is a file; CHANGES is a folder that is laid out as `extract` lays out the input");
-  if (fs::equivalent(to_path(changes), to_path(output), error))
-    throw UsageError(changes + " is both the changes and the output; choose another folder for -o");
-  return *given.contents;
-}
-
-/// Returns whether the rest may be published.
-bool report_losses(Session& session, const std::vector<Error>& losses, bool are_allowed) {
-  for (const Error& loss : losses) {
-    if (are_allowed) {
-      session.warn(loss.what());
-    } else {
-      session.fail(loss);
-    }
-  }
-  if (losses.empty() || are_allowed) return true;
-  session.fail(Error(fmt::format("nothing is written, as {} would be lost; --allow-losses writes the others",
-                                 count_of(losses.size(), "edit"))));
-  return false;
-}
 
 }  // namespace
 
 RepackResult repack(const InputOptions& input, const OutputOptions& output, const RepackOptions& options,
                     Observer& observer) {
-  Session session(input, observer, output.path);
+  std::vector<std::string> mods;
+  Session session(without_mods(input, options.changes, mods), observer, output.path);
   if (session.inputs().empty()) return {{session.finish(0)}};
   const Input& game = session.inputs().front();
-  if (!game.contents) throw Error(game.path, "it is neither a game's folder nor an archive");
-  const Folder& given = open_changes(session, options.changes, output.path);
   const EntryIndex index(session);
-  Changes changes = find_changes(session, index, given);
-  const bool changes_nothing = changes.files.empty();
+  Changes changes = gather_changes(session, index, mods);
+  const bool changes_nothing = changes.entries.empty();
   if (observer.is_cancelled()) return {{session.finish(0)}};
+  if (options.loose) {
+    const bool is_proved = prove(session, {.layers = layers_of(session.tree(), changes.entries)}, changes);
+    if (!report_losses(session, changes.losses, options.allow_losses) || !is_proved)
+      return {{session.finish(0)}, changes.losses};
+    return {write_loose_tree(session, index, changes.entries, output), changes.losses};
+  }
+  std::vector<ChangedFile> files = group_by_file(changes.entries);
   if (changes_nothing && game.file && !index.entries().empty() && index.entries().front().file->archive->is_renamed())
-    changes.files.push_back({index.entries().front().file});
+    files.push_back({index.place_of(*index.entries().front().file)});
 
-  Sources sources = session.sources();
-  sources.given.push_back(to_path(options.changes));
-  OutputFolder folder(to_path(output.path), "repack", output.force, std::move(sources));
-  std::vector<Error> losses = std::move(changes.losses);
+  OutputFolder folder(to_path(output.path), "repack", output.force, session.sources());
+  std::vector<Error>& losses = changes.losses;
   std::optional<std::vector<std::optional<ManifestItem>>> published;
   {
     Repacker repacker(session, folder);
-    repacker.write_all(std::move(changes.files), index);
+    repacker.write_all(std::move(files), index);
     repacker.write_lists();
-    const std::optional<std::vector<Error>> lost = find_lost_edits(session, repacker.stand_ins, changes.scenes);
-    if (lost) losses.insert(losses.end(), lost->begin(), lost->end());
-    // Copies of one object may all have one name.
-    std::set<std::string> seen;
-    std::erase_if(losses, [&](const Error& loss) { return !seen.insert(loss.what()).second; });
-    bool may_publish = report_losses(session, losses, options.allow_losses) && lost && !observer.is_cancelled();
+    const bool is_proved =
+        prove(session,
+              {repacker.stand_ins, layers_of(session.tree(), repacker.written(changes.entries, /*in_archives=*/false))},
+              changes, repacker.written(changes.entries, /*in_archives=*/true));
+    bool may_publish = report_losses(session, losses, options.allow_losses) && is_proved && !observer.is_cancelled();
 
     const std::vector<Error> failures = session.failures();
     if (may_publish && !output.force && repacker.group().replaces_a_file() &&

@@ -6,8 +6,9 @@
 namespace paddock {
 
 struct RepackOptions {
-  std::string changes;        ///< A folder that is laid out as `extract` lays out the input.
+  std::string changes;        ///< A folder that is laid out as `extract` lays out the input, or a `.pdkmod`.
   bool allow_losses = false;  ///< Writes the other edits although some cannot be written.
+  bool loose = false;         ///< Writes the whole game as the loose files that it can read in place of its archives.
 };
 
 struct RepackResult : FolderResult {

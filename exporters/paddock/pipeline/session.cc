@@ -10,6 +10,7 @@
 #include "paddock/passes/merge.h"
 #include "paddock/passes/route.h"
 #include "paddock/passes/start_grid.h"
+#include "paddock/pipeline/mods.h"
 #include "paddock/registry/built_in.h"
 #include "paddock/restore/restore.h"
 #include "paddock/scene/validate.h"
@@ -69,9 +70,25 @@ Session::Session(InputOptions options, Observer& observer, std::string output)
       output_(std::move(output)),
       batch_(options_.jobs, observer),
       rules_(options_.rules, options_.read),
-      tree_(built_in_registry(), with_game(options_.read, rules_.game()), to_path(output_)) {
+      tree_(built_in_registry(), with_game(options_.read, rules_.game()), hidden_paths()) {
   if (!options_.route.empty()) route_ = read_route(read_file(to_path(options_.route)), options_.route);
+  if (!options_.mods.empty()) {
+    mods_ = std::make_unique<LaidMods>(options_, observer_, output_);
+    tree_.use_layers(mods_->layers());
+    for (const Error& failure : mods_->failures()) fail(failure);
+  }
   open_inputs();
+}
+
+Session::~Session() = default;
+
+std::vector<fs::path> Session::hidden_paths() const {
+  std::vector<fs::path> paths;
+  if (!output_.empty()) paths.push_back(to_path(output_));
+  for (const std::vector<std::string>* list : {&options_.mods, &options_.hidden}) {
+    for (const std::string& path : *list) paths.push_back(to_path(path));
+  }
+  return paths;
 }
 
 void Session::open_inputs() {
@@ -95,8 +112,9 @@ void Session::open_inputs() {
 
 Sources Session::sources() const {
   std::vector<fs::path> paths;
-  for (const std::string& path : options_.paths) paths.push_back(to_path(path));
-  for (const std::string& path : options_.textures) paths.push_back(to_path(path));
+  for (const std::vector<std::string>* list : {&options_.paths, &options_.textures, &options_.mods, &options_.hidden}) {
+    for (const std::string& path : *list) paths.push_back(to_path(path));
+  }
   if (!options_.original.empty()) paths.push_back(to_path(options_.original));
   if (rules_.is_file()) paths.push_back(to_path(options_.rules));
   if (!route_.empty()) paths.push_back(to_path(options_.route));
@@ -105,7 +123,7 @@ Sources Session::sources() const {
 
 std::uint64_t Session::settings_hash() const {
   // Raise it when the same input comes to be read differently, so that earlier exports are made again.
-  constexpr int kRevision = 7;
+  constexpr int kRevision = 8;
   const ReadOptions& read = options_.read;
   return fast_hash(text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision,
                                           options_.route_is_open, static_cast<int>(read.placement),

@@ -10,6 +10,8 @@
 
 namespace paddock {
 
+class LaidMods;
+
 struct LoadedScene : ClassifiedScene {
   std::vector<Companion> companions;
   std::vector<std::string> warnings;
@@ -20,9 +22,12 @@ struct LoadedScene : ClassifiedScene {
 /// The reading half of one run: its open inputs, from which it finds and loads scenes.
 class Session {
  public:
-  /// `output` is never read as part of an input. Throws Error if the rules, the route or a folder of textures cannot be
-  /// used. An input that cannot be opened is only a failure.
+  /// `output` is never read as part of an input. Throws Error if the rules, the route, a mod or a folder of textures
+  /// cannot be used. An input that cannot be opened is only a failure.
   Session(InputOptions options, Observer& observer, std::string output = {});
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
 
   const InputOptions& options() const { return options_; }
   const std::string& output() const { return output_; }
@@ -30,6 +35,8 @@ class Session {
   FileTree& tree() { return tree_; }
   const std::vector<Input>& inputs() const { return inputs_; }
   Sources sources() const;
+  /// What is passed over in an input.
+  std::vector<fs::path> hidden_paths() const;
   /// Changes whenever an option or rule that shapes a scene does.
   std::uint64_t settings_hash() const;
 
@@ -72,6 +79,7 @@ class Session {
   Batch batch_;
   UserRules rules_;
   std::vector<vec3> route_;
+  std::unique_ptr<LaidMods> mods_;
   FileTree tree_;
   std::vector<Input> inputs_;
   std::vector<SceneRef> originals_;

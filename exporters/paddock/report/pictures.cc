@@ -15,8 +15,15 @@ namespace {
 constexpr int kOversample = 2;
 constexpr float kFieldOfView = 0.5F;
 
-std::vector<vec3> points_to_frame(const pdk_scene* scene, const DrawList& draw_list) {
+std::vector<vec3> points_to_frame(const pdk_scene* scene, const DrawList& draw_list, bool frames_course) {
   std::vector<vec3> points;
+  for (std::uint32_t gate = 0; frames_course && gate < pdk_count(scene, PDK_GATES); ++gate) {
+    const pdk_range facets = pdk_gate_at(scene, gate)->facets;
+    for (std::uint32_t i = 0; i < facets.count; ++i) {
+      for (const pdk_vec3 corner : pdk_facet_at(scene, facets.first + i)->corners) points.push_back(from_pdk(corner));
+    }
+  }
+  if (!points.empty()) return points;
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_TRIANGLES); ++i) {
     for (const pdk_vec3 corner : pdk_triangle_at(scene, i)->corners) points.push_back(from_pdk(corner));
   }
@@ -55,18 +62,19 @@ std::string_view tag_name(std::uint32_t bit) {
 MapFrame::MapFrame(const Bounds& shown)
     : bounds(shown), span(std::max({shown.size().x, shown.size().z, 1e-6F}) * 1.08F) {}
 
-Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene) {
+Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene, const ViewForm& form) {
   std::optional<DrawList> draw_list(std::in_place, pack, scene);
   if (draw_list->bounds().empty()) draw_list.emplace(scene);
-  raster::Canvas canvas(1280 * kOversample, 720 * kOversample);
+  raster::Canvas canvas(static_cast<int>(form.width) * kOversample, static_cast<int>(form.height) * kOversample);
   raster::Painter painter(canvas);
-  painter.clear(packed({52, 66, 88, 255}), packed({26, 32, 44, 255}));
+  painter.clear(packed(form.top), packed(form.bottom));
   const bool is_level = pdk_count(scene, PDK_TRIANGLES) > 0;
   const bool is_deep = draw_list->bounds().size().z > draw_list->bounds().size().x;
   const vec3 backwards = !is_level ? vec3(0.7F, 0.5F, 1) : is_deep ? vec3(1, 0.8F, 0.2F) : vec3(0.2F, 0.8F, 1);
-  const View view = view_of(points_to_frame(scene, *draw_list), backwards, 16.0F / 9);
+  const View view = view_of(points_to_frame(scene, *draw_list, form.frames_course), backwards,
+                            static_cast<float>(form.width) / static_cast<float>(form.height));
   draw_list->draw_still(painter, view);
-  return shrink(pixels_of(canvas), 1280);
+  return resized(pixels_of(canvas), form.width, form.height);
 }
 
 Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class) {

@@ -24,8 +24,14 @@ struct MapFrame {
   float span;
 };
 
-/// A textured view from above and to one side, 1280 × 720, that takes in the collision faces, or else all.
-Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene);
+struct ViewForm {
+  std::uint32_t width = 1280, height = 720;
+  Rgba top{52, 66, 88, 255}, bottom{26, 32, 44, 255};  ///< Of the background.
+  bool frames_course = false;                          ///< If it has one. The ground around it may reach much further.
+};
+
+/// A textured view from above and to one side, that takes in the collision faces, or else all.
+Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene, const ViewForm& form = {});
 /// The collision faces, by class or by tag, at twice kMapSize so that they can be enlarged.
 /// Walls are outlined, and ceilings lie beneath the rest.
 Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class);

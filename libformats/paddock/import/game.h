@@ -61,6 +61,12 @@ struct MountNotes {
   Problems& hidden;  ///< Entries that lose to another of the same path.
 };
 
+/// A place in a game's tree at which there is no file yet.
+struct NewPlace {
+  const Folder* nearest = nullptr;  ///< The last folder on the way that the game has.
+  std::vector<std::string> below;   ///< From there: any new folders, and the name.
+};
+
 /// Where a game keeps things, and what they mean. Any member may be null.
 struct Game {
   std::string_view rule_set;  ///< The built-in rules of its scenes.
@@ -87,9 +93,22 @@ struct Game {
   void (*check_xml_edit)(const XmlElement& before, const XmlElement& after, Warnings&) = nullptr;
   /// The file beside the archives in which the game lists them.
   std::string_view archive_list;
-  /// That list, brought up to date with an archive that has been rewritten. Nothing if it does not have the archive.
-  std::optional<Bytes> (*update_archive_list)(const Source& list, const std::string& name, const Archive& rewritten,
-                                              std::uint64_t size) = nullptr;
+  /// That list, brought up to date with an archive that has been written. Nothing if it does not have the archive,
+  /// unless that `is_new`.
+  std::optional<Bytes> (*update_archive_list)(const Source& list, const std::string& name, const Archive& written,
+                                              std::uint64_t size, bool is_new) = nullptr;
+  /// For a folder at the top of the game's tree, the name that all its spellings share; otherwise nothing. The game's
+  /// tree of loose files calls it that.
+  std::optional<std::string> (*top_folder)(std::string_view name) = nullptr;
+  /// Whether that tree keeps the top folder of this archive's entries as it is spelt, all the same.
+  bool (*keeps_spelling_when_loose)(const Archive&) = nullptr;
+  /// The name of the file that a glTF at this place would become; nothing if the game can have no new scene there.
+  std::optional<std::string> (*name_of_new_scene)(const NewPlace&) = nullptr;
+  /// The files that make such a scene, whose place has that name. Throws Error if there can be none.
+  AppliedEdits (*add_scene)(const NewPlace&, const ClassifiedScene&, const ReadOptions&, const EditContext&) = nullptr;
+  /// For a scene's file in a new folder: an empty archive for that folder, named by the path that it is to have. Null
+  /// if the folder needs none of its own. `neighbour` lies below the nearest folder.
+  ArchivePtr (*new_archive)(const NewPlace&, const File& neighbour) = nullptr;
 };
 
 }  // namespace paddock

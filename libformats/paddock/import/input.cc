@@ -87,22 +87,44 @@ class Lister {
 
 }  // namespace
 
-FileTree::FileTree(const Registry& registry, ReadOptions options, fs::path hidden)
+FileTree::FileTree(const Registry& registry, ReadOptions options, std::vector<fs::path> hidden)
     : registry_(registry), options_(std::move(options)), hidden_(std::move(hidden)) {
   // Copied options would share them with another tree.
   options_.user_textures = std::make_shared<UserTextures>();
 }
 
-Folder& FileTree::new_root(std::string name, const Folder* parent) {
+Folder& FileTree::new_root(std::string name, const Folder* parent, const std::string& address) {
   const std::lock_guard lock(mutex_);
-  return roots_.emplace_back(std::move(name), parent);
+  Folder& root = roots_.emplace_back(std::move(name), parent);
+  addresses_[&root] = address;
+  if (const auto layer = layers_.find(address); layer != layers_.end()) root.add_all(layer->second, Layer::kHeight);
+  return root;
+}
+
+FolderAddress FileTree::address_of(const Folder& folder) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> path;
+  const Folder* above = &folder;
+  for (; !addresses_.contains(above); above = above->parent()) {
+    if (!above->parent()) throw Error(folder.name(), "it lies in no input that a mod can change");
+    path.insert(path.begin(), above->name());
+  }
+  return {addresses_.at(above), std::move(path)};
+}
+
+/// A folder may be reached under another name, by a link.
+bool FileTree::is_hidden(const fs::path& path, bool is_folder) const {
+  return std::ranges::any_of(hidden_, [&](const fs::path& hidden) {
+    std::error_code error;
+    return (is_folder || path.filename() == hidden.filename()) && fs::equivalent(path, hidden, error);
+  });
 }
 
 Folder* FileTree::surroundings(const fs::path& folder) {
   const fs::path absolute = fs::absolute(folder / "").lexically_normal();
   if (const auto known = surroundings_.find(absolute); known != surroundings_.end()) return known->second;
   const Folder* parent = absolute.has_relative_path() ? surroundings(parent_of(folder)) : nullptr;
-  Folder& root = new_root(last_name(folder), parent);
+  Folder& root = new_root(last_name(folder), parent, path_text(absolute));
   root.mark_on_disk();
   root.fill_later([this, folder](Folder& self) { fill_from_disk(self, folder); });
   return surroundings_[absolute] = &root;
@@ -124,13 +146,12 @@ void FileTree::fill_from_disk(Folder& folder, const fs::path& path) {
   const auto files = std::make_shared<DiskFiles>(code_page, used_, stand_ins_);
   for (const fs::directory_entry& entry : entries) {
     const fs::path child = path == "." ? entry.path().filename() : entry.path();
-    if (child.filename() == hidden_.filename() && fs::equivalent(child, hidden_, error)) continue;
+    if (is_hidden(child, entry.is_directory(error))) continue;
     if (is_input && !is_utf8(path_text(child.filename()))) has_guessed_names_ = options_.encoding.empty();
     if (entry.is_regular_file(error)) {
       problems.attempt([&] { files->add(child, entry.file_size()); });
     } else if (entry.is_directory(error)) {
-      if ((entry.is_symlink(error) && leads_in_a_circle(fs::absolute(child))) || fs::equivalent(child, hidden_, error))
-        continue;
+      if (entry.is_symlink(error) && leads_in_a_circle(fs::absolute(child))) continue;
       Folder& subfolder = folder.subfolder(decode_name(path_text(child.filename()), code_page));
       subfolder.mark_on_disk();
       if (entry.is_symlink(error) && !claim_linked_folder(child)) subfolder.mark_as_repeat();
@@ -203,8 +224,9 @@ void FileTree::open_file_input(Input& input, const fs::path& path) {
     const auto place = game->place_archive ? game->place_archive(file.name(), *input.format) : std::nullopt;
     if (!place) continue;
     // The rest of the game lies beside the archive itself, not beside a link to it.
-    Folder& root = new_root(std::string(stem_of(file.name())),
-                            fs::is_symlink(path) ? surroundings(fs::canonical(path).parent_path()) : file.folder);
+    Folder& root =
+        new_root(std::string(stem_of(file.name())),
+                 fs::is_symlink(path) ? surroundings(fs::canonical(path).parent_path()) : file.folder, file.label());
     Folder& contents = root.subfolder(*place);
     contents.add_all(input.format->open(source, file.name(), options_));
     input.game_root = &root;
@@ -230,7 +252,7 @@ const Folder& FileTree::open_archive(const File& file, const Format& format) {
   nesting_.check(file);
   const ArchivePtr archive = format.open(file.open(), file.name(), options_);
   nesting_.add(file, *archive);
-  Folder& root = new_root(std::string(stem_of(file.name())), file.folder);
+  Folder& root = new_root(std::string(stem_of(file.name())), file.folder, file.label());
   root.add_all(archive);
   root.mark_as_input();
   opened_[&file] = &root;

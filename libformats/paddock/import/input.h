@@ -13,6 +13,7 @@
 #include "paddock/import/nesting.h"
 #include "paddock/import/registry.h"
 #include "paddock/io/disk.h"
+#include "paddock/tree/layer.h"
 #include "paddock/tree/problems.h"
 
 namespace paddock {
@@ -37,11 +38,15 @@ struct ListedFile {
 /// What cannot be opened on the way is noted in problems(), and skipped.
 class FileTree {
  public:
-  /// `hidden` is a folder or file that is never looked at: the run's own output.
-  explicit FileTree(const Registry& registry, ReadOptions options = {}, fs::path hidden = {});
+  /// `hidden` has the folders and files that are passed over in an input: the run's own output, and its mods.
+  explicit FileTree(const Registry& registry, ReadOptions options = {}, std::vector<fs::path> hidden = {});
 
   /// Before anything is opened.
   void use_stand_ins(StandIns stand_ins) { stand_ins_ = std::move(stand_ins); }
+
+  /// The same. Their addresses are those of another tree, of the same inputs.
+  void use_layers(Layers layers) { layers_ = std::move(layers); }
+  FolderAddress address_of(const Folder& folder) const;
 
   /// Throws Error if the path is missing, unreadable, damaged, or in no known format.
   Input open(const std::string& path);
@@ -74,7 +79,8 @@ class FileTree {
   const Problems& problems_nearby() const { return problems_nearby_; }
 
  private:
-  Folder& new_root(std::string name, const Folder* parent);
+  Folder& new_root(std::string name, const Folder* parent, const std::string& address);
+  bool is_hidden(const fs::path& path, bool is_folder) const;
   Folder* surroundings(const fs::path& folder);
   void fill_from_disk(Folder& folder, const fs::path& path);
   bool claim_linked_folder(const fs::path& link);
@@ -82,8 +88,9 @@ class FileTree {
 
   const Registry& registry_;
   ReadOptions options_;
-  fs::path hidden_;
+  std::vector<fs::path> hidden_;
   StandIns stand_ins_;
+  Layers layers_;
   Problems problems_;
   Problems problems_nearby_;
   Problems skipped_;
@@ -95,6 +102,7 @@ class FileTree {
   std::set<fs::path> real_folders_;  ///< The inputs, and where links have led.
   mutable std::recursive_mutex mutex_;
   std::deque<Folder> roots_;
+  std::map<const Folder*, std::string> addresses_;  ///< Of the roots.
   std::deque<File> loose_files_;
   std::map<fs::path, Folder*> surroundings_;
   std::map<const File*, const Folder*> opened_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "paddock/compare/difference.h"
+#include "paddock/compare/compare.h"
 #include "paddock/import/importer.h"
 
 /// What passes between `repack` and a format that can write an edited scene back.
@@ -13,12 +13,20 @@ struct EditContext {
   std::function<bool(const File&)> is_changed_elsewhere;
   /// With the changes that have been found so far.
   std::function<SourcePtr(const File&)> open;
+  /// Whether the user has given a file with this name, whatever its extension, beside the edited scene.
+  std::function<bool(std::string_view stem)> is_given_beside;
+  /// Whether the edited scene's file is a copy of such a one.
+  std::function<bool(std::string_view stem)> is_copy_of;
+  /// A picture of a whole scene, of this width and height.
+  std::function<Pixels(const ClassifiedScene&, std::uint32_t, std::uint32_t)> draw;
 };
 
 struct EditedFile {
   const File* replaces = nullptr;  ///< Null for a new file, which goes beside the scene's own.
   std::string name;
   Bytes bytes;
+  const File* made_from = nullptr;  ///< For a new file, one of the game's of which it holds much.
+  ImagePtr picture;                 ///< What `bytes` have been encoded from, if that loses anything.
 };
 
 struct AppliedEdits {
@@ -27,6 +35,9 @@ struct AppliedEdits {
   ClassifiedScene expected;
   /// Gives `expected` what the edit leaves to the game, such as an untouched picture, from the scene that is read back.
   std::function<void(Scene& expected, const Scene& found)> adopt;
+  CompareOptions comparison{.with_marker_models = false};
+  /// The id under which the game's menus must then show the scene as `expected` says; empty if they stay as they are.
+  std::string menu_id;
   Differences losses;  ///< Those that are known already, and are no part of `expected`.
   Warnings warnings;
 };

@@ -11,6 +11,7 @@
 #include "paddock/formats/ktrk/ktex.h"
 #include "paddock/formats/omt/canvas.h"
 #include "paddock/formats/pack/pack_file.h"
+#include "paddock/formats/pdkmod/pdkmod.h"
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
@@ -26,6 +27,7 @@ const Registry& built_in_registry() {
   // clang-format off
   static constexpr std::array kFormats{
       &pack::kFormat,
+      &pdkmod::kFormat,
       &gltf::kFormat,
       &rho::kFormat,
       &rho::kJmdFormat,

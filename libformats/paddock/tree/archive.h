@@ -65,6 +65,8 @@ class Archive {
   /// Whether its key comes from another name than it has, so that the game cannot open it.
   virtual bool is_renamed() const { return false; }
 
+  /// Throws Error if rewrite() would refuse whatever the changes.
+  virtual void check_is_writable() const;
   /// Writes a copy with `changes`, an entry at a time. The other entries keep their stored bytes, unless it has been
   /// renamed: the copy has the key of its name. Throws Error, as it
   /// does for a format that cannot be written.

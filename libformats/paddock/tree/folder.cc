@@ -26,6 +26,10 @@ ArchiveSink ArchiveSink::into(Bytes& bytes) {
 }
 
 void Archive::rewrite(std::span<const EntryChange> /*changes*/, const ArchiveSink& /*sink*/) const {
+  Archive::check_is_writable();
+}
+
+void Archive::check_is_writable() const {
   throw Error(name_, "Paddock cannot write this kind of archive; it can write RHO, RHO5 and CFL3");
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "paddock/audit/gates.h"
 #include "paddock/audit/passage.h"
 #include "paddock/passes/height_map.h"
 #include "paddock/scene/world_faces.h"
@@ -42,9 +43,17 @@ class Audit {
     if (const std::optional<Course>& course = classified_.scene.course) {
       check_start(*course);
       const Passage passage(classified_, ground_);
+      for (const auto& [first, second] : find_swapped_gates(*course)) {
+        swapped_.insert({first, second});
+        add("gates_swapped", Severity::warning, place_of(course->sections[first]),
+            fmt::format("gates {} and {} are swapped: each stands where the other should", gate_label(*course, first),
+                        gate_label(*course, second)));
+      }
+      const RoadWidths widths(classified_, ground_, passage);
       for (Index i = 0; i < course->sections.size(); ++i) {
         check_gate(*course, i, passage);
-        check_route(course->sections[i], i);
+        check_width(*course, i, widths);
+        check_route(course->sections[i], gate_label(*course, i));
       }
     }
     for (const FaceGroup& group : classified_.classification.groups) {
@@ -84,7 +93,7 @@ class Audit {
     const auto is_near = [&](vec3 point) { return glm::distance(point, place) <= 1.5F * reach_of(section); };
     if (!section.gate.empty() && std::ranges::none_of(points_along(section), is_near)) {
       add("gate_away_from_route", Severity::warning, place,
-          fmt::format("the centre line that follows gate {} does not come near it", index));
+          fmt::format("the centre line that follows gate {} does not come near it", gate_label(course, index)));
     }
     // A warp, and the way back from a point-to-point finish, are not driven.
     const bool is_past_the_finish = course.finish != 0 && index >= course.finish;
@@ -93,17 +102,28 @@ class Audit {
       const Section& following = course.sections[next];
       if (const std::optional<vec3> blockage = passage.blockage(section, following)) {
         add("route_blocked", Severity::warning, *blockage,
-            fmt::format("solid faces leave no way from gate {} to gate {}", index, next));
+            fmt::format("solid faces leave no way from gate {} to gate {}", gate_label(course, index),
+                        gate_label(course, next)));
       }
       const vec3 step = normalize_or(place_of(following) - place, vec3(0));
-      if (!is_past_the_finish && glm::dot(step, section.normal) < -0.5F && glm::dot(step, following.normal) < -0.5F) {
+      if (!is_past_the_finish && !swapped_.contains(index) && glm::dot(step, section.normal) < -0.5F &&
+          glm::dot(step, following.normal) < -0.5F) {
         add("gate_out_of_order", Severity::warning, place_of(following),
-            fmt::format("gate {} lies before gate {}, which it should follow", next, index));
+            fmt::format("gate {} lies before gate {}, which it should follow", gate_label(course, next),
+                        gate_label(course, index)));
       }
     }
   }
 
-  void check_route(const Section& section, Index index) {
+  void check_width(const Course& course, Index index, const RoadWidths& widths) {
+    if (const std::optional<GapBesideGate> gap = widths.gap_beside(index)) {
+      add("gate_too_narrow", Severity::warning, gap->middle,
+          fmt::format("gate {} is narrower than its road: a kart can pass it by in a gap of {}, and then never finish",
+                      gate_label(course, index), measure_text(gap->width)));
+    }
+  }
+
+  void check_route(const Section& section, const std::string& gate) {
     const float reach = reach_of(section);
     std::vector<vec3> bare, upside_down;
     for (const vec3 point : points_along(section)) {
@@ -112,11 +132,11 @@ class Audit {
     }
     if (!upside_down.empty()) {
       add("ground_faces_down", Severity::warning, upside_down[upside_down.size() / 2],
-          fmt::format("after gate {}, the route runs on faces that point down", index));
+          fmt::format("after gate {}, the route runs on faces that point down", gate));
     }
     if (!bare.empty()) {
       add("route_without_ground", Severity::info, bare[bare.size() / 2],
-          fmt::format("after gate {}, part of the route has no ground beneath it: a jump, or a hole", index));
+          fmt::format("after gate {}, part of the route has no ground beneath it: a jump, or a hole", gate));
     }
   }
 
@@ -173,6 +193,7 @@ class Audit {
   const ClassifiedScene& classified_;
   WorldFaces faces_;
   HeightMap ground_, ceilings_;
+  std::set<Index> swapped_;
   std::set<std::string> missing_;
   /// These make one finding, so that they do not drown the others.
   std::vector<std::string> missing_optional_;

@@ -16,6 +16,8 @@ class Passage {
   /// Where the way from the gate of `section` to that of `next` ends, if it does.
   std::optional<vec3> blockage(const Section& section, const Section& next) const;
 
+  bool meets_a_wall(vec3 from, vec3 to) const { return walls_.is_pierced(from, to); }
+
  private:
   struct Scale;
 

@@ -113,13 +113,16 @@ class ObjectComparer {
     for (Index b = 0; b < after_.size(); ++b) {
       const Index a = pairing_.predecessors[b];
       if (a != kNoIndex && partner_of(a) == b) {
+        const std::size_t known = differences_.size(), known_of_materials = of_materials_.size();
         compare_stills(a, b);
+        if (differences_.size() > known) changed_nodes_.insert(b);
+        note_changed_materials(b, std::span(of_materials_).subspan(known_of_materials));
       } else if (is_wanted(after_[b]) && means_something(after_, attached_after_, b)) {
         subject_of(after_, b).note(Change::added);
       }
     }
     compare_motions(before_.timeline(), after_.timeline(), "");
-    compare_clips();
+    if (options_.with_clips) compare_clips();
     // Many materials may have one name, and so one line.
     std::set<std::string> seen;
     for (Difference& difference : of_materials_) {
@@ -127,7 +130,27 @@ class ObjectComparer {
     }
   }
 
+  /// After run().
+  ObjectChanges changes() const {
+    ObjectChanges changes{pairing_, std::vector<bool>(after_.size())};
+    const auto has_changed = [&](const ObjectFace& face) {
+      return changed_materials_.contains(face.primitive->material);
+    };
+    for (Index b = 0; b < after_.size(); ++b)
+      changes.differs[b] = changed_nodes_.contains(b) || std::ranges::any_of(after_[b].faces, has_changed);
+    for (const Followed& pair : followed_) {
+      if (pair.is_reported) changes.differs[pair.after] = true;
+    }
+    return changes;
+  }
+
  private:
+  /// A material is compared only with the first object that has it.
+  void note_changed_materials(Index b, std::span<const Difference> found) {
+    if (std::ranges::count(found, "picture", &Difference::kind) == std::ssize(found)) return;
+    for (const ObjectFace& face : after_[b].faces) changed_materials_.insert(face.primitive->material);
+  }
+
   /// A pair of which at least one is more than a part of the hierarchy.
   struct Followed {
     Index before = 0, after = 0;
@@ -256,6 +279,7 @@ class ObjectComparer {
   Differences& differences_;
   Differences of_materials_;
   std::vector<Followed> followed_;
+  std::set<Index> changed_nodes_, changed_materials_;  ///< Of the second scene.
 };
 
 }  // namespace
@@ -267,6 +291,14 @@ Differences compare(const ClassifiedScene& before, const ClassifiedScene& after,
   const std::optional<double>&a = before.classification.slope_limit, &b = after.classification.slope_limit;
   if (a && b) Subject(differences, "scene").compare_number("slope limit", *a, *b);
   return differences;
+}
+
+ObjectChanges find_changed_objects(const ClassifiedScene& before, const ClassifiedScene& after) {
+  const CompareOptions options{.with_marker_models = false, .with_clips = false};
+  Differences differences;
+  ObjectComparer comparer(before, after, options, differences);
+  comparer.run();
+  return comparer.changes();
 }
 
 }  // namespace paddock

@@ -67,9 +67,10 @@ namespace {
 }
 
 [[maybe_unused]] void account_for_course(const Course& course) {
-  // `from_rules`, `grid_search` and `lines_float` say how the gates, the grid and the lines came to be as they are.
-  [[maybe_unused]] const auto& [sections, finish, laps, grid, route_guessed, from_rules, grid_search, lines_float] = course;
-  [[maybe_unused]] const auto& [name, tag, gate, normal, line, next] = sections[0];
+  // `from_rules` and `grid_search` say how the gates and the grid came to be as they are.
+  [[maybe_unused]] const auto& [sections, finish, laps, grid, route_guessed, from_rules, grid_search] = course;
+  // So does `line_floats` of the line. `number` only puts the gates in order.
+  [[maybe_unused]] const auto& [name, tag, gate, normal, line, next, number, line_floats] = sections[0];
   [[maybe_unused]] const auto& [position, forward, up] = line[0];
 }
 

@@ -70,7 +70,8 @@ Pairing pair_gates(const Course& before, const Course& after) {
   return pairing;
 }
 
-void compare_sections(const Subject& gate, const Section& a, const Section& b, const Pairing& pairing) {
+void compare_sections(const Subject& gate, const Section& a, const Section& b, const Course& after,
+                      const Pairing& pairing) {
   if (!a.name.empty() && !b.name.empty()) gate.compare_text("name", a.name, b.name);
   gate.compare_text("tag", a.tag, b.tag);
   if (!gate_shapes_alike(a, b)) {
@@ -83,8 +84,11 @@ void compare_sections(const Subject& gate, const Section& a, const Section& b, c
   }
   gate.compare_vector("direction", a.normal, b.normal, kDirectionRounding);
   if (!lines_alike(a.line, b.line)) gate.note("centre line", "differs");
-  if (!std::ranges::equal(a.next, b.next, {}, [&](Index next) { return pairing.successors[next]; }))
-    gate.note("leads to", fmt::format("other gates, whose numbers are now {}", fmt::join(b.next, ", ")));
+  if (std::ranges::equal(a.next, b.next, {}, [&](Index next) { return pairing.successors[next]; })) return;
+  std::vector<std::string> labels;
+  labels.reserve(b.next.size());
+  for (const Index next : b.next) labels.push_back(gate_label(after, next));
+  gate.note("leads to", "other gates, whose numbers are now " + join(labels, ", "));
 }
 
 void compare_courses(const Course& a, const Course& b, Differences& differences) {
@@ -192,16 +196,16 @@ bool lines_alike(std::span<const Pose> a, std::span<const Pose> b) { return std:
 void compare_gates(const Course& before, const Course& after, Differences& differences) {
   const Pairing pairing = pair_gates(before, after);
   for (Index i = 0; i < before.sections.size(); ++i) {
-    if (pairing.successors[i] == kNoIndex) Subject(differences, "gate", std::to_string(i)).note(Change::removed);
+    if (pairing.successors[i] == kNoIndex) Subject(differences, "gate", gate_label(before, i)).note(Change::removed);
   }
   for (Index i = 0; i < after.sections.size(); ++i) {
-    const Subject gate(differences, "gate", std::to_string(i));
+    const Subject gate(differences, "gate", gate_label(after, i));
     if (gate.both_have(pairing.predecessors[i] != kNoIndex, true))
-      compare_sections(gate, before.sections[pairing.predecessors[i]], after.sections[i], pairing);
+      compare_sections(gate, before.sections[pairing.predecessors[i]], after.sections[i], after, pairing);
   }
   if (pairing.successors[before.finish] != after.finish)
     Subject(differences, "course")
-        .note("finish", fmt::format("gate {}", before.finish), fmt::format("gate {}", after.finish));
+        .note("finish", "gate " + gate_label(before, before.finish), "gate " + gate_label(after, after.finish));
 }
 
 void compare_gameplay(const Scene& before, const Scene& after, Differences& differences) {

@@ -232,6 +232,8 @@ TestDrive test_drive(const Track& track) {
       std::tie(result.position, result.gate) = std::pair(status.pose.position, status.race.gate);
     racer.hold(pilot.choose(racer));
     racer.step();
+    // A racer may pass the first gate of one way and take another, so only a gate that has been left forwards counts.
+    if ((status.events & PDK_PASSED_GATE) != 0) result.gates_passed.insert(status.race.previous);
   }
   result.respawns = racer.status().respawns;
   if (!racer.lap_times().empty()) result.seconds = racer.lap_times().front();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "paddock/driving/racer.h"
 #include "paddock/driving/racing_line.h"
 
@@ -49,6 +51,7 @@ struct TestDrive {
   std::uint32_t respawns = 0;
   vec3 position{0};  ///< Where it stuck, or first had to respawn.
   std::uint32_t gate = 0;
+  std::set<std::uint32_t> gates_passed;
 };
 
 /// With the track's default handling. The track must have a course.

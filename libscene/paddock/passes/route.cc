@@ -131,12 +131,13 @@ void replace_route(Course& course, std::span<const vec3> points) {
       throw Error(
           fmt::format("the route passes {:.4g} from gate {}, at ({:.6g}, {:.6g}, {:.6g}); its points must be in the "
                       "exported axes and units",
-                      miss, gate, box.centre().x, box.centre().y, box.centre().z));
+                      miss, gate_label(course, gate), box.centre().x, box.centre().y, box.centre().z));
     }
     while (!places.empty() && place < places.back()) place += lap;
     const vec3 heading = point_on_loop(points, place + 0.01) - point_on_loop(points, place + lap - 0.01);
     if ((!places.empty() && place >= places.front() + lap) || glm::dot(heading, course.sections[gate].normal) < 0) {
-      throw Error(fmt::format("the route meets gate {} out of order or from behind; does it run backwards?", gate));
+      throw Error(fmt::format("the route meets gate {} out of order or from behind; does it run backwards?",
+                              gate_label(course, gate)));
     }
     places.push_back(place);
   }
@@ -149,6 +150,7 @@ void replace_route(Course& course, std::span<const vec3> points) {
     }
     leg.push_back(point_on_loop(points, places[i + 1]));
     course.sections[order[i]].line = line_through(leg, course.sections[order[i]].normal);
+    course.sections[order[i]].line_floats = false;
   }
   course.route_guessed = false;
 }

@@ -1,5 +1,7 @@
 #include "paddock/passes/start_grid.h"
 
+#include <utility>
+
 #include "paddock/passes/height_map.h"
 #include "paddock/scene/world_faces.h"
 
@@ -11,12 +13,14 @@ void settle_start_grid(ClassifiedScene& classified) {
   Course& course = *classified.scene.course;
   // Lines that were drawn through the gates' middles are let down to the ground.
   for (Section& section : course.sections) {
-    for (std::size_t i = 0; course.lines_float && i < section.line.size(); ++i) {
-      vec3& point = section.line[i].position;
-      point.y = ground.highest(point, 0, 2 * reach_of(section)).value_or(point.y);
+    if (!std::exchange(section.line_floats, false)) continue;
+    const float reach = reach_of(section);
+    for (Pose& pose : section.line) {
+      // The middle of a gate that stands in a slope may be under the ground.
+      const std::optional<float> below = ground.highest(pose.position, 0, 2 * reach);
+      pose.position.y = (below ? below : ground.highest(pose.position, reach / 2, 0)).value_or(pose.position.y);
     }
   }
-  course.lines_float = false;
   if (course.grid.empty()) course.grid = grid_behind(course.sections[0]);
   const float unit = classified.scene.unit, reach = reach_of(course.sections[0]);
   // The search reaches only a little way up, or a slot would land on the arch over the start.

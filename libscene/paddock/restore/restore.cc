@@ -118,8 +118,8 @@ void restore_settings(const Restoring& work) {
   if (work.gaps.lacks_settings) {
     scene.kind = original.kind;
     scene.to_source = original.to_source;
-    scene.fog = original.fog;
-    scene.minimap = original.minimap;
+    if (!scene.fog) scene.fog = original.fog;
+    if (!scene.minimap) scene.minimap = original.minimap;
     scene.kart = original.kart;
   }
   // What a misread setting belongs to stays as it was.

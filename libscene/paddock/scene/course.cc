@@ -1,10 +1,29 @@
 #include "paddock/scene/course.h"
+#include <fmt/core.h>
 #include <cassert>
+#include <numeric>
+#include <set>
 #include "paddock.h"
 
 namespace paddock {
 
 bool Section::warps() const { return tag == PDK_WARP_TAG && !next.empty(); }
+
+std::string gate_label(const Course& course, Index gate) {
+  return fmt::format("{:.9g}", course.sections[gate].number.value_or(gate));
+}
+
+std::vector<double> distinct_gate_numbers(const Course& course) {
+  std::vector<double> numbers;
+  std::set<double> seen;
+  for (Index gate = 0; gate < course.sections.size(); ++gate) {
+    numbers.push_back(course.sections[gate].number.value_or(gate));
+    seen.insert(numbers.back());
+  }
+  if (seen.size() < numbers.size() || (!seen.empty() && *seen.begin() != numbers.front()))
+    std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
 
 float reach_of(const Section& section) { return glm::length(bounds_of(section.gate).size()) / 2; }
 

@@ -23,6 +23,9 @@ struct Section {
   vec3 normal{0, 0, 1};     ///< The way in which the gate is driven through.
   std::vector<Pose> line;   ///< Never empty. It shows progress, and need not join the next or avoid obstacles.
   std::vector<Index> next;  ///< More than one at a branch; the first is the main line.
+  /// What its author called it, as in "gate 7.5". Nothing for a gate that nobody has numbered.
+  std::optional<double> number;
+  bool line_floats = false;  ///< It runs through the middles of the gates, and has yet to be put on the ground.
 
   /// A racer is carried to the next gate, and does not drive there. The simulation goes by the same word.
   bool warps() const;
@@ -35,7 +38,7 @@ struct GroundSearch {
 };
 
 struct Course {
-  std::vector<Section> sections;  ///< A section's index is its gate's number. 0 is the start.
+  std::vector<Section> sections;  ///< The first is the start.
   Index finish = 0;               ///< The gate that ends the last lap; not 0 on a point-to-point track.
   std::optional<int> laps;
   std::vector<Pose> grid;      ///< Starting places, pole position first.
@@ -43,8 +46,12 @@ struct Course {
   bool from_rules = false;     ///< As for a Marker.
   /// How the game puts the grid on the ground, in the source's units. Without it, the start gate's size decides.
   std::optional<GroundSearch> grid_search;
-  bool lines_float = false;  ///< They run through the middles of the gates, and have yet to be put on the ground.
 };
+
+/// The number by which a user knows a gate: its author's, or else its index.
+std::string gate_label(const Course& course, Index gate);
+/// The same for all the gates, if the first has the lowest and no two have the same. Otherwise their indexes.
+std::vector<double> distinct_gate_numbers(const Course& course);
 
 /// Half a gate's diagonal. Units differ between games, so the course's own size says what is near.
 float reach_of(const Section& section);

@@ -46,8 +46,16 @@ std::uint32_t fingerprint_of_words(const Material& material) {
                                          attribute_or_empty(material.attributes, "sound")));
 }
 
+std::uint32_t fingerprint_of_menu_text(std::string_view text) {
+  return fingerprint_of_text(fmt::format("menu|{}", text));
+}
+
 std::set<std::uint32_t> fingerprints_in(const Scene& scene) {
   std::set<std::uint32_t> fingerprints{fingerprint_of(scene.fog)};
+  const MenuEntry& menu = scene.menu;
+  for (const std::string& text : {menu.title, menu.mode, menu.difficulty ? std::to_string(*menu.difficulty) : ""}) {
+    if (!text.empty()) fingerprints.insert(fingerprint_of_menu_text(text));
+  }
   if (scene.course) fingerprints.insert(fingerprint_of_grid(*scene.course));
   for (const Marker& marker : scene.markers) fingerprints.insert(fingerprint_of(marker.pose));
   for (const Material& material : scene.materials) {

@@ -12,6 +12,8 @@ std::uint32_t fingerprint_of(const Pose& pose);
 std::uint32_t fingerprint_of_grid(const Course& course);
 std::uint32_t fingerprint_of(const std::optional<Fog>& fog);
 std::uint32_t fingerprint_of_words(const Material& material);
+/// Of one thing that a game's menus say, such as its title.
+std::uint32_t fingerprint_of_menu_text(std::string_view text);
 
 /// All of those that the scene has.
 std::set<std::uint32_t> fingerprints_in(const Scene& scene);

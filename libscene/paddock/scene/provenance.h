@@ -33,6 +33,7 @@ struct Provenance {
 
   std::vector<UnreadEdit> unread_edits;
 
+  std::string exported_id;
   std::optional<int> exported_laps;
   /// Of the pictures, and of what fingerprints.h names. What still has one of these is as it was exported.
   std::set<std::uint32_t> exported_fingerprints;

@@ -143,13 +143,17 @@ class CflArchive final : public Archive {
 
   Facts facts() const override { return facts_; }
 
-  void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const override {
+  void check_is_writable() const override {
     constexpr std::uint64_t kTrailerBytes = 8;
     const std::vector<Directory> directories = find_archives(*source_);
     if (directories.size() > 1 || directories.at(0).end + kTrailerBytes < source_->size())
       throw Error(name(), "only an archive that ends its file can be repacked, as what follows it may not be moved");
     if (directories[0].has_hashes) throw Error(name(), "DFL3 cannot be written, as its hashes are not understood");
-    write_archive(source_.get(), directories[0], changes, sink);
+  }
+
+  void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const override {
+    check_is_writable();
+    write_archive(source_.get(), find_archives(*source_).front(), changes, sink);
   }
 
  private:

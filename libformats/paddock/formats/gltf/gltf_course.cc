@@ -134,7 +134,8 @@ class CourseReader {
                                                                gate_triangles(gate, objects_, surfaces_, colliders_),
                                                                pose_of(gate).forward,
                                                                {},
-                                                               following(i)});
+                                                               following(i),
+                                                               gate.numbers[0]});
       if (find_attribute(gate.name.tags, "finish")) course_.finish = i;
       if (section.gate.empty()) continue;
       // A plane that was stood up by hand may have its +Z anywhere.
@@ -167,43 +168,95 @@ class CourseReader {
 
   /// When Blender deletes a gate, the points that hung from it jump to the origin.
   bool has_lost_its_gate(const Object& point) const {
-    const auto is_there = [&](double number) {
-      return gate_from(number) < gates_.size() && gates_[gate_from(number)]->numbers[0] == number;
-    };
-    return route_ && point.parent == kNoIndex && (!is_there(point.numbers[0]) || !is_there(point.numbers[0] + 1)) &&
-           has_hanging_points_;
+    if (!route_ || point.parent != kNoIndex || !has_hanging_points_) return false;
+    const Index own = gate_from(point.numbers[0]);
+    if (own == gates_.size() || gates_[own]->numbers[0] != point.numbers[0]) return true;
+    const vec3 place = pose_of(point).position;
+    const auto is_nearer = [&](Index gate) { return glm::distance(place, middle_of(gate)) < glm::length(place); };
+    return glm::length(place) < reach_of(course_.sections[own]) && !is_nearer(own) &&
+           std::ranges::none_of(course_.sections[own].next, is_nearer);
   }
 
   void add_lines() {
     if (route_) add_stored_lines();
+    // An export hangs every point from something, and turns it along the road.
+    std::vector<bool> is_by_hand(gates_.size());
+    for (Index i = 0; i < gates_.size(); ++i) is_by_hand[i] = course_.sections[i].line.empty();
     for (const Object* point : points_) {
       if (point->numbers.size() < 2 || has_lost_its_gate(*point)) continue;
       // The points of a gate that has been deleted go to the one before it.
-      const Index after = gate_from(std::nextafter(point->numbers[0], limits::kCoordinate));
-      course_.sections[std::max<Index>(after, 1) - 1].line.push_back(pose_of(*point));
+      const Index gate = std::max<Index>(gate_from(std::nextafter(point->numbers[0], limits::kCoordinate)), 1) - 1;
+      course_.sections[gate].line.push_back(pose_of(*point));
+      if (point->parent != kNoIndex || !point->extras.is_null()) is_by_hand[gate] = false;
     }
-    course_.route_guessed = course_.lines_float =
+    course_.route_guessed =
         std::ranges::all_of(course_.sections, [](const Section& section) { return section.line.empty(); });
+    const std::vector<Index> predecessors = find_predecessors();
     for (Index i = 0; i < gates_.size(); ++i) {
-      if (course_.sections[i].line.empty()) add_line_to_new_gate(i);
+      if (is_by_hand[i]) turn_along_the_course(i, predecessors[i]);
+    }
+    for (Index i = 0; i < gates_.size(); ++i) {
+      if (course_.sections[i].line.empty()) {
+        add_line_to_new_gate(i, predecessors[i]);
+      } else if (is_by_hand[i]) {
+        complete_line(i);
+      }
     }
   }
 
-  /// A gate without points of its own takes over the rest of the line that runs through it, or else heads for the next
-  /// gate.
-  void add_line_to_new_gate(Index index) {
+  /// For each gate, one that leads to it; by its main line, if there is such a one.
+  std::vector<Index> find_predecessors() const {
+    std::vector<Index> predecessors(gates_.size());
+    for (Index gate = 0; gate < gates_.size(); ++gate) predecessors[gate] = (gate + gates_.size() - 1) % gates_.size();
+    for (const bool by_main_line : {false, true}) {
+      for (Index gate = gates_.size(); gate-- > 0;) {
+        for (const Index next : course_.sections[gate].next) {
+          if ((next == course_.sections[gate].next.front()) == by_main_line) predecessors[next] = gate;
+        }
+      }
+    }
+    return predecessors;
+  }
+
+  vec3 middle_after(Index gate) const {
+    return middle_of(course_.sections[gate].next.empty() ? gate : course_.sections[gate].next.front());
+  }
+
+  void turn_along_the_course(Index gate, Index before) {
+    const vec3 way_in = normalize_or(middle_of(gate) - middle_of(before), vec3(0)),
+               way_out = normalize_or(middle_after(gate) - middle_of(gate), vec3(0));
+    vec3& normal = course_.sections[gate].normal;
+    if (glm::dot(normal, way_in + way_out) < -0.01F) normal = vec3(0) - normal;
+  }
+
+  /// Points that were placed by hand face anywhere, and may stop short of the next gate.
+  void complete_line(Index gate) {
+    Section& section = course_.sections[gate];
+    std::vector<vec3> points;
+    points.reserve(section.line.size() + 1);
+    for (const Pose& pose : section.line) points.push_back(pose.position);
+    if (!section.next.empty()) {
+      const Section& next = course_.sections[section.next.front()];
+      const bool has_start = !next.line.empty() && !next.line_floats;
+      const vec3 middle = middle_after(gate),
+                 end = has_start ? next.line.front().position : vec3(middle.x, points.back().y, middle.z);
+      if (glm::distance(points.back(), end) > reach_of(next)) points.push_back(end);
+    }
+    section.line = line_through(points, section.normal);
+  }
+
+  /// A gate without points of its own takes over the rest of the line that runs through it. On a branch there is no
+  /// such line, and it heads for the next gate.
+  void add_line_to_new_gate(Index index, Index before) {
     Section& section = course_.sections[index];
-    const Index before = (index + gates_.size() - 1) % gates_.size();
+    const Section& previous = course_.sections[before];
     const vec3 middle = middle_of(index);
-    const vec3 ahead = middle_of(section.next.empty() ? index : section.next.front());
-    std::vector<Pose>& earlier = course_.sections[before].line;
-    const vec3 way_in = normalize_or(middle - middle_of(before), vec3(0)),
-               way_out = normalize_or(ahead - middle, vec3(0));
-    if (glm::dot(section.normal, way_in + way_out) < -0.01F) section.normal = vec3(0) - section.normal;
-    if (course_.lines_float || earlier.empty()) {
-      section.line = line_through(std::array{middle, ahead}, section.normal);
+    if (previous.line.empty() || previous.line_floats || previous.next.empty() || previous.next.front() != index) {
+      section.line = line_through(std::array{middle, middle_after(index)}, section.normal);
+      section.line_floats = true;
       return;
     }
+    std::vector<Pose>& earlier = course_.sections[before].line;
     const auto is_past = [&](const Pose& pose) { return glm::dot(pose.position - middle, section.normal) > 0; };
     const auto rest = std::find_if_not(earlier.rbegin(), earlier.rend() - 1, is_past).base();
     const Pose foot{{middle.x, (rest - 1)->position.y, middle.z}, section.normal};

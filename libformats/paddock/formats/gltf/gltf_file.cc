@@ -8,6 +8,12 @@
 namespace paddock::gltf {
 namespace {
 
+/// What the add-on for Blender keeps in a scene for itself.
+bool is_key_of_addon(std::string_view key) {
+  constexpr std::array kKeys{"paddock_game", "paddock_mod", "paddock_twin", "paddock_scene", "paddock_entry"};
+  return std::ranges::count(kKeys, key) > 0;
+}
+
 constexpr std::uint64_t kGlbHeaderBytes = 12;
 constexpr std::uint64_t kChunkHeaderBytes = 8;
 
@@ -182,8 +188,7 @@ SplitExtras GltfFile::extras_of(Value holder, extra::Holder kind) {
   Json foreign = Json::object();
   for (const auto& [key, value] : extras.json().items()) {
     // Those of Paddock's add-on for Blender hold paths of the user's machine.
-    const bool is_the_addons =
-        kind == extra::Holder::scene && (key == "paddock_game" || key == "paddock_scene" || key == "paddock_entry");
+    const bool is_the_addons = kind == extra::Holder::scene && is_key_of_addon(key);
     if (!(are_own && extra::is_own_key(kind, key)) && !is_the_addons) foreign[key] = value;
   }
   if (const Value displaced = member(extras, extra::kForeign); are_own && displaced.is_object())

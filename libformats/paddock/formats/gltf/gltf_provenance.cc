@@ -27,9 +27,11 @@ std::optional<std::string> problem_with_setting(std::string_view name) {
       {"fog.color", 3},     {"fog.mode", 1},         {"fog.start", 1},        {"fog.end", 1},
       {"fog.density", 1},   {"minimap.centre_x", 1}, {"minimap.centre_z", 1}, {"minimap.scale", 1},
       {"minimap.width", 1}, {"minimap.height", 1},   {"minimap.image", 1},    {"unit", 1},
-      {"slope_limit", 1}};
+      {"slope_limit", 1},   {"difficulty", 1}};
   const std::optional<NamedSetting> setting = split_setting_name(name);
   const Json values = setting ? Json::parse(setting->values, nullptr, false) : Json();
+  if (name.starts_with("title") && !(values.is_array() && values.size() == 1 && values[0].is_string()))
+    return R"(takes its text in quotes, as in title ["Harbour Run"])";
   if (!values.is_array() || values.empty()) return "is not a name and a value in brackets, as \"fog.start [400]\" is";
   const auto known = kNumbersIn.find(setting->key);
   if (known == kNumbersIn.end())
@@ -97,6 +99,7 @@ void read_provenance(const GltfFile& file, std::span<const Object> objects, Valu
   const Value exported = member(settings, "exported");
 
   Provenance& provenance = scene.provenance;
+  provenance.exported_id = text_of(member(settings, "id"));
   provenance.from_editor = !file.is_paddocks();
   provenance.lacks_attributes = !has_extra(extra::kSourceName);
   provenance.lacks_settings = member(settings, "unit").is_null();

@@ -116,12 +116,12 @@ bool is_own_group(std::string_view group) {
                             group) > 0;
 }
 
-std::string gate_name(std::size_t number) { return fmt::format("{} {}", kGateWord, number); }
+std::string gate_name(double number) { return fmt::format("{} {:.9g}", kGateWord, number); }
 
 std::string grid_name(std::size_t slot) { return fmt::format("{} {}", kGridWord, slot); }
 
-std::string route_point_name(std::size_t gate, std::size_t point) {
-  return fmt::format("{} {}-{}", kRouteName, gate, point);
+std::string route_point_name(double gate, std::size_t point) {
+  return fmt::format("{} {:.9g}-{}", kRouteName, gate, point);
 }
 
 std::string setting_name(std::string_view key, std::string_view values) { return fmt::format("{} {}", key, values); }
@@ -136,8 +136,9 @@ std::optional<NamedSetting> split_setting_name(std::string_view name) {
 }
 
 bool is_setting_name(std::string_view name) {
-  constexpr std::array<std::string_view, 10> kKeys{"game",        "rules", "kind",    "slope_limit", "unit",
-                                                   "source_axes", "fog",   "minimap", "kart",        "exported"};
+  constexpr std::array<std::string_view, 14> kKeys{"id",    "title",   "mode",        "difficulty", "game",
+                                                   "rules", "kind",    "slope_limit", "unit",       "source_axes",
+                                                   "fog",   "minimap", "kart",        "exported"};
   const std::optional<NamedSetting> setting = split_setting_name(name);
   return setting && std::ranges::count(kKeys, setting->key.substr(0, setting->key.find('.'))) > 0;
 }

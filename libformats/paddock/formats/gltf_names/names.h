@@ -48,9 +48,9 @@ constexpr const char* kLegendMark = " (legend)";
 /// Godot makes a collider of a mesh whose name ends in this.
 constexpr const char* kColliderSuffix = "-colonly";
 
-std::string gate_name(std::size_t number);
+std::string gate_name(double number);
 std::string grid_name(std::size_t slot);
-std::string route_point_name(std::size_t gate, std::size_t point);
+std::string route_point_name(double gate, std::size_t point);
 
 /// "fog.start [400]". `values` is a JSON list.
 std::string setting_name(std::string_view key, std::string_view values);

@@ -234,6 +234,8 @@ struct Node : Object {
   std::array<std::uint8_t, 33> culling{};           ///< A flag, a mode, a second box and an unknown number.
   std::array<const Object*, 3> other_properties{};  ///< Toon, wire and z-buffer.
   std::uint32_t sort_bias = 0;                      ///< In a ReBillboard, its facing mode.
+  Bounds kart_box;                                  ///< ReKart: around all of it, with the wheels.
+  vec4 shadow{0};  ///< ReKart: the greatest x, the least y, the least x and the greatest y.
   const Node* original =
       nullptr;  ///< A node that was read, whose part that is particular to its class this one repeats.
 };

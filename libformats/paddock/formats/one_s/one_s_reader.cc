@@ -235,7 +235,9 @@ class Reader {
       node.toon_mesh = field<SkinnedMesh>("a skinned mesh", [&] { return skinned_mesh(); });
       if (present()) object<Object>(any_class, "a skin's attachment");
     } else if (node.type == Class::ReKart) {
-      in_.skip(40, "a kart's box and shadow");
+      const std::vector<vec3> box = in_.array<vec3>(2, "a kart's box");
+      node.kart_box = {box[0], box[1]};
+      node.shadow = in_.array<vec4>(1, "a kart's shadow").front();
     }
   }
 

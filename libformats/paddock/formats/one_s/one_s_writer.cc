@@ -149,7 +149,11 @@ class Writer {
       }
     } else if (item.type != Class::Relement) {
       out.u32(item.sort_bias);
-      out.zeros(item.type == Class::ReKart ? 40 : 0);
+    }
+    if (item.type == Class::ReKart) {
+      for (const vec3 corner : {item.kart_box.min, item.kart_box.max})
+        out.f32x3(item.kart_box.empty() ? vec3(0) : corner);
+      out.bytes(raw_bytes(std::span(&item.shadow, 1)));
     }
     if (item.vertices && field(item.vertices)) vertex_data(*item.vertices);
     if (item.toon_mesh && field(item.toon_mesh)) {

@@ -1,5 +1,6 @@
 #include "paddock/formats/rho/mount_table.h"
 
+#include <algorithm>
 #include "paddock/formats/bml/bml.h"
 #include "paddock/formats/rho/rho_cipher.h"
 #include "paddock/io/compression.h"
@@ -26,14 +27,29 @@ void collect_mounts(const XmlElement& folder, std::vector<std::string>& path, st
   }
 }
 
-bool update_mount(XmlElement& element, std::string_view archive_name, std::uint32_t data_hash, std::uint64_t size) {
-  bool is_found = element.is("RhoFolder") && same_ignoring_case(element.attribute("fileName"), archive_name);
+bool update_mount(XmlElement& element, const Mount& mount) {
+  bool is_found = element.is("RhoFolder") && same_ignoring_case(element.attribute("fileName"), mount.file_name);
   for (auto& [name, value] : element.attributes) {
-    if (is_found && name == "dataHash") value = std::to_string(data_hash);
-    if (is_found && name == "mediaSize") value = std::to_string(size);
+    if (const std::string* given = find_attribute(mount.attributes, name); is_found && given) value = *given;
   }
-  for (XmlElement& child : element.children) is_found = update_mount(child, archive_name, data_hash, size) || is_found;
+  for (XmlElement& child : element.children) is_found = update_mount(child, mount) || is_found;
   return is_found;
+}
+
+void add_mount(XmlElement& root, const Mount& mount) {
+  XmlElement* folder = &root;
+  for (std::string name : std::span(mount.path).first(mount.path.size() - 1)) {
+    if (folder == &root && name.ends_with('_')) name.pop_back();
+    const auto found = std::ranges::find_if(folder->children, [&](const XmlElement& child) {
+      return child.is("PackFolder") && same_ignoring_case(child.attribute("name"), name);
+    });
+    folder = found != folder->children.end()
+                 ? &*found
+                 : &folder->children.emplace_back(XmlElement{"PackFolder", "", {{"name", name}}});
+  }
+  XmlElement row{"RhoFolder", "", {{"name", mount.path.back()}, {"fileName", mount.file_name}}};
+  row.attributes.insert(row.attributes.end(), mount.attributes.begin(), mount.attributes.end());
+  folder->children.push_back(std::move(row));
 }
 
 Bytes write_kr_data(const Bytes& plain, std::uint8_t mode, std::uint32_t key) {
@@ -94,10 +110,12 @@ std::vector<Mount> read_mount_table(ByteView bytes, std::string_view file) {
 
 Bytes write_mount_table(const XmlElement& root) { return write_kr_data(bml::write(root)); }
 
-std::optional<Bytes> with_updated_mount(ByteView table, std::string_view file, std::string_view archive_name,
-                                        std::uint32_t data_hash, std::uint64_t size) {
+std::optional<Bytes> with_updated_mount(ByteView table, std::string_view file, const Mount& mount) {
   XmlElement root = bml::read(read_kr_data(table, file), file);
-  if (!update_mount(root, archive_name, data_hash, size)) return std::nullopt;
+  if (!update_mount(root, mount)) {
+    if (mount.path.empty()) return std::nullopt;
+    add_mount(root, mount);
+  }
   Cursor in(file, table.subspan(5));
   const std::uint8_t mode = in.u8("mode");
   in.skip(4, "checksum");

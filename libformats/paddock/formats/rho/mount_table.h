@@ -26,9 +26,8 @@ Bytes write_kr_data(const Bytes& plain);
 bool is_kr_data(const Probe& probe);
 std::vector<Mount> read_mount_table(ByteView bytes, std::string_view file);
 Bytes write_mount_table(const XmlElement& root);
-/// The table, in the form that it had, with a new `dataHash` and `mediaSize` for an archive. Nothing if it does not
-/// list that.
-std::optional<Bytes> with_updated_mount(ByteView table, std::string_view file, std::string_view archive_name,
-                                        std::uint32_t data_hash, std::uint64_t size);
+/// The table, in the form that it had, with `mount`'s attributes in the row of its file. If there is no such row, one
+/// is added under its path; and if it has no path either, the result is nothing.
+std::optional<Bytes> with_updated_mount(ByteView table, std::string_view file, const Mount& mount);
 
 }  // namespace paddock::rho

@@ -117,6 +117,8 @@ class RhoArchive final : public Archive {
 
   bool is_renamed() const override { return key_ != key_of_name_; }
 
+  void check_is_writable() const override {}
+
   void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const override {
     Index index{version_, key_of_name_, source_->read(0, kHeaderOffset, "the signature"), header_, blocks_};
     if (version_->minor > 0 && is_renamed()) index.header[kKeyCheckWord11] = key_of_name_ + kKeyCheck;

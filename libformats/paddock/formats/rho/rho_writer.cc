@@ -299,6 +299,10 @@ void write_archive(const Index& index, const OldArchive* old, std::span<const En
   sink.overwrite_start(front_of(index, blocks, data_hash));
 }
 
+std::uint32_t key_for(std::string_view file_name) {
+  return kVersions.front().archive_key(name_hash(stem_of(file_name)));
+}
+
 Bytes write(std::string_view file_name, int version, std::span<const NamedBytes> files, int level) {
   std::vector<EntryChange> changes = additions_of(files);
   std::ranges::stable_sort(changes, {}, [](const EntryChange& change) { return change.entry.path; });

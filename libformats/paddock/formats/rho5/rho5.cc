@@ -119,6 +119,8 @@ class Rho5Archive final : public Archive {
     return fast_hash(*source_, data_base_ + record.start * kUnit, record.stored_size, record.flags);
   }
 
+  void check_is_writable() const override {}
+
   void rewrite(std::span<const EntryChange> changes, const ArchiveSink& sink) const override {
     if (records_.empty()) throw Error(name(), "it is empty, so its region, and with that its keys, cannot be told");
     // The keys come from the paths as they are stored, which need not be valid UTF-16.

@@ -99,7 +99,9 @@ bool gives_laps(const Table& list, const TrackKey& track) {
   return row && find_attribute(row->attributes, "laps");
 }
 
-bool set_laps(XmlElement& list, const TrackKey& track, int laps) {
+bool has_own_row(const Table& list, const TrackKey& track) { return own_row(list, track) != nullptr; }
+
+bool set_in_row(XmlElement& list, const TrackKey& track, std::string_view name, std::string value) {
   const Table copy(list);
   const auto place = std::ranges::find(copy.rows(), own_row(copy, track));
   if (place == copy.rows().end()) return false;
@@ -112,8 +114,8 @@ bool set_laps(XmlElement& list, const TrackKey& track, int laps) {
   collect(list);
   Attributes& attributes = rows[place - copy.rows().begin()]->attributes;
   const auto stated =
-      std::ranges::find_if(attributes, [](const auto& pair) { return same_ignoring_case(pair.first, "laps"); });
-  (stated == attributes.end() ? attributes.emplace_back("laps", "") : *stated).second = std::to_string(laps);
+      std::ranges::find_if(attributes, [&](const auto& pair) { return same_ignoring_case(pair.first, name); });
+  (stated == attributes.end() ? attributes.emplace_back(name, "") : *stated).second = std::move(value);
   return true;
 }
 

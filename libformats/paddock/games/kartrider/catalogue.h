@@ -44,8 +44,9 @@ std::map<std::string, Listing> find_borrowers(Importer& importer);
 
 /// Whether the track's own row gives its laps.
 bool gives_laps(const Table& list, const TrackKey& track);
+bool has_own_row(const Table& list, const TrackKey& track);
 /// Returns false if the list has no row of the track's own.
-bool set_laps(XmlElement& list, const TrackKey& track, int laps);
+bool set_in_row(XmlElement& list, const TrackKey& track, std::string_view name, std::string value);
 
 /// Empty if the client has none.
 std::string title_of_theme(const Client& client, const std::string& theme);

@@ -6,13 +6,12 @@
 #include "paddock/base/error.h"
 #include "paddock/compare/gameplay.h"
 #include "paddock/games/kartrider/catalogue.h"
+#include "paddock/games/kartrider/joins.h"
 #include "paddock/games/kartrider/one_s_course.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::kartrider {
 namespace {
-
-std::string element_name(Index gate) { return fmt::format("gate{}", gate); }
 
 /// The game tests exactly two triangles, so any other shape becomes the rectangle around it.
 std::vector<Triangle> rectangle_around(const Section& section) {
@@ -25,8 +24,8 @@ std::vector<Triangle> rectangle_around(const Section& section) {
   return {{corner(-1, -1), corner(1, -1), corner(1, 1)}, {corner(-1, -1), corner(1, 1), corner(-1, 1)}};
 }
 
-one_s::RoadElement element_of(const Section& section, Index number) {
-  one_s::RoadElement element{.name = element_name(number), .tag = section.tag};
+one_s::RoadElement element_of(const Section& section, std::string name) {
+  one_s::RoadElement element{.name = std::move(name), .tag = section.tag};
   for (const Triangle& triangle : section.gate) {
     auto& corners = element.gate.emplace_back();
     for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -44,7 +43,10 @@ one_s::RoadElement element_of(const Section& section, Index number) {
 
 class CourseWalker {
  public:
-  CourseWalker(const Course& course, const std::string& road_name) : course_(course), road_name_(road_name) {}
+  CourseWalker(const Course& course, const std::string& road_name)
+      : course_(course), numbers_(distinct_gate_numbers(course)), road_name_(road_name) {}
+
+  std::string element_name(Index gate) const { return fmt::format("{}{:.9g}", kEditedGate, numbers_[gate]); }
 
   /// From `gate` up to `end`, which is left out unless it is where the walk begins.
   std::vector<XmlElement> walk(Index gate, Index end, std::size_t depth) {
@@ -62,9 +64,9 @@ class CourseWalker {
     return steps;
   }
 
-  [[noreturn]] static void refuse(Index gate) {
-    throw Error(
-        fmt::format("must be one ring, whose branches each have a gate and join again; gate {} does not fit", gate));
+  [[noreturn]] void refuse(Index gate) const {
+    throw Error(fmt::format("must be one ring, whose branches each have a gate and join again; gate {} does not fit",
+                            gate_label(course_, gate)));
   }
 
   std::set<Index> met;
@@ -96,6 +98,7 @@ class CourseWalker {
   }
 
   const Course& course_;
+  std::vector<double> numbers_;
   const std::string& road_name_;
 };
 
@@ -109,8 +112,8 @@ WrittenCourse walk_course(const Course& course, const std::string& road_name) {
   WrittenCourse written{.road = {{one_s::Class::ToRoad}, road_name}, .steps = walker.walk(0, 0, 0)};
   written.road.cyclic = true;
   for (Index gate = 0; gate < course.sections.size(); ++gate) {
-    if (!walker.met.contains(gate)) CourseWalker::refuse(gate);
-    written.road.elements.push_back(element_of(course.sections[gate], gate));
+    if (!walker.met.contains(gate)) walker.refuse(gate);
+    written.road.elements.push_back(element_of(course.sections[gate], walker.element_name(gate)));
   }
   return written;
 }
@@ -126,42 +129,27 @@ WrittenCourse walk_either_way(const Course& course, const std::string& road_name
   return walk_course(forwards, road_name);
 }
 
-/// The game keeps one centre line for all the stretches that lead into a gate, and the reader copies it to each. A
-/// copy that has not been edited by itself follows the first.
-void follow_shared_lines(Course& course, const Course& original) {
-  const auto middle_of = [](const std::vector<Pose>& line) {
-    return std::span(line).subspan(1, std::max<std::size_t>(line.size(), 2) - 2);
-  };
-  const auto is_unedited = [&](const std::vector<Pose>& line, const std::vector<Pose>& first) {
-    const auto is_the_same = [&](const Section& section) { return lines_alike(section.line, line); };
-    return (line.size() == first.size() && lines_alike(middle_of(line), middle_of(first))) ||
-           std::ranges::any_of(original.sections, is_the_same);
-  };
-  std::map<Index, Index> first_into;
-  for (const Index gate : gates_in_walking_order(course)) {
-    Section& section = course.sections[gate];
-    if (section.next.empty()) continue;
-    const std::vector<Pose>& first =
-        course.sections[first_into.try_emplace(section.next.front(), gate).first->second].line;
-    if (&first != &section.line && is_unedited(section.line, first)) section.line = first;
-  }
-}
-
 void restate_course(const TrackEdit& edit, Course& course, bool is_turned_round) {
+  const std::optional<Course>& original = edit.original.scene().course;
+  for (const std::string& gate : fit_lines_to_joins(course, original ? *original : Course()))
+    edit.result.warnings.add(
+        "the game has one line for all the ways into a gate, so these branches keep theirs by one more gate at their "
+        "end",
+        gate);
   for (Index gate = 0; gate < course.sections.size(); ++gate) {
     Section& section = course.sections[gate];
     section.name.clear();
     if (section.gate.size() != 2) {
       section.gate = rectangle_around(section);
       edit.result.warnings.add("a gate is two triangles, so these become the rectangle around them",
-                               std::to_string(gate));
+                               gate_label(course, gate));
     }
     // The frame at which a stored line begins has the direction of its gate.
     if (!is_turned_round) section.line.front().forward = section.normal;
     if (is_turned_round && !section.next.empty())
       section.line.back().forward = course.sections[section.next.front()].normal;
   }
-  if (const std::optional<Course>& original = edit.original.scene().course) follow_shared_lines(course, *original);
+  share_lines_at_joins(course);
 }
 
 /// The game lays it out by itself. One that has been left where it was, or has gone with gate 0, is no edit.

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "paddock/compare/gameplay.h"
-#include "paddock/formats/bml/bml.h"
-#include "paddock/games/kartrider/catalogue.h"
 #include "paddock/games/kartrider/edited_course.h"
 
 namespace paddock::kartrider {
@@ -95,46 +93,6 @@ void write_settings(const TrackEdit& edit, TrackObjects& objects) {
         edit.document.add(one_s::TrackObject{{one_s::Class::TrackObject}, "track", &edit.document.add(settings)}));
   }
   write_minimap(edit, objects);
-}
-
-bool write_laps(const TrackEdit& edit) {
-  const std::optional<Course>&original = edit.original.scene().course, &course = edit.wanted().course;
-  if (!course || !course->laps || (original && original->laps == course->laps)) return false;
-  const auto refuse = [&](const char* cause) {
-    edit.loss("course").note("laps", cause);
-    return false;
-  };
-  // The export may be that of a track which borrows this one's scene, and has laps of its own.
-  const std::optional<int> exported = edit.wanted().provenance.exported_laps;
-  for (const auto& [code, listing] : find_borrowers(edit.importer)) {
-    if (!exported || exported != parse_number(listing.laps) || (original && original->laps == exported)) continue;
-    if (course->laps == exported) return false;
-    return refuse(
-        "were exported as those of a track that only borrows this scene; change them in the catalogue of tracks");
-  }
-  const TrackKey track = track_key(edit.importer);
-  // The region's list lies over the common one.
-  const File* file =
-      edit.importer.find(gives_laps(*read_table(edit.importer, "locale"), track) ? "locale" : "catalogue");
-  // A track that is read without its game has no laps, so they cannot be told from its export's.
-  if (!file && course->laps == edit.wanted().provenance.exported_laps) return false;
-  if (!file) return refuse("are kept in the catalogue of tracks, which the input lacks; repack the whole game");
-  if (course->laps == edit.wanted().provenance.exported_laps && edit.context.is_changed_elsewhere(*file)) return false;
-
-  const SourcePtr source = edit.context.open(*file);
-  XmlElement catalogue = bml::read_text_or_binary(*source, edit.importer.options());
-  const auto gives_it = [&](int laps) {
-    XmlElement changed = catalogue;
-    set_laps(changed, track, laps);
-    return changed == catalogue;
-  };
-  if (edit.context.is_asked_for(*file) && original && original->laps && !gives_it(*original->laps) &&
-      !gives_it(*course->laps))
-    return refuse("disagree with those in your own catalogue of tracks");
-  if (!set_laps(catalogue, track, *course->laps))
-    return refuse("are kept in the catalogue of tracks, in which this one has no row of its own");
-  edit.result.files.push_back({file, file->name(), bml::write_like(*source, catalogue, edit.importer.options())});
-  return true;
 }
 
 }  // namespace paddock::kartrider

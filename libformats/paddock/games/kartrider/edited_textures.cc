@@ -53,7 +53,9 @@ class PictureWriter {
     const std::optional<Minimap>& original = edit_.original.scene().minimap;
     if (!minimap || !original) return;
     const File* file = edit_.importer.find("minimap");
-    kept.minimap = !minimap->image || is_as_in_game(*minimap->image, original->image.get(), file, /*with_alpha=*/true);
+    // One that is as it was exported may have been drawn again since.
+    kept.minimap = !minimap->image || edit_.was_exported(minimap->image->fingerprint) ||
+                   is_as_in_game(*minimap->image, original->image.get(), file, /*with_alpha=*/true);
     if (!kept.minimap) minimap->image = store(*minimap->image, "xt_minimap", file);
   }
 
@@ -157,7 +159,7 @@ class PictureWriter {
     const bool replaces =
         old && old->folder == edit_.importer.file().folder && has_extension_among(old->name(), "dds png");
     if (!replaces) {
-      edit_.result.files.push_back({nullptr, stem + ".png", encode_png(image.pixels)});
+      edit_.result.files.push_back({nullptr, stem + ".png", encode_png(image.pixels), old});
       return stored;
     }
     const Bytes model = old->read();
@@ -165,7 +167,8 @@ class PictureWriter {
     stored->pixels = decode_image(bytes, old->label());
     if (const std::optional<std::string> lost = loss_in_copy(image.pixels, stored->pixels))
       edit_.loss("picture", stem).note("texels", fmt::format("would lose {} in {}", *lost, old->name()));
-    edit_.result.files.push_back({old, old->name(), std::move(bytes)});
+    edit_.result.files.push_back(
+        {.replaces = old, .name = old->name(), .bytes = std::move(bytes), .picture = std::make_shared<Image>(image)});
     return stored;
   }
 

@@ -22,11 +22,6 @@ auto contents_of(const one_s::Node& node) {
                   node.other_properties, node.xml, node.vertices, node.toon_mesh, node.original);
 }
 
-Bounds stored_bounds(const Bounds& bounds) {
-  const vec3 a = to_z_up(bounds.min), b = to_z_up(bounds.max);
-  return bounds.empty() ? bounds : Bounds{glm::min(a, b), glm::max(a, b)};
-}
-
 Bounds transformed(const dmat4& matrix, const Bounds& bounds) {
   Bounds result;
   for (const vec3 corner : corners_of(bounds)) {
@@ -232,7 +227,7 @@ const one_s::Node* TreeWriter::write_node(Index first, const Above& above, bool 
   node.children = write_children(outline_.children_of(chain.last), below, source);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     one_s::Node part{.name = part_name(node.name, i + 1),
-                     .bounds = stored_bounds(wanted_[chain.holder].bounds),
+                     .bounds = box_to_z_up(wanted_[chain.holder].bounds),
                      .culling = node.culling};
     if (source && (source->vertices || source->toon_mesh)) {
       std::tie(part.type, part.vertices, part.toon_mesh, part.sort_bias) =
@@ -246,7 +241,7 @@ const one_s::Node* TreeWriter::write_node(Index first, const Above& above, bool 
   const bool is_copy = edit_.lineage.nodes.predecessors[chain.holder] == kNoIndex;
   if (keeps_placement && !is_copy && contents_of(node) == contents_of(*source)) return source;
   if (!keeps_placement || !parts.empty() || node.vertices != source->vertices) check_square(chain.holder);
-  node.bounds = stored_bounds(outline_.bounds_of(chain.holder));
+  node.bounds = box_to_z_up(outline_.bounds_of(chain.holder));
   return &edit_.document.add(std::move(node));
 }
 
@@ -275,7 +270,7 @@ const one_s::Node* TreeWriter::write_group(std::string name, const dmat4& matrix
   return &edit_.document.add(one_s::Node{.name = std::move(name),
                                          .children = std::move(children),
                                          .placement = placement_of(matrix),
-                                         .bounds = stored_bounds(bounds),
+                                         .bounds = box_to_z_up(bounds),
                                          .culling = edit_.built.visits.front().source->culling});
 }
 
@@ -283,7 +278,10 @@ const one_s::Node* TreeWriter::write_scene() {
   if (outline_.root != kNoIndex) return write_node(outline_.root, {});
   Bounds bounds;
   for (const Index node : outline_.top_nodes) bounds.add(outline_.reach_of(node));
-  return write_group("rootRelement", dmat4(1), write_children(outline_.top_nodes, {}, nullptr), bounds);
+  // As in the game's own tracks.
+  const one_s::Node* inner =
+      write_group("Scene Root", dmat4(1), write_children(outline_.top_nodes, {}, nullptr), bounds);
+  return write_group("rootRelement", dmat4(1), {inner}, bounds);
 }
 
 TreeWriter::Model TreeWriter::write_model(Index group, bool is_obstacle) {
@@ -306,10 +304,9 @@ TreeWriter::Model TreeWriter::write_model(Index group, bool is_obstacle) {
 }
 
 void TreeWriter::check_square(Index node) const {
-  constexpr float kSide = 2000;
   const auto is_outside = [&](vec3 corner) {
     const vec2 place = to_z_up(transform_point(wanted_[node].world, corner));
-    return std::min(place.x, place.y) < 0 || std::max(place.x, place.y) >= kSide;
+    return std::min(place.x, place.y) < 0 || std::max(place.x, place.y) >= kSquareSide;
   };
   const auto is_ignored = [&](const ObjectFace& face) {
     return face.verdict->tag != Tag::none && std::ranges::any_of(face.triangle(), is_outside);

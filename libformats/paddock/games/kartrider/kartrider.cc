@@ -10,6 +10,7 @@
 #include "paddock/games/kartrider/find_scenes.h"
 #include "paddock/games/kartrider/kart_parameters.h"
 #include "paddock/games/kartrider/ktrk_scene.h"
+#include "paddock/games/kartrider/new_scenes.h"
 #include "paddock/games/kartrider/one_s_course.h"
 #include "paddock/games/kartrider/one_s_scene.h"
 #include "paddock/games/kartrider/sounds.h"
@@ -38,10 +39,21 @@ Facts describe_ktrk(const Source& source, const ReadOptions& /*options*/) {
           {"wrapper", starts_with(bytes, "KTKZ") ? "KTKZ" : "none"}};
 }
 
-std::optional<Bytes> update_mount_table(const Source& list, const std::string& name, const Archive& rewritten,
-                                        std::uint64_t size) {
-  const std::optional<std::uint32_t> hash = rho::data_hash_of(rewritten);
-  return hash ? rho::with_updated_mount(list.read_all(), list.name(), name, *hash, size) : std::nullopt;
+std::optional<Bytes> update_mount_table(const Source& list, const std::string& name, const Archive& written,
+                                        std::uint64_t size, bool is_new) {
+  const std::optional<std::uint32_t> hash = rho::data_hash_of(written);
+  if (!hash) return std::nullopt;
+  rho::Mount mount{name, {}, {{"dataHash", std::to_string(*hash)}, {"mediaSize", std::to_string(size)}}};
+  if (is_new) {
+    mount.path = place_archive(name, rho::kFormat).value();
+    mount.attributes.emplace(mount.attributes.begin(), "key", std::to_string(rho::key_for(name)));
+  }
+  return rho::with_updated_mount(list.read_all(), list.name(), mount);
+}
+
+std::optional<std::string> top_folder(std::string_view name) {
+  if (!is_group_name(name)) return std::nullopt;
+  return std::string(name.substr(0, name.size() - (name.ends_with('_') ? 1 : 0)));
 }
 
 }  // namespace
@@ -89,6 +101,12 @@ const Game kGame{
     .check_xml_edit = check_parameter_names,
     .archive_list = "aaa.pk",
     .update_archive_list = update_mount_table,
+    .top_folder = top_folder,
+    // Only what comes from an RHO archive loses its underscore.
+    .keeps_spelling_when_loose = [](const Archive& archive) { return !rho::data_hash_of(archive); },
+    .name_of_new_scene = name_of_new_scene,
+    .add_scene = add_scene,
+    .new_archive = new_archive,
 };
 
 }  // namespace paddock::kartrider

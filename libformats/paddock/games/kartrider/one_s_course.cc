@@ -34,6 +34,10 @@ class CourseBuilder {
     const Stretch whole = walk_course(xml);
     if (whole.first.empty()) throw Error("it names no road");
     link(whole.last, whole.first);
+    const auto is_numbered = [](const Section& section) { return section.number >= 0.0; };
+    if (!std::ranges::all_of(course_.sections, is_numbered)) {
+      for (Section& section : course_.sections) section.number.reset();
+    }
     if (turn_round) course_ = turned_round(course_);
     course_.grid = start_grid_of(course_);
     return std::move(course_);
@@ -126,6 +130,8 @@ class CourseBuilder {
     count_points(line_from.frames.size() + element.gate.size());
     const float sense = reverse ? -1 : 1;
     Section section{.name = element.name, .tag = element.tag, .normal = to_pose(element.frames[0], sense).forward};
+    if (element.name.starts_with(kEditedGate))
+      section.number = parse_number(std::string_view(element.name).substr(kEditedGate.size()));
     for (const auto& corners : element.gate) {
       Triangle& triangle = section.gate.emplace_back();
       for (std::size_t i = 0; i < corners.size(); ++i) {

@@ -8,6 +8,9 @@
 
 namespace paddock::kartrider {
 
+/// In a course that Paddock has written, a road element is called this and then its author's number for the gate.
+constexpr std::string_view kEditedGate = "gate";
+
 /// The game lays it out behind the first gate. It has yet to be put on the ground.
 std::vector<Pose> start_grid_of(const Course& course);
 

@@ -70,7 +70,7 @@ std::optional<ImageJob> layer_from(const File* file) {
 
 void put_on_skin(Importer& importer, Index material, const std::string& name, std::optional<ImageJob> skin) {
   Material& own = importer.scene().materials[material];
-  own.name = "skin";
+  own.name = kSkinMaterial;
   own.texture = name;
   if (own.alpha_mode == AlphaMode::mask) own.alpha_mode = AlphaMode::opaque;
   importer.set_texture(material, std::move(skin));

@@ -5,6 +5,8 @@
 /// Karts and characters are painted alike: a colour, then `0.png` in a second colour, and then the skin, `1.png`.
 namespace paddock::kartrider {
 
+constexpr const char* kSkinMaterial = "skin";
+
 struct SkinLayers {
   std::optional<ImageJob> skin, highlights;
   PaintColors colors;

@@ -2,12 +2,38 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "paddock/base/error.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::kartrider {
 
 vec3 to_z_up(vec3 v) { return {v.x, 0 - v.z, v.y}; }
+
+Bounds box_to_z_up(const Bounds& bounds) {
+  const vec3 a = to_z_up(bounds.min), b = to_z_up(bounds.max);
+  return bounds.empty() ? bounds : Bounds{glm::min(a, b), glm::max(a, b)};
+}
+
+void drop_editors_data(const TrackEdit& edit) {
+  Scene& scene = edit.wanted();
+  const auto drop = [&](Extras& extras, const std::string& name) {
+    if (!std::exchange(extras, {}).empty())
+      edit.result.warnings.add("the game's files have no place for the custom properties of", name);
+  };
+  for (Node& node : scene.nodes) drop(node.extras, node.name);
+  for (Marker& marker : scene.markers) drop(marker.extras, marker.name);
+  for (Material& material : scene.materials) {
+    drop(material.extras, material.name);
+    material.min_filter = MinFilter::usual;
+  }
+  for (Mesh& mesh : scene.meshes) {
+    drop(mesh.extras, mesh.name);
+    for (Primitive& primitive : mesh.primitives) primitive.tangents.clear();
+  }
+  drop(scene.extras, "the scene");
+  scene.credits.clear();
+}
 
 one_s::Placement placement_of(const Transform& transform) {
   // The basis is a pure rotation, as keys of rotation replace all of it.

@@ -20,6 +20,7 @@ struct TrackEdit {
   const SceneObjects& original;
   const Lineage& lineage;
   AppliedEdits& result;
+  bool is_new = false;  ///< The game lacks the file, and the document is only what it starts from.
 
   Scene& wanted() const { return result.expected.scene; }
   Subject loss(std::string kind, std::string name = {}) const {
@@ -29,9 +30,16 @@ struct TrackEdit {
   bool was_exported(std::uint32_t fingerprint) const { return wanted().provenance.was_exported(fingerprint); }
 };
 
+/// The game has no place for custom properties, tangents or credits, and shows nothing of them.
+void drop_editors_data(const TrackEdit& edit);
+
+/// Solid faces count only between 0 and this, along the game's x and y.
+constexpr float kSquareSide = 2000;
+
 /// In the game's axes, from the Scene's.
 vec3 to_z_up(vec3 v);
 one_s::Placement placement_of(const Transform& transform);
+Bounds box_to_z_up(const Bounds& bounds);
 /// For a matrix, which may shear. Throws Error if it is not finite.
 one_s::Placement placement_of(const dmat4& matrix);
 /// In the Scene's axes.

@@ -11,9 +11,13 @@
 #include "paddock/compare/compare.h"
 #include "paddock/games/kartrider/catalogue.h"
 #include "paddock/games/kartrider/edited_boxes.h"
+#include "paddock/games/kartrider/edited_kart.h"
+#include "paddock/games/kartrider/edited_minimap.h"
+#include "paddock/games/kartrider/edited_rows.h"
 #include "paddock/games/kartrider/edited_settings.h"
 #include "paddock/games/kartrider/edited_surfaces.h"
 #include "paddock/games/kartrider/edited_textures.h"
+#include "paddock/games/kartrider/edited_twin.h"
 #include "paddock/games/kartrider/one_s_course.h"
 #include "paddock/restore/restore.h"
 #include "paddock/scene/statement.h"
@@ -28,8 +32,8 @@ bool has_solid_faces(const ClassifiedScene& classified) {
 
 void check_is_writable(const SceneObjects& original, const ClassifiedScene& edited) {
   constexpr std::string_view kRemedy = "export the track with --collision editable, and edit that";
-  if (original.scene().kind == SceneKind::vehicle || original.scene().kind == SceneKind::character)
-    throw Error("only tracks, skies and props can be written as .1s, and not karts or characters");
+  if (original.scene().kind == SceneKind::character)
+    throw Error("tracks, skies, props and karts can be written as .1s, but not characters or pets");
   const Provenance& provenance = edited.scene.provenance;
   if (has_solid_faces(original.classified()) && (provenance.lacks_collision || !has_solid_faces(edited)))
     throw Error(fmt::format("it lacks the track's collision, so karts would fall through; {}", kRemedy));
@@ -59,27 +63,6 @@ std::set<Index> restate_volumes(const TrackEdit& edit, const SceneObjects& wante
   return used;
 }
 
-/// The game has no place for these, and shows nothing of them.
-void drop_editors_data(const TrackEdit& edit) {
-  Scene& scene = edit.wanted();
-  const auto drop = [&](Extras& extras, const std::string& name) {
-    if (!std::exchange(extras, {}).empty())
-      edit.result.warnings.add("the game's files have no place for the custom properties of", name);
-  };
-  for (Node& node : scene.nodes) drop(node.extras, node.name);
-  for (Marker& marker : scene.markers) drop(marker.extras, marker.name);
-  for (Material& material : scene.materials) {
-    drop(material.extras, material.name);
-    material.min_filter = MinFilter::usual;
-  }
-  for (Mesh& mesh : scene.meshes) {
-    drop(mesh.extras, mesh.name);
-    for (Primitive& primitive : mesh.primitives) primitive.tangents.clear();
-  }
-  drop(scene.extras, "the scene");
-  scene.credits.clear();
-}
-
 KeptPictures restate(const TrackEdit& edit, bool is_track) {
   Scene& scene = edit.wanted();
   const Scene& original = edit.original.scene();
@@ -90,7 +73,7 @@ KeptPictures restate(const TrackEdit& edit, bool is_track) {
   std::set<Index> used;
   {
     const SceneObjects wanted(edit.result.expected);
-    refuse_edits_of_item_boxes(edit, wanted);
+    if (!edit.is_new) refuse_edits_of_item_boxes(edit, wanted);
     used = restate_volumes(edit, wanted, is_track);
   }
   move_models_with_markers(edit);
@@ -98,6 +81,8 @@ KeptPictures restate(const TrackEdit& edit, bool is_track) {
   restate_as_unlit(edit, used);
   KeptPictures kept = write_pictures(edit, used);
   restate_classes(edit, used);
+  // The minimap is drawn from the road, so it has to wait for the classes.
+  if (is_track) draw_menu_pictures(edit, /*is_repainted=*/!kept.minimap);
   return kept;
 }
 
@@ -118,58 +103,79 @@ const one_s::Object* write_root(const TrackEdit& edit, bool is_track) {
 /// The game has a scene of its own for the race the other way round.
 void warn_of_twin(const TrackEdit& edit) {
   const File& file = edit.importer.file();
-  std::string stem = fold_case(stem_of(file.name()));
-  if (track_key(file).is_reversed) {
-    stem.erase(stem.find(kReversedMark), kReversedMark.size());
-  } else {
-    stem += kReversedMark;
-  }
+  const std::string stem = stem_of_twin(file);
   const File* twin = file.folder->find_file(stem + ".1s");
-  if (twin && !edit.context.is_asked_for(*twin))
-    edit.result.warnings.add(
-        fmt::format("{0}, the same track the other way round, is left as it was; to change it too, give a {1}.glb",
-                    twin->name(), stem_of(twin->name())));
+  if (!twin || edit.context.is_given_beside(stem)) return;
+  edit.result.warnings.add(fmt::format(
+      "{}, the same track the other way round, is left as it was; {}", twin->name(),
+      track_key(file).is_reversed ? fmt::format("to change it too, give a {}.glb", stem)
+                                  : fmt::format("to give it the same edit, save a copy of this file as {}.glb", stem)));
 }
 
-}  // namespace
-
-AppliedEdits apply_track_edits(Importer& importer, const ClassifiedScene& edited, const EditContext& context) {
-  const Bytes bytes = importer.file().read();
-  one_s::Document document = one_s::read(bytes, importer.file().label());
-  const BuiltScene built = build_scene(importer, document);
-  interpret_course(importer.scene());
-  const ClassifiedScene original_scene = classified_by_default(importer.finish());
-  const SceneObjects original(original_scene);
-  check_is_writable(original, edited);
-
-  RestoredScene restored = restore(original_scene, edited, {.always_keeps_colors = true});
-  AppliedEdits result{.expected = std::move(restored.classified), .losses = std::move(restored.doubts)};
-  const TrackEdit edit{importer, context, document, built, original, restored.lineage, result};
-  const bool is_track = document.root->type == one_s::Class::TrackContainer;
+/// Returns the new root, or the old one if the file is to stay as it is.
+const one_s::Object* write_track(const TrackEdit& edit) {
+  AppliedEdits& result = edit.result;
+  const bool is_track = edit.document.root->type == one_s::Class::TrackContainer;
   const KeptPictures kept = restate(edit, is_track);
   const one_s::Object* root = write_root(edit, is_track);
-  const bool sets_laps = write_laps(edit);
+  const bool gets_rows = edit.is_new && is_track && edit.wanted().course;
+  if (gets_rows) add_rows(edit);
+  const bool sets_laps = gets_rows ? !track_key(edit.importer).is_reversed : write_laps(edit);
+  if (!edit.is_new) write_menu_entry(edit);
   result.adopt = [kept, sets_laps](Scene& expected, const Scene& found) {
     kept.adopt(expected, found);
     if (!expected.course || !found.course) return;
     expected.course->grid = found.course->grid;
     if (!sets_laps) expected.course->laps = found.course->laps;
   };
+  if (edit.is_new || root == edit.document.root) return root;
 
   // A hierarchy or a transform that has only been rearranged is not worth new bytes.
   ClassifiedScene as_original = result.expected;
-  result.adopt(as_original.scene, original_scene.scene);
+  result.adopt(as_original.scene, edit.original.scene());
   const auto is_in_another_file = [](const Difference& difference) {
     return difference.kind == "picture" || difference.property == "texels" || difference.property == "laps";
   };
-  if (root != document.root &&
-      !std::ranges::all_of(compare(original_scene, as_original, {.with_marker_models = false}), is_in_another_file)) {
+  if (std::ranges::all_of(compare(edit.original.classified(), as_original, result.comparison), is_in_another_file))
+    return edit.document.root;
+  warn_of_twin(edit);
+  for (const auto& [code, listing] : find_borrowers(edit.importer))
+    result.warnings.add("these tracks borrow its scene, and so change with it", code);
+  return root;
+}
+
+AppliedEdits apply(Importer& importer, const ClassifiedScene& given, const EditContext& context, bool is_new) {
+  const Bytes bytes = importer.file().read();
+  one_s::Document document = one_s::read(bytes, importer.file().label());
+  const BuiltScene built = build_scene(importer, document);
+  interpret_course(importer.scene());
+  const ClassifiedScene original_scene = classified_by_default(importer.finish());
+  const SceneObjects original(original_scene);
+  check_is_writable(original, given);
+
+  AppliedEdits result;
+  const std::optional<ClassifiedScene> twin =
+      with_forward_edit(importer, original_scene, given, context, result.losses);
+  RestoredScene restored = restore(original_scene, twin ? *twin : given, {.always_keeps_colors = true});
+  result.expected = std::move(restored.classified);
+  std::ranges::move(restored.doubts, std::back_inserter(result.losses));
+  const TrackEdit edit{importer, context, document, built, original, restored.lineage, result, is_new};
+  const bool is_kart = original_scene.scene.kind == SceneKind::vehicle;
+  const one_s::Object* root = is_kart ? write_kart(edit) : write_track(edit);
+  // A kart that borrows its model goes on doing so while that is not changed.
+  if (root != document.root || (is_new && !is_kart))
     result.files.push_back({&importer.file(), importer.file().name(), one_s::write(*root, document, bytes)});
-    warn_of_twin(edit);
-    for (const auto& [code, listing] : find_borrowers(importer))
-      result.warnings.add("these tracks borrow its scene, and so change with it", code);
-  }
   return result;
+}
+
+}  // namespace
+
+AppliedEdits apply_track_edits(Importer& importer, const ClassifiedScene& edited, const EditContext& context) {
+  return apply(importer, edited, context, /*is_new=*/false);
+}
+
+AppliedEdits apply_edits_to_new_file(Importer& importer, const ClassifiedScene& edited, const EditContext& context) {
+  return apply(importer, edited, context, /*is_new=*/true);
 }
 
 }  // namespace paddock::kartrider
