@@ -53,5 +53,7 @@ if(WIN32)
   endforeach()
 endif()
 
+include(BlenderExtension)
+
 # All that is installed.
-add_custom_target(programs DEPENDS ${programs} paddock_library)
+add_custom_target(programs DEPENDS ${programs} paddock_library blender_extension)

@@ -66,6 +66,48 @@ TEST(Blender, ASampleTrackGoesThereAndBack) {
   expect_blender_round_trip(samples_dir() / "kartrider/game/Data", "tracks/village_R01");
 }
 
+void expect_mod_from_blender(const fs::path& game, const std::string& track, const std::string& kart) {
+  if (run({"sh", "-c", "command -v blender"}).status != 0) GTEST_SKIP() << "Blender is not installed";
+  const TempDir dir;
+  const Outcome blender =
+      run({"blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P",
+           kSourceDir / "tests/blender/make_mod.py", "--", kBinaryDir / "paddock", game, track, kart, dir.path()});
+  ASSERT_EQ(blender.status, 0) << blender.out << blender.err;
+  EXPECT_THAT(blender.out, HasSubstr("The autopilot has finished a lap"));
+  EXPECT_THAT(blender.out, Not(HasSubstr("by their names")));
+  const auto race = [&](std::vector<std::string> input) {
+    input.insert(input.begin(), {kBinaryDir / "paddock-drive", "--scene", "Harbour Run", "--kart", kart, "--headless",
+                                 "--autopilot", "--json"});
+    return run(input).json();
+  };
+  const Json tried = race({game, "--mod", dir / "mod"});
+  EXPECT_EQ(tried["finished"], true);
+  EXPECT_EQ(tried["lap_times"].size(), 2U);
+
+  fs::create_directory(dir / "Data");
+  ASSERT_EQ(paddock({"repack", game, dir / "harbour.pdkmod", "-o", dir / "repacked"}).status, 0);
+  for (const fs::path& folder : {dir / "repacked", game})
+    fs::copy(folder, dir / "Data", fs::copy_options::skip_existing | fs::copy_options::recursive);
+  EXPECT_EQ(race({dir / "Data"}), tried);
+  EXPECT_NEAR(load(dir / "Data", kart).scene.kart.value().half_width,
+              1.25 * load(game, kart).scene.kart.value().half_width, 1e-4);
+
+  dir.put(fs::path("changes/kart_") / fs::path(kart).filename() / "model.glb", read_file(dir / "untouched.glb"));
+  EXPECT_THAT(paddock({"repack", game, dir / "changes", "-o", dir / "none"}).err, HasSubstr("nothing in"));
+}
+
+TEST(Blender, ANewTrackAndAWiderKartBecomeAModOfTheDemo) {
+  REQUIRE_RELEASE_BUILD();
+  const TempDir dir;
+  expect_mod_from_blender(dir.put_demo_game() / "Data", "meadow_R50", "karts/comet");
+}
+
+TEST(Blender, AndOfTheSampleGame) {
+  REQUIRE_RELEASE_BUILD();
+  REQUIRE_SAMPLES();
+  expect_mod_from_blender(samples_dir() / "kartrider/game/Data", "village_R50", "karts/cotton1");
+}
+
 TEST(ThreeJs, TheExampleFindsTheGroundAndTheGates) {
   REQUIRE_RELEASE_BUILD();
   const TempDir dir;
