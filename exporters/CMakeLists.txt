@@ -14,7 +14,7 @@ if(PADDOCK_PIPELINE)
 endif()
 
 paddock_layer(pipeline paddock/pipeline USES gltf import pack report
-  PRIVATE paddock_driving paddock_bml paddock_pack_reader paddock_pdkmod paddock_registry paddock_restore)
+  PRIVATE paddock_driving paddock_bml paddock_gltf_reader paddock_pack_reader paddock_pdkmod paddock_registry paddock_restore)
 
 # The installed C++ API. It is shared, so that its users need none of the development packages of what it is made of.
 if(WIN32)

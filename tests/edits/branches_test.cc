@@ -50,6 +50,16 @@ TEST_F(Branches, ANewOneHasItsOwnLineAlsoAfterARepack) {
   EXPECT_EQ(hashes_under(repacked(mod)), hashes_under(game));
 }
 
+TEST_F(Branches, TheTwinGetsItToo) {
+  put_branch();
+  fs::copy(dir / kTrackFile, mod / "track_/meadow_R01/track_rvs.glb");
+  const fs::path game = repacked(mod);
+  const Course forwards = load(game, kTrack).scene.course.value(),
+               backwards = load(game, "tracks/meadow_R01.reverse").scene.course.value();
+  EXPECT_EQ(backwards.sections.size(), forwards.sections.size());
+  EXPECT_NEAR(main_line_length(backwards), main_line_length(forwards), 0.1);
+}
+
 TEST_F(Branches, ItsOwnPointsAreUsed) {
   const vec3 first = middle + vec3(1, 0, 1), second = glm::mix(middle, to, 0.3F) + vec3(3, 0, 0);
   put_branch([&](Json& gltf) {
@@ -80,7 +90,7 @@ TEST_F(Branches, EachIsDrivenAndFindingsUseTheAuthorsNumbers) {
     command.insert(command.end(), input.begin(), input.end());
     const Json scene = paddock(command).json()["scenes"][0];
     EXPECT_EQ(laps_of(scene).at("2.5"), false);
-    EXPECT_THAT(scene["findings"].dump(), HasSubstr("on the way by gate 2.5, the autopilot got stuck"));
+    EXPECT_THAT(scene["findings"].dump(), HasSubstr("no way from gate 2 onto the branch by gate 2.5"));
     EXPECT_THAT(scene["findings"].dump(), HasSubstr("after gate 2.5, part of the route"));
   }
 }
@@ -92,6 +102,8 @@ TEST(SampleBranches, NoGateOfTheGamesIsTakenForNarrowOrSwapped) {
         paddock({"check", samples_dir() / input, "--only", "*", "--json"}).json().at("scenes").dump();
     EXPECT_THAT(findings, Not(HasSubstr("gate_too_narrow")));
     EXPECT_THAT(findings, Not(HasSubstr("gates_swapped")));
+    EXPECT_THAT(findings, Not(HasSubstr("gate_too_high")));
+    EXPECT_THAT(findings, Not(HasSubstr("gate_away_from_route")));
   }
   EXPECT_THAT(paddock({"check", samples_dir() / "faults/gltf/gates-swapped/ring.gltf"}).out,
               HasSubstr("gates 3 and 4 are swapped"));

@@ -1,5 +1,6 @@
 #include "edits/demo_mods.h"
 #include "paddock/formats/one_s/one_s.h"
+#include "paddock/games/kartrider/track_edit.h"
 #include "paddock/passes/shapes.h"
 #include "paddock/scene/transform.h"
 #include "support/glb_editing.h"
@@ -79,6 +80,35 @@ TEST_F(KartEdits, AWheelWhoseTransformIsAppliedStillTurnsAboutItsHub) {
   EXPECT_THAT(root_of(document).children.at(3)->placement.position, IsNear(z_up(hub), 1e-4));
 }
 
+TEST_F(KartEdits, TheRiderKeepsHisSeatWhenTheKartIsMirroredOrItsTransformsAreApplied) {
+  const one_s::Document original = model_in(data);
+  const auto expect_seated = [&] {
+    const one_s::Document document = written();
+    const dmat4 before = kartrider::scene_matrix(root_of(original).children.at(6)->placement),
+                after = kartrider::scene_matrix(root_of(document).children.at(6)->placement);
+    for (int column = 0; column < 4; ++column) EXPECT_THAT(vec3(after[column]), IsNear(vec3(before[column]), 1e-4));
+  };
+  scene.nodes[0].transform.scale.x = -1;
+  expect_seated();
+  scene.nodes[0].transform.scale.x = 1.2F;
+  for (Node& node : scene.nodes) {
+    if (!find_attribute(node.attributes, kMountAttribute)) continue;
+    node.parent = kNoIndex;
+    node.transform = {};
+  }
+  expect_seated();
+}
+
+TEST_F(KartEdits, AKartCanBeModelledFromNothing) {
+  scene.nodes.clear();
+  scene.animations.clear();
+  for (const auto& [name, size] : {std::pair("tyre", 0.3F), {"hull", 2}})
+    scene.nodes.push_back({.name = name, .mesh = append(scene.meshes, {name, {box_shape(vec3(size))}})});
+  const one_s::Document document = written();
+  EXPECT_EQ(root_of(document).children.at(0)->name, "hull");
+  EXPECT_EQ(root_of(document).children.at(7)->name, "tyre");
+}
+
 TEST_F(KartEdits, WhatTheGameFindsByPlaceStaysAndNewPartsComeLast) {
   dir.put(kKartFile, edited_glb(glb_of("karts/comet"), [](Json& gltf) {
             const Json wheel_mesh = node_named(gltf, "wheel0")["mesh"];
@@ -135,6 +165,12 @@ TEST_F(KartEdits, AKartThatBorrowsGetsAModelOfItsOwn) {
   game = repacked(mod);
   const auto length_of = [&](const char* id) { return load(game, id).scene.kart.value().half_length; };
   EXPECT_NEAR(length_of("karts/cometBlue"), 2 * length_of("karts/comet"), 1e-5);
+  // Or keeps the old one, while its lender changes.
+  fs::copy(mod / "kart_/cometBlue", mod / "kart_/comet");
+  dir.put("mod/kart_/cometBlue/model.glb", glb_of("karts/cometBlue"));
+  game = repacked(mod);
+  EXPECT_NEAR(length_of("karts/comet"), 2 * length_of("karts/cometBlue"), 1e-5);
+  fs::remove_all(mod / "kart_/comet");
   fs::rename(mod / "kart_/cometBlue", mod / "kart_/mine");
   EXPECT_THAT(refusal(), HasSubstr("a new one cannot be added"));
 }

@@ -154,6 +154,22 @@ TEST_F(Mods, ASharedModHoldsNothingOfWhatWasCopiedOrPaintedOn) {
   EXPECT_EQ(hashes_under(repacked(shared)), hashes_under(repacked(mod)));
 }
 
+TEST_F(Mods, NorWhatTakesAnotherEntrysPlaceOrWasLeftInItsFolder) {
+  ASSERT_EQ(paddock({"extract", data, "--only", "drift.wav", "-o", dir / "all"}).status, 0);
+  dir.put("mod/sound_/fx/kart/crash.wav", read_file(dir / "all/sound_/fx/kart/drift.wav"));
+  EXPECT_LT(share(mod).json()["entries"][0]["bytes"], 100);
+  EXPECT_EQ(hashes_under(repacked(shared)), hashes_under(repacked(mod)));
+  dir.put("mod/track_/meadow_R01/track.glb.txt", glb_of(kTrack));
+  EXPECT_THAT(share(mod).err, HasSubstr("no program, export or backup"));
+}
+
+TEST_F(Mods, ASharedEntryIsNeverTakenForAConvertedOne) {
+  const pdkmod::StoredChange change = pdkmod::store({"theme_/meadow/texture/asphalt.png", encode_png(Pixels(4, 4))});
+  dir.put("shared.pdkmod", pdkmod::write("a", {&change, 1}));
+  EXPECT_THAT(paddock({"diff", data, data, "--mod", shared}).out,
+              HasSubstr("added    theme_/meadow/texture/asphalt.png\n1 added"));
+}
+
 TEST_F(Mods, OnAnotherVersionItNamesTheEntriesAndChangesNothing) {
   move_bridge();
   put_road("mod", {1, 2, 3, 255});
@@ -177,10 +193,12 @@ TEST_F(Mods, AStrangersModReachesNothingOutside) {
     forge(path);
     expect_refused("a path inside the game");
   }
-  for (const char* path : {"kart_/comet/d3d9.DLL", "kart_/con/x.txt"}) {
+  for (const char* path : {"kart_/comet/d3d9.DLL", "kart_/comet/a.hta", "kart_/comet/model.glb"}) {
     forge(path);
-    expect_refused("neither a program nor");
+    expect_refused("only the kinds of file that the game has");
   }
+  forge("kart_/con/x.txt");
+  expect_refused("unsafe on a disk");
   forge("kart_/comet/x.txt", [](Json& list) { list["entries"][0]["size"] = 1U << 30; });
   expect_refused("size");
   forge("kart_/comet/x.txt", [](Json& list) {

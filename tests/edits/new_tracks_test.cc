@@ -1,5 +1,6 @@
 #include "edits/demo_mods.h"
 #include "paddock/compare/compare.h"
+#include "paddock/formats/pdkmod/pdkmod.h"
 #include "paddock/formats/rho/mount_table.h"
 #include "paddock/formats/rho/rho.h"
 #include "paddock/images/codecs.h"
@@ -59,6 +60,34 @@ TEST_F(NewTracks, OneFileBecomesAnArchiveWithRowsPicturesAndASky) {
   const Json lap = paddock({"check", game, "--only", "meadow_I07", "--drive", "--json"}).json()["scenes"][0]["drive"];
   EXPECT_EQ(lap["lapped"], true);
   EXPECT_EQ(hashes_under(repacked(mod, game)), hashes_under(game));
+  put_circuit("mod/track_/meadow_I07/track.glb", "Renamed");
+  EXPECT_EQ(load(repacked(mod, game), "tracks/meadow_I07").scene.menu.title, "Renamed");
+}
+
+TEST_F(NewTracks, TheTwinOfACourseWithAFinishStartsThere) {
+  put_circuit("mod/track_/meadow_R07/track.glb");
+  const fs::path path = mod / "track_/meadow_R07/track.glb";
+  const Bytes open =
+      edited_glb(read_file(path), [](Json& gltf) { node_named(gltf, "route [")["name"] = "route [open]"; });
+  for (const char* name : {"track.glb", "track_rvs.glb"}) dir.put(fs::path("mod/track_/meadow_R07") / name, open);
+  const fs::path game = repacked(mod);
+  const Course there = load(game, "tracks/meadow_R07").scene.course.value(),
+               back = load(game, "tracks/meadow_R07.reverse").scene.course.value();
+  const auto middle_of = [](const Course& course, Index gate) {
+    return bounds_of(course.sections[gate].gate).centre();
+  };
+  ASSERT_NE(there.finish, 0U);
+  EXPECT_THAT(middle_of(back, 0), IsNear(middle_of(there, there.finish), 0.01));
+  EXPECT_THAT(middle_of(back, back.finish), IsNear(middle_of(there, 0), 0.01));
+}
+
+TEST_F(NewTracks, ACopyIsSharedWithoutAnyOfTheGamesOwnBytes) {
+  dir.put("mod/track_/meadow_R07/track.glb", glb_of(kTrack));
+  ASSERT_EQ(paddock({"mod", data, mod, "-o", dir / "copy.pdkmod"}).status, 0);
+  const pdkmod::Reader shared(memory_source("copy.pdkmod", read_file(dir / "copy.pdkmod")));
+  for (const pdkmod::Record& record : shared.records()) {
+    EXPECT_TRUE(record.base || record.path.find("/xt_") != std::string::npos) << record.path;
+  }
 }
 
 TEST_F(NewTracks, ABadIdOrPlaceIsRefusedWithTheRemedy) {
@@ -87,11 +116,22 @@ TEST_F(NewTracks, TheUsersOwnPicturesAndSkyAreKept) {
 TEST_F(NewTracks, TwoModsEachAddTheirOwn) {
   put_circuit("a/track_/meadow_R02/track.glb", "Two");
   put_circuit("b/track_/meadow_R03/track.glb", "Three");
-  fs::copy(dir / "b/track_/meadow_R03/track.glb", dir / "b/track_/meadow_R03/track_rvs.glb");
+  put_circuit("b/track_/meadow_R03/track_rvs.glb", "An earlier copy");
+  const fs::path game = repacked(dir / "b");
+  const auto start_of = [&](const char* id) { return load(game, id).scene.course.value().sections[0].normal; };
+  EXPECT_THAT(start_of("tracks/meadow_R03.reverse"), IsNear(-start_of("tracks/meadow_R03"), 0.01));
+  // Both change one old row too.
+  for (const auto& [folder, laps] : {std::pair("a", "route [laps=7]"), {"b", "route [laps=8]"}}) {
+    dir.put(fs::path(folder) / "track_/meadow_R01/track.glb",
+            edited_glb(glb_of(kTrack), [name = laps](Json& gltf) { node_named(gltf, "route [")["name"] = name; }));
+  }
   ASSERT_EQ(paddock({"mod", data, dir / "b", "-o", dir / "b.pdkmod"}).status, 0);
   const Outcome listed = paddock({"ls", data, "--scenes", "--mod", dir / "a", "--mod", dir / "b.pdkmod"});
   for (const char* words : {"Two", "Three", "meadow_R03.reverse"}) EXPECT_THAT(listed.out, HasSubstr(words));
   EXPECT_THAT(listed.err, HasSubstr("it gets the rows of both"));
+  EXPECT_THAT(listed.err, HasSubstr("where both change one row"));
+  EXPECT_THAT(paddock({"info", data, "--only", "meadow_R02", "--mod", dir / "a", "--mod", dir / "b", "--json"}).out,
+              HasSubstr("\"laps\": 4"));
 }
 
 TEST_F(NewTracks, ACopyOfTheGamesOwnKeepsWhatTheEditorDropsAndIsSharedAsADifference) {
@@ -141,6 +181,13 @@ TEST_F(NewTracks, OnlyANewOutlineDrawsTheMinimapAgain) {
   EXPECT_EQ(hashes_under(repacked(mod, game)), hashes_under(game));
   dir.put("mod/" + map, encode_png(Pixels(4, 4)));
   EXPECT_EQ(picture_in(repacked(mod), map).width, 4U);
+}
+
+TEST_F(NewTracks, ACourseThatOutgrowsItsMapGivesEveryVariantTheNewFrame) {
+  put_circuit(kTrackFile);
+  const fs::path game = repacked(mod);
+  for (const char* id : {kTrack, "tracks/meadow_R01.reverse"})
+    EXPECT_EQ(load(game, id).scene.minimap.value().centre, vec2(1000, -1000)) << id;
 }
 
 TEST_F(NewTracks, TheTwinGetsTheSameEditAndKeepsWhatIsItsOwn) {

@@ -119,8 +119,8 @@ bool apply_edits(const NamedBytes& original, const NamedBytes& glb) {
     if (edited.empty()) throw Error("it is no scene");
     const auto never = [](const File&) { return false; };
     const auto none = [](std::string_view) { return false; };
-    const AppliedEdits applied =
-        ref.format->apply_edits(importer, edited.front(), {never, never, &File::open, none, none});
+    const AppliedEdits applied = ref.format->apply_edits(
+        importer, edited.front(), {never, never, &File::open, none, [](std::string_view) { return nullptr; }});
     // What has been written must read, and be fit to compare.
     for (const EditedFile& file : applied.files) {
       const NamedBytes written{original.path, file.bytes};

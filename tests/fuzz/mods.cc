@@ -27,8 +27,8 @@ const std::vector<pdkmod::StoredChange>& stored_changes() {
     Bytes longer = original_picture();
     longer.insert(longer.begin(), 5, 7);
     const std::vector<pdkmod::GameFile> bases{{"a/b.png", original_picture()}};
-    return std::vector{pdkmod::store({"a/b.png", encode_png(repainted), {}, true, bases}),
-                       pdkmod::store({"a/copy.bin", longer, {}, false, bases}),
+    return std::vector{pdkmod::store({"a/b.png", encode_png(repainted), {}, original_picture()}),
+                       pdkmod::store({"a/copy.bin", longer, {}, {}, {}, bases}),
                        pdkmod::store({"c.txt", to_bytes("new")})};
   }();
   return kChanges;

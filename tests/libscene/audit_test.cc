@@ -72,6 +72,14 @@ TEST_F(Audit, FindsAGateThatIsNarrowerThanItsRoad) {
   expect_finding("gate_too_narrow", Severity::warning, course().sections[3].line[0].position, 12);
 }
 
+TEST_F(Audit, FindsAGateThatHangsAboveItsRoad) {
+  const float rise = course().sections[3].line[0].position.y + 4 - bounds_of(course().sections[3].gate).min.y;
+  for (Triangle& triangle : course().sections[3].gate) {
+    for (vec3& corner : triangle) corner.y += rise;
+  }
+  expect_finding("gate_too_high", Severity::warning, middle_of_gate(3));
+}
+
 TEST_F(Audit, FindsGroundThatFacesDownUnderTheRoute) {
   for (Mesh& mesh : track.scene.meshes) {
     for (Primitive& primitive : mesh.primitives) {

@@ -4,6 +4,7 @@ It is one file, so that it can be installed as it is. Its parts are: running Pad
 the view; the operators; and the panels.
 """
 
+import filecmp
 import functools
 import json
 import math
@@ -49,6 +50,10 @@ MAIN_LINE: Colour = (1.0, 0.85, 0.1)
 BRANCH: Colour = (0.2, 0.85, 1.0)
 GATE_MATERIAL = "gate (legend)"
 SOLIDITIES = ["solid", "passable"]
+# The custom properties that an import gives the scene.
+SCENE_SETTINGS = """id title theme mode difficulty rules sky course fog minimap kart total_mass joints attributes game kind
+    slope_limit looping_animations ambient_animations undrawn undrawn_materials has_every_face source_axes to_source
+    unit""".split()
 DONE = {"FINISHED"}
 UP = Vector((0, 0, 1))
 LEVEL = Vector((1, 1, 0))
@@ -158,9 +163,18 @@ def scene_id(context: Any) -> str:
 
 
 def save_into(folder: str, context: Any) -> None:
-    path = export_scene(path_in(folder, context.scene["paddock_entry"]))
-    if context.scene.paddock_twin and os.path.basename(path) == "track.glb":
-        shutil.copyfile(path, os.path.join(os.path.dirname(path), "track_rvs.glb"))
+    """The reversed track's file is this scene's to write, or to remove, only while it is a copy of the last one saved."""
+    path = path_in(folder, context.scene["paddock_entry"])
+    twin = os.path.join(os.path.dirname(path), "track_rvs.glb")
+    is_forwards = os.path.basename(path) == "track.glb"
+    is_copy = is_forwards and os.path.isfile(twin) and os.path.isfile(path) and filecmp.cmp(path, twin, shallow=False)
+    export_scene(path)
+    if is_copy:
+        os.remove(twin)
+    if is_forwards and context.scene.paddock_twin:
+        if os.path.exists(twin):
+            raise PaddockError(f"Saved, but {twin} is another edit, and stays. Delete it, or untick Reversed Track Too.")
+        shutil.copyfile(path, twin)
 
 
 # ---- Names
@@ -652,6 +666,9 @@ def scenes_of_game(_operator: Any, context: Any) -> Choices:
 def make_room(context: Any) -> None:
     if "paddock_scene" in context.scene and any(item.name == "paddock" for item in context.scene.objects):
         raise PaddockError("This scene has a track or a kart already. Start a new file for another.")
+    # What the last import has left on the scene would be exported with this one.
+    for key in [key for key in context.scene.keys() if key in SCENE_SETTINGS]:
+        del context.scene[key]
     # Blender's own cube, light and camera would become a part of the track.
     if not bpy.data.filepath and {item.name for item in context.scene.objects} == {"Cube", "Light", "Camera"}:
         bpy.data.batch_remove(list(context.scene.objects))
@@ -844,7 +861,7 @@ class AddFork(Command):
 
 
 class FitGates(Command):
-    """Make the selected gates as wide as the road on which they stand"""
+    """Make the selected gates reach across the road on which they stand. None is made narrower"""
 
     bl_idname = "paddock.fit_gates"
     bl_label = "Fit Gates to Road"
@@ -857,12 +874,17 @@ class FitGates(Command):
             raise PaddockError("Select some gates first. They must be meshes.")
         ground, warnings = Ground(context), []
         for gate in gates:
-            if road := ground.cross_section(
-                place_of(gate), level_way(gate.matrix_world.to_3x3() @ Vector((0, -1, 0))), False
-            ):
-                shape_gate(gate, *road)
-            else:
+            way = level_way(gate.matrix_world.to_3x3() @ Vector((0, -1, 0)))
+            road = ground.cross_section(place_of(gate), way, False)
+            if not road:
                 warnings.append(f"{gate.name} stands on no road with two edges, and is left as it is")
+                continue
+            foot, _, width = road
+            corners = [gate.matrix_world @ vertex.co - foot for vertex in gate.data.vertices] or [Vector()]
+            offsets, heights = [corner.dot(way.cross(UP)) for corner in corners], [corner.z for corner in corners]
+            # A gate that is too wide does no harm, and its road may be of more classes than one.
+            if min(offsets) > -width / 2 or max(offsets) < width / 2 or min(heights) > 0 or max(heights) < 0:
+                shape_gate(gate, foot, way, max(width, 2 * max(map(abs, offsets)) / 1.5))
         return warnings
 
 

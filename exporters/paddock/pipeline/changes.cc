@@ -39,8 +39,7 @@ class ChangeFinder {
  public:
   ChangeFinder(Session& session, const EntryIndex& index, std::span<const ListedFile> given)
       : session_(session), index_(index) {
-    for (const ListedFile& file : given)
-      given_by_stem_.emplace(stem_path(file.path, stem_of(file.path.back())), file.file);
+    for (const ListedFile& file : given) given_stems_.insert(stem_path(file.path, stem_of(file.path.back())));
   }
 
   /// Before any file is taken: a scene's file in a new folder may need an archive for that folder.
@@ -49,26 +48,29 @@ class ChangeFinder {
       if (ArchivePtr archive = game->new_archive ? game->new_archive(place.in_tree, *place.neighbour) : nullptr)
         new_archives_.try_emplace(new_folder_of(place), std::move(archive), place.in_tree.below.back());
     }
+    if (new_archives_.size() > limits::kNewArchives)
+      throw Error(fmt::format("one mod may not add more than the limit of {} archives", limits::kNewArchives));
   }
 
   /// Any thread may call it.
-  void take_file(const ListedFile& given) {
+  void take_file(const ListedFile& given, GivenAs form) {
+    const bool is_users = form == GivenAs::users_files;
     const std::string label = given.file->label();
-    if (const ListedFile* entry = index_.entry_for(given.path)) {
+    if (const ListedFile* entry = is_users ? index_.entry_for(given.path) : index_.entry_named(given.path)) {
       EntryEdit edit = edit_entry(session_, *entry->file, *given.file);
       if (edit.loss) lose(label, *edit.loss);
-      if (const std::vector<std::string> others = index_.namesakes_of(*entry); edit.read && !others.empty())
+      if (const std::vector<std::string> others = index_.namesakes_of(*entry); is_users && edit.read && !others.empty())
         session_.observer().on_message(
             MessageLevel::note,
             fmt::format("{}: a scene may find {} first, and then does not change", label, join(others, " or ")));
       return claim({label, index_.place_of(*entry->file), std::move(edit),
                     same_ignoring_case(given.file->name(), entry->file->name())});
     }
-    if (const ListedFile* entry = index_.near_miss_of(given.path))
+    if (const ListedFile* entry = is_users ? index_.near_miss_of(given.path) : nullptr)
       throw Error(label, fmt::format("it is not used; to replace {}, give it that path", join(entry->path, "/")));
     const EntryPlace place = settled(index_.place_for(given.path), label);
     claim({label, place, new_entry(*given.file)});
-    if (place.is_in_new_archive) return;
+    if (place.is_in_new_archive || !is_users) return;
     session_.observer().on_message(MessageLevel::note, label + " matches no entry, and is added as a new one");
     if (const ListedFile* entry = index_.look_alike_of(given.path))
       session_.warn(fmt::format("{} is added beside {}, and does not replace it", label, entry->file->name()));
@@ -133,8 +135,6 @@ class ChangeFinder {
   }
 
  private:
-  using Key = std::pair<std::string, std::string>;
-
   static std::pair<const Folder*, std::string> new_folder_of(const EntryPlace& place) {
     return {place.in_tree.nearest, place.in_tree.below.size() > 1 ? fold_case(place.in_tree.below.front()) : ""};
   }
@@ -171,17 +171,18 @@ class ChangeFinder {
                return &scene != &own && new_folder_of(scene.place) == new_folder_of(own.place) && scene.changes(other);
              });
     };
-    const auto is_copy_of = [this, &own](std::string_view stem) {
-      const auto [first, last] = given_by_stem_.equal_range(stem_path(own.given->path, stem));
-      return std::any_of(first, last, [&](const auto& other) {
-        return other.second->fingerprint() == own.given->file->fingerprint();
+    const auto course_beside = [&own, all](std::string_view stem) {
+      const auto other = std::ranges::find_if(all, [&](const GivenScene& scene) {
+        return scene.course &&
+               stem_path(scene.given->path, stem_of(scene.given->path.back())) == stem_path(own.given->path, stem);
       });
+      return other == all.end() ? nullptr : &*other->course;
     };
     return {is_asked_for,
             is_changed_elsewhere,
             std::bind_front(&ChangeFinder::open, this),
-            [this, &own](std::string_view stem) { return given_by_stem_.contains(stem_path(own.given->path, stem)); },
-            is_copy_of,
+            [this, &own](std::string_view stem) { return given_stems_.contains(stem_path(own.given->path, stem)); },
+            course_beside,
             draw_card};
   }
 
@@ -209,18 +210,18 @@ class ChangeFinder {
     // A loose file outside the input has no path in the output. Reading the scene back will tell what is lost with it.
     if (!claim.place.archive && claim.place.path.empty() && claim.edit.read) return;
     const std::lock_guard lock(mutex_);
-    const Key key = claim.place.key();
+    const PlaceKey key = claim.place.key();
     claims_[key].push_back(std::move(claim));
   }
 
   Session& session_;
   const EntryIndex& index_;
-  std::multimap<std::string, const File*> given_by_stem_;
+  std::set<std::string> given_stems_;
   /// For each new folder that needs one: the archive, and the name of the scene's file that it is for.
   std::map<std::pair<const Folder*, std::string>, std::pair<ArchivePtr, std::string>> new_archives_;
   std::mutex mutex_;
-  std::map<Key, std::vector<Claim>> claims_;
-  std::set<Key> given_keys_;
+  std::map<PlaceKey, std::vector<Claim>> claims_;
+  std::set<PlaceKey> given_keys_;
   Changes changes_;
 };
 
@@ -230,7 +231,8 @@ Error loss_of(const std::string& label, std::string_view edit) {
   return {label, fmt::format("cannot be written: {}", edit)};
 }
 
-Changes find_changes(Session& session, const EntryIndex& index, const Folder& folder, const std::string& mod) {
+Changes find_changes(Session& session, const EntryIndex& index, const Folder& folder, const std::string& mod,
+                     GivenAs form) {
   GivenFiles given = list_given_files(session, folder);
   if (given.untouched > 0) {
     session.observer().on_message(
@@ -258,10 +260,12 @@ Changes find_changes(Session& session, const EntryIndex& index, const Folder& fo
     scenes.push_back(std::move(*found[i]));
   }
   session.run("Comparing", given.files.size(), label_of, [&](std::size_t i) {
-    if (!is_scene(given.files[i]) && !companions.contains(given.files[i].file)) finder.take_file(given.files[i]);
+    if (!is_scene(given.files[i]) && !companions.contains(given.files[i].file)) finder.take_file(given.files[i], form);
   });
 
   finder.note_given_files();
+  // What is new may start from what is changed.
+  std::ranges::stable_partition(scenes, [](const GivenScene& scene) { return scene.place.original != nullptr; });
   // One at a time, as two may change one list.
   for (GivenScene& scene : scenes) {
     const std::string label = scene.given->file->label();

@@ -28,10 +28,14 @@ struct Changes {
   std::vector<std::shared_ptr<const Folder>> unpacked;  ///< What those of a shared mod are read from.
 };
 
+/// Those of a shared mod are entries as they are to be, and are neither converted nor taken for slips.
+enum class GivenAs : std::uint8_t { users_files, entries };
+
 /// Sets the files of `folder`, which is laid out as `extract` lays out the session's input, against that input. What
 /// `--convert` made, and glTF in place of a scene, is turned back. A file that cannot be used is one of the session's
 /// failures.
-Changes find_changes(Session& session, const EntryIndex& index, const Folder& folder, const std::string& mod);
+Changes find_changes(Session& session, const EntryIndex& index, const Folder& folder, const std::string& mod,
+                     GivenAs form);
 
 /// The loss of an edit that the user's file `label` has.
 Error loss_of(const std::string& label, std::string_view edit);

@@ -28,10 +28,9 @@ std::string without_copy_ending(std::string stem) {
 
 }  // namespace
 
-std::pair<std::string, std::string> EntryPlace::key() const {
-  if (original) return {archive ? archive->name() : original->label(), archive ? std::to_string(original->index) : ""};
-  return archive ? std::pair(archive->name(), "+" + fold_case(join(inner, "/")))
-                 : std::pair("+" + fold_case(join(path, "/")), std::string());
+PlaceKey EntryPlace::key() const {
+  if (!archive) return {original ? original->label() : fold_case(join(path, "/")), {}, !original};
+  return {archive->name(), original ? std::to_string(original->index) : fold_case(join(inner, "/")), !original};
 }
 
 EntryIndex::EntryIndex(Session& session)
@@ -61,6 +60,11 @@ EntryIndex::EntryIndex(Session& session)
 const Format* EntryIndex::format_of(const File& file) const { return registry_.detect(file.name(), *file.open()); }
 
 const ListedFile* EntryIndex::entry_for(const EntryPath& path) const { return entry_for(fold_case(join(path, "/"))); }
+
+const ListedFile* EntryIndex::entry_named(const EntryPath& path) const {
+  const auto own = by_path_.find(fold_case(join(path, "/")));
+  return own == by_path_.end() ? nullptr : own->second;
+}
 
 const ListedFile* EntryIndex::entry_for(std::string folded) const {
   if (const auto own = by_path_.find(folded); own != by_path_.end()) return own->second;

@@ -8,6 +8,15 @@ using EntryPath = std::vector<std::string>;
 
 inline bool is_loose(const File& file) { return file.archive->name().empty(); }
 
+/// The same for two places that are one.
+struct PlaceKey {
+  std::string file;   ///< The archive, or the loose file.
+  std::string entry;  ///< Its index in that archive, or for a new one its folded path there.
+  bool is_new = false;
+
+  auto operator<=>(const PlaceKey&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
+};
+
 /// Where an entry lies, or is to.
 struct EntryPlace {
   EntryPath path;                   ///< Within the input; empty if it lies outside.
@@ -18,8 +27,7 @@ struct EntryPlace {
   EntryPath inner;     ///< Within that archive.
   bool is_in_new_archive = false;
 
-  /// The same for two places that are one.
-  std::pair<std::string, std::string> key() const;
+  PlaceKey key() const;
 };
 
 /// The entries of a session's input, by the paths that `extract` gives them. Any thread may ask.
@@ -28,10 +36,13 @@ class EntryIndex {
   explicit EntryIndex(Session& session);
 
   const std::vector<ListedFile>& entries() const { return entries_; }
+  const Registry& registry() const { return registry_; }
   const Format* format_of(const File& file) const;
 
   /// By its own name, or by one that `--convert` gives: road.png or road.dds.png for road.dds. Null for none.
   const ListedFile* entry_for(const EntryPath& path) const;
+  /// Only by its own name.
+  const ListedFile* entry_named(const EntryPath& path) const;
   /// The scene that a glTF stands in for; null if there is none.
   const ListedFile* scene_for(const EntryPath& path) const;
   /// As `extract` spells it.

@@ -39,6 +39,7 @@ GivenScene read_given_scene(Session& session, const EntryIndex& index, const Lis
   scene.edited = classified_by_default(std::move(imported));
   const Scene& edited = scene.edited->scene;
   const Provenance& provenance = edited.provenance;
+  scene.course = edited.course;
   scene.changes_laps = edited.course && edited.course->laps != provenance.exported_laps;
   const auto note_picture = [&](const ImagePtr& image, std::string_view name) {
     if (image && !provenance.was_exported(image->fingerprint))

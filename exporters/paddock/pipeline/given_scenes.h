@@ -8,8 +8,9 @@ namespace paddock {
 struct GivenScene {
   const ListedFile* given = nullptr;
   EntryPlace place;
-  const Game* adding_game = nullptr;  ///< If the game has no such file yet.
-  std::optional<ClassifiedScene> edited;
+  const Game* adding_game = nullptr;      ///< If the game has no such file yet.
+  std::optional<ClassifiedScene> edited;  ///< Until it has been written.
+  std::optional<Course> course;
   std::vector<Companion> companions;  ///< The files that it refers to, such as the buffer of a `.gltf`.
   std::set<std::string> repainted;    ///< The folded names of the textures that are not as they were exported.
   bool changes_laps = false;

@@ -16,7 +16,7 @@ constexpr FileKind kModKind{"a mod", [](const Source& file) {
                               return pdkmod::kFormat.detect({"", file.head(), file});
                             }};
 
-/// A new entry may be a copy of one of the game's, changed or not, and must then not go in whole.
+/// An entry may be a copy of another of the game's, changed or not, and must then not go in whole.
 class BaseFinder {
  public:
   explicit BaseFinder(const EntryIndex& index) {
@@ -26,28 +26,43 @@ class BaseFinder {
     }
   }
 
-  /// What it is known to be made from, its namesakes of the nearest sizes, and files of its very size.
-  std::vector<const File*> bases_for(const ChangedEntry& entry) const {
-    constexpr std::size_t kMostNamesakes = 6, kMostOfItsSize = 2000;
-    if (entry.place.original) return {entry.place.original};
+  /// A file with its very bytes, or else the one that it is known to be made from; or null. Any thread may call it.
+  const File* origin_of(const ChangedEntry& entry) const {
+    const File* same = copy_of(entry.edit);
+    const File* origin = same ? same : entry.edit.made_from;
+    return origin == entry.place.original ? nullptr : origin;
+  }
+
+  /// Those of the nearest sizes.
+  std::vector<const File*> namesakes_of(const ChangedEntry& entry) const {
+    constexpr std::size_t kMostNamesakes = 6;
     std::vector<const File*> files;
-    for (auto [next, end] = by_stem_.equal_range(fold_case(stem_of(entry.place.path.back()))); next != end; ++next)
+    for (auto [next, end] = by_stem_.equal_range(fold_case(stem_of(entry.place.in_tree.below.back()))); next != end;
+         ++next)
       files.push_back(next->second);
-    std::ranges::stable_sort(files, {}, [&](const File* file) {
+    const auto gap_to = [&](const File* file) {
       return std::max(file->size(), entry.edit.size) - std::min(file->size(), entry.edit.size);
-    });
+    };
+    std::ranges::stable_sort(files, {}, gap_to);
     files.resize(std::min(files.size(), kMostNamesakes));
-    if (entry.edit.made_from) files.push_back(entry.edit.made_from);
-    auto [next, end] = by_size_.equal_range(entry.edit.size);
-    for (std::size_t tries = 0; next != end && tries < kMostOfItsSize; ++next, ++tries) {
-      bool is_the_same = false;
-      Problems().attempt([&, file = next->second] { is_the_same = fast_hash(file->read()) == entry.edit.hash; });
-      if (is_the_same) return {next->second};
-    }
+    std::erase(files, entry.place.original);
     return files;
   }
 
  private:
+  /// The files of one size are hashed once, when one of that size is first asked for.
+  const File* copy_of(const EntryEdit& edit) const {
+    const std::lock_guard lock(mutex_);
+    const auto [hashes, is_new] = by_size_and_hash_.try_emplace(edit.size);
+    for (auto [next, end] = by_size_.equal_range(edit.size); is_new && next != end; ++next)
+      Problems().attempt(
+          [file = next->second, &known = hashes->second] { known.emplace(fast_hash(file->read()), file); });
+    const auto found = hashes->second.find(edit.hash);
+    return found == hashes->second.end() ? nullptr : found->second;
+  }
+
+  mutable std::mutex mutex_;
+  mutable std::map<std::uint64_t, std::map<std::uint64_t, const File*>> by_size_and_hash_;
   std::multimap<std::string, const File*> by_stem_;
   std::multimap<std::uint64_t, const File*> by_size_;
 };
@@ -60,18 +75,21 @@ std::string path_in_mod(const EntryIndex& index, const EntryPlace& place) {
   return join(index.portable(path), "/");
 }
 
-pdkmod::Change change_for(const EntryIndex& index, const BaseFinder& finder, const ChangedEntry& entry) {
-  pdkmod::Change change{
-      .path = path_in_mod(index, entry.place), .bytes = entry.edit.read(), .replaces = entry.place.original != nullptr};
+pdkmod::Change change_for(const EntryIndex& index, const BaseFinder& finder, const ShareableFiles& shareable,
+                          const ChangedEntry& entry) {
+  pdkmod::Change change{.path = path_in_mod(index, entry.place), .bytes = entry.edit.read()};
+  shareable.check(entry.mod + "/" + change.path, change.bytes);
   if (entry.edit.picture) change.picture = entry.edit.picture();
-  for (const File* file : finder.bases_for(entry)) {
-    const auto add = [&] { change.bases.push_back({path_in_mod(index, index.place_of(*file)), file->read()}); };
-    if (change.replaces) {
-      add();
-    } else {
-      Problems().attempt(add);
-    }
+  if (entry.place.original) change.replaced = entry.place.original->read();
+  const auto read = [&](const File& file) {
+    return pdkmod::GameFile{path_in_mod(index, index.place_of(file)), file.read()};
+  };
+  if (const File* origin = finder.origin_of(entry)) {
+    change.origin = read(*origin);
+    return change;
   }
+  for (const File* file : finder.namesakes_of(entry))
+    Problems().attempt([&] { change.sources.push_back(read(*file)); });
   return change;
 }
 
@@ -115,10 +133,11 @@ ModResult make_mod(const InputOptions& input, const OutputOptions& output, const
 
   std::ranges::sort(changes.entries, {}, [](const ChangedEntry& entry) { return entry.place.path; });
   const BaseFinder bases(index);
+  const ShareableFiles shareable(index);
   std::vector<pdkmod::StoredChange> stored(changes.entries.size());
   session.run(
       "Finding differences", stored.size(), [&](std::size_t i) { return join(changes.entries[i].place.path, "/"); },
-      [&](std::size_t i) { stored[i] = pdkmod::store(change_for(index, bases, changes.entries[i])); });
+      [&](std::size_t i) { stored[i] = pdkmod::store(change_for(index, bases, shareable, changes.entries[i])); });
   if (observer.is_cancelled()) return finish(0);
   if (session.failures().size() > games_failures) {
     session.fail(Error("no mod is written, as it would lack what has failed"));

@@ -15,9 +15,10 @@ bool is_same_row(const XmlElement& a, const XmlElement& b) {
          (a.attributes.empty() || a.attributes.front() == b.attributes.front());
 }
 
-/// `later`, with the rows that only `earlier` has changed or added. Nothing if either has moved or removed a row, or
-/// has changed one that the other has too.
-std::optional<XmlElement> with_rows_of_both(const XmlElement& original, const XmlElement& earlier, XmlElement later) {
+/// `later`, with the rows that only `earlier` has changed or added. Nothing if either has moved or removed a row.
+/// `overrules` is set if both have changed one row.
+std::optional<XmlElement> with_rows_of_both(const XmlElement& original, const XmlElement& earlier, XmlElement later,
+                                            bool& overrules) {
   const std::size_t count = original.children.size();
   const auto keeps_rows = [&](const XmlElement& list) {
     return list.attributes == original.attributes && list.children.size() >= count &&
@@ -27,21 +28,26 @@ std::optional<XmlElement> with_rows_of_both(const XmlElement& original, const Xm
   std::vector<XmlElement>& rows = later.children;
   for (std::size_t i = 0; i < count; ++i) {
     if (earlier.children[i] == original.children[i] || earlier.children[i] == rows[i]) continue;
-    if (rows[i] != original.children[i]) return std::nullopt;
-    rows[i] = earlier.children[i];
+    if (rows[i] == original.children[i]) {
+      rows[i] = earlier.children[i];
+    } else {
+      overrules = true;
+    }
   }
   const std::vector<XmlElement> added(rows.begin() + static_cast<std::ptrdiff_t>(count), rows.end());
   rows.resize(count);
-  std::ranges::copy_if(
-      std::span(earlier.children).subspan(count), std::back_inserter(rows), [&](const XmlElement& row) {
-        return std::ranges::none_of(added, [&](const XmlElement& other) { return is_same_row(row, other); });
-      });
+  for (const XmlElement& row : std::span(earlier.children).subspan(count)) {
+    const auto rival = std::ranges::find_if(added, [&](const XmlElement& other) { return is_same_row(row, other); });
+    if (rival == added.end()) rows.push_back(row);
+    overrules = overrules || (rival != added.end() && *rival != row);
+  }
   rows.insert(rows.end(), added.begin(), added.end());
   return later;
 }
 
 /// Returns false if the later is to stay as it is.
-bool join_lists(Session& session, const EntryIndex& index, const ChangedEntry& earlier, ChangedEntry& later) {
+bool join_lists(Session& session, const EntryIndex& index, const ChangedEntry& earlier, ChangedEntry& later,
+                bool& overrules) {
   const File* file = later.place.original;
   const Format* format = file ? index.format_of(*file) : nullptr;
   if (format != &bml::kFormat && format != &bml::kTextXmlFormat) return false;
@@ -51,7 +57,7 @@ bool join_lists(Session& session, const EntryIndex& index, const ChangedEntry& e
     const auto read = [&](const ChangedEntry& entry) {
       return format->xml(*memory_source(file->label(), entry.edit.read()), options);
     };
-    list = with_rows_of_both(format->xml(*file->open(), options), read(earlier), read(later));
+    list = with_rows_of_both(format->xml(*file->open(), options), read(earlier), read(later), overrules);
   });
   if (list) later.edit = edit_to(bml::write_like(*file->open(), *list, options));
   return list.has_value();
@@ -68,10 +74,10 @@ Changes changes_of(Session& session, const EntryIndex& index, const std::string&
   if (fs::equivalent(to_path(mod), to_path(session.output()), error))
     throw UsageError(mod + " is both the changes and the output; choose another for -o");
   const std::string name = mod.substr(0, mod.find_last_not_of('/') + 1);
-  if (!is_file) return find_changes(session, index, *session.tree().open(mod).contents, name);
+  if (!is_file) return find_changes(session, index, *session.tree().open(mod).contents, name, GivenAs::users_files);
   const UnpackedMod unpacked = unpack_mod(index, source);
   session.observer().on_message(MessageLevel::note, fmt::format("{} is \"{}\"", mod, unpacked.title));
-  Changes changes = find_changes(session, index, *unpacked.files, name);
+  Changes changes = find_changes(session, index, *unpacked.files, name, GivenAs::entries);
   changes.unpacked.push_back(unpacked.files);
   return changes;
 }
@@ -92,7 +98,7 @@ Changes gather_changes(Session& session, const EntryIndex& index, std::span<cons
     throw Error(game.path, "it is neither a game's folder nor one of its archives, and only those take a mod");
   if (mods.size() == 1) return changes_of(session, index, mods.front());
   Changes all;
-  std::map<std::pair<std::string, std::string>, ChangedEntry> entries;
+  std::map<PlaceKey, ChangedEntry> entries;
   for (const std::string& mod : mods) {
     Changes own = changes_of(session, index, mod);
     // Each is read back by itself, since a later one is meant to overrule it.
@@ -107,10 +113,13 @@ Changes gather_changes(Session& session, const EntryIndex& index, std::span<cons
       const std::string both =
           fmt::format("{} and {} both change {}", earlier->second.mod, entry.mod,
                       entry.place.path.empty() ? entry.place.neighbour->label() : join(entry.place.path, "/"));
-      if (join_lists(session, index, earlier->second, entry)) {
-        session.observer().on_message(MessageLevel::note, both + "; it gets the rows of both");
-      } else {
+      bool overrules = false;
+      if (!join_lists(session, index, earlier->second, entry, overrules)) {
         session.warn(fmt::format("{}; that of {} is used", both, entry.mod));
+      } else if (overrules) {
+        session.warn(fmt::format("{}; where both change one row, that of {} is used", both, entry.mod));
+      } else {
+        session.observer().on_message(MessageLevel::note, both + "; it gets the rows of both");
       }
       earlier->second = std::move(entry);
     }

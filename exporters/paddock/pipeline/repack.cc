@@ -17,7 +17,7 @@ constexpr const char* kChangedEntry = "change";
 std::vector<ChangedFile> group_by_file(std::span<const ChangedEntry> entries) {
   std::map<std::string, ChangedFile> by_name;
   for (const auto& [mod, place, edit] : entries) {
-    by_name.try_emplace(place.key().first, ChangedFile{place})
+    by_name.try_emplace(place.key().file, ChangedFile{place})
         .first->second.changes.push_back({place.original ? std::optional(place.original->index) : std::nullopt,
                                           {place.inner, edit.size},
                                           edit.read});
@@ -104,7 +104,7 @@ class Repacker {
   /// Those that have been written into archives, or as loose files.
   std::vector<ChangedEntry> written(std::vector<ChangedEntry> entries, bool in_archives) const {
     std::erase_if(entries, [&](const ChangedEntry& entry) {
-      return !written_.contains(entry.place.key().first) || (entry.place.archive != nullptr) != in_archives;
+      return !written_.contains(entry.place.key().file) || (entry.place.archive != nullptr) != in_archives;
     });
     return entries;
   }
@@ -167,7 +167,7 @@ class Repacker {
     const OutputRecord record =
         group_.add(place.path.size() == 1 ? path_for(place.path[0]) : folder_.namer().claim(place.path),
                    changed.changes.front().read());
-    written_.insert(place.key().first);
+    written_.insert(place.key().file);
     return item_for(record, place.neighbour->label(), place.original ? "a file outside the archives" : "a new file");
   }
 

@@ -2,72 +2,123 @@
 
 #include <algorithm>
 
+#include "paddock/formats/gltf/gltf_scene.h"
 #include "paddock/formats/pdkmod/pdkmod.h"
 #include "paddock/output/safe_names.h"
 
 namespace paddock {
 namespace {
 
-/// What is written is copied over a game, where the system might run such a file.
-bool is_named_as_program(const std::string& name) {
-  return has_extension_among(
-      name, "exe dll com scr sys ocx asi bat cmd ps1 vbs js jar msi lnk url reg sh so dylib desktop manifest");
-}
+class Unpacker {
+ public:
+  Unpacker(const EntryIndex& index, const SourcePtr& source)
+      : index_(index), name_(source->name()), mod_(source), shareable_(index) {}
 
-const File* file_at(const EntryIndex& index, const std::string& path) {
-  const ListedFile* entry = index.entry_for(index.located(split(path, '/')));
-  // A converted file's name would find an entry too.
-  return entry && extension_of(entry->file->name()) == extension_of(path) ? entry->file : nullptr;
-}
+  UnpackedMod unpack() {
+    std::vector<const pdkmod::Record*> wanted;
+    std::vector<std::string> misfits;
+    for (const pdkmod::Record& record : mod_.records()) {
+      const auto is_unsafe = [](const std::string& name) { return safe_name(name) != name; };
+      if (std::ranges::any_of(split(record.path, '/'), is_unsafe))
+        throw Error(label_of(record), "its name is unsafe on a disk");
+      // The game may have this change already.
+      if (hash_at(record.path) == record.sha256) continue;
+      wanted.push_back(&record);
+      if (const std::string misfit = misfit_of(record); !misfit.empty())
+        misfits.push_back(fmt::format("{} {}", record.path, misfit));
+    }
+    if (!misfits.empty()) {
+      throw Error(name_,
+                  fmt::format("it was made for another version of the game, so nothing is changed. {} not fit: {}. If "
+                              "the game has another mod in it, give both with --mod to a clean copy",
+                              count_of(misfits.size(), "entry does", "entries do"), join(misfits, "; ")));
+    }
+    const auto files = std::make_shared<Layer>();
+    for (const pdkmod::Record* record : wanted) files->add(split(record->path, '/'), label_of(*record), make(*record));
+    const auto folder = std::make_shared<Folder>(name_);
+    folder->add_all(files);
+    return {mod_.title(), folder};
+  }
 
-/// Empty if it fits.
-std::string misfit_of(const EntryIndex& index, const pdkmod::Record& record, const std::string& hash_now) {
-  if (hash_now != record.replaces)
-    return hash_now.empty()          ? "is not there"
-           : record.replaces.empty() ? "is there already"
-                                     : "is not as the mod's maker had it";
-  if (!record.base || record.base->path == record.path) return {};
-  const File* base = file_at(index, record.base->path);
-  if (base && sha256_hex(*base->open()) == record.base->sha256) return {};
-  return fmt::format("is made from {}, which {}", record.base->path,
-                     base ? "is not as the mod's maker had it" : "is not there");
-}
+ private:
+  std::string label_of(const pdkmod::Record& record) const { return name_ + "/" + record.path; }
+
+  const File* file_at(const std::string& path) const {
+    const ListedFile* entry = index_.entry_named(index_.located(split(path, '/')));
+    return entry ? entry->file : nullptr;
+  }
+
+  /// Empty if nothing is there.
+  const std::string& hash_at(const std::string& path) {
+    const File* file = file_at(path);
+    const auto [known, is_new] = hashes_.try_emplace(file);
+    if (is_new && file) known->second = sha256_hex(*file->open());
+    return known->second;
+  }
+
+  /// Empty if it fits.
+  std::string misfit_of(const pdkmod::Record& record) {
+    const auto state_of = [&](const std::string& path) {
+      return file_at(path) ? "is not as the mod's maker had it" : "is not there";
+    };
+    if (hash_at(record.path) != record.replaces)
+      return record.replaces.empty() ? "is there already" : state_of(record.path);
+    if (!record.base || hash_at(record.base->path) == record.base->sha256) return {};
+    return fmt::format("is made from {}, which {}", record.base->path, state_of(record.base->path));
+  }
+
+  /// Bases count too, as a small mod could name a large one many times over.
+  void count(std::uint64_t bytes) {
+    if ((bytes_ += bytes) > limits::kModBytes)
+      throw Error(name_,
+                  fmt::format("its entries and their bases are past the limit of {} MiB", limits::kModBytes >> 20));
+  }
+
+  Bytes make(const pdkmod::Record& record) {
+    const auto read = [&](const std::string& path) {
+      const File* file = file_at(path);
+      count(file ? file->size() : 0);
+      return file ? file->read() : Bytes();
+    };
+    const Bytes replaced = read(record.path);
+    Bytes bytes = mod_.make(
+        record, record.base && record.base->path != record.path ? read(record.base->path) : replaced, replaced);
+    count(bytes.size());
+    shareable_.check(label_of(record), bytes);
+    return bytes;
+  }
+
+  const EntryIndex& index_;
+  std::string name_;
+  pdkmod::Reader mod_;
+  ShareableFiles shareable_;
+  std::map<const File*, std::string> hashes_;
+  std::uint64_t bytes_ = 0;
+};
 
 }  // namespace
 
-UnpackedMod unpack_mod(const EntryIndex& index, const SourcePtr& source) {
-  const pdkmod::Reader mod(source);
-  const auto files = std::make_shared<Layer>();
-  std::vector<std::string> misfits;
-  std::uint64_t bytes_made = 0;
-  for (const pdkmod::Record& record : mod.records()) {
-    const EntryPath path = split(record.path, '/');
-    const std::string label = source->name() + "/" + record.path;
-    if (is_named_as_program(path.back()) ||
-        std::ranges::any_of(path, [](const std::string& name) { return safe_name(name) != name; }))
-      throw Error(label, "a shared mod may hold neither a program nor a name that is unsafe on a disk");
-    const File* replaced = file_at(index, record.path);
-    const Bytes old = replaced ? replaced->read() : Bytes();
-    const std::string hash_now = replaced ? sha256_hex(old) : "";
-    // The game has this change already.
-    if (hash_now == record.sha256) continue;
-    if (const std::string misfit = misfit_of(index, record, hash_now); !misfit.empty())
-      misfits.push_back(fmt::format("{} {}", record.path, misfit));
-    if (!misfits.empty()) continue;
-    const bool has_other_base = record.base && record.base->path != record.path;
-    Bytes bytes = mod.make(record, has_other_base ? file_at(index, record.base->path)->read() : old, old);
-    if ((bytes_made += bytes.size()) > limits::kModBytes)
-      throw Error(source->name(), fmt::format("its entries are past the limit of {} MiB", limits::kModBytes >> 20));
-    files->add(path, label, std::move(bytes));
+ShareableFiles::ShareableFiles(const EntryIndex& index) : registry_(index.registry()) {
+  constexpr std::string_view kUsual = "png jpg jpeg dds tga bmp gif pcx wav ogg flac mp3 xml txt";
+  constexpr std::string_view kPrograms = "exe dll com scr cpl pif bat cmd ps1 vbs vbe js wsf hta py sh so lnk";
+  for (std::string& extension : split(kUsual, ' ')) extensions_.insert(std::move(extension));
+  for (const ListedFile& entry : index.entries()) {
+    const std::string& name = entry.file->name();
+    const bool is_data =
+        !is_loose(*entry.file) || index.top_folder_in(entry.path) || registry_.is_named_as_source(name);
+    if (is_data && !has_extension_among(name, kPrograms)) extensions_.insert(extension_of(name));
   }
-  if (!misfits.empty()) {
-    throw Error(source->name(),
-                fmt::format("it was made for another version of the game, so nothing is changed. {} not fit: {}",
-                            count_of(misfits.size(), "entry does", "entries do"), join(misfits, "; ")));
-  }
-  const auto folder = std::make_shared<Folder>(source->name());
-  folder->add_all(files);
-  return {mod.title(), folder};
 }
+
+void ShareableFiles::check(const std::string& label, ByteView content) const {
+  const std::string name = label.substr(label.rfind('/') + 1);
+  const Format* format = registry_.detect(name, *memory_source(label, to_bytes(content)));
+  if (!extensions_.contains(extension_of(name)) || has_extension_among(name, "glb gltf") ||
+      (format && (format->is_own || format == &pdkmod::kFormat || format == &gltf::kFormat)))
+    throw Error(label,
+                "a shared mod may hold only the kinds of file that the game has, and no program, export or backup");
+}
+
+UnpackedMod unpack_mod(const EntryIndex& index, const SourcePtr& source) { return Unpacker(index, source).unpack(); }
 
 }  // namespace paddock

@@ -75,8 +75,14 @@ std::vector<DrivenLap> drive_every_way(const ClassifiedScene& classified) {
     if (!forced) forced = classified;
     forced->scene.course = only_by(course, gate, came_from);
     drive(*forced, gate_label(course, gate));
-    laps.back().may_need_a_leap =
-        !laps.back().seconds && !passed.contains(gate) && lies_below_a_ledge(course, gate, came_from);
+    DrivenLap& lap = laps.back();
+    if (lap.seconds || passed.contains(gate) || lap.gate == gate) continue;
+    // The planner gives up wherever it sees that there is no way on, which may be long before the fork.
+    lap.misses_the_way = true;
+    lap.gate = came_from[gate];
+    lap.gate_label = gate_label(course, lap.gate);
+    lap.position = course.sections[lap.gate].line.front().position;
+    lap.may_need_a_leap = lies_below_a_ledge(course, gate, came_from);
   }
   return laps;
 }
@@ -89,6 +95,11 @@ std::optional<Finding> finding_of(const DrivenLap& lap) {
         fmt::format(
             "the autopilot cannot get onto the way by gate {}, which may need a long leap from the ledge before it",
             lap.by_gate)};
+  }
+  if (lap.misses_the_way) {
+    return Finding{
+        "not_lapped", Severity::warning, lap.position,
+        fmt::format("the autopilot finds no way from gate {} onto the branch by gate {}", lap.gate_label, lap.by_gate)};
   }
   return Finding{lap.seconds ? "respawned" : "not_lapped", Severity::warning, lap.position,
                  fmt::format("{}the autopilot {} here, after gate {}",

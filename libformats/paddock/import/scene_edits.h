@@ -15,8 +15,8 @@ struct EditContext {
   std::function<SourcePtr(const File&)> open;
   /// Whether the user has given a file with this name, whatever its extension, beside the edited scene.
   std::function<bool(std::string_view stem)> is_given_beside;
-  /// Whether the edited scene's file is a copy of such a one.
-  std::function<bool(std::string_view stem)> is_copy_of;
+  /// The course of such a file, if it is a scene that has one; or null.
+  std::function<const Course*(std::string_view stem)> course_beside;
   /// A picture of a whole scene, of this width and height.
   std::function<Pixels(const ClassifiedScene&, std::uint32_t, std::uint32_t)> draw;
 };

@@ -91,7 +91,13 @@ class Audit {
     const Section& section = course.sections[index];
     const vec3 place = place_of(section);
     const auto is_near = [&](vec3 point) { return glm::distance(point, place) <= 1.5F * reach_of(section); };
-    if (!section.gate.empty() && std::ranges::none_of(points_along(section), is_near)) {
+    // A game may have one line for all the ways into a gate.
+    const auto lends_its_line = [&](const Section& other) {
+      return &other != &section && other.next == section.next &&
+             other.line.front().position == section.line.front().position;
+    };
+    if (!section.gate.empty() && std::ranges::none_of(points_along(section), is_near) &&
+        std::ranges::none_of(course.sections, lends_its_line)) {
       add("gate_away_from_route", Severity::warning, place,
           fmt::format("the centre line that follows gate {} does not come near it", gate_label(course, index)));
     }
@@ -120,6 +126,11 @@ class Audit {
       add("gate_too_narrow", Severity::warning, gap->middle,
           fmt::format("gate {} is narrower than its road: a kart can pass it by in a gap of {}, and then never finish",
                       gate_label(course, index), measure_text(gap->width)));
+    }
+    if (const std::optional<float> gap = widths.gap_beneath(index)) {
+      add("gate_too_high", Severity::warning, place_of(course.sections[index]),
+          fmt::format("gate {} hangs {} above its road: a kart passes beneath it, and then never finishes",
+                      gate_label(course, index), measure_text(*gap)));
     }
   }
 

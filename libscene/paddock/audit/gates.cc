@@ -11,6 +11,8 @@ namespace {
 // Lengths are in metres.
 constexpr float kSideStep = 0.5F;
 constexpr float kRoomForAKart = 3;
+constexpr float kHeadroom = 1.5F;
+constexpr float kMostSteps = 500;
 constexpr float kKerb = 0.4F;
 /// How far a way past a gate must be clear, before it and after it.
 constexpr float kRunUp = 6;
@@ -132,6 +134,31 @@ bool RoadWidths::can_pass(const Road& road, Index gate, vec3 point) const {
     if (!at) return false;
   }
   return true;
+}
+
+std::optional<float> RoadWidths::gap_beneath(Index gate) const {
+  const Section& section = course_.sections[gate];
+  const Bounds box = bounds_of(section.gate);
+  const vec3 ahead = normalize_or(section.normal * vec3(1, 0, 1), vec3(0));
+  if (section.gate.empty() || ahead == vec3(0)) return std::nullopt;
+  const std::optional<float> height = ground_.highest(box.centre(), box.size().y / 2, 1.5F * box.size().y);
+  if (!height || box.min.y - *height < kHeadroom * metre_) return std::nullopt;
+  const vec3 foot(box.centre().x, *height, box.centre().z);
+  const Road road{ground_, foot, ahead};
+  // A gate is meant to be in the air where karts leap, and there the ground does not run on from the gate before.
+  const auto leads_beneath = [&](const Section& before) {
+    if (std::ranges::count(before.next, gate) == 0) return false;
+    std::optional<vec3> at = foot;
+    const auto follow = [&](vec3 point) {
+      const vec3 way = (point - *at) * vec3(1, 0, 1);
+      const int steps = 1 + static_cast<int>(std::min(glm::length(way) / metre_, kMostSteps));
+      for (int count = 0; at && count < steps; ++count) at = step(road, *at, way / static_cast<float>(steps));
+    };
+    for (auto pose = before.line.rbegin(); at && pose != before.line.rend(); ++pose) follow(pose->position);
+    return at && at->y > bounds_of(before.gate).min.y - metre_;
+  };
+  const bool is_missed = can_pass(road, gate, foot) && std::ranges::any_of(course_.sections, leads_beneath);
+  return is_missed ? std::optional(box.min.y - *height) : std::nullopt;
 }
 
 std::optional<GapBesideGate> RoadWidths::gap_beside(Index gate) const {

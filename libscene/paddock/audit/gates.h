@@ -22,6 +22,8 @@ class RoadWidths {
 
   /// Road on which a kart can drive past the gate, and meet no other in its place.
   std::optional<GapBesideGate> gap_beside(Index gate) const;
+  /// How far its lower edge hangs over a road that runs on beneath it, if a kart fits through there.
+  std::optional<float> gap_beneath(Index gate) const;
 
  private:
   struct Road;

@@ -74,6 +74,7 @@ void check_paths_differ(std::span<const Record> records, const Value& list) {
 
 Facts describe(const Source& source, const ReadOptions& /*options*/) {
   const Reader mod(SourcePtr(&source, [](const Source* /*borrowed*/) {}));
+  for (const Record& record : mod.records()) mod.read_stored(record);
   const auto added = std::ranges::count_if(mod.records(), [](const Record& record) { return record.replaces.empty(); });
   return {{"version", std::to_string(kVersion)},
           {"title", mod.title()},
@@ -108,11 +109,14 @@ Reader::Reader(const SourcePtr& source) : name_(source->name()), zip_(source) {
   if (records_.empty()) root.fail("it has no entries");
 }
 
-Bytes Reader::make(const Record& record, ByteView base, ByteView replaced) const {
+Bytes Reader::read_stored(const Record& record) const {
   // What cannot be compressed grows a little.
-  const std::uint64_t most_stored = record.size + record.size / 64 + 1024;
+  return zip_.read(name_in_zip(record), record.size + record.size / 64 + 1024);
+}
+
+Bytes Reader::make(const Record& record, ByteView base, ByteView replaced) const {
   const std::string label = name_ + "/" + name_in_zip(record);
-  Bytes bytes = zip_.read(name_in_zip(record), most_stored);
+  Bytes bytes = read_stored(record);
   if (record.is_picture()) {
     const std::uint64_t height = record.size / sizeof(Rgba) / record.width;
     check_image_size(record.width, height, label);

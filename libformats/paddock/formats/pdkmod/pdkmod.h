@@ -32,6 +32,8 @@ class Reader {
 
   const std::string& title() const { return title_; }
   const std::vector<Record>& records() const { return records_; }
+  /// As it lies in the zip. Throws Error if that is damaged.
+  Bytes read_stored(const Record& record) const;
   /// The entry. `base` has the bytes of the record's base, and `replaced` those of what it replaces, where there are
   /// such. Throws Error. Any thread may call it.
   Bytes make(const Record& record, ByteView base, ByteView replaced) const;
@@ -52,10 +54,10 @@ struct GameFile {
 struct Change {
   std::string path;
   Bytes bytes;
-  std::optional<Pixels> picture;  ///< What `bytes` have been encoded from, if that lost anything.
-  bool replaces = false;
-  /// The entry that it replaces. For a new one, any that it may have been made from.
-  std::vector<GameFile> bases;
+  std::optional<Pixels> picture;   ///< What `bytes` have been encoded from, if that lost anything.
+  std::optional<Bytes> replaced;   ///< The entry as it is; nothing for a new one.
+  std::optional<GameFile> origin;  ///< Another entry that it is known to be made from.
+  std::vector<GameFile> sources;   ///< Those that it may have been made from.
 };
 
 struct StoredChange {

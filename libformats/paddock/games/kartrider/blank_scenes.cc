@@ -15,10 +15,7 @@ Bytes blank_track(const ClassifiedScene& level) {
   const float sight = std::clamp(std::ceil(2 * kMinimapSide / frame.scale), kNearestHorizon, 2 * kSquareSide);
   const XmlElement xml{"property", "", {}, {{"camera", "", {{"far", number_text(sight)}}}}};
   const one_s::TrackObject settings{{one_s::Class::TrackObject}, "track", &xml};
-  one_s::TrackObject minimap{{one_s::Class::ToMinimap}};
-  minimap.map_centre = {frame.centre.x, 0 - frame.centre.y};
-  minimap.map_scale = frame.scale;
-  minimap.map_width = minimap.map_height = kMinimapSide;
+  const one_s::TrackObject minimap = with_frame({{one_s::Class::ToMinimap}}, frame);
   const one_s::Node root{.name = "rootRelement"};
   return one_s::write(one_s::TrackContainer{{one_s::Class::TrackContainer}, "", &root, {&settings, &minimap}});
 }

@@ -122,11 +122,7 @@ WrittenCourse walk_course(const Course& course, const std::string& road_name) {
 WrittenCourse walk_either_way(const Course& course, const std::string& road_name, bool is_turned_round) {
   // This also shows that the course can be turned round.
   WrittenCourse written = walk_course(course, road_name);
-  if (!is_turned_round) return written;
-  // Turning a course round numbers its gates backwards, and the main line must stay the first way.
-  Course forwards = turned_round(course);
-  for (Section& section : forwards.sections) std::ranges::sort(section.next);
-  return walk_course(forwards, road_name);
+  return is_turned_round ? walk_course(turned_round(course), road_name) : written;
 }
 
 void restate_course(const TrackEdit& edit, Course& course, bool is_turned_round) {

@@ -15,6 +15,21 @@ void put_picture(const TrackEdit& edit, const std::string& stem, const Pixels& p
   }
 }
 
+/// The track's other scenes show the same picture, and so need its frame.
+void give_frame_to_variants(const TrackEdit& edit, const Minimap& frame) {
+  for (const File& file : edit.importer.file().folder->files()) {
+    if (!Glob("track?*.1s").matches(file.name()) || edit.context.is_given_beside(stem_of(file.name()))) continue;
+    const Bytes bytes = file.read();
+    one_s::Document document = one_s::read(bytes, file.label());
+    if (document.root->type != one_s::Class::TrackContainer) continue;
+    auto track = static_cast<const one_s::TrackContainer&>(*document.root);
+    for (const one_s::TrackObject*& object : track.objects) {
+      if (object->type == one_s::Class::ToMinimap) object = &document.add(with_frame(*object, frame));
+    }
+    edit.result.files.push_back({&file, file.name(), one_s::write(track, document, bytes)});
+  }
+}
+
 void draw_cards(const TrackEdit& edit) {
   // The cards have the sizes that one editor gives them. That of the big map is a guess.
   constexpr std::uint32_t kBigMapSide = 512;
@@ -51,6 +66,7 @@ void draw_menu_pictures(const TrackEdit& edit, bool is_repainted) {
   }
   if (!owns_pictures) return;
   put_picture(edit, "xt_minimap", draw_outline(track, *frame), old);
+  if (is_outgrown && !edit.is_new) give_frame_to_variants(edit, *frame);
   if (!edit.is_new)
     edit.result.warnings.add(
         "the road's outline has changed, so the minimap is drawn again; to have your own, give an xt_minimap.png");

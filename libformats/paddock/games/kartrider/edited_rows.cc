@@ -119,8 +119,9 @@ bool write_laps(const TrackEdit& edit) {
 }
 
 void write_menu_entry(const TrackEdit& edit) {
-  // Without fingerprints, another region's title would pass for an edit.
-  if (edit.wanted().provenance.exported_fingerprints.empty() || !edit.wanted().course) return;
+  // In an export without fingerprints, another region's title would pass for an edit.
+  const Provenance& provenance = edit.wanted().provenance;
+  if ((provenance.exported_fingerprints.empty() && !provenance.exported_id.empty()) || !edit.wanted().course) return;
   const Attributes asked = asked_of_menu(edit);
   const TrackKey track = track_key(edit.importer);
   const MenuEntry listed = read_listing(edit.importer).menu;
@@ -149,7 +150,8 @@ void add_rows(const TrackEdit& edit) {
   const File* catalogue = edit.importer.find("catalogue");
   if (!catalogue) throw Error("the input has no list of tracks to put it in; give the game's whole folder");
   Course& course = edit.wanted().course.value();
-  course.laps = course.laps.value_or(course.finish == 0 ? kUsualLaps : 1);
+  if (!course.laps)
+    course.laps = laps_of(read_listing(edit.importer), edit.importer).value_or(course.finish == 0 ? kUsualLaps : 1);
   Attributes asked = asked_of_menu(edit);
   expect_in_menu(edit, asked);
   asked.emplace_back("laps", std::to_string(*course.laps));

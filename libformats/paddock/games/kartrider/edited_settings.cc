@@ -64,13 +64,9 @@ void write_minimap(const TrackEdit& edit, TrackObjects& objects) {
   const std::optional<Minimap>& minimap = edit.wanted().minimap;
   // A track must have one, so it is never taken away.
   if (!minimap || !differs_in(&Scene::minimap, edit.original.scene(), edit.wanted())) return;
-  one_s::TrackObject& object =
-      edit.document.add(edit.built.minimap ? *edit.built.minimap : one_s::TrackObject{{one_s::Class::ToMinimap}});
-  object.map_centre = {minimap->centre.x, 0 - minimap->centre.y};
-  object.map_scale = minimap->scale;
-  object.map_width = minimap->width;
-  object.map_height = minimap->height;
-  replace_or_add(objects, edit.built.minimap, object);
+  const one_s::TrackObject* old = edit.built.minimap;
+  replace_or_add(objects, old,
+                 edit.document.add(with_frame(old ? *old : one_s::TrackObject{{one_s::Class::ToMinimap}}, *minimap)));
 }
 
 }  // namespace

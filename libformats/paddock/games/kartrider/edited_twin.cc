@@ -27,16 +27,39 @@ bool is_ring(const Course& course) {
          std::ranges::none_of(course.sections, [](const Section& section) { return section.next.empty(); });
 }
 
+/// A course from one place to another then runs from its finish to its start.
+Course raced_backwards(const Course& course) {
+  if (course.finish == 0 || course.laps.value_or(1) > 1) return turned_round(course);
+  Course turned = turned_round(course, course.finish);
+  turned.finish = course.finish;
+  return turned;
+}
+
+/// Whether most of its gates are passed in the same direction as the other's nearest.
+bool runs_the_same_way(const Course& course, const Course& other) {
+  constexpr std::size_t kSamples = 32;
+  float agreement = 0;
+  for (std::size_t gate = 0; gate < course.sections.size(); gate += course.sections.size() / kSamples + 1) {
+    const Section& own = course.sections[gate];
+    const auto distance_to = [&](const Section& each) {
+      return glm::distance(each.line[0].position, own.line[0].position);
+    };
+    agreement += glm::dot(own.normal, std::ranges::min_element(other.sections, {}, distance_to)->normal);
+  }
+  return agreement > 0;
+}
+
 std::optional<Course> course_for_twin(const std::optional<Course>& forward, Course edited,
                                       const std::optional<Course>& twin, Differences& losses) {
   fit_lines_to_joins(edited, forward.value_or(Course()));
   if (forward && gates_alike(*forward, edited)) return twin;
-  if (twin && !(forward && gates_alike(turned_round(*forward), *twin))) {
+  if (twin &&
+      !(forward && (gates_alike(turned_round(*forward), *twin) || gates_alike(raced_backwards(*forward), *twin)))) {
     Subject(losses, "course").note("gates", "the reversed track has its own; export that track, and edit them there");
     return twin;
   }
   if (!is_ring(edited)) throw Error("its gates form no ring, so it cannot be raced the other way round");
-  Course turned = turned_round(edited);
+  Course turned = raced_backwards(edited);
   turned.grid = start_grid_of(turned);
   turned.laps = twin ? twin->laps : std::nullopt;
   return turned;
@@ -56,10 +79,9 @@ std::optional<ClassifiedScene> with_forward_edit(Importer& importer, const Class
   const TrackKey track = track_key(importer);
   if (!track.is_reversed) return std::nullopt;
   const std::string stem = stem_of_twin(importer.file()), &id = edited.scene.provenance.exported_id;
-  const bool was_exported_forwards =
-      id.find("tracks/") != std::string::npos && id.find(".reverse") == std::string::npos;
+  const bool is_an_export = id.find("tracks/") != std::string::npos;
   const File* file = importer.file().folder->find_file(stem + ".1s");
-  if (!file || !(was_exported_forwards || context.is_copy_of(stem))) return std::nullopt;
+  if (!file || (is_an_export && id.find(".reverse") != std::string::npos)) return std::nullopt;
 
   ImageStore images(ImageNeed::pixels);
   const SceneRef ref{.id = file->label(), .file = file, .format = &kOneSFormat};
@@ -67,6 +89,11 @@ std::optional<ClassifiedScene> with_forward_edit(Importer& importer, const Class
   kOneSFormat.import(of_forward);
   interpret_course(of_forward.scene());
   const ClassifiedScene forward = classified_by_default(of_forward.finish());
+  // A level from nothing does not say which it is.
+  const Course* forwards = context.course_beside(stem);
+  if (!forwards && forward.scene.course) forwards = &*forward.scene.course;
+  if (!is_an_export && !(forwards && edited.scene.course && runs_the_same_way(*edited.scene.course, *forwards)))
+    return std::nullopt;
   RestoredScene restored = restore(forward, edited, {.always_keeps_colors = true});
   std::ranges::move(restored.doubts, std::back_inserter(losses));
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include <fmt/core.h>
 #include "paddock/compare/gameplay.h"
 #include "paddock/compare/pairing.h"
 
@@ -73,8 +74,9 @@ std::vector<std::string> fit_lines_to_joins(Course& course, const Course& origin
     const Section& way = course.sections[gate];
     // Ways that join only to part again at once have no one gate in common.
     if (way.next.size() > 1 || is_copy_of(way.line, course.sections[first], original)) continue;
-    closed.push_back(gate_label(course, gate));
     add_closing_gate(course, gate);
+    closed.push_back(
+        fmt::format("{} gets {}", gate_label(course, gate), gate_label(course, course.sections.size() - 1)));
   }
   share_lines_at_joins(course);
   return closed;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <glm/gtc/matrix_transform.hpp>
 #include "paddock/base/error.h"
 #include "paddock/compare/face_match.h"
 #include "paddock/games/kartrider/toon_mesh.h"
@@ -68,8 +69,11 @@ class KartTreeWriter {
   const one_s::Node* write() {
     const one_s::Node* root = write_part(0, {}, dmat4(1));
     // These would have made `wanted_` untrue.
+    std::vector<Node>& nodes = edit_.wanted().nodes;
+    // Without a root, the rider's place would be taken for that: neither has a name.
+    const Index top = parts_[0].node == kNoIndex ? append(nodes, Node{.name = root->name}) : kNoIndex;
     for (auto& [index, node] : restated_) {
-      std::vector<Node>& nodes = edit_.wanted().nodes;
+      if (index == kNoIndex) node.parent = top;
       (index == kNoIndex ? nodes.emplace_back() : nodes[index]) = std::move(node);
     }
     return root;
@@ -178,6 +182,22 @@ class KartTreeWriter {
     return glm::distance(hub, origin) > kLeeway * glm::length(after.size()) ? hub : origin;
   }
 
+  /// Applying every transform in an editor leaves each part at the origin. One with no faces then keeps its place
+  /// within the body's box.
+  dvec3 place_before_applying(const KartPart& part) const {
+    Bounds own, before, after;
+    add_faces_below(part, dmat4(1), own);
+    if (!own.empty()) return hub_of(part);
+    const vec3 old = original_of(part).world[3];
+    const auto body =
+        std::ranges::find_if(parts_, [&](const KartPart& each) { return is_in_place(each, kBodyPlace, kBodyPlace); });
+    if (body == parts_.end()) return old;
+    add_old_faces_below(body->own->node, before);
+    add_faces_below(*body, dmat4(1), after);
+    if (before.empty() || after.empty()) return old;
+    return after.centre() + (old - before.centre()) / glm::max(before.size(), 1e-6F) * after.size();
+  }
+
   bool has_old_faces(const KartPart& part, const dmat4& to_own_frame) const {
     if (!part.own) return false;
     const FaceMatch match =
@@ -206,9 +226,12 @@ class KartTreeWriter {
     if (part.node == kNoIndex) return old;
     const dmat4& asked = wanted_[part.node].world;
     if (keeps_whole_transform(part) || wanted_.timeline().mover_of(part.node) != kNoIndex) return asked;
+    if (part.own && places_alike(asked, dmat4(1), {}) && !places_alike(old, asked, {}))
+      return at_place(old, place_before_applying(part));
     if (!wanted_[part.node].faces.empty() || !part.children.empty()) return at_place(old, asked[3]);
-    // An empty may turn, but a wider kart should not have a wider rider.
-    Transform bare = transform_of(asked);
+    // An empty may turn, but a wider kart should not have a wider rider, nor a mirrored kart one who faces backwards.
+    Transform bare =
+        transform_of(mirrors(asked) == mirrors(old) ? asked : asked * glm::scale(dmat4(1), dvec3(-1, 1, 1)));
     bare.scale = transform_of(old).scale;
     return to_matrix(bare);
   }

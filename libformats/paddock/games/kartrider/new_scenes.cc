@@ -122,8 +122,8 @@ class StandInFolder {
     for (EditedFile& file : edits.files) {
       file.made_from = real(file.made_from);
       if (!file.replaces || file.replaces->folder != &folder_) continue;
-      file.made_from = real(file.replaces);
-      file.replaces = file.replaces->archive == made_ ? nullptr : file.made_from;
+      if (!file.made_from) file.made_from = real(file.replaces);
+      file.replaces = file.replaces->archive == made_ ? nullptr : real(file.replaces);
     }
     for (const File* source : copies_) {
       if (std::ranges::count(edits.files, source->name(), &EditedFile::name) == 0)
@@ -147,17 +147,6 @@ class StandInFolder {
   std::vector<const File*> copies_;
 };
 
-/// The file from which the scene was exported, if the game has it.
-const File* exported_file(const Folder& root, const Scene& scene) {
-  const std::string& id = scene.provenance.exported_id;
-  const std::string last = id.substr(id.rfind('/') + 1), code = last.substr(0, last.find('.')),
-                    variant = last.substr(code.size());
-  const Folder* folder = code.empty() ? nullptr : find_member(root, "track", code);
-  const std::map<std::string, std::string> names{
-      {"", "track.1s"}, {".reverse", "track_rvs.1s"}, {".sky", "skydome.1s"}};
-  return folder && names.contains(variant) ? folder->find_file(names.at(variant)) : nullptr;
-}
-
 AppliedEdits add_kart(const Home& home, const ClassifiedScene& edited, const ReadOptions& options,
                       const EditContext& context) {
   const Client client(home.group->parent(), options);
@@ -166,7 +155,12 @@ AppliedEdits add_kart(const Home& home, const ClassifiedScene& edited, const Rea
     if (!model) continue;
     StandInFolder folder(home);
     folder.start_from("model.1s", *model);
-    return folder.apply("model.1s", edited, options, context);
+    AppliedEdits edits = folder.apply("model.1s", edited, options, context);
+    // To stay as it was, it must stop borrowing a model that changes.
+    if (std::ranges::count(edits.files, "model.1s", &EditedFile::name) == 0 &&
+        context.open(*model)->read_all() != model->read())
+      edits.files.push_back({nullptr, "model.1s", model->read(), model});
+    return edits;
   }
   throw Error(
       fmt::format("the game has no kart \"{}\" with a model, and a new one cannot be added; use the folder of one that "
@@ -174,20 +168,37 @@ AppliedEdits add_kart(const Home& home, const ClassifiedScene& edited, const Rea
                   home.name));
 }
 
+std::vector<const File*> textures_of(const File& scene, const ReadOptions& options) {
+  ImageStore images(ImageNeed::none);
+  const SceneRef ref{.id = scene.label(), .file = &scene, .format = &kOneSFormat};
+  Importer importer(ref, options, images);
+  kOneSFormat.import(importer);
+  std::vector<const File*> files;
+  for (const Material& material : importer.scene().materials) {
+    if (const File* file = material.texture.empty() ? nullptr : importer.find("texture", material.texture))
+      files.push_back(file);
+  }
+  return files;
+}
+
 /// A copy of one of the game's tracks takes that one's sky and pictures with it. Returns whether it has a sky.
-bool copy_surroundings(const Home& home, const Folder& source, const EditContext& context, StandInFolder& folder) {
-  const bool has_its_theme = TrackKey{source.name()}.theme() == TrackKey{home.name}.theme();
-  bool has_sky = false;
+bool copy_surroundings(const Home& home, const Folder& source, const ReadOptions& options, const EditContext& context,
+                       StandInFolder& folder) {
+  const File* sky = context.is_given_beside("skydome") ? nullptr : source.find_file("skydome.1s");
+  std::vector<const File*> files;
   for (const File& file : source.files()) {
     const std::string name = fold_case(file.name());
-    const bool is_sky = name == "skydome.1s";
-    if (name.starts_with("xt_") || context.is_given_beside(stem_of(name)) ||
-        (name.ends_with(".1s") && !(is_sky && has_its_theme)))
-      continue;
-    folder.copy(file);
-    has_sky = has_sky || is_sky;
+    if (&file == sky || !(name.starts_with("xt_") || name.ends_with(".1s"))) files.push_back(&file);
   }
-  return has_sky;
+  // Another theme's folder lacks the sky's textures.
+  if (sky && TrackKey{source.name()}.theme() != TrackKey{home.name}.theme())
+    std::ranges::copy(textures_of(*sky, options), std::back_inserter(files));
+  std::set<std::string> names;
+  for (const File* file : files) {
+    if (!context.is_given_beside(stem_of(fold_case(file->name()))) && names.insert(fold_case(file->name())).second)
+      folder.copy(*file);
+  }
+  return sky != nullptr;
 }
 
 AppliedEdits add_to_track(const Home& home, const std::string& name, const ClassifiedScene& edited,
@@ -218,8 +229,9 @@ AppliedEdits add_to_track(const Home& home, const std::string& name, const Class
     return folder.apply(name, edited, options, context);
   }
   check_is_a_track(edited);
+  if (source && !fold_case(source->name()).starts_with("track")) source = nullptr;
   if (own_track) source = own_track;
-  const bool has_sky = source && !own_track && copy_surroundings(home, *source->folder, context, folder);
+  const bool has_sky = source && !own_track && copy_surroundings(home, *source->folder, options, context, folder);
   if (source) {
     const File* twin = source->folder->find_file("track_rvs.1s");
     if (!own_track) folder.start_from("track.1s", *source);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "paddock/base/error.h"
+#include "paddock/compare/gameplay.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::kartrider {
@@ -168,14 +169,14 @@ void interpret_course(Scene& scene) {
   scene.course->grid_search = GroundSearch{.above = 10, .below = 90};
 }
 
-Course turned_round(const Course& course) {
+Course turned_round(const Course& course, Index start) {
   const std::vector<Section>& sections = course.sections;
   const auto count = static_cast<Index>(sections.size());
-  const Index start = sections[0].next.front();
   const auto place_of = [&](Index gate) { return (start + count - gate) % count; };
   Course turned{.sections = std::vector<Section>(count)};
   if (course.finish != 0) turned.finish = place_of(sections[course.finish].next.front());
-  for (Index from = 0; from < count; ++from) {
+  // In this order, the first way of each branch stays the first.
+  for (const Index from : gates_in_walking_order(course)) {
     for (const Index to : sections[from].next) {
       Section& section = turned.sections[place_of(to)];
       if (section.next.empty()) {
@@ -191,6 +192,8 @@ Course turned_round(const Course& course) {
   }
   return turned;
 }
+
+Course turned_round(const Course& course) { return turned_round(course, course.sections[0].next.front()); }
 
 std::optional<Course> build_course(const one_s::TrackContainer& track, const XmlElement& course, bool turn_round,
                                    std::string& problem) {

@@ -20,6 +20,8 @@ void interpret_course(Scene& scene);
 /// Each stretch is now entered by the gate that it used to lead to. The first stretch stays the first. Every section
 /// must have one after it and one before.
 Course turned_round(const Course& course);
+/// The same, but it begins at the gate `start`.
+Course turned_round(const Course& course, Index start);
 
 /// Walks the roads that a `course` element names, and with `turn_round` makes them a race the other way. Gives nothing
 /// if one of them is missing or unusable, and then says why in `problem`.

@@ -4,6 +4,7 @@
 
 #include <utility>
 #include "paddock/base/error.h"
+#include "paddock/games/kartrider/client.h"
 #include "paddock/scene/transform.h"
 
 namespace paddock::kartrider {
@@ -55,6 +56,25 @@ dmat4 scene_matrix(const one_s::Placement& place) {
   for (int axis = 0; axis < 3; ++axis) matrix[axis] *= double{place.scale[axis]};
   matrix[3] = {place.position, 1};
   return glm::transpose(to_z_up_matrix()) * matrix * to_z_up_matrix();
+}
+
+one_s::TrackObject with_frame(one_s::TrackObject object, const Minimap& frame) {
+  object.map_centre = {frame.centre.x, 0 - frame.centre.y};
+  object.map_scale = frame.scale;
+  object.map_width = frame.width;
+  object.map_height = frame.height;
+  return object;
+}
+
+const File* exported_file(const Folder& root, const Scene& scene) {
+  static const std::map<std::string, std::string> kNames{
+      {"", "track.1s"}, {".reverse", "track_rvs.1s"}, {".sky", "skydome.1s"}};
+  const std::string& id = scene.provenance.exported_id;
+  const std::string last = id.substr(id.rfind('/') + 1), code = last.substr(0, last.find('.')),
+                    variant = last.substr(code.size());
+  const bool is_kart = id.find("karts/") != std::string::npos;
+  const Folder* folder = code.empty() ? nullptr : find_member(root, is_kart ? "kart" : "track", code);
+  return folder && kNames.contains(variant) ? folder->find_file(is_kart ? "model.1s" : kNames.at(variant)) : nullptr;
 }
 
 XmlElement& child_named(XmlElement& parent, std::string_view name) {

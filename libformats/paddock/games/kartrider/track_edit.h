@@ -49,6 +49,12 @@ dmat4 scene_matrix(const one_s::Placement& place);
 /// that has them already. A name without a dot has no place there.
 const XmlElement* with_attributes(const XmlElement* xml, const Attributes& attributes, one_s::Document& document);
 
+/// A ToMinimap with this frame.
+one_s::TrackObject with_frame(one_s::TrackObject object, const Minimap& frame);
+
+/// The file from which a track, a sky or a kart was exported, if the game at `root` has it.
+const File* exported_file(const Folder& root, const Scene& scene);
+
 /// Made if there is none.
 XmlElement& child_named(XmlElement& parent, std::string_view name);
 /// Keeps its place among the others.

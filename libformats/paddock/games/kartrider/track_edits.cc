@@ -163,8 +163,10 @@ AppliedEdits apply(Importer& importer, const ClassifiedScene& given, const EditC
   const bool is_kart = original_scene.scene.kind == SceneKind::vehicle;
   const one_s::Object* root = is_kart ? write_kart(edit) : write_track(edit);
   // A kart that borrows its model goes on doing so while that is not changed.
-  if (root != document.root || (is_new && !is_kart))
-    result.files.push_back({&importer.file(), importer.file().name(), one_s::write(*root, document, bytes)});
+  if (root == document.root && (!is_new || is_kart)) return result;
+  const Folder* game = Client::around(*importer.file().folder, importer.options()).root();
+  result.files.push_back({&importer.file(), importer.file().name(), one_s::write(*root, document, bytes),
+                          game ? exported_file(*game, given.scene) : nullptr});
   return result;
 }
 
