@@ -15,7 +15,7 @@ constexpr float kHeadroom = 1.5F;
 constexpr float kMostSteps = 500;
 constexpr float kKerb = 0.4F;
 /// How far a way past a gate must be clear, before it and after it.
-constexpr float kRunUp = 6;
+constexpr float kClearWay = 6;
 /// Ground that goes on further from a gate's middle is a field, and no road.
 constexpr float kWidestRoad = 40;
 
@@ -118,10 +118,10 @@ std::optional<vec3> RoadWidths::step(const Road& road, vec3 from, vec3 offset) c
 }
 
 bool RoadWidths::can_pass(const Road& road, Index gate, vec3 point) const {
-  const vec3 middle = point + kUp * (kKerb * metre_), along = road.ahead * (kRunUp * metre_);
+  const vec3 middle = point + kUp * (kKerb * metre_), along = road.ahead * (kClearWay * metre_);
   for (const Index other : alternatives_[gate]) {
     const float reach =
-        other == gate ? 1 : 1 + glm::distance(point, middle_of(course_.sections[other])) / (kRunUp * metre_);
+        other == gate ? 1 : 1 + glm::distance(point, middle_of(course_.sections[other])) / (kClearWay * metre_);
     const auto is_met = [&](const Triangle& part) {
       return pierces(middle - along * reach, middle + along * reach, part);
     };
@@ -129,7 +129,7 @@ bool RoadWidths::can_pass(const Road& road, Index gate, vec3 point) const {
   }
   for (const float sense : {-1.0F, 1.0F}) {
     std::optional<vec3> at = point;
-    for (int steps = 0; at && steps < static_cast<int>(kRunUp); ++steps)
+    for (int steps = 0; at && steps < static_cast<int>(kClearWay); ++steps)
       at = step(road, *at, road.ahead * sense * metre_);
     if (!at) return false;
   }
