@@ -10,11 +10,13 @@ embed_text(paddock_report ${templates})
 if(PADDOCK_PIPELINE)
   include(Site)
   paddock_layer(site paddock/report/site USES report)
-  bundle_site(paddock_site "${CMAKE_CURRENT_SOURCE_DIR}/paddock/report/site")
+  bundle_site("${CMAKE_CURRENT_SOURCE_DIR}/paddock/report/site" "${PROJECT_SOURCE_DIR}/tools/workbench")
+  use_site_scripts(paddock_site)
 endif()
 
 paddock_layer(pipeline paddock/pipeline USES gltf import pack report
   PRIVATE paddock_driving paddock_bml paddock_gltf_reader paddock_pack_reader paddock_pdkmod paddock_registry paddock_restore)
+paddock_layer(browse paddock/browse USES pipeline)
 
 # The installed C++ API. It is shared, so that its users need none of the development packages of what it is made of.
 if(WIN32)

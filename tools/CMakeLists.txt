@@ -4,7 +4,12 @@ find_package(spdlog REQUIRED)
 paddock_layer(system system USES io)
 paddock_layer(demo demo USES 3ds audio cfl kap omt one_s rho rho5)
 
-paddock_layer(cli cli EXCEPT cli/main.cc USES demo pipeline site system PRIVATE CLI11::CLI11 spdlog::spdlog)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+paddock_layer(workbench workbench USES browse demo site system PRIVATE PkgConfig::httplib)
+embed_text(paddock_workbench workbench/page/workbench.html workbench/page/workbench.css)
+use_site_scripts(paddock_workbench)
+
+paddock_layer(cli cli EXCEPT cli/main.cc USES demo pipeline site system workbench PRIVATE CLI11::CLI11 spdlog::spdlog)
 add_executable(paddock cli/main.cc)
 target_link_libraries(paddock PRIVATE paddock_cli)
 add_executable(paddock::paddock ALIAS paddock)

@@ -39,6 +39,9 @@ seen.sorted_faces = (await page.locator("#census td:nth-child(6)").allTextConten
   Number(text.replace(/,/g, "")),
 );
 
+// Two jumps have been made within the page.
+for (let step = 0; step < 2; ++step) await page.goBack();
+seen.title_after_jumps = await page.textContent("h1");
 await page.goBack();
 seen.after_back = [await page.inputValue("#search"), await page.textContent("#count")];
 console.log(JSON.stringify(seen));

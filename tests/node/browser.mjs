@@ -15,9 +15,10 @@ export function launch(more = []) {
 /**
  * Notes whatever a page should never do.
  * @param {import("playwright-core").Page} page
+ * @param {string} [site] How every address that it asks for must begin.
  * @returns {string[]}
  */
-export function watchForProblems(page) {
+export function watchForProblems(page, site = "file:") {
   /** @type {string[]} */
   const problems = [];
   page.on("dialog", (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
@@ -26,6 +27,6 @@ export function watchForProblems(page) {
     "requestfailed",
     (request) => request.failure()?.errorText.includes("ABORTED") || problems.push(request.url()),
   );
-  page.on("request", (request) => request.url().startsWith("file:") || problems.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(site) || problems.push(request.url()));
   return problems;
 }

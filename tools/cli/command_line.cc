@@ -82,6 +82,7 @@ class Parser {
     app_.footer(
         "INPUT is a game's folder, an archive, a loose file or a pack. `paddock COMMAND --help` lists its flags.");
 
+    add_open();
     CLI::App& ls = reading("ls", "List the entries of an input, or its scenes", run_list);
     ls.add_flag("--scenes", options_.scenes, "List scenes instead of entries");
     nested(ls);
@@ -239,6 +240,19 @@ class Parser {
     running(app);
   }
 
+  void add_open() {
+    CLI::App& open =
+        command("open", "Open the workbench: browse, take out and mod a game in a browser's window", run_open);
+    open.add_option("INPUT", options_.input.paths, "A game's folder or an archive (default: choose it in the page)")
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->type_name("");
+    open.add_option("--port", options_.port, "The port on this machine (default: any free one)")
+        ->check(CLI::Range(0, 65535).description(""))
+        ->type_name("N");
+    open.add_flag("--no-browser", options_.without_browser, "Only print the address");
+  }
+
   void add_repack() {
     CLI::App& repack =
         command("repack", "Put changed files back into a game's archives, as new copies of them", run_repack);
@@ -390,9 +404,11 @@ int run_command_line(const std::vector<std::string>& arguments) {
   };
   const bool is_drop = takes_dropped_files() && !arguments.empty() && !parser.is_command(arguments[0]) &&
                        std::ranges::all_of(arguments, exists);
+  const bool is_double_click = arguments.empty() && owns_its_console();
   int status = kFailed;
   try {
-    status = is_drop ? run_dropped(arguments) : parser.run(arguments);
+    status =
+        is_drop ? run_dropped(arguments) : parser.run(is_double_click ? std::vector<std::string>{"open"} : arguments);
   } catch (const UsageError& error) {
     log_error(error.what());
     status = kWrongUsage;
@@ -400,7 +416,7 @@ int run_command_line(const std::vector<std::string>& arguments) {
     log_error(describe(error));
   }
   // The window would close before it could be read.
-  if (is_drop || (arguments.empty() && owns_its_console())) {
+  if (is_drop || (is_double_click && status != kDone)) {
     std::fputs("\nPress Enter to close.\n", stderr);
     std::getchar();
   }

@@ -6,6 +6,7 @@
 /// can be done.
 namespace paddock {
 
+ExitStatus run_open(const Options& options);
 ExitStatus run_list(const Options& options);
 ExitStatus run_info(const Options& options);
 ExitStatus run_extract(const Options& options);

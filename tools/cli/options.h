@@ -43,6 +43,8 @@ struct Options {
   bool by_scene = false;
   std::string strict;
   bool must_be_same = false;
+  int port = 0;
+  bool without_browser = false;
 };
 
 }  // namespace paddock

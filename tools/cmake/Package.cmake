@@ -6,7 +6,7 @@ set(third_parties
   stb:libstb-dev tinygltf:libtinygltf-dev tinyxml2:libtinyxml2-dev utf8proc:libutf8proc-dev xxHash:libxxhash-dev
   zlib:zlib1g-dev imgui:libimgui-dev ISA-L:libisal-dev libdeflate:libdeflate-dev
   Draco:libdraco-dev meshoptimizer:libmeshoptimizer-dev Qhull:libqhull-dev libwebp:libwebp-dev minizip:libminizip-dev Zstandard:libzstd-dev
-  GIFLIB:libgif-dev UTF8-CPP:libutfcpp-dev Mustache:libkainjow-mustache-dev libsndfile:libsndfile1-dev OpenAL-Soft:libopenal-dev)
+  cpp-httplib:libcpp-httplib-dev GIFLIB:libgif-dev UTF8-CPP:libutfcpp-dev Mustache:libkainjow-mustache-dev libsndfile:libsndfile1-dev OpenAL-Soft:libopenal-dev)
 if(WIN32)
   list(APPEND third_parties gcc-runtime:gcc-mingw-w64-base mingw-w64:mingw-w64-common
     FLAC:libflac-dev LAME:libmp3lame0 mpg123:libmpg123-dev Ogg:libogg-dev Opus:libopus-dev Vorbis:libvorbis-dev)

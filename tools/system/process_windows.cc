@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "paddock/base/error.h"
 #include "paddock/io/encoding.h"
 #include "system/process.h"
 
@@ -28,6 +29,23 @@ void use_utf8_output() {
   for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
 }
 
+fs::path folder_from(const wchar_t* variable) {
+  const wchar_t* value = _wgetenv(variable);
+  return value && *value ? fs::path(value) : program_path().parent_path();
+}
+
+/// As CommandLineToArgvW takes it apart again.
+std::wstring quoted_word(const std::string& word) {
+  std::string text = "\"";
+  std::size_t backslashes = 0;
+  for (const char letter : word) {
+    if (letter == '"') text.append(backslashes + 1, '\\');
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+    text += letter;
+  }
+  return to_path(text.append(backslashes, '\\') + '"').wstring();
+}
+
 }  // namespace
 
 std::vector<std::string> start_process(int /*argc*/, char** /*argv*/) {
@@ -45,6 +63,52 @@ fs::path program_path() {
   std::wstring path(kLongestPath, 0);
   path.resize(GetModuleFileNameW(nullptr, path.data(), kLongestPath));
   return path;
+}
+
+void use_little_heap() {}
+
+fs::path home_folder() { return folder_from(L"USERPROFILE"); }
+
+fs::path user_data_folder() { return folder_from(L"LOCALAPPDATA") / "Paddock"; }
+
+std::vector<std::string> disk_roots() {
+  std::vector<std::string> roots;
+  const DWORD drives = GetLogicalDrives();
+  for (char letter = 'A'; letter <= 'Z'; ++letter) {
+    if ((drives >> (letter - 'A') & 1) != 0) roots.push_back(std::string(1, letter) + ":/");
+  }
+  return roots;
+}
+
+ProgramEnd run_other_program(const std::vector<std::string>& words) {
+  std::wstring line;
+  for (const std::string& word : words) line += quoted_word(word) + L" ";
+  SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
+  HANDLE reading = nullptr, writing = nullptr;
+  if (!CreatePipe(&reading, &writing, &inherited, 0)) throw Error(words.at(0), "it cannot be started");
+  STARTUPINFOW start{.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = writing, .hStdError = writing};
+  PROCESS_INFORMATION child{};
+  const bool has_started = CreateProcessW(to_path(words.at(0)).c_str(), line.data(), nullptr, nullptr, TRUE, 0, nullptr,
+                                          nullptr, &start, &child) != 0;
+  CloseHandle(writing);
+  ProgramEnd end;
+  std::array<char, 512> piece{};
+  for (DWORD size = 0; has_started && ReadFile(reading, piece.data(), piece.size(), &size, nullptr);) {
+    if (end.output.size() < kMostOutput) end.output.append(piece.data(), size);
+  }
+  CloseHandle(reading);
+  if (!has_started) throw Error(words.at(0), "it cannot be started");
+  DWORD status = 0;
+  WaitForSingleObject(child.hProcess, INFINITE);
+  GetExitCodeProcess(child.hProcess, &status);
+  CloseHandle(child.hProcess);
+  CloseHandle(child.hThread);
+  end.status = static_cast<int>(status);
+  return end;
+}
+
+void open_in_browser(const std::string& address) {
+  ShellExecuteW(nullptr, L"open", to_path(address).c_str(), nullptr, nullptr, SW_SHOWNORMAL);
 }
 
 bool is_terminal(std::FILE* stream) {

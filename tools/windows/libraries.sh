@@ -138,6 +138,7 @@ recipe() {
     fmtlib) with_cmake . -DFMT_TEST=OFF -DFMT_DOC=OFF ;;
     libjpeg-turbo) with_cmake . -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF ;;
     draco | giflib | imgui | libisal | libmd | libsndfile | libwebp | ode | openal-soft | qhull | tinygltf) "build_$1" ;;
+    cpp-httplib) cp source/httplib.h "$prefix/include" && pc_file cpp-httplib "-I\"$prefix/include\"" -lws2_32 ;;
     flac) with_cmake . -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF -DWITH_{ASM,STACK_PROTECTOR,FORTIFY_SOURCE}=OFF ;;
     lame) with_configure --disable-frontend --disable-decoder ;;
     libdeflate) by_hand libdeflate deflate source source/lib/{,x86/}*.c ;;
@@ -167,7 +168,7 @@ build_windows_libraries() {
   local package folder
   for package in fmtlib libjpeg-turbo libmd libpng1.6 libsdl2 libsquish libstb spdlog tinygltf tinyxml2 utf8proc xxhash xz-utils \
     giflib libdeflate libisal imgui ode openal-soft libogg libvorbis flac opus mpg123 lame libsndfile \
-    libwebp meshoptimizer qhull draco libzstd minizip; do
+    libwebp meshoptimizer qhull draco libzstd minizip cpp-httplib; do
     folder=$work/libraries/$package
     [ -f "$folder/done" ] && continue
     echo "Building $package for Windows; its log is $folder/log" >&2

@@ -113,9 +113,7 @@ class SharedTextures {
 FolderResult write_report(const InputOptions& input, const OutputOptions& output, const ReportOptions& options,
                           Observer& observer) {
   Session session(input, observer, output.path);
-  // No picture of a report could show more.
-  constexpr std::uint32_t kLongestSide = 1024;
-  ImageStore images(ImageNeed::pixels, kLongestSide);
+  ImageStore images(ImageNeed::pixels, report::kLongestTextureSide);
   const std::vector<SceneRef> scenes = session.require_scenes();
   if (scenes.empty()) return {session.finish(0)};
   OutputFolder folder(to_path(output.path), "report", output.force, session.sources());

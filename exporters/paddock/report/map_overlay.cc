@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "paddock/report/html.h"
+#include "paddock/report/route_gaps.h"
 
 namespace paddock::report {
 namespace {
@@ -46,11 +47,11 @@ Json course_overlay(const Course& course, const MapFrame& frame) {
     for (const Triangle& facet : section.gate)
       outline += fmt::format("M{}{}{}Z", point(facet[0]), point(facet[1]), point(facet[2]));
     // On the whole map, only the numbers that have room are shown.
-    const vec2 place = frame.pixel_of(section.line[0].position);
+    const vec2 place = frame.pixel_of(middle_of(section));
     const bool is_minor = !has_room(place, numbered, kPinSpacing);
     if (!is_minor) numbered.push_back(place);
     Json gate = placed_at(place);
-    gate.update({{"number", gates.size()}, {"outline", outline}, {"is_minor", is_minor}});
+    gate.update({{"number", gate_label(course, gates.size())}, {"outline", outline}, {"is_minor", is_minor}});
     gates.push_back(std::move(gate));
   }
   const Pose& pole = course.grid.empty() ? course.sections[0].line[0] : course.grid[0];

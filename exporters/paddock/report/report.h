@@ -24,6 +24,7 @@ struct PageOptions {
   std::string sky_path;  ///< Of its sky's page, if there is one.
   std::span<const std::string> warnings, damage;
   ClaimTexture claim_texture;  ///< Empty for a page with no 3D view.
+  std::string script;          ///< One more for the page to run, by its path from the site's top.
 };
 
 struct ScenePage {
@@ -31,6 +32,9 @@ struct ScenePage {
   std::vector<NamedBytes> files;
   std::vector<NamedBytes> textures;
 };
+
+/// No picture of a report could show more.
+constexpr std::uint32_t kLongestTextureSide = 1024;
 
 constexpr std::string_view kDataSuffix = ".3d.js";
 constexpr std::string_view kViewerScript = "viewer.js";
@@ -46,6 +50,8 @@ constexpr std::string_view kCardSuffix = ".card.json";
 /// The parts of the path that a scene's page would like.
 std::vector<std::string> page_path(const std::string& id);
 ScenePage make_scene_page(const ClassifiedScene& classified, const PageOptions& options);
+/// The small JPEG by which a gallery shows it.
+Bytes make_card(const ClassifiedScene& classified);
 
 struct ListedPage {
   std::string id, path;

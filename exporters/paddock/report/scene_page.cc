@@ -11,12 +11,16 @@
 #include "paddock/report/html.h"
 #include "paddock/report/map_overlay.h"
 #include "paddock/report/report.h"
+#include "paddock/report/route_gaps.h"
 #include "paddock/report/viewer_data.h"
 #include "paddock/scene/runtime_types.h"
 #include "paddock/text/uri.h"
 
 namespace paddock::report {
 namespace {
+
+constexpr std::uint32_t kCardWidth = 480, kCardHeight = 270;
+constexpr int kCardQuality = 88;
 
 /// From one scene's page.
 std::string link_to(const std::string& page, std::string_view suffix) {
@@ -47,12 +51,13 @@ class PageMaker {
     const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
     const pdk::Scene packed = pack.scene(0);
     const Pixels view = draw_view(pack, packed);
-    add_file(".card.jpg", encode_jpeg(shrink(view, 480), 88));
+    add_file(".card.jpg", encode_jpeg(shrink(view, kCardWidth), kCardQuality));
     values_ = {{"title", scene_.menu.title.empty() ? scene_.id : scene_.menu.title},
                {"id", scene_.menu.title.empty() ? "" : scene_.id},
                {"format", scene_.format},
                {"rules", classified_.classification.rule_set},
                {"damage", options_.damage},
+               {"script", options_.script},
                {"view", add_file(".view.jpg", encode_jpeg(view, 90))}};
     if (options_.claim_texture && totals_.faces > 0) {
       values_["viewer"] = {{"scene", add_file(kDataSuffix, make_viewer_data(classified_, census_,
@@ -66,6 +71,7 @@ class PageMaker {
     add_list("Missing textures", missing_);
     add_list("Notes from reading", options_.warnings);
     if (scene_.kart) add_table("Kart parameters", scene_.kart->parameters);
+    add_bodies();
     add_table("Attributes", scene_.attributes);
     page_.files[0].bytes = render_page(Page::scene, std::move(values_));
     add_file(kCardSuffix, to_bytes(json_line(card())));
@@ -122,6 +128,10 @@ class PageMaker {
       add("Gates", with_commas(scene_.course->sections.size()));
       add(scene_.course->route_guessed ? "Length (route guessed)" : "Length",
           measure_text(main_line_length(*scene_.course)));
+      const std::vector<RouteGap> gaps = gaps_in_main_line(*scene_.course);
+      double skipped = 0;
+      for (const RouteGap& gap : gaps) skipped += gap.length;
+      if (!gaps.empty()) add("Gaps, not in the length", fmt::format("{} ({})", gaps.size(), measure_text(skipped)));
       if (scene_.course->laps) add("Laps", std::to_string(*scene_.course->laps));
     }
     if (scene_.kart)
@@ -194,6 +204,8 @@ class PageMaker {
                  {"faces", row.faces},
                  {"faces_text", with_commas(row.faces)},
                  {"area", row.area},
+                 {"is_guessed", std::ranges::any_of(row.reasons, &Reason::guess)},
+                 {"is_unclassified", row.material_class == kUnclassified},
                  {"area_text", measure_text(row.area)}};
       if (const auto place = thumbnail_of.find({row.texture, row.texture_id}); place != thumbnail_of.end())
         cells["thumbnail"] = {{"x", place->second % kThumbnailsAcross}, {"y", place->second / kThumbnailsAcross}};
@@ -201,6 +213,25 @@ class PageMaker {
         cells["reasons"].push_back({{"rule", reason.rule}, {"guess", reason.guess}});
       values_["census"]["rows"].push_back(std::move(cells));
     }
+  }
+
+  void add_bodies() {
+    Attributes bodies, joints;
+    for (const Body& body : scene_.bodies) {
+      const std::string shape = body.shape == BodyShape::box ? fmt::format("box of {:.3g} × {:.3g} × {:.3g}",
+                                                                           body.size.x, body.size.y, body.size.z)
+                                                             : fmt::format("sphere of {:.3g}", body.size.x);
+      bodies.emplace_back(scene_.nodes[body.node].name, fmt::format("{}, mass {:.3g}", shape, body.mass));
+    }
+    for (const Joint& joint : scene_.joints) {
+      std::string text = fmt::format("{} between {} and {}", joint.kind == JointKind::hinge ? "hinge" : "ball",
+                                     scene_.nodes[joint.node1].name, scene_.nodes[joint.node2].name);
+      if (joint.low_limit) text += fmt::format(", from {:.0f}°", *joint.low_limit);
+      if (joint.high_limit) text += fmt::format(", up to {:.0f}°", *joint.high_limit);
+      joints.emplace_back(joint.name, text);
+    }
+    add_table("Bodies", bodies);
+    add_table("Joints", joints);
   }
 
   void add_list(std::string_view heading, std::span<const std::string> items) {
@@ -229,6 +260,12 @@ class PageMaker {
 std::vector<std::string> page_path(const std::string& id) {
   // Short enough to leave room for the pictures' suffixes.
   return {"scenes", repair_utf8(join(split(id, '/'), "-").substr(0, 150)) + ".html"};
+}
+
+Bytes make_card(const ClassifiedScene& classified) {
+  const Bytes bytes = make_pack({&classified, 1});
+  const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
+  return encode_jpeg(draw_view(pack, pack.scene(0), {kCardWidth, kCardHeight}), kCardQuality);
 }
 
 ScenePage make_scene_page(const ClassifiedScene& classified, const PageOptions& options) {

@@ -11,6 +11,7 @@
 #include "paddock/io/hash.h"
 #include "paddock/report/html.h"
 #include "paddock/report/report.h"
+#include "paddock/report/route_gaps.h"
 #include "paddock/text/palette.h"
 
 namespace paddock::report {
@@ -51,12 +52,26 @@ Json verdict_json(const Verdict& verdict) {
           {"class", verdict.material_class}, {"water", verdict.is_water_sheet()}, {"reasons", reasons}};
 }
 
+/// The stretches of the main line that can be followed, each as the gates on it.
+std::vector<std::vector<Index>> ride_along(const Course& course) {
+  std::set<Index> before_gaps;
+  for (const RouteGap& gap : gaps_in_main_line(course)) before_gaps.insert(gap.gate);
+  std::vector<std::vector<Index>> stretches(1);
+  for (const Index gate : main_line(course)) {
+    // The way back from the finish of a single lap is only there to close the ring.
+    if (gate != 0 && gate == course.finish && course.laps.value_or(1) == 1) break;
+    if (!course.sections[gate].warps()) stretches.back().push_back(gate);
+    if (before_gaps.contains(gate)) stretches.emplace_back();
+  }
+  return stretches;
+}
+
 class DataMaker {
  public:
   DataMaker(const ClassifiedScene& classified, const ClaimTexture& claim, std::vector<NamedBytes>& textures)
       : classified_(classified), scene_(classified.scene), claim_(claim), textures_(textures) {
     for (const char* list : {"nodes", "meshes", "materials", "primitives", "verdicts", "groups", "animations", "gates",
-                             "main_line", "grid", "markers", "colors"})
+                             "ride", "grid", "markers", "colors"})
       json_[list] = Json::array();
   }
 
@@ -210,7 +225,9 @@ class DataMaker {
     if (!scene_.course) return;
     std::vector<float> reaches;
     for (const Section& section : scene_.course->sections) {
-      Json gate{{"corners", Json::array()}};
+      Json gate{{"label", gate_label(*scene_.course, reaches.size())},
+                {"middle", json_of(middle_of(section))},
+                {"corners", Json::array()}};
       for (const Triangle& facet : section.gate) {
         for (const vec3 corner : facet) gate["corners"].push_back(json_of(corner));
       }
@@ -220,7 +237,7 @@ class DataMaker {
     }
     std::ranges::sort(reaches);
     json_["gate_reach"] = reaches.at(reaches.size() / 4);
-    json_["main_line"] = main_line(*scene_.course);
+    json_["ride"] = ride_along(*scene_.course);
     for (const Pose& slot : scene_.course->grid) json_["grid"].push_back(place_of("", slot));
   }
 

@@ -33,7 +33,7 @@ Rgba legend_color(std::string_view name) {
 Rgba stand_in_color(std::string_view material_class, std::string_view texture) {
   const bool says_little =
       material_class == "scenery" || material_class == "unclassified" || material_class == "barrier";
-  const Rgba own = says_little ? Rgba{205, 205, 205, 255} : legend_color(material_class);
+  const Rgba own = says_little ? Rgba{150, 154, 162, 255} : legend_color(material_class);
   Rgba color = legend_color(texture);
   // Mostly the class, and enough of the name to tell two missing textures apart.
   for (int i = 0; i < 3; ++i) color[i] = (3 * own[i] + color[i]) / 4;

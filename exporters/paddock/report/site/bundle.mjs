@@ -1,10 +1,14 @@
-// bundle.mjs SOURCES: bundles each of the site's scripts into a C++ string literal. The build copies this file, and runs
+// bundle.mjs SOURCES WORKBENCH: bundles each of the site's scripts into a C++ string literal. The build copies this file, and runs
 // it where it has installed the packages.
 import { build } from "esbuild";
 
-const sources = process.argv[2];
+const [sources, workbench] = process.argv.slice(2);
 await build({
-  entryPoints: { report: `${sources}/page.ts`, viewer: `${sources}/viewer/main.ts` },
+  entryPoints: {
+    report: `${sources}/page.ts`,
+    viewer: `${sources}/viewer/main.ts`,
+    workbench: `${workbench}/page/main.ts`,
+  },
   nodePaths: ["node_modules"],
   bundle: true,
   minify: true,

@@ -1,6 +1,8 @@
-import { find, findAll, followPointers } from "./dom";
+import { find, findAll, followPointers, markPlace } from "./dom";
 
 const MOST_ZOOM = 12;
+/** As a share of the frame. */
+const KEY_STEP = 0.15;
 
 /** Both maps show the same part. Its corner is in shares of the whole. */
 class Lens {
@@ -46,13 +48,28 @@ function enableGestures(map: HTMLElement, lens: Lens): void {
   map.addEventListener(
     "wheel",
     (event) => {
-      // Over a whole map, turning down still scrolls the page.
-      if (event.deltaY > 0 && !map.closest(".zoomed")) return;
+      // The wheel alone scrolls the page. A pinch on a touchpad comes with Ctrl.
+      if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       magnifyAt(event.deltaY < 0 ? 1.25 : 0.8, event.clientX, event.clientY);
     },
     { passive: false },
   );
+  map.addEventListener("keydown", (event) => {
+    const moves: Record<string, [number, number]> = {
+      ArrowLeft: [1, 0],
+      ArrowRight: [-1, 0],
+      ArrowUp: [0, 1],
+      ArrowDown: [0, -1],
+    };
+    const factors: Record<string, number> = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key in factors) lens.magnify(factors[event.key]);
+    else if (event.key in moves && map.closest(".zoomed"))
+      lens.move(KEY_STEP * moves[event.key][0], KEY_STEP * moves[event.key][1]);
+    else return;
+    event.preventDefault();
+  });
 }
 
 export function enableMaps(): void {
@@ -70,6 +87,7 @@ export function enableMaps(): void {
   for (const link of findAll("[data-pin]")) {
     link.addEventListener("click", (event) => {
       event.preventDefault();
+      markPlace();
       const pin = find<SVGElement>(`#pin-${link.dataset.pin}`);
       const pins = find<HTMLInputElement>("[name=pins]", section);
       if (!pins.checked) pins.click();

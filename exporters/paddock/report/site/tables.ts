@@ -1,4 +1,4 @@
-import { findAll } from "./dom";
+import { find, findAll } from "./dom";
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
@@ -35,18 +35,30 @@ function shareTabStop(body: HTMLTableSectionElement): void {
   });
   body.addEventListener("keydown", (event) => {
     const row = document.activeElement?.closest("tr");
-    const next =
-      event.key === "ArrowDown"
-        ? row?.nextElementSibling
-        : event.key === "ArrowUp"
-          ? row?.previousElementSibling
-          : null;
+    const rows: Element[] = [...body.rows].filter((each) => !each.hidden);
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const next = row && step ? rows[rows.indexOf(row) + step] : undefined;
     if (!row || !next) return;
     event.preventDefault();
     findAll("a, button", next)[
       findAll("a, button", row).findIndex((control) => control === document.activeElement)
     ]?.focus();
   });
+}
+
+/** Each choice is a selector for the rows that stay. */
+export function enableFilter(section: HTMLElement): void {
+  const choice = find<HTMLSelectElement>("select", section);
+  const apply = (): void => {
+    const shown = findAll("tbody tr", section).filter(
+      (row) => !row.toggleAttribute("hidden", !row.matches(choice.value)),
+    );
+    find(".no-rows", section).hidden = shown.length > 0;
+    if (shown.length > 0) findAll("a, button", shown[0]).forEach((control) => (control.tabIndex = 0));
+  };
+  find(".tools", section).hidden = false;
+  choice.addEventListener("change", apply);
+  apply();
 }
 
 export function enableTable(table: HTMLTableElement): void {

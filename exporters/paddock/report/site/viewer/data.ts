@@ -106,8 +106,10 @@ export interface SceneData {
   verdicts: Verdict[];
   groups: Group[];
   animations: { name: string; clip: boolean; loops: boolean; channels: Channel[] }[];
-  gates: { corners: Triple[]; line: Triple[] }[];
-  main_line: number[];
+  // A site may keep pages of an earlier run, which lack what is optional here.
+  gates: { label?: string; middle?: Triple; corners: Triple[]; line: Triple[] }[];
+  /** The stretches of the main line that have no gap, each as its gates. */
+  ride?: number[][];
   gate_reach: number;
   grid: Place[];
   markers: Place[];

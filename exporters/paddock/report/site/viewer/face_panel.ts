@@ -8,6 +8,9 @@ export function chip(scene: SceneData, name: string): HTMLElement {
   return Object.assign(make("span", dot, name), { className: "chip" });
 }
 
+/** A game's own name for something. */
+const own = (name: string): HTMLElement => Object.assign(make("span", name), { translate: false });
+
 /** A rule's conditions are globs. */
 const literal = (name: string): string => name.replace(/[\\*?[\]]/g, "\\$&");
 
@@ -24,11 +27,29 @@ function changesFor(scene: SceneData, group: Group): [string, object][] {
   return changes;
 }
 
+/** How many faces a rule for this group's material would take, by their tags. */
+function reachOf(scene: SceneData, clicked: Group, onlyNode: boolean, onlyWalls: boolean): Map<string, number> {
+  const keyOf = (group: Group): string => {
+    const { name, absent, id } = scene.materials[scene.primitives[group.primitive].material];
+    return JSON.stringify([absent, absent || name, id, onlyNode && scene.nodes[group.node].name]).toLowerCase();
+  };
+  const reach = new Map<string, number>();
+  const wanted = keyOf(clicked);
+  for (const group of scene.groups) {
+    const { tag } = scene.verdicts[group.verdict];
+    if (keyOf(group) === wanted && (!onlyWalls || tag === "wall")) reach.set(tag, (reach.get(tag) ?? 0) + group.faces);
+  }
+  return reach;
+}
+
 function showRule(panel: HTMLElement, scene: SceneData, group: Group): void {
   const material = scene.materials[scene.primitives[group.primitive].material];
   const changes = changesFor(scene, group);
   const choice = find<HTMLSelectElement>("select", panel);
-  const onlyNode = find<HTMLInputElement>("input", panel);
+  const [onlyNode, onlyWalls] = ["node", "walls"].map((name) => find<HTMLInputElement>(`[name=${name}]`, panel));
+  // A kerb often shares its material with the ground beside it.
+  onlyWalls.checked = scene.verdicts[group.verdict].tag === "wall" && reachOf(scene, group, false, false).has("ground");
+  onlyWalls.closest("label")?.toggleAttribute("hidden", !onlyWalls.checked);
   const text = find("pre", panel);
   const copy = find(".copy", panel);
   choice.replaceChildren(...changes.map(([label]) => make("option", label)));
@@ -38,12 +59,17 @@ function showRule(panel: HTMLElement, scene: SceneData, group: Group): void {
         ? { has_material: false }
         : { material: literal(material.name), material_id: material.id ?? undefined }),
       node: onlyNode.checked ? literal(scene.nodes[group.node].name) : undefined,
+      ...(onlyWalls.checked && { facing: "wall", solid: true }),
     };
+    const counts = [...reachOf(scene, group, onlyNode.checked, onlyWalls.checked)].map(([tag, faces]) =>
+      make("span", " ", make("b", faces.toLocaleString("en")), " ", make("span", tag === "none" ? "not solid" : tag)),
+    );
+    find(".reach", panel).replaceChildren(make("span", "Faces that it takes:"), ...counts);
     const set = changes[choice.selectedIndex][1];
     text.textContent = `{"version": 1, "rules": [\n {"match": ${JSON.stringify(match)},\n  "set": ${JSON.stringify(set)}}\n]}`;
     copy.textContent = "Copy";
   };
-  choice.onchange = onlyNode.onchange = update;
+  choice.onchange = onlyNode.onchange = onlyWalls.onchange = update;
   copy.onclick = () => {
     getSelection()?.selectAllChildren(text);
     navigator.clipboard.writeText(text.textContent).then(
@@ -63,17 +89,13 @@ export function describeFace(panel: HTMLElement, scene: SceneData, group: Group,
   );
   const facts: [string, ...(Node | string)[]][] = [
     ["Class", chip(scene, verdict.class)],
-    [
-      "Tag",
-      verdict.tag === "none"
-        ? `none: it is not solid${verdict.water ? ", but a sheet of water" : ""}`
-        : chip(scene, tagOf(verdict)),
-    ],
+    ["Solid", verdict.tag === "none" ? "no: karts pass through it" : "yes"],
+    ["Tag", tagOf(verdict) === "none" ? "none" : chip(scene, tagOf(verdict))],
     ["Shown as", verdict.role !== "none" ? verdict.role : verdict.drawn ? "drawn" : "hidden"],
-    ["Material", material.name + (material.id === null ? "" : ` #${material.id}`)],
-    ["Texture", (material.texture || "none") + (material.missing ? " (not found)" : "")],
-    ["Surface", material.surface || "none"],
-    ["Node", scene.nodes[group.node].name],
+    ["Material", own(material.name + (material.id === null ? "" : ` #${material.id}`))],
+    ["Texture", material.texture ? own(material.texture) : "none", material.missing ? " (not found)" : ""],
+    ["Surface", material.surface ? own(material.surface) : "none"],
+    ["Node", own(scene.nodes[group.node].name)],
     [
       "Position",
       point

@@ -25,7 +25,7 @@ export class Labels {
   ) {
     const addName = (kind: string, text: string, position: Triple) =>
       this.labels.push({ kind, element: make("span", text), position: vector(position) });
-    scene.gates.forEach((gate, index) => addName("gates", `gate ${index}`, gate.line[0]));
+    scene.gates.forEach((gate, index) => addName("gates", `gate ${gate.label ?? index}`, gate.middle ?? gate.line[0]));
     for (const marker of scene.markers) addName("markers", marker.name, marker.position);
     for (const row of findAll("tr[data-place]")) {
       const pin = Object.assign(make("a", row.dataset.finding ?? ""), {
@@ -71,7 +71,9 @@ export class Labels {
       taken.push([x, y]);
       shown.add(label);
       Object.assign(label.element.style, { left: `${x}px`, top: `${y}px` });
-      label.element.classList.toggle("chosen", label.finding === view.finding);
+      const isChosen = label.element.classList.toggle("chosen", label.finding === view.finding);
+      const text = isChosen ? `${label.finding}. ${label.element.title}` : String(label.finding);
+      if (label.finding && label.element.textContent !== text) label.element.textContent = text;
     }
     // A pin that stays must not be taken out, or a click on it would be lost.
     for (const label of this.labels) {

@@ -14,6 +14,7 @@ import {
   RepeatWrapping,
   Texture,
   Triangle,
+  Vector3,
 } from "three";
 import { type Batch, makeBatches } from "./batches";
 import { colorOf, type Group, type Images, type SceneData, tagOf, type Verdict } from "./data";
@@ -80,9 +81,9 @@ export class Model {
     for (const batch of this.batches) {
       const verdict = this.verdictOf(batch);
       const tag = tagOf(verdict);
-      const addColored = (name: string, opacity: number): void => {
+      const addColored = (name: string, opacity: number): Painted => {
         legend.add(name);
-        this.add(batch, `${name} ${opacity}`, () => this.colored(batch, name, opacity));
+        return this.add(batch, `${name} ${opacity}`, () => this.colored(batch, name, opacity));
       };
       const name =
         verdict.role !== "none"
@@ -100,7 +101,12 @@ export class Model {
         addColored(name, tag === "water" ? 0.7 : 1);
       } else {
         this.add(batch, "textured", () => this.textured(batch));
-        if (show === "collision" && tag !== "none") addColored(tag, 0.55);
+        if (show === "collision" && tag !== "none") {
+          // A wall may be drawn from one side only. From the other, it must still hide the colour of the ground behind it.
+          const mesh = addColored(tag, 0.55);
+          mesh.material.depthWrite = tag !== "water";
+          mesh.renderOrder = tag === "wall" ? 1 : 1.5;
+        }
       }
     }
     return [...legend].sort();
@@ -119,6 +125,19 @@ export class Model {
       batch.shape.getVertexPosition(first + i, corner).applyMatrix4(batch.shape.matrixWorld),
     );
     return { group, triangle };
+  }
+
+  /** The middles of some of the faces of a row of the census. */
+  placesOf(row: number): Vector3[] {
+    const samples = 200;
+    return this.batches
+      .filter((batch) => batch.groups[0].row === row)
+      .flatMap(({ firstFace, geometry }) => {
+        const faces = geometry.attributes.position.count / 3;
+        const count = Math.min(faces, samples);
+        return Array.from({ length: count }, (_, i) => this.face(firstFace + Math.floor((i * faces) / count)));
+      })
+      .flatMap((face) => face?.triangle.getMidpoint(new Vector3()) ?? []);
   }
 
   meshes(): Painted[] {

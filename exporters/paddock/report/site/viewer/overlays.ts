@@ -78,10 +78,15 @@ export function makeOverlays(scene: SceneData, unit: number): Object3D {
     "start",
     scene.grid.flatMap((slot) => arrow(slot, unit)),
   );
-  add(
-    "markers",
+  // Only its edges, since a marker often stands inside its own model.
+  outline(
+    add(
+      "markers",
+      "marker",
+      scene.markers.flatMap((marker) => diamond(marker, unit)),
+      0.1,
+    ),
     "marker",
-    scene.markers.flatMap((marker) => diamond(marker, unit)),
-  ).material.uniforms.isLit.value = true;
+  );
   return overlays;
 }

@@ -1,8 +1,9 @@
-import { type Box3, CurvePath, LineCurve3, MOUSE, PerspectiveCamera, Spherical, TOUCH, Vector3 } from "three";
-import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { type Box3, PerspectiveCamera, Spherical, Vector3 } from "three";
 import { followPointers } from "../dom";
 import type { SceneData } from "./data";
-import { UP, vector } from "./overlays";
+import { Orbit, type SurfaceFinder } from "./orbit";
+import { UP } from "./overlays";
+import { Ride } from "./ride";
 
 export const CAMERAS = ["orbit", "fly", "ride", "above"] as const;
 export type CameraName = (typeof CAMERAS)[number];
@@ -22,20 +23,14 @@ const KEYS = [
   "ShiftRight",
 ];
 const FLIGHT_SECONDS = 0.6;
-
-function routeOf(scene: SceneData): CurvePath<Vector3> {
-  const points = scene.main_line.flatMap((gate) => scene.gates[gate].line.map(vector));
-  const route = new CurvePath<Vector3>();
-  points.slice(1).forEach((to, i) => {
-    if (!to.equals(points[i])) route.add(new LineCurve3(points[i], to));
-  });
-  return route;
-}
+/** Turns of the wheel within this many milliseconds hold on to one point. */
+const WHEEL_PAUSE = 250;
 
 /** The camera, and all the ways to move it. */
 export class Rig {
   readonly camera = new PerspectiveCamera(55);
-  readonly target: Vector3;
+  readonly target = new Vector3();
+  readonly route: Ride;
   /** About a vehicle's length. */
   readonly unit: number;
   readonly canRide: boolean;
@@ -44,8 +39,7 @@ export class Rig {
   ridden = 0;
   isRiding = false;
 
-  private readonly controls: OrbitControls;
-  private readonly route: CurvePath<Vector3>;
+  private readonly orbit: Orbit;
   private readonly span: number;
   private readonly held = new Set<string>();
   private flight?: { eye: Vector3; target: Vector3; left: number };
@@ -55,19 +49,19 @@ export class Rig {
     scene: SceneData,
     private readonly bounds: Box3,
     private readonly onMove: () => void,
+    surfaceAt: SurfaceFinder,
   ) {
     this.span = bounds.getSize(new Vector3()).length() || 1;
     this.unit = scene.gate_reach / 9 || this.span / 300;
-    this.route = routeOf(scene);
-    this.canRide = this.route.curves.length > 0;
-    this.controls = Object.assign(new OrbitControls(this.camera, canvas), {
-      zoomToCursor: true,
-      zoomSpeed: 2.5,
-      maxDistance: 20 * this.span,
-    });
-    this.controls.addEventListener("change", onMove);
-    this.target = this.controls.target;
+    this.route = new Ride(scene);
+    this.canRide = this.route.length > 0;
+    this.orbit = new Orbit(canvas, this.camera, this.target, surfaceAt, [this.unit / 2, 20 * this.span]);
+    this.listenToKeys(canvas.closest("#viewer") ?? canvas);
     this.listen(canvas);
+  }
+
+  private get orbits(): boolean {
+    return this.name === "orbit" || this.name === "above";
   }
 
   /** With `isFresh`, the camera goes to where that kind starts. */
@@ -75,12 +69,8 @@ export class Rig {
     this.name = name === "ride" && !this.canRide ? "orbit" : name;
     this.flight = undefined;
     const isAbove = this.name === "above";
-    this.controls.enabled = isAbove || this.name === "orbit";
-    this.controls.enableRotate = !isAbove;
-    this.controls.mouseButtons.LEFT = isAbove ? MOUSE.PAN : MOUSE.ROTATE;
-    this.controls.touches.ONE = isAbove ? TOUCH.PAN : TOUCH.ROTATE;
     this.isRiding = isFresh && this.name === "ride";
-    if (isFresh && this.controls.enabled) this.frame(isAbove ? new Vector3(0, 1, 1e-4) : new Vector3(0.45, 0.7, 1));
+    if (isFresh && this.orbits) this.frame(isAbove ? new Vector3(0, 1, 1e-4) : new Vector3(0.45, 0.7, 1));
     this.onMove();
   }
 
@@ -137,7 +127,7 @@ export class Rig {
     }
     if (this.name === "ride") this.ride(seconds);
     else if (this.held.size > 0) this.followKeys(seconds);
-    const distance = this.controls.enabled ? this.camera.position.distanceTo(this.target) : 0;
+    const distance = this.orbits ? this.camera.position.distanceTo(this.target) : 0;
     this.camera.near = Math.max(
       distance / 50,
       Math.min(this.span / 3000, this.unit / 4),
@@ -171,15 +161,8 @@ export class Rig {
   }
 
   private ride(seconds: number): void {
-    const length = this.route.getLength();
-    if (this.isRiding) this.ridden = (this.ridden + (15 * this.unit * seconds) / length) % 1;
-    // The mean of a stretch, which rounds off the corners.
-    const around = (ahead: number): Vector3 =>
-      [-2, -1, 0, 1, 2]
-        .map((step) =>
-          this.route.getPoint(Math.min(Math.max(this.ridden + ((ahead + step) * this.unit) / length, 0), 1)),
-        )
-        .reduce((sum, point) => sum.addScaledVector(point, 0.2), new Vector3());
+    if (this.isRiding) this.ridden = (this.ridden + (15 * this.unit * seconds) / this.route.length) % 1;
+    const around = (ahead: number): Vector3 => this.route.pointAt(this.ridden, ahead * this.unit, this.unit);
     this.camera.position.copy(around(0)).addScaledVector(UP, 1.6 * this.unit);
     this.camera.lookAt(this.target.copy(around(8)).addScaledVector(UP, 0.8 * this.unit));
     if (this.isRiding) this.onMove();
@@ -216,30 +199,69 @@ export class Rig {
   }
 
   private listen(canvas: HTMLCanvasElement): void {
-    const forwards = (share: number): void => {
-      if (this.name === "fly")
-        this.shift(this.camera.getWorldDirection(new Vector3()).multiplyScalar(share * this.span));
+    const { orbit } = this;
+    const move = (change: () => void): void => {
+      if (this.name === "ride") return;
+      this.flight = undefined;
+      change();
+      this.place(this.camera.position, this.target);
+    };
+    const approach = (factor: number): void => {
+      if (this.orbits) orbit.zoom(factor);
+      else this.shift(this.camera.getWorldDirection(new Vector3()).multiplyScalar(0.08 * Math.log(factor) * this.span));
+    };
+    // Finding the surface takes a frame's time, which a mere click is spared.
+    let held: "nothing" | "drag" | "pinch" = "nothing";
+    const hold = (kind: typeof held, x: number, y: number): void => {
+      if (held !== kind && this.orbits) orbit.grab(x, y);
+      held = kind;
     };
     followPointers(canvas, {
-      drag: (x, y) => this.name === "fly" && this.turn(x / canvas.clientHeight, y / canvas.clientHeight),
-      pinch: (factor) => forwards(0.15 * Math.log(factor)),
-    });
-    canvas.addEventListener(
-      "wheel",
-      (event) => {
-        if (this.name === "fly") event.preventDefault();
-        forwards(-0.015 * Math.sign(event.deltaY));
+      press: () => {
+        held = "nothing";
+        canvas.focus({ preventScroll: true });
       },
-      { passive: false },
-    );
-    canvas.addEventListener("pointerdown", () => canvas.focus({ preventScroll: true }));
-    canvas.addEventListener("keydown", (event) => {
-      if (!KEYS.includes(event.code) || event.ctrlKey || event.metaKey || event.altKey) return;
+      drag: (x, y, event) =>
+        move(() => {
+          hold("drag", event.clientX - x, event.clientY - y);
+          if (!this.orbits) this.turn(x / canvas.clientHeight, y / canvas.clientHeight);
+          else if (this.name === "above" || event.buttons > 1 || event.shiftKey || event.ctrlKey) orbit.slide(x, y);
+          else orbit.turn(x, y);
+        }),
+      pinch: (factor, x, y) =>
+        move(() => {
+          hold("pinch", x, y);
+          approach(factor);
+        }),
+      slide: (x, y) => this.orbits && move(() => orbit.slide(x, y)),
+    });
+    let last: WheelEvent | undefined;
+    const onWheel = (event: WheelEvent): void =>
+      move(() => {
+        event.preventDefault();
+        const goesOn =
+          last && event.timeStamp - last.timeStamp < WHEEL_PAUSE && last.x === event.x && last.y === event.y;
+        if (!goesOn && this.orbits) orbit.grab(event.clientX, event.clientY);
+        last = event;
+        // A wheel's notch is about a hundred pixels, and a touchpad sends a few at a time.
+        const notches = event.deltaMode === event.DOM_DELTA_PIXEL ? event.deltaY / 100 : Math.sign(event.deltaY);
+        approach(1.2 ** -Math.min(Math.max(notches, -3), 3));
+      });
+    canvas.addEventListener("wheel", onWheel, { passive: false });
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  }
+
+  /** On the whole view, so that the keys go on working after a click on one of its buttons. */
+  private listenToKeys(box: HTMLElement): void {
+    const onPress = (event: KeyboardEvent): void => {
+      const takesKeys = event.target instanceof Element && event.target.matches("select, [type=range]");
+      if (!KEYS.includes(event.code) || takesKeys || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       this.held.add(event.code);
       this.onMove();
-    });
-    canvas.addEventListener("keyup", (event) => this.held.delete(event.code));
-    canvas.addEventListener("blur", () => this.held.clear());
+    };
+    box.addEventListener("keydown", onPress, { capture: true });
+    box.addEventListener("keyup", (event) => this.held.delete(event.code), { capture: true });
+    box.addEventListener("focusout", () => this.held.clear());
   }
 }

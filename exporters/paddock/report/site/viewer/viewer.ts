@@ -26,12 +26,19 @@ export class Viewer {
     sky: Model | undefined,
   ) {
     this.canvas = renderer.domElement;
-    this.rig = new Rig(this.canvas, model.scene, model.bounds(), () => this.cameraMoved());
+    this.rig = new Rig(
+      this.canvas,
+      model.scene,
+      model.bounds(),
+      () => this.cameraMoved(),
+      (x, y) => this.world.pick(this.rig.camera, x, y)?.point,
+    );
     this.world = new World(renderer, model, sky, this.rig.unit);
     this.labels = new Labels(find(".labels", box), model.scene, 50 * this.rig.unit);
     this.fitCanvas();
     this.listenToControls();
     this.listenToClicks();
+    this.listenToContext();
     this.readAddress();
     window.addEventListener("popstate", () => this.readAddress());
     new ResizeObserver(() => this.fitCanvas()).observe(this.canvas);
@@ -62,12 +69,40 @@ export class Viewer {
     this.rig.ridden = Math.min(Math.max(view.ridden ?? 0, 0), 1);
     this.stopSaving();
     this.refresh();
-    if (!view.eye) this.flyToFinding();
+    if (!view.eye && view.camera !== "ride") this.flyToFinding();
   }
 
   private flyToFinding(): void {
     const place = this.labels.placeOf(this.view.finding);
     if (place) this.rig.flyTo(place, (way, most) => this.world.roomAt(place, way, most));
+  }
+
+  /** Lit faces show through everything, so only those outside the picture are out of sight. */
+  private bringRowIntoSight(row: number): void {
+    const { camera } = this.rig;
+    const places = this.model.placesOf(row);
+    const isInSight = (place: Vector3): boolean =>
+      place
+        .clone()
+        .project(camera)
+        .toArray()
+        .every((value) => Math.abs(value) < 1);
+    if (places.length === 0 || places.some(isInSight)) return;
+    const nearest = places.reduce((a, b) => (a.distanceTo(camera.position) < b.distanceTo(camera.position) ? a : b));
+    this.rig.flyTo(nearest, (way, most) => this.world.roomAt(nearest, way, most));
+  }
+
+  /** A browser takes the context away when the graphics card is reset or busy, and mostly gives it back. */
+  private listenToContext(): void {
+    const setLost = (isLost: boolean): void => {
+      document.body.classList.toggle("has-3d", !isLost);
+      find(".trouble", this.box).textContent = isLost
+        ? "The browser has taken the 3D view away. If it does not come back, load the page again."
+        : "";
+      this.askForFrame();
+    };
+    this.canvas.addEventListener("webglcontextlost", () => setLost(true));
+    this.canvas.addEventListener("webglcontextrestored", () => setLost(false));
   }
 
   private stopSaving(): void {
@@ -113,7 +148,7 @@ export class Viewer {
     for (const input of findAll<HTMLInputElement>(".switches input", box)) input.checked = isOn(view, input.name);
     for (const row of findAll("tr[data-row]")) row.classList.toggle("lit", Number(row.dataset.row) === view.row);
     find<HTMLSelectElement>("select[name=clip]", box).value = String(model.motion.chooseClip(view.clip));
-    find(".unlight", box).hidden = view.row === null;
+    find(".unlight", box).hidden = view.row === null && view.finding === null;
     const face = model.face(view.face ?? -1);
     find("#face").hidden = !face;
     if (face)
@@ -136,7 +171,8 @@ export class Viewer {
     this.labels.update(this.rig.camera, this.view);
     if (this.rig.name === "ride") {
       find<HTMLInputElement>(".ride input", this.box).valueAsNumber = this.rig.ridden;
-      find(".ride button", this.box).textContent = this.rig.isRiding ? "Pause" : "Ride on";
+      const [button, label] = [find(".ride button", this.box), this.rig.isRiding ? "Pause" : "Ride on"];
+      if (button.dataset.label !== label) button.textContent = button.dataset.label = label;
     }
     // A still picture costs nothing.
     this.isFrameDue = false;
@@ -151,10 +187,13 @@ export class Viewer {
     };
     onClick("button[data-show]", (button) => this.choose((view) => (view.show = button.dataset.show as DisplayMode)));
     onClick("button[data-camera]", (button) => {
-      this.choose(() => rig.change(button.dataset.camera as CameraName));
+      this.choose((view) => {
+        view.finding = null;
+        rig.change(button.dataset.camera as CameraName);
+      });
       this.canvas.focus({ preventScroll: true });
     });
-    onClick(".unlight", () => this.choose((view) => (view.row = null)));
+    onClick(".unlight", () => this.choose((view) => (view.row = view.finding = null)));
     onClick(".close", () => this.choose((view) => (view.face = view.point = null)));
     onClick(".ride button", () => {
       rig.isRiding = !rig.isRiding;
@@ -172,6 +211,7 @@ export class Viewer {
     clips.closest("label")?.toggleAttribute("hidden", clips.length === 0);
     clips.addEventListener("change", () => this.choose((view) => (view.clip = Number(clips.value))));
     find("button[data-camera=ride]", box).hidden = !rig.canRide;
+    box.querySelector(".cuts")?.toggleAttribute("hidden", !rig.route.hasCuts);
     for (const input of findAll<HTMLInputElement>(".switches input", box)) {
       const isUseful = input.name === "findings" ? this.labels.placeOf(1) !== undefined : this.world.has(input.name);
       input.closest("label")?.toggleAttribute("hidden", !isUseful);
@@ -180,22 +220,19 @@ export class Viewer {
   }
 
   private listenToClicks(): void {
-    let pressed: PointerEvent | undefined;
-    this.canvas.addEventListener("pointerdown", (event) => (pressed = event));
-    this.canvas.addEventListener("click", (event) => {
-      if (pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) < 6)
-        this.pick(event.offsetX, event.offsetY);
-    });
+    this.canvas.addEventListener("click", (event) => this.pick(event.offsetX, event.offsetY));
     this.canvas.addEventListener("keydown", (event) => {
       if (event.key === "Enter") this.pick(this.canvas.clientWidth / 2, this.canvas.clientHeight / 2);
+      if (event.key === "Escape") this.choose((view) => (view.row = view.finding = view.face = view.point = null));
     });
     for (const row of findAll("tr[data-row], tr[data-place]")) {
       row.addEventListener("click", (event) => {
         const isCopying = getSelection()?.containsNode(row, true) && !getSelection()?.isCollapsed;
-        if (event.defaultPrevented || isCopying) return;
+        if (event.defaultPrevented || isCopying || (event.target as Element).closest("a")) return;
         this.choose((view) => {
           view[row.dataset.row ? "row" : "finding"] = Number(row.dataset.row ?? row.dataset.finding);
           if (row.dataset.finding) this.flyToFinding();
+          else this.bringRowIntoSight(Number(row.dataset.row));
         });
         this.box.scrollIntoView();
         this.canvas.focus({ preventScroll: true });
