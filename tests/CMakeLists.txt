@@ -2,13 +2,14 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(SDL2 QUIET)
 pkg_check_modules(sound REQUIRED IMPORTED_TARGET openal sndfile)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 include(GoogleTest)
 
 add_subdirectory(fuzz)
 
 add_executable(paddock-tests fuzz/mutation_test.cc)
 set_target_properties(paddock-tests PROPERTIES UNITY_BUILD_MODE GROUP)
-set(folders edits end_to_end exporters libformats libscene runtime sim support)
+set(folders edits end_to_end exporters libformats libscene runtime sim support workbench)
 if(TARGET paddock_falling)
   list(APPEND folders dismount)
   target_link_libraries(paddock-tests PRIVATE paddock_falling)
@@ -23,7 +24,8 @@ foreach(folder IN LISTS folders)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 set_source_files_properties(fuzz/mutation_test.cc PROPERTIES UNITY_GROUP support)
-target_link_libraries(paddock-tests PRIVATE paddock_driving paddock_fuzz_targets paddock_library ${SQUISH_LIBRARY} GTest::gmock_main
+target_link_libraries(paddock-tests PRIVATE paddock_driving paddock_fuzz_targets paddock_library paddock_workbench PkgConfig::httplib
+  ${SQUISH_LIBRARY} GTest::gmock_main
   rapidcheck)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 target_compile_definitions(paddock-tests PRIVATE PADDOCK_C_FLAGS="${CMAKE_C_FLAGS_${build_type}}"

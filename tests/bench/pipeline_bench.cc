@@ -278,6 +278,7 @@ void register_pipeline_benchmarks() {
     const std::string baseline = program;
     add_benchmark("Baseline/export", 3, against_baseline, baseline, kFullTrackCount, exporting);
     add_benchmark("Baseline/check", 2, against_baseline, baseline, kFullTrackCount / 10, Command{"check"});
+    add_benchmark("Baseline/report", 1, against_baseline, baseline, kFullTrackCount, Command{"report", "-o", kOut});
     add_benchmark("Baseline/pack", 2, against_baseline, baseline, kFullTrackCount / 10, packing);
   }
   for (const Command& words :

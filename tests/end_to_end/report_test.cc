@@ -53,6 +53,8 @@ TEST(Report, WorksWithoutWebGlAndKeepsNamesAsText) {
                                               ["1 of 4 scenes", "material skin"], ["1 of 4 scenes", ""]])"));
   EXPECT_EQ(seen["after_back"], Json::array({"SCRIPT", "1 of 4 scenes"}));
   EXPECT_EQ(seen["title"], name);
+  EXPECT_EQ(seen["title_after_jumps"], name);
+  EXPECT_GT(seen["keys_move_the_map"], 0);
   EXPECT_EQ(seen["picture_widths"], Json({1280, 1800, 1800}));
   EXPECT_GT(seen["gates"], 0);
   EXPECT_NEAR(seen["zoom"], 3, 0.05);
@@ -89,6 +91,13 @@ TEST(Report, AClickInThe3dViewSaysWhatAFaceIs) {
   EXPECT_EQ(seen["back_restores"], Json({"Collision", 1}));
   EXPECT_EQ(seen["animates"], true);
   EXPECT_EQ(seen["pin_leads_to"], "finding-1");
+  EXPECT_THAT(seen["pin"].get<std::string>(), HasSubstr("1. no class for"));
+  EXPECT_EQ(Json({road["Solid"], road["reach"]}), Json({"yes", "Faces that it takes: 492 ground"}));
+  EXPECT_THAT(vec3_of(seen["zoomed_eye"]), IsNear(vec3_of(seen["under_pointer"]), 5));
+  EXPECT_GT(seen["zoomed_eye"][1], seen["under_pointer"][1]);
+  EXPECT_EQ(seen["ride_has_finding"], false);
+  EXPECT_EQ(seen["context_comes_back"], true);
+  EXPECT_EQ(seen["unclassified_rows"], 1);
   const Outcome changed = paddock({"census", game, "--only", "meadow_R01", "--csv", "--rules",
                                    dir.put("copied.json", road["rule"].get<std::string>())});
   EXPECT_THAT(changed.out, ::testing::ContainsRegex("asphalt,[^\n]*none"));

@@ -30,6 +30,11 @@ seen.zoom = await page
   .locator(".sheet")
   .first()
   .evaluate((sheet) => sheet.getBoundingClientRect().width / sheet.clientWidth);
+const mapTop = () => page.$eval("#maps", (maps) => Number(maps.style.getPropertyValue("--map-y")));
+await page.locator(".map").first().press("+");
+const top = await mapTop();
+await page.keyboard.press(top > 0.2 ? "ArrowUp" : "ArrowDown");
+seen.keys_move_the_map = Math.abs((await mapTop()) - top);
 await page.click("#pin-2");
 seen.chosen = await page.getAttribute("tr.chosen", "id");
 await page.getByRole("button", { name: "z", exact: true }).click();

@@ -37,6 +37,7 @@ for (const view of views) {
   faces.push({
     ...Object.fromEntries(names.map((name, i) => [name, values[i]])),
     rule: await page.textContent("#face pre"),
+    reach: await page.textContent("#face .reach"),
   });
 }
 seen.faces = faces;
@@ -86,7 +87,41 @@ await page.waitForURL(/ridden=0\.\d*[1-9]/);
 
 await press("#finding-1 .message");
 await page.waitForSelector(".labels .pin.chosen");
+seen.pin = await page.textContent(".labels .pin.chosen");
 await press(".labels .pin.chosen");
 seen.pin_leads_to = await page.getAttribute("tr.chosen", "id");
+await press("button[data-camera=ride]");
+seen.ride_has_finding = page.url().includes("finding");
+await page.selectOption("[name=rows]", ".unclassified");
+seen.unclassified_rows = await page.locator("#census tbody tr:visible").count();
+
+// On a page that is scrolled, the wheel must lead to the surface under the pointer, and not through it.
+await page.goto(`${pathToFileURL(path).href}#${views[0]}`);
+await page.locator("canvas").scrollIntoViewIfNeeded();
+const frame = await page.locator("canvas").boundingBox();
+/** @param {string} name */
+const pointIn = (name) => new URLSearchParams(page.url().split("#")[1]).get(name).split(",").map(Number);
+await page.mouse.click(frame.x + 40, frame.y + frame.height / 2 + 40);
+seen.under_pointer = pointIn("point");
+await page.locator("canvas").scrollIntoViewIfNeeded();
+const clicked = page.url();
+await page.$eval("canvas", (canvas) => {
+  const { x, y, height } = canvas.getBoundingClientRect();
+  for (let notch = 0; notch < 40; ++notch)
+    canvas.dispatchEvent(new WheelEvent("wheel", { deltaY: -100, clientX: x + 40, clientY: y + height / 2 + 40 }));
+});
+await page.waitForURL((url) => url.href !== clicked);
+seen.zoomed_eye = pointIn("eye");
+
+before = await picture();
+const loser = await page.evaluateHandle(() =>
+  document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context"),
+);
+await loser.evaluate((extension) => extension.loseContext());
+await page.waitForSelector(".screen .view:visible");
+await loser.evaluate((extension) => extension.restoreContext());
+await page.waitForSelector("canvas:visible");
+await page.waitForTimeout(200);
+seen.context_comes_back = before === (await picture());
 console.log(JSON.stringify(seen));
 await browser.close();

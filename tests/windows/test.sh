@@ -65,6 +65,19 @@ for dropped in "$game/Data/track_meadow_R01.rho" "$game"; do
   check "  exports" has '"role":"collision"' "$out/tracks/meadow_R01.glb"
   check "  with the collision visible" exits_with 1 has OMI_physics "$out/tracks/meadow_R01.glb"
 done
+paddock open "$game" --no-browser >address 2>/dev/null &
+until [ -s address ]; do sleep 0.2; done
+ask() { curl -sS --noproxy '*' -G "$(<address)$1" "${@:2}"; }
+tell() { ask "$1" -X POST -H 'Content-Length: 0' "${@:2}"; }
+check "the workbench finds a Korean name" has 나무다리.tga <(ask files --data-urlencode q=나무)
+check "  draws a track" has 'Meadow Circuit' <(ask scenes/tracks-meadow_R01.html)
+check "  keeps a mod out of the game in any letter case" has 'never written to' <(tell choose-mod --data-urlencode "path=데모 판/GAME/data")
+tell choose-mod --data-urlencode 'path=내 모드' >/dev/null
+check "  takes a picture" has remarks <(curl -sS --noproxy '*' --data-binary @사진.png -H 'Content-Type: image/png' \
+  "$(<address)replace" --url-query name=사진.png --url-query path=Data/theme_/meadow/texture/나무다리.tga)
+check "  and shows the change" has 나무다리.tga.png <(ask changes)
+tell quit >/dev/null
+check "  and quits" wait $!
 check "a drop waits for Enter, even after an error" exits_with 124 timeout 5 wine tool/paddock.exe 사진.png < <(sleep 6)
 
 paddock pack "$game" --only meadow_R01 --collision-only -q -o track.pdk

@@ -12,6 +12,7 @@ namespace {
 void define_flags(CLI::App& app, Options& options) {
   app.add_option("INPUT", options.input, "A pack from `paddock pack`, or a game's folder")->required()->type_name("");
   play::add_mod_flag(app, options.mods);
+  app.add_option("--rules", options.rules, "A built-in rule set, or a file of your own rules")->type_name("NAME|FILE");
   app.add_option("--scene", options.lineup.track,
                  "The track, by its id, the id's last part or its title (default: choose in the garage, or the first "
                  "with a course)")

@@ -10,6 +10,7 @@ struct Options {
   std::string region;
   std::string input;
   std::vector<std::string> mods;
+  std::string rules;
   Lineup lineup;  ///< Its scenes are named as they were typed.
   Toggles toggles;
   double seconds = 0;

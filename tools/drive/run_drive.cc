@@ -62,7 +62,7 @@ class Drive {
       : options_(options),
         lineup_(options.lineup),
         toggles_(options.toggles),
-        data_(play::GameData::open(options.input, options.region, options.mods)),
+        data_(play::GameData::open(options.input, options.region, options.mods, options.rules)),
         run_(run_in(options.replay)),
         outputs_(data_->sources(), {options.replay, options.ghost}, options.force),
         screenshot_(outputs_.open(options.screenshot, play::kScreenshotKind)),

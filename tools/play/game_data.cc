@@ -83,8 +83,13 @@ class PackData final : public GameData {
 
 class FolderData final : public GameData, Observer {
  public:
-  FolderData(const std::string& path, const std::string& region, const std::vector<std::string>& mods)
-      : session_({.paths = {path}, .read = {.region = region, .scope = Scope::with_characters}, .mods = mods}, *this),
+  FolderData(const std::string& path, const std::string& region, const std::vector<std::string>& mods,
+             const std::string& rules)
+      : session_({.paths = {path},
+                  .read = {.region = region, .scope = Scope::with_characters},
+                  .rules = rules,
+                  .mods = mods},
+                 *this),
         refs_(session_.find_scenes()) {
     is_opening_ = false;
     if (refs_.empty()) throw Error("it is neither a pack nor a game that Paddock can read");
@@ -132,8 +137,9 @@ class FolderData final : public GameData, Observer {
 }  // namespace
 
 std::unique_ptr<GameData> GameData::open(const std::string& path, const std::string& region,
-                                         const std::vector<std::string>& mods) {
-  if (fs::is_directory(to_path(path)) || !mods.empty()) return std::make_unique<FolderData>(path, region, mods);
+                                         const std::vector<std::string>& mods, const std::string& rules) {
+  if (fs::is_directory(to_path(path)) || !mods.empty() || !rules.empty())
+    return std::make_unique<FolderData>(path, region, mods, rules);
   FileHandle file = try_open_file(to_path(path), "rb");
   if (!file) throw Error("cannot read the file: " + std::generic_category().message(errno));
   try {
@@ -143,7 +149,7 @@ std::unique_ptr<GameData> GameData::open(const std::string& path, const std::str
   } catch (const pdk::Error& error) {
     if (error.status != PDK_NOT_A_PACK || fold_case(path).ends_with(".pdk")) throw;
   }
-  return std::make_unique<FolderData>(path, region, mods);
+  return std::make_unique<FolderData>(path, region, mods, rules);
 }
 
 std::vector<ListedScene> GameData::of_kind(SceneKind kind) const {

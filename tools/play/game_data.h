@@ -29,9 +29,9 @@ struct ListedScene {
 /// asked for is read or packed, by one thread at a time.
 class GameData {
  public:
-  /// `region` and `mods` are as the flags of those names. Throws Error.
+  /// `region`, `mods` and `rules` are as the flags of those names. Throws Error.
   static std::unique_ptr<GameData> open(const std::string& path, const std::string& region = {},
-                                        const std::vector<std::string>& mods = {});
+                                        const std::vector<std::string>& mods = {}, const std::string& rules = {});
   virtual ~GameData() = default;
 
   /// Tracks that have a course come first, and then those with the most solid faces.

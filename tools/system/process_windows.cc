@@ -86,10 +86,21 @@ ProgramEnd run_other_program(const std::vector<std::string>& words) {
   SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
   HANDLE reading = nullptr, writing = nullptr;
   if (!CreatePipe(&reading, &writing, &inherited, 0)) throw Error(words.at(0), "it cannot be started");
-  STARTUPINFOW start{.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = writing, .hStdError = writing};
+  // It gets only the pipe. A file that it held open could not be given its name by a job that is writing it.
+  SIZE_T size_of_list = 0;
+  InitializeProcThreadAttributeList(nullptr, 1, 0, &size_of_list);
+  Bytes list(size_of_list);
+  STARTUPINFOEXW start{
+      {.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = writing, .hStdError = writing},
+      reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(list.data())};
+  InitializeProcThreadAttributeList(start.lpAttributeList, 1, 0, &size_of_list);
+  UpdateProcThreadAttribute(start.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, static_cast<void*>(&writing),
+                            sizeof(HANDLE), nullptr, nullptr);
   PROCESS_INFORMATION child{};
-  const bool has_started = CreateProcessW(to_path(words.at(0)).c_str(), line.data(), nullptr, nullptr, TRUE, 0, nullptr,
-                                          nullptr, &start, &child) != 0;
+  const bool has_started =
+      CreateProcessW(to_path(words.at(0)).c_str(), line.data(), nullptr, nullptr, TRUE, EXTENDED_STARTUPINFO_PRESENT,
+                     nullptr, nullptr, &start.StartupInfo, &child) != 0;
+  DeleteProcThreadAttributeList(start.lpAttributeList);
   CloseHandle(writing);
   ProgramEnd end;
   std::array<char, 512> piece{};

@@ -33,6 +33,11 @@ Json Job::state() const {
   return state_;
 }
 
+void Job::on_failure(const Error& error) {
+  // That it was cancelled is no news.
+  if (!is_cancelled_ || !error.file().empty()) add("failures", error.what());
+}
+
 void Job::on_message(MessageLevel level, std::string_view text) {
   if (level == MessageLevel::warning) add("warnings", text);
 }

@@ -20,7 +20,7 @@ class Job : private Observer {
   Json state() const;
 
  private:
-  void on_failure(const Error& error) override { add("failures", error.what()); }
+  void on_failure(const Error& error) override;
   void on_message(MessageLevel level, std::string_view text) override;
   void on_stage_begin(std::string_view activity, std::size_t items) override;
   void on_item_end() override;

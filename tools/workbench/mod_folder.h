@@ -1,6 +1,8 @@
 #pragma once
 
-#include "paddock/import/input.h"
+#include <functional>
+
+#include "paddock/io/disk.h"
 
 namespace paddock::workbench {
 
@@ -19,23 +21,19 @@ class ModFolder {
   Contents contents() const;
   std::string path_of(const std::string& file) const { return path_text(folder_ / to_path(file)); }
 
-  /// Puts a file that was called `name` in the place of one of the game's entries. `check` is given its path in the
-  /// folder. If that throws, all is put back as it was.
-  void replace(const ListedFile& entry, const std::string& name, ByteView bytes,
-               const std::function<void(const std::string&)>& check) const;
-  /// The same for a `.pdkmod`.
-  void add_shared(const std::string& name, ByteView bytes, const std::function<void(const std::string&)>& check) const;
+  /// Shows `check` a mod that has only this file, or that is this file if it is a `.pdkmod`. Unless that throws, the
+  /// file then takes the place of `rivals`. So the folder is sound whenever Paddock is killed.
+  void put(const std::string& file, ByteView bytes, std::span<const std::string> rivals,
+           const std::function<void(const std::string& mod, const std::string& path)>& check) const;
   /// One of contents().
   void undo(const std::string& file) const;
 
-  /// Of `files`, the one from which an entry's change comes; empty if that is not known.
-  static std::string source_of(const std::string& entry, std::span<const std::string> files);
+  /// Where another's mod of that name is kept.
+  static std::string place_of_shared(const std::string& name);
 
  private:
   fs::path inside(const std::string& file) const;
   fs::path free_place_aside(const std::string& file) const;
-  void put(const std::string& file, ByteView bytes, std::span<const std::string> rivals,
-           const std::function<void(const std::string&)>& check) const;
 
   fs::path folder_, game_;
 };

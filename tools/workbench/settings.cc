@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "paddock/io/hash.h"
 #include "paddock/output/whole_file.h"
 #include "paddock/tree/problems.h"
 
@@ -17,20 +18,28 @@ std::string text_at(const Json& json, const char* key) {
 
 }  // namespace
 
+Json Settings::read_strictly() const {
+  if (!fs::exists(file_)) return Json::object();
+  constexpr int kDeepest = 16;
+  const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+    return depth < kDeepest;
+  };
+  return Json::parse(read_file(file_), is_shallow, /*allow_exceptions=*/false);
+}
+
 Json Settings::read() const {
   Json json;
-  Problems().attempt([&] {
-    constexpr int kDeepest = 16;
-    const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-      return depth < kDeepest;
-    };
-    json = Json::parse(read_file(file_), is_shallow, /*allow_exceptions=*/false);
-  });
+  Problems().attempt([&] { json = read_strictly(); });
   return json.is_object() ? json : Json::object();
 }
 
 void Settings::write(const std::string& key, const Json& value) const {
-  Json json = read();
+  Json json = read_strictly();
+  if (!json.is_object()) {
+    // It may hold rules that its owner can still save.
+    fs::rename(file_, fs::path(file_).replace_extension(hex_of(fast_hash(read_file(file_))) + ".damaged"));
+    json = Json::object();
+  }
   json.emplace("version", kSettingsVersion);
   json[key] = value;
   make_folders(file_.parent_path());

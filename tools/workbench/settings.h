@@ -15,7 +15,7 @@ struct Project {
 /// A file in the user's data folder. Each change is on the disk before it returns, or else throws Error.
 class Settings {
  public:
-  /// A file that cannot be read counts as empty.
+  /// A file that cannot be read counts as empty, and is never written over.
   explicit Settings(fs::path file) : file_(std::move(file)) {}
 
   /// The latest first.
@@ -29,6 +29,7 @@ class Settings {
  private:
   // Read anew each time, as two workbenches may be open.
   Json read() const;
+  Json read_strictly() const;
   void write(const std::string& key, const Json& value) const;
 
   fs::path file_;

@@ -18,7 +18,7 @@ std::string glob_for(const std::string& name) {
     if (std::string_view("\\*?[]").find(letter) != std::string_view::npos) glob += '\\';
     glob += letter;
   }
-  return name.ends_with('/') ? glob + "*" : glob;
+  return glob;
 }
 
 Json written(const FolderResult& result) {
@@ -48,10 +48,11 @@ Json findings_of(const CheckResult& result) {
 }  // namespace
 
 Json run_task(const Task& task, Observer& observer) {
-  InputOptions input = task.input;
-  for (const std::string& name : task.chosen) input.only.push_back(glob_for(name));
   if (task.kind == "extract" || task.kind == "convert")
-    return written(extract_entries(input, {task.folder}, {.convert = task.kind == "convert"}, observer));
+    return written(extract_entries(task.input, {task.folder},
+                                   {task.kind == "convert", {task.chosen.begin(), task.chosen.end()}}, observer));
+  InputOptions input = task.input;
+  for (const std::string& id : task.chosen) input.only.push_back(glob_for(id));
   if (task.kind == "export") return written(export_scenes(input, {task.folder}, {}, observer));
   if (task.kind == "edit")
     return written(export_scenes(input, {task.folder}, {.collision = CollisionForm::editable}, observer));

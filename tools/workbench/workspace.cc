@@ -68,16 +68,17 @@ void Workspace::change(const Project& project) {
 
 void Workspace::choose_mod(const std::string& folder) {
   const std::lock_guard lock(mutex_);
-  Project changed = project();
+  Project changed = settings_.project_of(project().game);
   changed.mod = whole_path_of(folder);
-  ModFolder(to_path(changed.mod), to_path(changed.game)).contents();
+  const ModFolder mod(to_path(changed.mod), to_path(changed.game));
   make_folders(to_path(changed.mod));
+  mod.contents();
   change(changed);
 }
 
 void Workspace::add_rule(const Json& rule) {
   const std::lock_guard lock(mutex_);
-  Project changed = project();
+  Project changed = settings_.project_of(project().game);
   changed.rules.insert(changed.rules.begin(), rule);
   parse_rules(text_of_rules(changed.rules), "the rule");
   change(changed);
@@ -85,7 +86,7 @@ void Workspace::add_rule(const Json& rule) {
 
 void Workspace::remove_latest_rule() {
   const std::lock_guard lock(mutex_);
-  Project changed = project();
+  Project changed = settings_.project_of(project().game);
   if (!changed.rules.empty()) changed.rules.erase(0);
   change(changed);
 }
@@ -144,19 +145,21 @@ GamePtr Workspace::original() {
 GamePtr Workspace::game() {
   const std::lock_guard lock(mutex_);
   project();
+  std::string wanted;
   try {
     const ModFolder::Contents contents = mod_contents();
-    if (game_ && game_revision_ == revision(contents)) return game_;
-    game_revision_ = revision(contents);
+    wanted = revision(contents);
+    if (game_ && game_revision_ == wanted) return game_;
     game_ = original_;
     mod_error_.clear();
     const InputOptions options = input_for(project_, contents);
     if (!options.mods.empty() || !options.rules.empty()) game_ = std::make_shared<OpenGame>(options, kPageScript);
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     // The page must stay usable, since that is where the cause can be undone.
     game_ = original_;
-    mod_error_ = error.what();
+    mod_error_ = describe(error);
   }
+  game_revision_ = wanted;
   return game_;
 }
 
@@ -182,7 +185,7 @@ Json Workspace::state() {
   for (const Project& each : settings_.recent())
     recent.push_back({{"path", each.game}, {"name", name_of_game(each.game)}});
   ModFolder::Contents contents;
-  Problems().attempt([&] { contents = mod_contents(); });
+  if (!Problems().attempt([&] { contents = mod_contents(); })) contents.stamp = 1;
   const std::string name = name_of_game(project_.game);
   return {{"game", project_.game},
           {"name", name},

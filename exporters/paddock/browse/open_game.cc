@@ -39,6 +39,20 @@ const EntryTree& OpenGame::entries() {
   return entries_.value();
 }
 
+const EntryIndex& OpenGame::index() {
+  std::call_once(makes_index_, [&] { index_.emplace(session_); });
+  return index_.value();
+}
+
+std::string OpenGame::path_in_mod(const File& entry) { return join(index().safe_path_of(entry), "/"); }
+
+const File* OpenGame::entry_changed_by(const std::string& path) {
+  const EntryPath located = index().located(split(path, '/'));
+  const ListedFile* entry = index().entry_for(located);
+  if (!entry && has_extension_among(path, "glb gltf")) entry = index().scene_for(located);
+  return entry ? entry->file : nullptr;
+}
+
 OpenGame::Users OpenGame::users_of(const File& file, std::chrono::milliseconds patience) {
   const std::lock_guard lock(users_mutex_);
   const auto deadline = std::chrono::steady_clock::now() + patience;

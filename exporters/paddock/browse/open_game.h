@@ -4,6 +4,7 @@
 
 #include "paddock/browse/entry_tree.h"
 #include "paddock/browse/scene_site.h"
+#include "paddock/pipeline/entry_index.h"
 
 namespace paddock {
 
@@ -18,6 +19,10 @@ class OpenGame {
   std::size_t scene_called(const std::string& id) const;
   std::vector<std::size_t> search_scenes(const Query& query) const;
   const EntryTree& entries();
+  /// Where a mod has the file that replaces one of entries().
+  std::string path_in_mod(const File& entry);
+  /// The entry that a mod's file of this path stands for; null if there is none.
+  const File* entry_changed_by(const std::string& path);
   SceneSite& site() { return site_; }
 
   /// Of all that has been read so far.
@@ -45,12 +50,15 @@ class OpenGame {
     bool is_closed = false;
   };
 
+  const EntryIndex& index();
+
   Remarks remarks_;
   Session session_;
   std::vector<SceneRef> scenes_;
   std::vector<std::string> folded_names_;
   SceneSite site_;
-  std::once_flag lists_entries_;
+  std::once_flag lists_entries_, makes_index_;
+  std::optional<EntryIndex> index_;
   std::optional<EntryTree> entries_;
   std::mutex users_mutex_;
   std::unordered_map<std::string, std::set<std::size_t>> users_;  ///< By a file's label.

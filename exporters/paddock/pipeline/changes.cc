@@ -265,7 +265,8 @@ Changes find_changes(Session& session, const EntryIndex& index, const Folder& fo
 
   finder.note_given_files();
   // What is new may start from what is changed.
-  std::ranges::stable_partition(scenes, [](const GivenScene& scene) { return scene.place.original != nullptr; });
+  std::stable_partition(scenes.begin(), scenes.end(),
+                        [](const GivenScene& scene) { return scene.place.original != nullptr; });
   // One at a time, as two may change one list.
   for (GivenScene& scene : scenes) {
     const std::string label = scene.given->file->label();

@@ -190,6 +190,12 @@ const ListedFile* EntryIndex::look_alike_of(const EntryPath& path) const {
 }
 
 std::vector<std::string> EntryIndex::namesakes_of(const ListedFile& picture) const {
+  // A scene finds the pictures of its own folder first.
+  const auto is_a_scene = [&](const File& file) {
+    return registry_.is_named_as_source(file.name()) && !is_named_as_image(file.name());
+  };
+  if (!is_named_as_image(picture.file->name()) || std::ranges::any_of(picture.file->folder->files(), is_a_scene))
+    return {};
   // A name that many folders have, such as "0.png", is each folder's own.
   constexpr std::size_t kMostNamesakes = 4;
   std::vector<std::string> paths;

@@ -56,12 +56,23 @@ std::optional<Converted> try_to_convert(Session& session, const File& file, cons
   }
 }
 
+bool is_among(const std::set<std::string>& chosen, const ListedFile& entry) {
+  std::string path;
+  for (const std::string& part : entry.path) {
+    path += repair_utf8(part) + (&part == &entry.path.back() ? "" : "/");
+    if (chosen.contains(path)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 FolderResult extract_entries(const InputOptions& input, const OutputOptions& output, const ExtractOptions& options,
                              Observer& observer) {
   Session session(input, observer, output.path);
-  const std::vector<ListedFile> entries = find_entries(session, input.only, "--only");
+  std::vector<ListedFile> entries = find_entries(session, input.only, "--only");
+  if (!options.chosen.empty())
+    std::erase_if(entries, [&](const ListedFile& entry) { return !is_among(options.chosen, entry); });
   if (entries.empty() && !session.failures().empty()) return {session.finish(0)};
   OutputFolder folder(to_path(output.path), "extract", output.force, session.sources());
   std::vector<std::string> paths;

@@ -139,14 +139,43 @@ bool may_be_seen(const Bounds& bounds, const glm::mat4& to_clip) {
   });
 }
 
+/// Clearing is many times as fast as filling with a colour.
+Pixels unfilled_pixels(std::uint32_t width, std::uint32_t height) {
+  Pixels pixels;
+  pixels.width = width;
+  pixels.height = height;
+  pixels.texels.resize(std::size_t{width} * height);
+  return pixels;
+}
+
+void make_opaque(Pixels& pixels) {
+  std::size_t done = 0;
+  for (raster::FourColors four; done + 4 <= pixels.texels.size(); done += 4) {
+    std::memcpy(&four, &pixels.texels[done], sizeof four);
+    four |= 0xFF000000;
+    std::memcpy(&pixels.texels[done], &four, sizeof four);
+  }
+  for (Rgba& texel : std::span(pixels.texels).subspan(done)) texel[3] = 255;
+}
+
 }  // namespace
 
 raster::Color packed(Rgba color) { return std::bit_cast<raster::Color>(color); }
 
 Pixels pixels_of(const raster::Canvas& canvas) {
-  Pixels pixels(canvas.width, canvas.height);
-  std::ranges::transform(canvas.colors, pixels.texels.begin(),
-                         [](raster::Color color) { return std::bit_cast<Rgba>(color | 0xFF000000); });
+  Pixels pixels = unfilled_pixels(canvas.width, canvas.height);
+  std::memcpy(pixels.data(), canvas.colors.data(), canvas.colors.size() * sizeof(Rgba));
+  make_opaque(pixels);
+  return pixels;
+}
+
+Pixels halved_pixels_of(const raster::Canvas& canvas) {
+  Pixels pixels = unfilled_pixels(canvas.width / 2, canvas.height / 2);
+  for (std::size_t y = 0; y < pixels.height; ++y) {
+    const raster::Color* upper = &canvas.colors[2 * y * canvas.width];
+    raster::halve_rows(upper, upper + canvas.width, pixels.width, &pixels.at(0, y));
+  }
+  make_opaque(pixels);
   return pixels;
 }
 
@@ -210,10 +239,11 @@ DrawList::DrawList(std::vector<raster::Vertex> triangles) { add({std::move(trian
 void DrawList::add_texture(const pdk::Pack& pack, std::uint32_t image, const std::optional<Repaint>& repaint) {
   if (textures_.contains(image)) return;
   const pdk::Buffer buffer = image_or_white(pack, image);
-  std::vector<Rgba> texels = texels_of(*buffer);
-  for (Rgba& texel : texels) texel = repaint ? repaint->applied_to(texel) : texel;
-  textures_.try_emplace(image, std::span(reinterpret_cast<const std::uint8_t*>(texels.data()), buffer->size),
-                        buffer->width, buffer->height);
+  std::vector<Rgba> repainted = repaint ? texels_of(*buffer) : std::vector<Rgba>();
+  for (Rgba& texel : repainted) texel = repaint->applied_to(texel);
+  const ByteView texels =
+      repaint ? raw_bytes(repainted) : ByteView(static_cast<const std::uint8_t*>(buffer->bytes), buffer->size);
+  textures_.try_emplace(image, texels, buffer->width, buffer->height);
 }
 
 void DrawList::apply_material(const Batch& batch, const pdk_material_state& state, raster::Style& style) const {

@@ -16,6 +16,8 @@ namespace paddock {
 raster::Color packed(Rgba color);
 /// Opaque.
 Pixels pixels_of(const raster::Canvas& canvas);
+/// The same at half the size, which smooths the edges.
+Pixels halved_pixels_of(const raster::Canvas& canvas);
 /// How much of the sun a face gets.
 float sunlight(vec3 normal);
 raster::Color shaded(raster::Color color, float light);

@@ -213,6 +213,15 @@ class Scan {
     int i = 0;
     while (i < count && !(depth_at(i) >= depths[i])) ++i;
     if (i == count) return;
+    // A map's ground.
+    if (!style_.texture && !style_.fog && style_.blend == Blend::opaque && is_flat_) {
+      for (Color* colors = &canvas_.colors[offset]; i < count; ++i) {
+        if (!(depth_at(i) >= depths[i])) continue;
+        colors[i] = tint_;
+        depths[i] = depth_at(i);
+      }
+      return;
+    }
     // A panel over the world.
     if (is_flat_ && !style_.texture && !style_.fog && style_.blend == Blend::alpha) {
       const Color tint = tint_;
@@ -334,10 +343,18 @@ glm::mat4 orthographic(vec2 half_size, float depth) {
 }
 
 void Painter::clear(Color top, Color bottom) {
+  // A row is copied faster than it is filled, and most have the colour of the one before.
+  const Color* last = nullptr;
   for (int y = 0; y < canvas_.height; ++y) {
-    if (owns_row(y))
-      std::fill_n(canvas_.colors.begin() + std::ptrdiff_t{y} * canvas_.width, canvas_.width,
-                  mix(top, bottom, 256 * y / canvas_.height));
+    if (!owns_row(y)) continue;
+    Color* row = canvas_.colors.data() + std::ptrdiff_t{y} * canvas_.width;
+    const Color color = mix(top, bottom, 256 * y / canvas_.height);
+    if (last && *last == color) {
+      std::copy_n(last, canvas_.width, row);
+    } else {
+      std::fill_n(row, canvas_.width, color);
+    }
+    last = row;
   }
   clear_depths();
 }

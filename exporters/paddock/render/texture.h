@@ -17,6 +17,12 @@ inline Color mix(Color a, Color b, std::uint32_t weight) {
   return (even & kEven) | (odd & ~kEven);
 }
 
+/// Four colours at a time, in one of the compiler's own vectors.
+using FourColors = Color __attribute__((vector_size(16)));
+
+/// Makes a row of `count` colours, each the mean of four in two rows of twice the length.
+void halve_rows(const Color* upper, const Color* lower, std::size_t count, void* row);
+
 /// An image and its halvings, each with sides that are powers of two.
 class Texture {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
+#include <bit>
 #include "paddock/images/image_file.h"
 #include "paddock/render/draw_list.h"
 #include "paddock/scene/runtime_types.h"
@@ -13,6 +14,7 @@ namespace {
 
 /// Pictures are drawn this many times too large, and shrunk to smooth their edges.
 constexpr int kOversample = 2;
+constexpr Rgba kBehindThumbnails{40, 49, 66, 255};
 constexpr float kFieldOfView = 0.5F;
 
 std::vector<vec3> points_to_frame(const pdk_scene* scene, const DrawList& draw_list, bool frames_course) {
@@ -65,7 +67,8 @@ MapFrame::MapFrame(const Bounds& shown)
 Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene, const ViewForm& form) {
   std::optional<DrawList> draw_list(std::in_place, pack, scene);
   if (draw_list->bounds().empty()) draw_list.emplace(scene);
-  raster::Canvas canvas(static_cast<int>(form.width) * kOversample, static_cast<int>(form.height) * kOversample);
+  const int scale = form.is_smooth ? kOversample : 1;
+  raster::Canvas canvas(static_cast<int>(form.width) * scale, static_cast<int>(form.height) * scale);
   raster::Painter painter(canvas);
   painter.clear(packed(form.top), packed(form.bottom));
   const bool is_level = pdk_count(scene, PDK_TRIANGLES) > 0;
@@ -74,7 +77,7 @@ Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene, const ViewForm& 
   const View view = view_of(points_to_frame(scene, *draw_list, form.frames_course), backwards,
                             static_cast<float>(form.width) / static_cast<float>(form.height));
   draw_list->draw_still(painter, view);
-  return resized(pixels_of(canvas), form.width, form.height);
+  return form.is_smooth ? halved_pixels_of(canvas) : pixels_of(canvas);
 }
 
 Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class) {
@@ -85,8 +88,9 @@ Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class) {
   const glm::mat4 looking_down(mat3(1, 0, 0, 0, 0, 1, 0, -1, 0));
   const glm::mat4 to_clip = raster::orthographic(vec2(frame.span / 2), 4 * height) *
                             glm::translate(looking_down, -frame.bounds.centre() - height * kUp);
+  bool has_depths = false;
   for (const std::uint32_t layer : std::array<std::uint32_t, 3>{PDK_CEILING, PDK_GROUND | PDK_WATER, PDK_WALL}) {
-    painter.clear_depths();
+    if (std::exchange(has_depths, false)) painter.clear_depths();
     std::vector<raster::Vertex> vertices;
     for (std::uint32_t i = 0; i < pdk_count(scene, PDK_TRIANGLES); ++i) {
       const pdk_triangle& face = *pdk_triangle_at(scene, i);
@@ -105,7 +109,8 @@ Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class) {
                        frame.pixel_of(corners[(corner + 1) % 3]) * float{kOversample}, 3, color);
       }
     }
-    painter.draw_all(std::array{raster::Piece{vertices, {.double_sided = true}}}, to_clip);
+    has_depths = !vertices.empty();
+    if (has_depths) painter.draw_all(std::array{raster::Piece{vertices, {.double_sided = true}}}, to_clip);
   }
   return pixels_of(canvas);
 }
@@ -117,8 +122,10 @@ Pixels draw_thumbnails(std::span<const Image* const> images) {
     const Pixels small = shrink(images[i]->pixels, kThumbnailSize);
     for (std::size_t y = 0; y < kThumbnailSize; ++y) {
       for (std::size_t x = 0; x < kThumbnailSize; ++x) {
+        const Rgba texel = small.at(x * small.width / kThumbnailSize, y * small.height / kThumbnailSize);
         sheet.at(i % kThumbnailsAcross * kThumbnailSize + x, i / kThumbnailsAcross * kThumbnailSize + y) =
-            small.at(x * small.width / kThumbnailSize, y * small.height / kThumbnailSize);
+            std::bit_cast<Rgba>(
+                raster::mix(packed(kBehindThumbnails), packed(texel) | 0xFF000000, texel[3] + (texel[3] >> 7)));
       }
     }
   }

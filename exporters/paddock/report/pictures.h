@@ -28,6 +28,7 @@ struct ViewForm {
   std::uint32_t width = 1280, height = 720;
   Rgba top{52, 66, 88, 255}, bottom{26, 32, 44, 255};  ///< Of the background.
   bool frames_course = false;                          ///< If it has one. The ground around it may reach much further.
+  bool is_smooth = true;                               ///< Smooth edges take four times the pixels.
 };
 
 /// A textured view from above and to one side, that takes in the collision faces, or else all.
@@ -35,7 +36,7 @@ Pixels draw_view(const pdk::Pack& pack, const pdk_scene* scene, const ViewForm& 
 /// The collision faces, by class or by tag, at twice kMapSize so that they can be enlarged.
 /// Walls are outlined, and ceilings lie beneath the rest.
 Pixels draw_map(const pdk_scene* scene, const MapFrame& frame, bool by_class);
-/// The images in rows, each filling a square.
+/// The images in rows, each filling a square, and opaque.
 Pixels draw_thumbnails(std::span<const Image* const> images);
 
 }  // namespace paddock::report

@@ -50,7 +50,8 @@ class PageMaker {
     const Bytes bytes = make_pack({&classified_, 1}, {.max_texture = 512});
     const pdk::Pack pack = pdk::Pack::open_memory(bytes.data(), bytes.size());
     const pdk::Scene packed = pack.scene(0);
-    const Pixels view = draw_view(pack, packed);
+    // Where there is a 3D view, this only stands in for it while that loads.
+    const Pixels view = draw_view(pack, packed, {.is_smooth = !options_.claim_texture});
     add_file(".card.jpg", encode_jpeg(shrink(view, kCardWidth), kCardQuality));
     values_ = {{"title", scene_.menu.title.empty() ? scene_.id : scene_.menu.title},
                {"id", scene_.menu.title.empty() ? "" : scene_.id},
@@ -190,7 +191,8 @@ class PageMaker {
       if (material.image && thumbnail_of.try_emplace({material.texture, material.texture_id}, images.size()).second)
         images.push_back(material.image.get());
     }
-    if (!images.empty()) values_["sheet"] = add_file(".textures.png", encode_png(draw_thumbnails(images)));
+    if (!images.empty())
+      values_["sheet"] = add_file(".textures.jpg", encode_jpeg(draw_thumbnails(images), kCardQuality));
     for (const CensusRow& row : census_) {
       Json cells{{"index", &row - census_.data()},
                  {"class", chip(row.material_class)},

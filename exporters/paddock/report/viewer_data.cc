@@ -20,9 +20,11 @@ namespace {
 std::string base64_of(ByteView bytes) {
   constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text((bytes.size() + 2) / 3 * 4, '=');
-  for (std::size_t digit = 0; 6 * digit < 8 * bytes.size(); ++digit) {
-    const std::size_t at = 6 * digit / 8, pair = bytes[at] << 8 | (at + 1 < bytes.size() ? bytes[at + 1] : 0);
-    text[digit] = kDigits[pair >> (10 - 6 * digit % 8) & 63];
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
+    const std::size_t bits = bytes[at] << 16 | (count > 1 ? bytes[at + 1] << 8 : 0) | (count > 2 ? bytes[at + 2] : 0);
+    for (std::size_t digit = 0; digit <= count; ++digit)
+      text[at / 3 * 4 + digit] = kDigits[bits >> (18 - 6 * digit) & 63];
   }
   return text;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include <bit>
 #include "paddock/base/error.h"
 #include "paddock/base/file_names.h"
 #include "paddock/base/limits.h"
@@ -49,6 +50,37 @@ Rgba average(const Pixels& pixels, std::size_t left, std::size_t right, std::siz
   };
   return {mean(sum[0], weights), mean(sum[1], weights), mean(sum[2], weights),
           mean(sum[3], (right - left) * (bottom - top))};
+}
+
+// The compiler's own vectors, which it turns into SIMD on any processor.
+using Channels = std::uint32_t __attribute__((vector_size(16)));
+using Shares = float __attribute__((vector_size(16)));
+
+Channels channels_of(Rgba texel) {
+  using Octets = std::uint8_t __attribute__((vector_size(16)));
+  using Shorts = std::uint16_t __attribute__((vector_size(16)));
+  const auto octets = std::bit_cast<Octets>(Channels{std::bit_cast<std::uint32_t>(texel)});
+  const auto shorts = std::bit_cast<Shorts>(
+      __builtin_shufflevector(octets, Octets{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+  return std::bit_cast<Channels>(__builtin_shufflevector(shorts, Shorts{}, 0, 8, 1, 9, 2, 10, 3, 11));
+}
+
+/// As average(). A small block that is all opaque needs no weights, and most are.
+Rgba quick_average(const Pixels& pixels, std::size_t left, std::size_t right, std::size_t top, std::size_t bottom) {
+  // Up to this many, a float gives the same quotient as whole numbers do.
+  constexpr std::size_t kSmallBlock = 1024;
+  const std::size_t count = (right - left) * (bottom - top);
+  if (count > kSmallBlock) return average(pixels, left, right, top, bottom);
+  Channels sum{};
+  for (std::size_t y = top; y < bottom; ++y) {
+    for (const Rgba texel : std::span(&pixels.at(left, y), right - left)) sum += channels_of(texel);
+  }
+  if (sum[3] != 255 * count) return average(pixels, left, right, top, bottom);
+  using Whole = std::int32_t __attribute__((vector_size(16)));
+  const auto rounded = std::bit_cast<Whole>(sum + static_cast<std::uint32_t>(count / 2));
+  const Whole mean =
+      __builtin_convertvector(__builtin_convertvector(rounded, Shares) / static_cast<float>(count), Whole);
+  return std::bit_cast<Rgba>(static_cast<std::uint32_t>(mean[0] | mean[1] << 8 | mean[2] << 16) | 0xFF000000);
 }
 
 }  // namespace
@@ -133,12 +165,16 @@ Bytes encode_image_like(ByteView model, const Pixels& pixels, std::string_view f
 }
 
 Pixels resized(const Pixels& pixels, std::uint32_t width, std::uint32_t height) {
+  const auto edges_of = [](std::size_t before, std::size_t after) {
+    std::vector<std::size_t> edges(after + 1);
+    for (std::size_t i = 0; i <= after; ++i) edges[i] = i * before / after;
+    return edges;
+  };
+  const std::vector<std::size_t> columns = edges_of(pixels.width, width), rows = edges_of(pixels.height, height);
   Pixels result(width, height);
-  for (std::size_t y = 0; y < result.height; ++y) {
-    for (std::size_t x = 0; x < result.width; ++x) {
-      result.at(x, y) = average(pixels, x * pixels.width / result.width, (x + 1) * pixels.width / result.width,
-                                y * pixels.height / result.height, (y + 1) * pixels.height / result.height);
-    }
+  for (std::size_t y = 0; y < height; ++y) {
+    for (std::size_t x = 0; x < width; ++x)
+      result.at(x, y) = quick_average(pixels, columns[x], columns[x + 1], rows[y], rows[y + 1]);
   }
   return result;
 }

@@ -53,7 +53,12 @@ bool lies_within(const fs::path& path, const fs::path& folder) {
   std::error_code error;
   const auto real = [&](const fs::path& typed) { return fs::weakly_canonical(fs::absolute(typed, error), error); };
   const fs::path way = real(path).lexically_relative(real(folder));
-  return !way.empty() && *way.begin() != "..";
+  if (!way.empty() && *way.begin() != "..") return true;
+  // A disk may ignore letter case, and Windows has junctions.
+  for (fs::path above = real(path); above.has_relative_path(); above = above.parent_path()) {
+    if (fs::equivalent(above, folder, error)) return true;
+  }
+  return false;
 }
 
 FileHandle try_open_file(const fs::path& path, const char* mode) {

@@ -43,7 +43,7 @@ export async function startJob(kind: JobKind, chosen: string[] = []): Promise<vo
 function outcomeOf({ result, was_cancelled, kind }: Job): string {
   if (was_cancelled) return say("Cancelled. What was finished is kept.");
   if (!result) return say("Nothing was written.");
-  if (kind === "check") return say("Scenes checked: {0}. Warnings: {1}.", result.count, result.findings?.length ?? 0);
+  if (kind === "check") return say("Scenes checked: {0}. Findings: {1}.", result.count, result.findings?.length ?? 0);
   return say("Written to {0}. Items: {1}.", result.path ?? "", result.count);
 }
 

@@ -69,7 +69,7 @@ function changeBox(change: Change): HTMLElement {
       make("p", kinds[change.change]),
       change.file
         ? undoButton(change.file)
-        : make("small", say("It comes with another change, and is undone with that.")),
+        : make("small", say("It comes with another file or with another's mod, and is undone with that.")),
     ),
     make("ul", ...lines.map((line) => make("li", line))),
     styled("div", "pair", sideOf(change, "before"), sideOf(change, "after")),

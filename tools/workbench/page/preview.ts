@@ -43,9 +43,9 @@ export async function preview(fields: Fields, isBrief = false): Promise<HTMLElem
   const address = (kind: string): string => addressOf(kind, { ...fields, revision: state().revision });
   const { width, height, ...facts } = entry.facts ?? {};
   const figures = [
-    entry.format,
+    entry.format && say(entry.format),
     width && `${width} × ${height}`,
-    ...Object.entries(facts).map(([name, value]) => `${name} ${value}`),
+    ...Object.entries(facts).map(([name, value]) => `${say(name)} ${name === "alpha" ? say(String(value)) : value}`),
     sizeText(entry.size),
   ];
   const box = styled("div", "preview", styled("small", "path", figures.filter(Boolean).join(" · ")));

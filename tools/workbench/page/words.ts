@@ -31,22 +31,25 @@ export function say(english: string, ...values: (string | number)[]): string {
 
 function translateText(node: Node): void {
   const english = node.nodeValue?.trim() ?? "";
-  const known = words.get(english);
-  const className = /^of class (\w+)$/.exec(english)?.[1];
-  if (!node.parentElement?.translate) return;
-  if (known) node.nodeValue = node.nodeValue?.replace(english, known) ?? "";
-  else if (className) node.nodeValue = say("of class {0}", className);
+  // These end in a name or a number.
+  const [, start, end] = /^(of class|Gate|gate) (\S+)$/.exec(english) ?? [];
+  const known = start ? say(`${start} {0}`, end) : words.get(english);
+  if (known && known !== english && !node.parentElement?.closest("[translate]")?.matches("[translate=no]"))
+    node.nodeValue = node.nodeValue?.replace(english, known) ?? "";
+}
+
+function translateLabels(element: Element): void {
+  for (const name of ["aria-label", "title"]) {
+    const known = words.get(element.getAttribute(name) ?? "");
+    if (known && !element.closest("[translate=no]")) element.setAttribute(name, known);
+  }
 }
 
 function translateBelow(top: Node): void {
   const walker = document.createTreeWalker(top, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
   for (let node: Node | null = top; node; node = walker.nextNode()) {
-    if (!(node instanceof Element)) translateText(node);
-    else if (node.hasAttribute("aria-label"))
-      node.setAttribute(
-        "aria-label",
-        words.get(node.getAttribute("aria-label") ?? "") ?? node.getAttribute("aria-label") ?? "",
-      );
+    if (node instanceof Element) translateLabels(node);
+    else translateText(node);
   }
 }
 
