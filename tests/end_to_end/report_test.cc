@@ -126,7 +126,7 @@ TEST(Report, ACutOffModelsCardSaysSo) {
   bytes.resize(bytes.size() / 2);
   EXPECT_EQ(paddock({"report", dir.put("cut.3ds", bytes), "-o", dir / "site"}).status, 3);
   EXPECT_THAT(read_text(dir / "site/index.html"), HasSubstr("<em>damaged</em>"));
-  EXPECT_THAT(read_text(dir / "site/scenes/cut.html"), ::testing::ContainsRegex("missing here: [^<]*cut.3ds"));
+  EXPECT_THAT(read_text(dir / "site/scenes/cut.html"), ::testing::ContainsRegex("missing here:</span> [^<]*cut.3ds"));
   ASSERT_EQ(paddock({"report", dir / "game", "--only", "van", "-o", dir / "site"}).status, 0);
   EXPECT_THAT(read_text(dir / "site/index.html"),
               ::testing::AllOf(HasSubstr("<h1>cut.3ds</h1>"), HasSubstr("Damaged or unreadable")));

@@ -55,7 +55,7 @@ TEST(Rasteriser, AFarTextureIsAveraged) {
   Canvas canvas(32, 32);
   const Texture texture = stripes();
   Painter(canvas).draw(wall(1, ~0U, 77), kLens, {.texture = &texture});
-  EXPECT_THAT(canvas.colors, ::testing::Each(0xFF7F007F));
+  EXPECT_THAT(canvas.colors, ::testing::Each(0xFF800080));
 }
 
 TEST(Raster, APileOfFacesLooksTheSameThoughOnlyItsTopIsPainted) {

@@ -7,6 +7,8 @@
 namespace paddock::test {
 namespace {
 
+Bytes grey_png(std::uint32_t side) { return encode_png(Pixels(side, side, {128, 128, 128, 255})); }
+
 class Workbench : public RunningWorkbench {
  protected:
   Json replace(const std::string& entry, const std::string& name, ByteView bytes) {
@@ -25,8 +27,7 @@ TEST_F(Workbench, OneSearchFindsScenesAndFilesAndATextureLeadsToItsScenesAndBack
   EXPECT_EQ(first_file("\u1102\u1161\u1106\u116E"), kTexture);
   const Json top_rows = get("files")["rows"];
   EXPECT_EQ(top_rows.at(0)["path"], "Data");
-  EXPECT_EQ(top_rows.at(0)["files"],
-            get("files", {{"q", "data/"}})["total"].get<int>() - get("files", {{"q", "/data/"}})["total"].get<int>());
+  EXPECT_EQ(top_rows.at(0)["files"], paddock({"ls", game / "Data", "--json"}).json()["entries"].size());
 
   Json users;
   while (users.empty() || users["done"] != users["total"]) users = get("users", {{"path", kTexture}});
@@ -66,7 +67,7 @@ TEST_F(Workbench, OneBadArchiveSpoilsNothingElse) {
 }
 
 TEST_F(Workbench, AReplacementShowsIsRefusedOrIsUndoneAndNothingIsLost) {
-  EXPECT_EQ(error_in(replace(kTexture, "first.PNG", encode_png(Pixels(8, 8)))), "");
+  EXPECT_EQ(error_in(replace(kTexture, "first.PNG", grey_png(8))), "");
   EXPECT_EQ(error_in(replace(kTexture, "second.jpg", encode_jpeg(Pixels(16, 16), 90))), "");
   const std::string revision = get("state")["revision"];
   for (const char* name : {"broken.tga", "broken.png", "broken.glb", "broken.wav"})
@@ -84,14 +85,19 @@ TEST_F(Workbench, AReplacementShowsIsRefusedOrIsUndoneAndNothingIsLost) {
 
 TEST_F(Workbench, ADropTakesThePlaceOfAConvertedFileAndUndoLeavesTheArtistsOwn) {
   for (const char* name : {"나무다리.kra", "나무다리.png"})
-    dir.put(fs::path("mod/theme_/meadow/texture") / name, encode_png(Pixels(4, 4)));
-  EXPECT_EQ(error_in(replace(kTexture, "a.png", encode_png(Pixels(8, 8)))), "");
+    dir.put(fs::path("mod/theme_/meadow/texture") / name, grey_png(4));
+  EXPECT_EQ(error_in(replace(kTexture, "a.png", grey_png(8))), "");
   const Json changes = get("changes");
   EXPECT_EQ(changes["failures"], Json::array());
   post("undo", {{"file", changes["items"].at(0)["file"]}});
   EXPECT_EQ(get("changes")["files"], Json::array({"theme_/meadow/texture/나무다리.kra"}));
   fs::rename(dir / "mod", dir / "moved");
   EXPECT_THAT(get("scenes")["failures"].dump(), HasSubstr((dir / "mod").string()));
+}
+
+TEST_F(Workbench, AnArchiveThatCannotBeWrittenTakesNoDrop) {
+  EXPECT_THAT(error_in(replace(first_file(".canv"), "a.png", grey_png(4))),
+              HasSubstr("cannot write this kind of archive"));
 }
 
 TEST_F(Workbench, DamagedSettingsAreKeptAside) {
@@ -117,7 +123,7 @@ TEST_F(Workbench, XmlAndAModelGoIntoTheModToo) {
 }
 
 TEST_F(Workbench, AModIsSharedAndAFriendAppliesIt) {
-  replace(kTexture, "a.png", encode_png(Pixels(8, 8)));
+  replace(kTexture, "a.png", grey_png(8));
   const Json shared = run_job({{"kind", "share"}, {"title", "Night"}, {"folder", dir / "out"}});
   ASSERT_EQ(shared["result"]["path"], (dir / "out/Night.pdkmod").string()) << shared;
   post("choose-mod", {{"path", dir / "friend"}});

@@ -122,7 +122,10 @@ Reply replace_entry(Workspace& workspace, const Request& request) {
   const GamePtr game = workspace.game();
   const std::string name = request.field("name");
   const File& entry = *game->entries().at(request.field("path")).file;
-  if (!is_loose(entry)) entry.archive->check_is_writable();
+  if (const GamePtr original = workspace.original(); original->entries().has(request.field("path"))) {
+    const File& own = *original->entries().at(request.field("path")).file;
+    if (!is_loose(own)) own.archive->check_is_writable();
+  }
   const std::string file = name_in_mod(game->path_in_mod(entry), name);
   if (game->entry_changed_by(file) != &entry)
     throw Error(

@@ -36,7 +36,15 @@ function rulesRow(): HTMLElement {
   return styled("div", "row rules", say("Your rules: {0}", state().rules), save, undo);
 }
 
+/** Until the 3D view has been drawn or has failed. */
+function viewSettles(): Promise<unknown> {
+  const viewer = document.querySelector<HTMLElement>("#viewer:not([data-state])");
+  return new Promise((resolve) => (viewer ? new MutationObserver(resolve).observe(viewer, { attributeFilter: ["data-state"] }) : resolve(null)));
+}
+
 async function addUses(actions: HTMLElement): Promise<void> {
+  // The answer needs a list of the whole game, which would hold the picture up.
+  await viewSettles();
   const { id, entry, files } = await ask<Uses>("uses", {
     page: decodeURIComponent(location.pathname.slice(new URL(ROOT).pathname.length)),
   });
@@ -65,7 +73,7 @@ async function addUses(actions: HTMLElement): Promise<void> {
 
 /** Adds to one of the report's pages what only the workbench can do. */
 export function extendScenePage(): void {
-  const actions = Object.assign(styled("div", "row"), { translate: false });
+  const actions = Object.assign(styled("div", "row actions"), { translate: false });
   find("main > header").after(actions);
   findAll("#face").forEach(offerToApplyRules);
   void attempt(actions, () => addUses(actions));
