@@ -11,7 +11,8 @@ const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, locale: "en" });
 /** @param {string} name */
 async function save(name) {
-  await page.waitForFunction(() => [...document.images].every((image) => image.naturalWidth > 0));
+  await page.waitForSelector("img:not([src])", { state: "detached" });
+  await page.waitForTimeout(500);
   await page.screenshot({ path: join(folder, name), quality: 85 });
 }
 

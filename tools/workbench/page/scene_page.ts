@@ -39,7 +39,9 @@ function rulesRow(): HTMLElement {
 /** Until the 3D view has been drawn or has failed. */
 function viewSettles(): Promise<unknown> {
   const viewer = document.querySelector<HTMLElement>("#viewer:not([data-state])");
-  return new Promise((resolve) => (viewer ? new MutationObserver(resolve).observe(viewer, { attributeFilter: ["data-state"] }) : resolve(null)));
+  return new Promise((resolve) =>
+    viewer ? new MutationObserver(resolve).observe(viewer, { attributeFilter: ["data-state"] }) : resolve(null),
+  );
 }
 
 async function addUses(actions: HTMLElement): Promise<void> {
