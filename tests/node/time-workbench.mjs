@@ -20,6 +20,8 @@ const home = mkdtempSync(join(tmpdir(), "paddock-"));
 const browser = await launch(["--use-angle=swiftshader"]);
 const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, reducedMotion: "reduce" });
 const list = () => execFileSync(program, ["ls", game, "--scenes", "--all"], { maxBuffer: Infinity });
+// The browser's own start is not the page's.
+await page.waitForTimeout(1500);
 // The first run fills the disk's cache.
 list();
 const floor = await secondsOf(list);

@@ -884,7 +884,7 @@ class FitGates(Command):
             offsets, heights = [corner.dot(way.cross(UP)) for corner in corners], [corner.z for corner in corners]
             # A gate that is too wide does no harm, and its road may be of more classes than one.
             if min(offsets) > -width / 2 or max(offsets) < width / 2 or min(heights) > 0 or max(heights) < 0:
-                shape_gate(gate, foot, way, max(width, 2 * max(map(abs, offsets)) / 1.5))
+                shape_gate(gate, foot, way, max(width, 2 * max(-min(offsets), max(offsets)) / 1.5))
         return warnings
 
 

@@ -33,7 +33,7 @@ function translateText(node: Node): void {
   const english = node.nodeValue?.trim() ?? "";
   // These end in a name or a number.
   const [, start, end] = /^(of class|Gate|gate) (\S+)$/.exec(english) ?? [];
-  const known = start ? say(`${start} {0}`, end) : words.get(english);
+  const known = words.get(english) ?? (start && say(`${start} {0}`, end));
   if (known && known !== english && !node.parentElement?.closest("[translate]")?.matches("[translate=no]"))
     node.nodeValue = node.nodeValue?.replace(english, known) ?? "";
 }

@@ -41,8 +41,6 @@ export class Viewer {
     this.listenToContext();
     this.readAddress();
     window.addEventListener("popstate", () => this.readAddress());
-    // Without a graphics card, Chromium leaves black what was outside the window when it was drawn.
-    window.addEventListener("scrollend", () => this.isInSight && this.askForFrame());
     new ResizeObserver(() => this.fitCanvas()).observe(this.canvas);
     new IntersectionObserver((entries) => {
       this.isInSight = entries[entries.length - 1].isIntersecting;
