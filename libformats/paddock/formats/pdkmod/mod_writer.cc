@@ -98,9 +98,9 @@ class ChangeStorer {
     }
     for (const GameFile& source : change_.sources) {
       for (const bool is_picture : {false, true}) {
-        const Form form = form_of(&source, is_picture);
+        Form form = form_of(&source, is_picture);
         if (form.estimate != SIZE_MAX && std::ranges::equal(form.prefix, content_of(is_picture))) return form;
-        consider(form, false);
+        consider(std::move(form), false);
       }
     }
     return best;
