@@ -143,7 +143,7 @@ recipe() {
     lame) with_configure --disable-frontend --disable-decoder ;;
     libdeflate) by_hand libdeflate deflate source source/lib/{,x86/}*.c ;;
     libzstd) by_hand libzstd zstd source/lib -DZSTD_DISABLE_ASM source/lib/{common,compress,decompress}/*.c ;;
-    minizip) by_hand minizip minizip source -DNOCRYPT source/{ioapi,unzip,zip}.c && pc_file minizip "-I\"$prefix/include/minizip\"" "-lminizip -l:libz.a" ;;
+    minizip) by_hand minizip minizip source -DNOCRYPT source/{ioapi,unzip,zip}.c ;;
     libogg | libvorbis | meshoptimizer) with_cmake . ;;
     mpg123) with_configure --disable-components --enable-libmpg123 --with-cpu=generic_fpu ;;
     opus) with_configure --disable-doc --disable-extra-programs ;;
