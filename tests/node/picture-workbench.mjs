@@ -26,6 +26,8 @@ await page.goto("about:blank");
 await page.goto(`${address}#view=search&q=meadow&entry=Data/theme_/meadow/texture/나무다리.tga`);
 await page.waitForSelector(".users a");
 await page.setViewportSize({ width: 1280, height: 940 });
+// It would show the temporary folder.
+await page.$eval(".preview > small:last-child", (source) => source.remove());
 await page.evaluate(() => scrollTo(0, 0));
 await save("workbench-files.jpg");
 await browser.close();
