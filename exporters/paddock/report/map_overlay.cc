@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "paddock/audit/gates.h"
 #include "paddock/report/html.h"
-#include "paddock/report/route_gaps.h"
 
 namespace paddock::report {
 namespace {
@@ -47,7 +47,7 @@ Json course_overlay(const Course& course, const MapFrame& frame) {
     for (const Triangle& facet : section.gate)
       outline += fmt::format("M{}{}{}Z", point(facet[0]), point(facet[1]), point(facet[2]));
     // On the whole map, only the numbers that have room are shown.
-    const vec2 place = frame.pixel_of(middle_of(section));
+    const vec2 place = frame.pixel_of(middle_of_gate(section));
     const bool is_minor = !has_room(place, numbered, kPinSpacing);
     if (!is_minor) numbered.push_back(place);
     Json gate = placed_at(place);

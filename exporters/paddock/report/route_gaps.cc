@@ -2,10 +2,6 @@
 
 namespace paddock::report {
 
-vec3 middle_of(const Section& section) {
-  return section.gate.empty() ? section.line.front().position : bounds_of(section.gate).centre();
-}
-
 std::vector<RouteGap> gaps_in_main_line(const Course& course) {
   std::vector<RouteGap> gaps;
   for (const Index gate : main_line(course)) {

@@ -4,9 +4,6 @@
 
 namespace paddock::report {
 
-/// Where a gate is, or its line begins if it has no faces.
-vec3 middle_of(const Section& section);
-
 struct RouteGap {
   Index gate = 0;  ///< The one before it.
   double length = 0;

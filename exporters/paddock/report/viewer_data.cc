@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "paddock/audit/gates.h"
 #include "paddock/images/codecs.h"
 #include "paddock/io/byte_writer.h"
 #include "paddock/io/compression.h"
@@ -228,7 +229,7 @@ class DataMaker {
     std::vector<float> reaches;
     for (const Section& section : scene_.course->sections) {
       Json gate{{"label", gate_label(*scene_.course, reaches.size())},
-                {"middle", json_of(middle_of(section))},
+                {"middle", json_of(middle_of_gate(section))},
                 {"corners", Json::array()}};
       for (const Triangle& facet : section.gate) {
         for (const vec3 corner : facet) gate["corners"].push_back(json_of(corner));

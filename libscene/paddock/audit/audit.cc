@@ -15,10 +15,6 @@ namespace {
 
 constexpr float kAnyHeight = 1e30F;
 
-vec3 place_of(const Section& section) {
-  return section.gate.empty() ? section.line[0].position : bounds_of(section.gate).centre();
-}
-
 /// Points along a centre line, several to each gate's width.
 std::vector<vec3> points_along(const Section& section) {
   std::vector<vec3> points{section.line[0].position};
@@ -45,7 +41,7 @@ class Audit {
       const Passage passage(classified_, ground_);
       for (const auto& [first, second] : find_swapped_gates(*course)) {
         swapped_.insert({first, second});
-        add("gates_swapped", Severity::warning, place_of(course->sections[first]),
+        add("gates_swapped", Severity::warning, middle_of_gate(course->sections[first]),
             fmt::format("gates {} and {} are swapped: each stands where the other should", gate_label(*course, first),
                         gate_label(*course, second)));
       }
@@ -89,7 +85,7 @@ class Audit {
 
   void check_gate(const Course& course, Index index, const Passage& passage) {
     const Section& section = course.sections[index];
-    const vec3 place = place_of(section);
+    const vec3 place = middle_of_gate(section);
     const auto is_near = [&](vec3 point) { return glm::distance(point, place) <= 1.5F * reach_of(section); };
     // A game may have one line for all the ways into a gate.
     const auto lends_its_line = [&](const Section& other) {
@@ -111,10 +107,10 @@ class Audit {
             fmt::format("solid faces leave no way from gate {} to gate {}", gate_label(course, index),
                         gate_label(course, next)));
       }
-      const vec3 step = normalize_or(place_of(following) - place, vec3(0));
+      const vec3 step = normalize_or(middle_of_gate(following) - place, vec3(0));
       if (!is_past_the_finish && !swapped_.contains(index) && glm::dot(step, section.normal) < -0.5F &&
           glm::dot(step, following.normal) < -0.5F) {
-        add("gate_out_of_order", Severity::warning, place_of(following),
+        add("gate_out_of_order", Severity::warning, middle_of_gate(following),
             fmt::format("gate {} lies before gate {}, which it should follow", gate_label(course, next),
                         gate_label(course, index)));
       }
@@ -128,7 +124,7 @@ class Audit {
                       gate_label(course, index), measure_text(gap->width)));
     }
     if (const std::optional<float> gap = widths.gap_beneath(index)) {
-      add("gate_too_high", Severity::warning, place_of(course.sections[index]),
+      add("gate_too_high", Severity::warning, middle_of_gate(course.sections[index]),
           fmt::format("gate {} hangs {} above its road: a kart passes beneath it, and then never finishes",
                       gate_label(course, index), measure_text(*gap)));
     }

@@ -19,11 +19,11 @@ constexpr float kClearWay = 6;
 /// Ground that goes on further from a gate's middle is a field, and no road.
 constexpr float kWidestRoad = 40;
 
-vec3 middle_of(const Section& section) {
+}  // namespace
+
+vec3 middle_of_gate(const Section& section) {
   return section.gate.empty() ? section.line.front().position : bounds_of(section.gate).centre();
 }
-
-}  // namespace
 
 std::vector<std::pair<Index, Index>> find_swapped_gates(const Course& course) {
   // Cosines of the turn at a gate.
@@ -34,7 +34,7 @@ std::vector<std::pair<Index, Index>> find_swapped_gates(const Course& course) {
   const bool is_circuit = course.finish == 0 && !course.sections[order.back()].next.empty();
   std::vector<vec3> places;
   places.reserve(count);
-  for (const Index gate : order) places.push_back(middle_of(course.sections[gate]) * vec3(1, 0, 1));
+  for (const Index gate : order) places.push_back(middle_of_gate(course.sections[gate]) * vec3(1, 0, 1));
   const auto turn_at = [&](std::size_t at) {
     const std::size_t before = (at + count - 1) % count, after = (at + 1) % count;
     const bool is_an_end = (!is_circuit && (at == 0 || after == 0)) || course.sections[order[before]].warps() ||
@@ -121,7 +121,7 @@ bool RoadWidths::can_pass(const Road& road, Index gate, vec3 point) const {
   const vec3 middle = point + kUp * (kKerb * metre_), along = road.ahead * (kClearWay * metre_);
   for (const Index other : alternatives_[gate]) {
     const float reach =
-        other == gate ? 1 : 1 + glm::distance(point, middle_of(course_.sections[other])) / (kClearWay * metre_);
+        other == gate ? 1 : 1 + glm::distance(point, middle_of_gate(course_.sections[other])) / (kClearWay * metre_);
     const auto is_met = [&](const Triangle& part) {
       return pierces(middle - along * reach, middle + along * reach, part);
     };

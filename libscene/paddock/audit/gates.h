@@ -5,6 +5,9 @@
 /// Slips in the placing of gates.
 namespace paddock {
 
+/// Where its line begins, if it has no faces.
+vec3 middle_of_gate(const Section& section);
+
 /// Pairs at which the course doubles back, and would run smoothly if they changed places.
 std::vector<std::pair<Index, Index>> find_swapped_gates(const Course& course);
 
