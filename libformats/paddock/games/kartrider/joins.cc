@@ -31,9 +31,13 @@ bool is_copy_of(const std::vector<Pose>& line, const Section& first, const Cours
   };
   const auto starts_alike = [&](const Section& section) { return poses_alike(section.line.front(), line.front()); };
   const auto is_the_same = [&](const Section& section) { return lines_alike(section.line, line); };
+  // A way that an earlier repack has closed with a gate has a line of its own there.
+  const auto starts_alike_into_a_join = [&](const Section& section) {
+    return starts_alike(section) && std::ranges::count(original.sections, section.next, &Section::next) > 1;
+  };
   const bool is_as_first =
       line.size() == first.line.size() && lines_alike(middle_of(line), middle_of(first.line)) &&
-      (line.size() > 2 || starts_alike(first) || std::ranges::any_of(original.sections, starts_alike));
+      (line.size() > 2 || starts_alike(first) || std::ranges::any_of(original.sections, starts_alike_into_a_join));
   if (is_as_first) return true;
   // Only a copy can have been in the original twice.
   return std::ranges::count_if(original.sections, is_the_same) > 1;
