@@ -71,6 +71,8 @@ types:
             '"LITE"': light
             '"BODY"': body
             '"JOIN"': joint
+            '"RAIL"': rail
+            '"RPNT"': vec3
             '"INFO"': info
             '"CRSE"': course
             '"FOGS"': fog
@@ -194,6 +196,11 @@ types:
       - { id: flags, type: u4 }
       - { id: attributes, type: range }
       - { id: pose, type: pose }
+  rail:
+    seq:
+      - { id: name, type: u4, doc: text }
+      - { id: flags, type: u4 }
+      - { id: points, type: range }
   gate:
     seq:
       - { id: name, type: u4, doc: text }

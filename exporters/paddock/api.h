@@ -26,6 +26,7 @@ struct InputOptions {
   bool nested = false;            ///< Lists the entries of archives inside archives, in place of those archives.
   bool all = false;               ///< In a whole game, also finds its characters, pets, items and effects.
   std::vector<std::string> mods;  ///< Folders of changes or `.pdkmod` files to lay over it.
+  bool rails = false;             ///< Finds what can be ground along.
 };
 
 struct Entry {
@@ -85,6 +86,7 @@ class PADDOCK_API Scene {
   const std::vector<Image>& images() const;
   const std::vector<Animation>& animations() const;
   const std::vector<Marker>& markers() const;
+  const std::vector<Rail>& rails() const;
   const std::optional<Course>& course() const;
   const std::optional<Kart>& kart() const;
 

@@ -166,6 +166,13 @@ struct Pose {
   Vec3 position{}, forward{}, up{};
 };
 
+/// A line along which one can grind, in world space.
+struct Rail {
+  std::string name;
+  std::vector<Vec3> points;
+  bool closed = false;  ///< Its last point leads back to its first.
+};
+
 struct Marker {
   std::string name;
   std::string kind;  ///< Such as "item_box", "coin" or "dummy".

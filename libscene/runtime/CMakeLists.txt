@@ -12,6 +12,7 @@ add_library(paddock_runtime STATIC
   pdk_pack.c
   pdk_posture.c
   pdk_race.c
+  pdk_rails.c
   pdk_rays.c
   pdk_rays_avx2.c
   pdk_scene.c

@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* Rises whenever something is added to this header. Nothing is ever taken away. */
-#define PDK_API_LEVEL 4
+#define PDK_API_LEVEL 5
 
 /* An index that is absent, or a name that was not found. */
 #define PDK_NONE 0xFFFFFFFFu
@@ -318,6 +318,15 @@ typedef struct pdk_joint {
   float low_limit, high_limit;
 } pdk_joint;
 
+/* A line along which one can grind, in world space. This and all else about rails is there since API level 5. */
+enum { PDK_CLOSED = 1 };
+
+typedef struct pdk_rail {
+  pdk_text name;
+  uint32_t flags;   /* PDK_CLOSED if its last point leads back to its first. */
+  pdk_range points; /* For pdk_rail_point_at. */
+} pdk_rail;
+
 typedef enum pdk_table {
   PDK_NODES,
   PDK_MESHES,
@@ -340,7 +349,9 @@ typedef enum pdk_table {
   PDK_CAMERAS,
   PDK_LIGHTS,
   PDK_BODIES,
-  PDK_JOINTS
+  PDK_JOINTS,
+  PDK_RAILS,
+  PDK_RAIL_POINTS
 } pdk_table;
 
 uint32_t pdk_count(const pdk_scene* scene, pdk_table table);
@@ -380,6 +391,8 @@ const pdk_camera* pdk_camera_at(const pdk_scene* scene, uint32_t index);
 const pdk_light* pdk_light_at(const pdk_scene* scene, uint32_t index);
 const pdk_body* pdk_body_at(const pdk_scene* scene, uint32_t index);
 const pdk_joint* pdk_joint_at(const pdk_scene* scene, uint32_t index);
+const pdk_rail* pdk_rail_at(const pdk_scene* scene, uint32_t index);
+const pdk_vec3* pdk_rail_point_at(const pdk_scene* scene, uint32_t index);
 
 /* The first is never NULL; the others are, where the scene has none. */
 const pdk_info* pdk_get_info(const pdk_scene* scene);
@@ -540,6 +553,42 @@ int pdk_sweep_sphere(const pdk_scene* scene, pdk_vec3 from, pdk_vec3 to, float r
 typedef void (*pdk_face_visitor)(void* user, uint32_t triangle);
 void pdk_visit_faces(const pdk_scene* scene, pdk_bounds bounds, const pdk_filter* filter, pdk_face_visitor visit,
                      void* user);
+
+/* ---- Rails ---- */
+
+/* Rails, cut into their straight segments and ready to be searched. */
+typedef struct pdk_rail_set pdk_rail_set;
+
+/* The scene's own. It may be empty, and is never NULL. */
+const pdk_rail_set* pdk_get_rails(const pdk_scene* scene);
+/* From rails of your own, whose ranges are of `points`. It keeps neither array. Returns NULL on failure. */
+pdk_rail_set* pdk_make_rails(const pdk_rail* rails, uint32_t rail_count, const pdk_vec3* points, uint32_t point_count,
+                             pdk_error* error);
+void pdk_free_rails(pdk_rail_set* rails);
+
+typedef struct pdk_segment {
+  pdk_vec3 from, to; /* They are never the same. */
+  uint32_t rail;
+  uint32_t previous,
+      next; /* The segments that end at `from` and start at `to`; PDK_NONE at the ends of an open rail. */
+} pdk_segment;
+
+/* NULL for an index out of range. */
+const pdk_segment* pdk_segment_at(const pdk_rail_set* rails, uint32_t index);
+/* Writes up to `capacity` indices of the segments whose bounds meet `bounds`, and returns how many there are in all. */
+uint32_t pdk_segments_near(const pdk_rail_set* rails, pdk_bounds bounds, uint32_t* segments, uint32_t capacity);
+
+typedef struct pdk_rail_hit {
+  pdk_vec3 point;
+  pdk_vec3 direction; /* Of unit length, in the order of the rail's points. */
+  float distance;
+  uint32_t rail, segment;
+  uint32_t reserved[3];
+} pdk_rail_hit;
+
+/* The nearest point of any rail, if it is within `reach`, which may be infinite. Returns 0 on a miss, and then leaves
+ * `hit`, which may be NULL. */
+int pdk_nearest_rail(const pdk_rail_set* rails, pdk_vec3 point, float reach, pdk_rail_hit* hit);
 
 /* ---- Races ---- */
 

@@ -150,7 +150,7 @@ typedef struct pdk_entry {
 
 /* The tables that follow those of pdk_table. */
 enum {
-  PDK_STRINGS = PDK_JOINTS + 1,
+  PDK_STRINGS = PDK_RAIL_POINTS + 1,
   PDK_INFO,
   PDK_COURSE,
   PDK_FOG,
@@ -213,6 +213,7 @@ struct pdk_pack {
 
 struct pdk_scene {
   pdk_array tables[PDK_TABLE_COUNT];
+  pdk_rail_set* rails;
   int has_avx2;
 };
 
@@ -252,6 +253,8 @@ int pdk_build_index(pdk_scene* scene, pdk_error* error);
 /* Its two halves, in this order. They return 0 when out of memory. */
 int pdk_build_tree(pdk_scene* scene);
 int pdk_build_grid(pdk_scene* scene);
+/* No pack holds this. */
+int pdk_build_rails(pdk_scene* scene, pdk_error* error);
 
 /* Rays have a second form, which is chosen as a scene is loaded. GCC for Windows cannot align its registers' spills. */
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32) && !defined(PDK_NO_SIMD) && !defined(PDK_NO_AVX2)

@@ -25,7 +25,7 @@ static int load(const pdk_pack* pack, uint32_t index, pdk_scene* scene, pdk_erro
   scene->has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 #endif
   if (!load_tables(pack, index, scene, 0, PDK_INDEX, error) ||
-      !blame(pack, index, pdk_verify_tables(scene, pack->images.count), error))
+      !blame(pack, index, pdk_verify_tables(scene, pack->images.count), error) || !pdk_build_rails(scene, error))
     return 0;
   const int has_geometry = pdk_find_section(pack, pdk_table_kinds[PDK_NODE_BOUNDS].type, index) != NULL;
   if (!has_geometry && !pdk_derive_geometry(scene, error)) return 0;

@@ -27,6 +27,8 @@ const pdk_table_kind pdk_table_kinds[PDK_TABLE_COUNT] = {
     [PDK_LIGHTS] = {"LITE", 1, 0, sizeof(pdk_light)},
     [PDK_BODIES] = {"BODY", 1, 0, sizeof(pdk_body)},
     [PDK_JOINTS] = {"JOIN", 1, 1, sizeof(pdk_joint)},
+    [PDK_RAILS] = {"RAIL", 1, 1, sizeof(pdk_rail)},
+    [PDK_RAIL_POINTS] = {"RPNT", 0, 0, sizeof(pdk_vec3)},
     [PDK_STRINGS] = {"STRS", 0, 0, 1},
     [PDK_INFO] = {"INFO", 1, 0, sizeof(pdk_info)},
     [PDK_COURSE] = {"CRSE", 1, 0, sizeof(pdk_course)},
@@ -72,6 +74,7 @@ void* pdk_allocate_table(pdk_scene* scene, int table, size_t count) {
 
 void pdk_free_tables(pdk_scene* scene) {
   for (int table = 0; table < PDK_TABLE_COUNT; ++table) free(scene->tables[table].owned);
+  pdk_free_rails(scene->rails);
 }
 
 void pdk_free_scene(pdk_scene* scene) {
@@ -80,7 +83,7 @@ void pdk_free_scene(pdk_scene* scene) {
 }
 
 uint32_t pdk_count(const pdk_scene* scene, pdk_table table) {
-  return (unsigned)table <= PDK_JOINTS ? scene->tables[table].count : 0;
+  return (unsigned)table < PDK_STRINGS ? scene->tables[table].count : 0;
 }
 
 const char* pdk_string(const pdk_scene* scene, pdk_text text) {
@@ -140,6 +143,8 @@ PDK_DEFINE_AT(pdk_camera, pdk_camera_at, PDK_CAMERAS)
 PDK_DEFINE_AT(pdk_light, pdk_light_at, PDK_LIGHTS)
 PDK_DEFINE_AT(pdk_body, pdk_body_at, PDK_BODIES)
 PDK_DEFINE_AT(pdk_joint, pdk_joint_at, PDK_JOINTS)
+PDK_DEFINE_AT(pdk_rail, pdk_rail_at, PDK_RAILS)
+PDK_DEFINE_AT(pdk_vec3, pdk_rail_point_at, PDK_RAIL_POINTS)
 
 const pdk_info* pdk_get_info(const pdk_scene* scene) { return pdk_record_at(scene, PDK_INFO, 0); }
 const pdk_course* pdk_get_course(const pdk_scene* scene) { return pdk_record_at(scene, PDK_COURSE, 0); }

@@ -58,6 +58,7 @@ static const rule rules[] = {
     {PDK_BODIES, offsetof(pdk_body, shape), AT_MOST, PDK_SPHERE_BODY},
     {PDK_JOINTS, offsetof(pdk_joint, node1), INDEX, PDK_NODES},
     {PDK_JOINTS, offsetof(pdk_joint, node2), INDEX, PDK_NODES},
+    {PDK_RAILS, offsetof(pdk_rail, points), FILLED_RANGE, PDK_RAIL_POINTS},
     {PDK_ANIMATION_MOTIONS, offsetof(pdk_animation_motion, curves), RANGE, PDK_CURVES},
     {PDK_NODE_MOTIONS, offsetof(pdk_node_motion, billboard), AT_MOST, PDK_ROLLED},
     {PDK_MATERIAL_MOTIONS, offsetof(pdk_material_motion, frames), RANGE, PDK_FRAMES},

@@ -456,6 +456,8 @@ def collection_for(item: Any) -> str:
         return "Settings"
     if route_numbers(item) or base in ("route", "course") or base.startswith("grid "):
         return "Route"
+    if base == "rails" or any(tag.split("=")[0] == "rail" for _, tags in names for tag in tags):
+        return "Rails"
     if base == "markers" or any(tag.startswith(("marker", "model_of")) for _, tags in names for tag in tags):
         return "Markers"
     return "Solid" if item.type == "MESH" and any(kind != "passable" for kind, _ in face_kinds(item)) else "Scenery"

@@ -363,6 +363,7 @@ class Parser {
                              ->type_name("FILE.csv");
     app.add_flag("--open", options_.input.route_is_open, "That course ends at the last point, and is no circuit")
         ->needs(route);
+    app.add_flag("--rails", options_.input.rails, "Find the lips and bars along which a skater can grind");
     app.add_option("--merge", options_.input.merge, "Join the chosen scenes into one with this id")
         ->type_name("ID")
         ->check([](const std::string& id) { return id.empty() || !is_utf8(id) ? "the id is empty or not UTF-8" : ""; });

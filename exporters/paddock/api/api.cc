@@ -43,6 +43,7 @@ paddock::InputOptions pipeline_options(const std::string& path, const InputOptio
           .read = {.encoding = options.encoding, .scope = options.all ? Scope::all : Scope::usual},
           .textures = options.textures,
           .rules = options.rules,
+          .rails = options.rails,
           .scale = options.scale,
           .mods = options.mods};
 }
@@ -95,6 +96,7 @@ const std::vector<Material>& Scene::materials() const { return data_->model().ma
 const std::vector<Image>& Scene::images() const { return data_->model().images; }
 const std::vector<Animation>& Scene::animations() const { return data_->model().animations; }
 const std::vector<Marker>& Scene::markers() const { return data_->model().markers; }
+const std::vector<Rail>& Scene::rails() const { return data_->model().rails; }
 const std::optional<Course>& Scene::course() const { return data_->model().course; }
 const std::optional<Kart>& Scene::kart() const { return data_->model().kart; }
 

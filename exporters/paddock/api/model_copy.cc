@@ -161,6 +161,10 @@ ModelCopy::ModelCopy(const ClassifiedScene& classified) {
   std::ranges::transform(scene.animations, std::back_inserter(animations), animation_of);
   for (const paddock::Marker& marker : scene.markers)
     markers.push_back({marker.name, marker.kind, plain(marker.pose), marker.attributes});
+  for (const paddock::Rail& rail : scene.rails) {
+    Rail& copy = rails.emplace_back(Rail{.name = rail.name, .closed = rail.closed});
+    for (const vec3 point : rail.points) copy.points.push_back({point.x, point.y, point.z});
+  }
   if (scene.course) course = course_of(*scene.course);
   if (scene.kart) kart = Kart{scene.kart->half_width, scene.kart->half_length, scene.kart->parameters};
 }

@@ -15,6 +15,7 @@ struct ModelCopy {
   std::vector<Image> images;
   std::vector<Animation> animations;
   std::vector<Marker> markers;
+  std::vector<Rail> rails;
   std::optional<Course> course;
   std::optional<Kart> kart;
 };

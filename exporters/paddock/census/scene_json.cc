@@ -70,7 +70,7 @@ Json gameplay_json(const Scene& scene) {
   return json;
 }
 
-Json scene_json(const ClassifiedScene& classified) {
+Json scene_json(const ClassifiedScene& classified, bool rails_were_looked_for) {
   const Scene& scene = classified.scene;
   const Measurements size = measure(scene);
   Json json{{"id", scene.id}};
@@ -91,6 +91,8 @@ Json scene_json(const ClassifiedScene& classified) {
                {"source_bounds", json_of(source_bounds(scene, size.bounds))},
                {"totals", totals_json(totals_of(take_census(classified)))},
                {"missing_textures", missing_textures(classified)}});
+  if (rails_were_looked_for || !scene.rails.empty())
+    json["rails"] = {{"count", scene.rails.size()}, {"length", tidy(static_cast<float>(length_of(scene.rails)))}};
   json.update(gameplay_json(scene));
   return json;
 }

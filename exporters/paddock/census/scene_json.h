@@ -9,7 +9,7 @@ namespace paddock {
 /// Parts that the scene lacks are left out.
 Json gameplay_json(const Scene& scene);
 
-/// Counts and bounds, with the above.
-Json scene_json(const ClassifiedScene& classified);
+/// Counts and bounds, with the above. Rails that were looked for are counted even where there are none.
+Json scene_json(const ClassifiedScene& classified, bool rails_were_looked_for = false);
 
 }  // namespace paddock

@@ -38,6 +38,7 @@ GltfBuilder build(const ClassifiedScene& classified, CollisionForm collision) {
   add_animations(gltf, materials, scene);
   add_gameplay(gltf, classified, collision);
   add_course(gltf, materials, classified, collision);
+  add_rails(gltf, scene, collision);
   add_settings(gltf, classified, collision);
   if (!gltf.shapes.empty()) gltf.model.extensions[gltf.use("OMI_physics_shape")] = to_value({{"shapes", gltf.shapes}});
   return gltf;

@@ -281,6 +281,14 @@ int GltfBuilder::add_bare_mesh(const std::string& name, std::span<const Triangle
   return add_mesh(name, {primitive});
 }
 
+int GltfBuilder::add_line_mesh(const std::string& name, std::span<const vec3> ends, const std::string& legend) {
+  tinygltf::Primitive lines;
+  lines.mode = TINYGLTF_MODE_LINE;
+  lines.attributes["POSITION"] = add_floats({&ends[0].x, 3 * ends.size()}, 3, TINYGLTF_TARGET_ARRAY_BUFFER, true);
+  lines.material = legend_material(legend, 1);
+  return add_mesh(name, {lines});
+}
+
 void GltfBuilder::attach_shape(int node, const char* purpose, const char* type, const Json& shape, const Json& motion) {
   model.nodes[node].extensions[use("OMI_physics_body")] =
       to_value({{purpose, {{"shape", shapes.size()}}}, {"motion", motion}});

@@ -51,6 +51,8 @@ class GltfBuilder : public GltfDocument {
   /// A flat colour from the legend.
   int legend_material(const std::string& name, double opacity, const Json& extras = {});
   int add_bare_mesh(const std::string& name, std::span<const Triangle> triangles, int material = -1);
+  /// From each even one of `ends` to the next, in a colour from the legend.
+  int add_line_mesh(const std::string& name, std::span<const vec3> ends, const std::string& legend);
   /// `purpose` is "collider" or "trigger".
   void attach_shape(int node, const char* purpose, const char* type, const Json& shape, const Json& motion = {});
   int image(const ImagePtr& source);
@@ -96,6 +98,7 @@ void add_animations(GltfBuilder& gltf, const MaterialWriter& materials, const Sc
 /// Collision, rigid bodies, triggers and markers. It comes after add_visuals().
 void add_gameplay(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form);
 void add_course(GltfBuilder& gltf, MaterialWriter& materials, const ClassifiedScene& classified, CollisionForm form);
+void add_rails(GltfBuilder& gltf, const Scene& scene, CollisionForm form);
 /// What holds for the whole scene, on the scene and on a node, which more programs keep.
 void add_settings(GltfBuilder& gltf, const ClassifiedScene& classified, CollisionForm form);
 

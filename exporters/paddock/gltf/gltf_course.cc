@@ -116,13 +116,11 @@ class CourseWriter {
 
   void add_route() {
     Json sections = Json::array();
-    std::vector<float> segments;
+    std::vector<vec3> segments;
     for (const Section& section : course_.sections) {
       std::vector<vec3> points, forwards, ups;
       for (const Pose& pose : section.line) {
-        if (!points.empty()) {
-          for (const vec3 end : {points.back(), pose.position}) segments.insert(segments.end(), {end.x, end.y, end.z});
-        }
+        if (!points.empty()) segments.insert(segments.end(), {points.back(), pose.position});
         points.push_back(pose.position);
         forwards.push_back(pose.forward);
         ups.push_back(pose.up);
@@ -138,12 +136,8 @@ class CourseWriter {
                                      {extra::kFinishGate, course_.finish},
                                      {extra::kGuessed, course_.route_guessed},
                                      {extra::kSections, sections}});
-    if (form_ != CollisionForm::visible || segments.empty()) return;
-    tinygltf::Primitive lines;
-    lines.mode = TINYGLTF_MODE_LINE;
-    lines.attributes["POSITION"] = gltf_.add_floats(segments, 3, TINYGLTF_TARGET_ARRAY_BUFFER, true);
-    lines.material = gltf_.legend_material("route", 1);
-    gltf_.model.nodes[node].mesh = gltf_.add_mesh("route", {lines});
+    if (form_ == CollisionForm::visible && !segments.empty())
+      gltf_.model.nodes[node].mesh = gltf_.add_line_mesh("route", segments, "route");
   }
 
   /// A point for each pose, since Blender drops a mesh of lines. One that lies in a gate hangs from it, and so moves

@@ -163,6 +163,9 @@ class TableWriter : SceneTables {
       add(PDK_MARKERS, pdk_marker{text(marker.name), text(marker.kind), flag_if(marker.from_rules, PDK_FROM_RULES),
                                   attributes(marker.attributes), to_pdk(marker.pose)});
     }
+    for (const Rail& rail : scene_.rails)
+      add(PDK_RAILS,
+          pdk_rail{text(rail.name), flag_if(rail.closed, PDK_CLOSED), add_all(PDK_RAIL_POINTS, rail.points)});
     if (const auto& course = scene_.course) {
       for (const Section& section : course->sections) {
         add(PDK_GATES,

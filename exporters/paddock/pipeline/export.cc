@@ -183,10 +183,11 @@ class Exporter {
     }
     summary = count_of(splitter.objects().size(), "object");
     const Scene& scene = whole.scene;
-    if (scene.course || !scene.markers.empty() || !scene.cameras.empty() || !scene.lights.empty()) {
+    if (scene.course || !scene.markers.empty() || !scene.rails.empty() || !scene.cameras.empty() ||
+        !scene.lights.empty()) {
       session_.warn(
           scene.id +
-          ": the course, markers, cameras and lights belong to no object; export without --split to get them");
+          ": the course, markers, rails, cameras and lights belong to no object; export without --split to get them");
     }
     return outputs;
   }

@@ -64,7 +64,8 @@ Description describe_inputs(const InputOptions& input, Observer& observer) {
       [&](std::size_t i) { inputs[i] = input_json(session, session.inputs()[i]); });
   const std::vector<SceneRef> refs = session.find_scenes();
   std::vector<Json> scenes(refs.size());
-  session.for_each("Reading", refs, [&](std::size_t i) { scenes[i] = scene_json(session.load(refs[i])); });
+  session.for_each("Reading", refs,
+                   [&](std::size_t i) { scenes[i] = scene_json(session.load(refs[i]), session.options().rails); });
   std::erase(inputs, Json());
   std::erase(scenes, Json());
   const bool lone_scene_failed =

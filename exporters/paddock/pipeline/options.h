@@ -26,6 +26,7 @@ struct InputOptions {
   std::string rules;           ///< The name of a built-in set, or a file.
   std::string route;           ///< A CSV file.
   bool route_is_open = false;  ///< A course that is made from the route runs from its first point to its last.
+  bool rails = false;          ///< Finds each scene's rails.
   std::string merge;           ///< The id of the one scene that all the chosen ones become.
   std::optional<float> scale;
   unsigned jobs = 0;  ///< 0 for one to a core.

@@ -8,6 +8,7 @@
 #include "paddock/io/route_file.h"
 #include "paddock/passes/course_from_route.h"
 #include "paddock/passes/merge.h"
+#include "paddock/passes/rails.h"
 #include "paddock/passes/route.h"
 #include "paddock/passes/start_grid.h"
 #include "paddock/pipeline/mods.h"
@@ -125,8 +126,8 @@ std::uint64_t Session::settings_hash() const {
   // Raise it when the same input comes to be read differently, so that earlier exports are made again.
   constexpr int kRevision = 8;
   const ReadOptions& read = options_.read;
-  return fast_hash(text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision,
-                                          options_.route_is_open, static_cast<int>(read.placement),
+  return fast_hash(text_bytes(fmt::format("{}.{}|{}|{}|{}|{}|{}|{}|{}|{}|{}", PADDOCK_VERSION, kRevision,
+                                          options_.rails, options_.route_is_open, static_cast<int>(read.placement),
                                           as_text(raw_bytes(route_)), rules_.identity(), options_.scale.value_or(0),
                                           read.encoding, read.region, read.paint ? as_text(*read.paint) : "")));
 }
@@ -261,6 +262,7 @@ LoadedScene Session::load(const SceneRef& ref, ImageStore& images) {
         fmt::format("{}: {} is {}", ref.id, trim(companion.kind + " " + companion.name), companion.file->label()));
   }
   if (!route_.empty()) apply_route(loaded);
+  if (options_.rails) add_found_rails(loaded);
   if (loaded.scene.course && loaded.scene.course->route_guessed) {
     observer_.on_message(
         MessageLevel::note,

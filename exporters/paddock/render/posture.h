@@ -22,6 +22,8 @@ class Posture {
   glm::mat4 matrix(std::uint32_t node) const { return from_pdk(nodes_[node].world); }
   /// Of that node alone, and not of those below it.
   void set_matrix(std::uint32_t node, const glm::mat4& matrix) { nodes_[node].world = to_pdk(dmat4(matrix)); }
+  /// Of that node alone. Call it after place().
+  void hide(std::uint32_t node) { nodes_[node].shown = 0; }
   bool shows(std::uint32_t node) const { return nodes_[node].shown != 0; }
   const pdk_material_state& material(std::uint32_t index) const { return materials_[index]; }
 

@@ -138,6 +138,7 @@ class PageMaker {
     if (scene_.kart)
       add("Width × length", fmt::format("{:.2f} × {:.2f}", 2 * scene_.kart->half_width, 2 * scene_.kart->half_length));
     if (!scene_.markers.empty()) add("Markers", with_commas(scene_.markers.size()));
+    if (!scene_.rails.empty()) add("Rails", with_commas(scene_.rails.size()));
     add("Findings", with_commas(findings_.size()));
   }
 

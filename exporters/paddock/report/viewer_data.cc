@@ -74,7 +74,7 @@ class DataMaker {
   DataMaker(const ClassifiedScene& classified, const ClaimTexture& claim, std::vector<NamedBytes>& textures)
       : classified_(classified), scene_(classified.scene), claim_(claim), textures_(textures) {
     for (const char* list : {"nodes", "meshes", "materials", "primitives", "verdicts", "groups", "animations", "gates",
-                             "ride", "grid", "markers", "colors"})
+                             "ride", "grid", "markers", "rails", "colors"})
       json_[list] = Json::array();
   }
 
@@ -217,6 +217,11 @@ class DataMaker {
 
   void add_surroundings() {
     for (const Marker& marker : scene_.markers) json_["markers"].push_back(place_of(marker.name, marker.pose));
+    for (const Rail& rail : scene_.rails) {
+      Json& line = json_["rails"].emplace_back();
+      for (std::size_t i = 0; i < rail.points.size() + (rail.closed ? 1 : 0); ++i)
+        line.push_back(json_of(rail.points[i % rail.points.size()]));
+    }
     const std::optional<Fog>& fog = scene_.fog;
     json_["fog"] = fog ? Json{{"color", json_of(fog->color)},
                               {"mode", fog->mode},
@@ -248,7 +253,7 @@ class DataMaker {
     std::set<std::string> names(kBuiltInClasses.begin(), kBuiltInClasses.end());
     json_["classes"] = kBuiltInClasses;
     for (const CensusRow& row : census) names.insert(row.material_class);
-    names.insert({"ground", "wall", "ceiling", "gate", "trigger", "marker", "template", "route", "start"});
+    names.insert({"ground", "wall", "ceiling", "gate", "trigger", "marker", "template", "route", "start", "rail"});
     for (const std::string& name : names) json_["colors"].push_back(Json::array({name, css_color(name)}));
   }
 

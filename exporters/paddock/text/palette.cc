@@ -12,12 +12,13 @@ struct Swatch {
   std::uint32_t rgb;
 };
 
-constexpr std::array<Swatch, 25> kSwatches{{
+constexpr std::array<Swatch, 26> kSwatches{{
     {"road", 0x7C8594},    {"dirt", 0x7E5226},         {"sand", 0xE6CB7F},   {"grass", 0x5FAE4E}, {"snow", 0xF2F6FA},
     {"ice", 0x7FDFF5},     {"stone", 0xB3A08E},        {"wood", 0xC47F3C},   {"metal", 0x1F6F78}, {"water", 0x2F6FE8},
     {"slow", 0x7A3F99},    {"boost", 0xFF8A00},        {"jump", 0xFFE11E},   {"reset", 0x8C1430}, {"barrier", 0xE0523F},
     {"scenery", 0x3C4654}, {"unclassified", 0xE84FD0}, {"ground", 0x3C8C5A}, {"wall", 0xE8684A},  {"ceiling", 0xA9B4FF},
     {"gate", 0x19E3B5},    {"trigger", 0xB59BFF},      {"route", 0xC8FF50},  {"start", 0xFFB8C8}, {"marker", 0xFF4F8B},
+    {"rail", 0x00FFFF},
 }};
 
 }  // namespace

@@ -73,7 +73,7 @@ RoadWidths::RoadWidths(const ClassifiedScene& classified, const HeightMap& groun
     : course_(classified.scene.course.value()),
       ground_(ground),
       passage_(passage),
-      metre_(classified.scene.facts.metre > 0 ? classified.scene.facts.metre * classified.scene.unit : 1),
+      metre_(metre_of(classified.scene)),
       alternatives_(course_.sections.size()) {
   std::map<std::string, std::vector<Triangle>> by_class;
   for (const CollisionSet& set : collision_sets(classified)) {

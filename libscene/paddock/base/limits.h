@@ -28,8 +28,9 @@ constexpr std::size_t kBones = 4096;   ///< Of a mesh.
 constexpr std::size_t kGates = 20'000;
 constexpr std::size_t kUnorderedWaypoints = 1000;
 constexpr std::size_t kRoutePoints = 1'000'000;
-constexpr std::size_t kBodies = 2000;        ///< And as many joints.
-constexpr int kEmbeddedArchivePlaces = 256;  ///< Signatures in one file that are tried as the start of an archive.
-constexpr float kCoordinate = 1e12F;         ///< Beyond it a point is treated like one that is not finite.
+constexpr std::size_t kRailPoints = 4'000'000;  ///< In a scene.
+constexpr std::size_t kBodies = 2000;           ///< And as many joints.
+constexpr int kEmbeddedArchivePlaces = 256;     ///< Signatures in one file that are tried as the start of an archive.
+constexpr float kCoordinate = 1e12F;            ///< Beyond it a point is treated like one that is not finite.
 
 }  // namespace paddock::limits

@@ -12,8 +12,9 @@ namespace {
   // `id`, `format`, `rule_set`, `file`, `warnings` and `provenance` say where it came from, and not what it is.
   // So do `facts` and the last three: they count through the verdicts, or follow from the game.
   [[maybe_unused]] const auto& [id, kind, format, rule_set, sky, file, to_source, unit, nodes, meshes, materials,
-                                animations, cameras, lights, bodies, joints, markers, course, fog, minimap, kart,
+                                animations, cameras, lights, bodies, joints, markers, rails, course, fog, minimap, kart,
                                 attributes, warnings, provenance, facts, menu, extras, credits, game, classified_by, stated_slope_limit] = scene;
+  [[maybe_unused]] const auto& [rail_name, points, closed] = rails[0];
   [[maybe_unused]] const auto& [title, theme, mode, difficulty] = menu;
   // So do `rules` and the reasons.
   [[maybe_unused]] const auto& [rules, groups, slope_limit] = classification;

@@ -120,6 +120,22 @@ void compare_markers(std::span<const Marker> before, std::span<const Marker> aft
   }
 }
 
+void compare_rails(std::span<const Rail> before, std::span<const Rail> after, Differences& differences) {
+  const auto points_alike = [](vec3 a, vec3 b) { return glm::distance(a, b) <= rounding_at(a, glm::length(a)); };
+  std::multimap<std::string, const Rail*> waiting;
+  for (const Rail& rail : before) waiting.emplace(plain_name(rail.name), &rail);
+  for (const Rail& b : after) {
+    const Subject rail(differences, "rail", b.name);
+    const auto found = waiting.lower_bound(plain_name(b.name));
+    if (!rail.both_have(found != waiting.end() && found->first == plain_name(b.name), true)) continue;
+    const Rail& a = *found->second;
+    waiting.erase(found);
+    rail.compare_flag("closed", a.closed, b.closed);
+    if (!std::ranges::equal(a.points, b.points, points_alike)) rail.note("points", "differ");
+  }
+  for (const auto& [name, rail] : waiting) Subject(differences, "rail", rail->name).note(Change::removed);
+}
+
 void compare_fogs(const Subject& fog, const Fog& a, const Fog& b) {
   fog.compare_vector("colour", a.color, b.color, std::sqrt(3) * kByteRounding);
   fog.compare_number("mode", a.mode, b.mode);
@@ -212,6 +228,7 @@ void compare_gameplay(const Scene& before, const Scene& after, Differences& diff
   if (Subject(differences, "course").both_have(before.course.has_value(), after.course.has_value()))
     compare_courses(*before.course, *after.course, differences);
   compare_markers(before.markers, after.markers, differences);
+  compare_rails(before.rails, after.rails, differences);
   compare_joints(before, after, differences);
   if (const Subject fog(differences, "fog"); fog.both_have(before.fog.has_value(), after.fog.has_value()))
     compare_fogs(fog, *before.fog, *after.fog);

@@ -14,7 +14,7 @@ bool lines_alike(std::span<const Pose> a, std::span<const Pose> b);
 /// The gates, how they follow one another, and the centre lines.
 void compare_gates(const Course& before, const Course& after, Differences& differences);
 
-/// The course, markers, fog, minimap, kart, joints and settings: all of a scene that lies outside its nodes.
+/// The course, markers, rails, fog, minimap, kart, joints and settings: all of a scene that lies outside its nodes.
 void compare_gameplay(const Scene& before, const Scene& after, Differences& differences);
 
 }  // namespace paddock

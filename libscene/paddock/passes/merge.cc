@@ -99,6 +99,7 @@ ClassifiedScene merged(std::vector<ClassifiedScene> parts, const std::string& id
     move_to_end(part.scene.bodies, scene.bodies);
     move_to_end(part.scene.joints, scene.joints);
     move_to_end(part.scene.markers, scene.markers);
+    move_to_end(part.scene.rails, scene.rails);
     move_to_end(part.classification.groups, whole.classification.groups);
   }
   return whole;

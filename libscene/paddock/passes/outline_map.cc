@@ -16,9 +16,7 @@ constexpr int kFineness = 2;
 /// A frame that is larger is drawn as if it were not.
 constexpr std::uint32_t kLargestMap = 1024;
 
-float roadside_of(const Scene& scene) {
-  return kRoadside * (scene.facts.metre > 0 ? scene.facts.metre * scene.unit : 1);
-}
+float roadside_of(const Scene& scene) { return kRoadside * metre_of(scene); }
 
 /// Cells of a frame.
 class Samples {

@@ -81,6 +81,9 @@ void scale_scene(Scene& scene, float factor) {
     if (!scene.bodies.empty() && same_ignoring_case(name, kGravityAttribute)) scale_numbers(value, factor);
   }
   for (Marker& marker : scene.markers) scale_marker(marker, factor);
+  for (Rail& rail : scene.rails) {
+    for (vec3& point : rail.points) point *= factor;
+  }
   if (scene.course) scale_course(*scene.course, factor);
   if (scene.fog) {
     scene.fog->start *= factor;

@@ -73,6 +73,7 @@ class Carrier {
     repaint();
     choose_objects();
     choose_markers();
+    scene.rails = edited_.scene().rails;
     choose_settings();
     scene.course = other_.scene().course;
     scene.menu = {};

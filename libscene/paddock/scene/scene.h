@@ -15,6 +15,7 @@
 #include "paddock/scene/image.h"
 #include "paddock/scene/menu_entry.h"
 #include "paddock/scene/provenance.h"
+#include "paddock/scene/rail.h"
 
 /// The one model that every format is read into. Right-handed, +Y up, counter-clockwise fronts (reversed under a
 /// mirroring transform, as in glTF), v = 0 at the top of an image, UTF-8 names. validate() states the invariants.
@@ -353,6 +354,7 @@ struct Scene {
   std::vector<Body> bodies;
   std::vector<Joint> joints;
   std::vector<Marker> markers;
+  std::vector<Rail> rails;
   std::optional<Course> course;
   std::optional<Fog> fog;
   std::optional<Minimap> minimap;
@@ -373,6 +375,9 @@ struct Scene {
 
 /// The built-in rules of the game that a scene came from, even by way of glTF.
 inline const std::string& game_of(const Scene& scene) { return scene.game.empty() ? scene.rule_set : scene.game; }
+
+/// In the scene's units. A scene of no known game is taken to be in metres.
+inline float metre_of(const Scene& scene) { return scene.facts.metre > 0 ? scene.facts.metre * scene.unit : 1; }
 
 /// Appends `item` and returns its place.
 template <class T>

@@ -33,9 +33,9 @@ Statement statement_from(const Attributes& tags) {
 }
 
 bool is_known_tag(std::string_view word) {
-  constexpr std::array<std::string_view, 15> kWords{kModelOfAttribute, "solid",   "passable", "drawn",   "hidden",
-                                                    "class",           "surface", "sound",    "id",      "next",
-                                                    "finish",          "tag",     "laps",     "guessed", "open"};
+  constexpr std::array<std::string_view, 16> kWords{
+      kModelOfAttribute, "solid", "passable", "drawn",   "hidden", "class", "surface", "sound", "id", "next",
+      "finish",          "tag",   "laps",     "guessed", "open",   "rail"};
   return std::ranges::count(kWords, word) > 0 || is_built_in_class(word) || place_among(kTagNames, word) != 0 ||
          place_among(kRoleNames, word) != 0;
 }

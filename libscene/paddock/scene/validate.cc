@@ -208,6 +208,17 @@ void check_course(const Course& course) {
   }
 }
 
+void check_rails(std::span<const Rail> rails) {
+  std::size_t points = 0;
+  for (const Rail& rail : rails) {
+    check_text(rail.name);
+    require(rail.points.size() >= 2 && all_finite(rail.points), "a rail has fewer than two points, or is not finite",
+            rail.name);
+    points += rail.points.size();
+  }
+  require(points <= limits::kRailPoints, "its rails are past the limit on points");
+}
+
 }  // namespace
 
 void validate(const Scene& scene) {
@@ -231,6 +242,7 @@ void validate(const Scene& scene) {
     check_text(marker.kind);
     require(is_valid_pose(marker.pose), "a marker is not finite", marker.name);
   }
+  check_rails(scene.rails);
   if (scene.course) check_course(*scene.course);
   if (const auto& fog = scene.fog) {
     require(is_finite(fog->color) && is_finite(vec3(fog->start, fog->end, fog->density)), "the fog is not finite");

@@ -144,6 +144,7 @@ class ObjectLister {
     for (const int index : node.children) {
       const tinygltf::Node& child = file_.at(file_.model().nodes, index, "node");
       clues.has_mesh = clues.has_mesh || (child.name.empty() && child.mesh >= 0);
+      clues.has_rails = clues.has_rails || find_attribute(parse_tagged_name(child.name).tags, kRailTag);
       clues.has_settings = clues.has_settings || (child.mesh < 0 && is_setting_name(child.name));
     }
     return clues;
@@ -195,12 +196,20 @@ class ObjectLister {
     whole.parts.push_back(static_cast<Index>(objects.size()));
   }
 
+  bool has_triangles(std::int64_t mesh) const {
+    return std::ranges::any_of(items(peek(item(peek(file_.root(), "meshes"), mesh), "primitives")), [](Value part) {
+      return integer_of(peek(part, "mode")).value_or(TINYGLTF_MODE_TRIANGLES) >= TINYGLTF_MODE_TRIANGLES;
+    });
+  }
+
   /// A name alone takes no mesh out of the level, but for a gate's, which is its shape.
-  static bool keeps_faces(const Object& object) {
+  bool keeps_faces(const Object& object) const {
     if (object.purpose == Purpose::gate) {
       const Statement stated = statement_from(object.name.tags);
       return stated.drawn.value_or(false) || stated.solid.value_or(false);
     }
+    // What is tagged as a rail may be the bar itself, and not a line along it.
+    if (object.purpose == Purpose::rail) return has_triangles(object.mesh);
     const bool is_a_place =
         object.purpose == Purpose::route || object.purpose == Purpose::route_point || object.purpose == Purpose::grid;
     return object.purpose == Purpose::plain || (is_a_place && object.extras.is_null());

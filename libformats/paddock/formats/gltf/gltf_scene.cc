@@ -7,6 +7,7 @@
 #include "paddock/formats/gltf/gltf_collision.h"
 #include "paddock/formats/gltf/gltf_course.h"
 #include "paddock/formats/gltf/gltf_provenance.h"
+#include "paddock/formats/gltf/gltf_rails.h"
 #include "paddock/formats/gltf/gltf_settings.h"
 #include "paddock/formats/gltf/gltf_unread.h"
 #include "paddock/io/cursor.h"
@@ -49,6 +50,7 @@ class SceneBuilder {
       // The faces of all instances are about to be walked, so their number is checked first.
       validate(scene_);
       add_collision_meshes(objects_, materials_.with_exported_tags(), surfaces_, scene_);
+      scene_.rails = read_rails(objects_, file_, surfaces_, scene_.warnings);
       scene_.course = read_course(objects_, surfaces_, colliders_, scene_.warnings);
     } catch (const Error& error) {
       file_.fail(error.cause());

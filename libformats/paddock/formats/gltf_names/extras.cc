@@ -15,7 +15,7 @@ bool is_own_key(Holder holder, std::string_view key) {
       return is_among({kRole,      kSourceName,    kEditable,   kAttributes, kSwitched, kBillboard, kFrame,
                        kMarker,    kSlot,          kFromFaces,  kMass,       kBox,      kSphere,    kExported,
                        kCollision, kMaterialClass, kSurface,    kGate,       kNext,     kNormal,    kTriangles,
-                       kTag,       kLaps,          kFinishGate, kGuessed,    kSections, "bounds"});
+                       kTag,       kLaps,          kFinishGate, kGuessed,    kSections, kRailLine,  "bounds"});
     case Holder::material:
       return is_among({kMaterialClass, kSourceName, kAttributes, kId, kTexture, kTextureId, kUndrawnTexture,
                        kTextureMissing, kTextureOptional, kMovingTexture, kFrames, kAdditive, kAbsent, kTags, kRule,

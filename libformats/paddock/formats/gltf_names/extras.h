@@ -37,6 +37,9 @@ constexpr const char* kLaps = "laps";
 constexpr const char* kFinishGate = "finish_gate";
 constexpr const char* kGuessed = "guessed";
 constexpr const char* kSections = "sections";
+// Of a rail: its `points`, and whether it is `closed`.
+constexpr const char* kRailLine = "rail_line";
+
 // Of a material.
 constexpr const char* kId = "id";
 constexpr const char* kTexture = "texture";

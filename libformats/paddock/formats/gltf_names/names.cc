@@ -48,9 +48,20 @@ std::optional<Purpose> by_extras(const NodeClues& node, Identity& identity) {
   if (node.role == node_role::kCollision) return Purpose::collision;
   if (node.role == node_role::kBacking) return Purpose::backing;
   if (node.role == node_role::kTrigger) return Purpose::trigger;
+  if (node.role == node_role::kRail) return Purpose::rail;
   if (node.role != node_role::kMarker || node.has_slot) return std::nullopt;
   identity.name.tags = {{"marker", node.marker}};
   return Purpose::marker;
+}
+
+/// The empties that hang from a rail are its points, whatever they are called.
+std::optional<Purpose> by_rail_tag(const NodeClues& node, Identity& identity) {
+  if (find_attribute(identity.name.tags, kRailTag)) return Purpose::rail;
+  if (node.has_mesh) return std::nullopt;
+  if (node.parent && node.parent->purpose == Purpose::rail && identity.name.tags.empty()) return Purpose::rail_point;
+  const bool is_group =
+      !node.parent && node.has_rails && same_ignoring_case(without_copy_number(node.name), kRailsGroup);
+  return is_group ? std::optional(Purpose::group) : std::nullopt;
 }
 
 std::optional<Purpose> by_reserved_name(const NodeClues& node, Identity& identity) {
@@ -95,8 +106,9 @@ struct Precedence {
   bool needs_tags;  ///< The name's brackets are read, and warned of, only if the name comes to count.
 };
 
-constexpr std::array<Precedence, 6> kPrecedence{{{as_child_of_settings, false},
+constexpr std::array<Precedence, 7> kPrecedence{{{as_child_of_settings, false},
                                                  {by_extras, false},
+                                                 {by_rail_tag, true},
                                                  {by_reserved_name, true},
                                                  {by_numbered_name, true},
                                                  {as_child_of_collision, true},
@@ -106,14 +118,15 @@ constexpr std::array<Precedence, 6> kPrecedence{{{as_child_of_settings, false},
 
 bool is_own_role(std::string_view role) {
   using namespace node_role;
-  const std::array roles{kVisual,  kHidden, kTemplate, kFrame,      kCollision, kBacking,
-                         kTrigger, kGate,   kRoute,    kRoutePoint, kMarker,    kSetting};
+  const std::array roles{kVisual, kHidden, kTemplate,   kFrame,  kCollision, kBacking, kTrigger,
+                         kGate,   kRoute,  kRoutePoint, kMarker, kSetting,   kRail,    kRailPoint};
   return std::ranges::count(roles, role) > 0;
 }
 
 bool is_own_group(std::string_view group) {
-  return std::ranges::count(std::array{kCourseGroup, kMarkersGroup, kCollisionGroup, kTriggersGroup, kSettingsGroup},
-                            group) > 0;
+  return std::ranges::count(
+             std::array{kCourseGroup, kMarkersGroup, kCollisionGroup, kTriggersGroup, kSettingsGroup, kRailsGroup},
+             group) > 0;
 }
 
 std::string gate_name(double number) { return fmt::format("{} {:.9g}", kGateWord, number); }

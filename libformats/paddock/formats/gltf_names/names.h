@@ -29,6 +29,8 @@ constexpr const char* kRoute = "route";
 constexpr const char* kRoutePoint = "route_point";
 constexpr const char* kMarker = "marker";
 constexpr const char* kSetting = "setting";
+constexpr const char* kRail = "rail";
+constexpr const char* kRailPoint = "rail_point";
 }  // namespace node_role
 
 bool is_own_role(std::string_view role);
@@ -37,12 +39,16 @@ bool is_own_group(std::string_view group);
 /// The nodes at the top that only hold others.
 constexpr const char* kCourseGroup = "course";
 constexpr const char* kMarkersGroup = "markers";
+constexpr const char* kRailsGroup = "rails";
 constexpr const char* kCollisionGroup = "collision";
 constexpr const char* kTriggersGroup = "triggers";
 /// The name of the node that holds the scene's settings, and its extra::kGroup.
 constexpr const char* kSettingsName = "paddock";
 constexpr const char* kSettingsGroup = "scene";
 constexpr const char* kRouteName = "route";
+/// The tag of a rail, and its value for one that is a ring.
+constexpr const char* kRailTag = "rail";
+constexpr const char* kClosedRail = "closed";
 /// Ends the name of a material that only shows what faces are.
 constexpr const char* kLegendMark = " (legend)";
 /// Godot makes a collider of a mesh whose name ends in this.
@@ -85,6 +91,8 @@ enum class Purpose : std::uint8_t {
   route_point,
   grid,
   marker,
+  rail,
+  rail_point,
   gate_part,  ///< The mesh of the gate from which it hangs.
   backing
 };
@@ -103,6 +111,7 @@ struct NodeClues {
   bool has_collider = false;
   bool has_children = false;
   bool has_settings = false;   ///< Among its children.
+  bool has_rails = false;      ///< Likewise.
   bool is_in_a_course = true;  ///< False in a file whose names do not add up to one.
   const Identity* parent = nullptr;
   // From its `extras`, if those are Paddock's:

@@ -197,6 +197,11 @@ class SceneReader {
       return Marker{text(m.name), text(m.kind), from_pdk(m.pose), attributes(m.attributes),
                     (m.flags & PDK_FROM_RULES) != 0};
     });
+    scene_.rails = all(PDK_RAILS, pdk_rail_at, [&](const pdk_rail& rail) {
+      return Rail{text(rail.name), copy_of<vec3>(pdk_rail_point_at(from_, rail.points.first), rail.points.count),
+                  (rail.flags & PDK_CLOSED) != 0};
+    });
+
     const auto section = [&](const pdk_gate& gate) {
       Section result{text(gate.name), text(gate.tag),
                      some(gate.facets, pdk_facet_at, [](const pdk_facet& f) { return from_pdk(f.corners); }),

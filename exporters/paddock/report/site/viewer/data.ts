@@ -113,6 +113,8 @@ export interface SceneData {
   gate_reach: number;
   grid: Place[];
   markers: Place[];
+  /** A closed one ends at its first point. */
+  rails?: Triple[][];
   fog: { color: Triple; mode: number; start: number; end: number; density: number } | null;
   classes: string[];
   colors: [string, string][];

@@ -28,6 +28,21 @@ function ribbon(line: Triple[], unit: number): Vector3[] {
   });
 }
 
+/** A thin bar along the line, which lies on its edge and so can be seen from every side. */
+function bar(line: Triple[], radius: number): Vector3[] {
+  const points = line.map(vector);
+  return points.slice(1).flatMap((to, i) => {
+    const from = points[i];
+    const side = to.clone().sub(from).cross(UP).setLength(radius);
+    const around = [side, UP.clone().multiplyScalar(radius), side.clone().negate(), UP.clone().multiplyScalar(-radius)];
+    return around.flatMap((one, k) => {
+      const other = around[(k + 1) % around.length];
+      const [a, b, c, d] = [from.clone().add(one), from.clone().add(other), to.clone().add(other), to.clone().add(one)];
+      return [a, b, c, a, c, d];
+    });
+  });
+}
+
 function arrow({ position, forward }: Place, unit: number): Vector3[] {
   const middle = vector(position).addScaledVector(UP, 0.2 * unit);
   const ahead = vector(forward).multiplyScalar(0.7 * unit);
@@ -45,7 +60,7 @@ function diamond({ position }: Place, unit: number): Vector3[] {
   );
 }
 
-/** The course and the markers, each under the name of its switch. `unit` is about a vehicle's length. */
+/** The course, the markers and the rails, each under the name of its switch. `unit` is about a vehicle's length. */
 export function makeOverlays(scene: SceneData, unit: number): Object3D {
   const overlays = new Object3D();
   const add = (name: string, color: string, corners: Vector3[], opacity = 1): Painted => {
@@ -87,6 +102,14 @@ export function makeOverlays(scene: SceneData, unit: number): Object3D {
       0.1,
     ),
     "marker",
+  );
+  outline(
+    add(
+      "rails",
+      "rail",
+      (scene.rails ?? []).flatMap((line) => bar(line, 0.03 * unit)),
+    ),
+    "rail",
   );
   return overlays;
 }
