@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 
-paddock_layer(system system USES io)
-paddock_layer(demo demo USES 3ds audio cfl kap omt one_s rho rho5)
+paddock_layer(system system USES io output text)
+paddock_layer(demo demo USES 3ds audio cfl classify gltf kap output omt one_s rho rho5)
 
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 paddock_layer(workbench workbench USES browse demo site system PRIVATE PkgConfig::httplib)
@@ -28,7 +28,7 @@ if(imgui_FOUND AND sound_FOUND AND (WIN32 OR Fontconfig_FOUND))
     set(needs_sdl play/buttons.cc)
   endif()
   paddock_layer(play play EXCEPT ${needs_sdl} USES audio pipeline system PUBLIC CLI11::CLI11 PkgConfig::imgui
-    PRIVATE paddock_registry PkgConfig::sound $<TARGET_NAME_IF_EXISTS:Fontconfig::Fontconfig>)
+    PRIVATE paddock_demo paddock_registry PkgConfig::sound $<TARGET_NAME_IF_EXISTS:Fontconfig::Fontconfig>)
   if(SDL2_FOUND)
     target_link_libraries(paddock_play PUBLIC SDL2::SDL2)
     target_compile_definitions(paddock_play PUBLIC PADDOCK_WITH_SDL)

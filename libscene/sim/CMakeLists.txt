@@ -1,4 +1,5 @@
 add_library(paddock_sim STATIC
+  pdk_kartrider_boosters.c
   pdk_kartrider_contacts.c
   pdk_kartrider_effects.c
   pdk_kartrider_forces.c
@@ -8,6 +9,10 @@ add_library(paddock_sim STATIC
   pdk_kartrider_surfaces.c
   pdk_mechanix_car.c
   pdk_mechanix_race.c
+  pdk_skate_board.c
+  pdk_skate_contacts.c
+  pdk_skate_parameters.c
+  pdk_skate_trick.c
   pdk_world.c)
 add_library(paddock::sim ALIAS paddock_sim)
 set_target_properties(paddock_sim PROPERTIES

@@ -1,9 +1,10 @@
-/* The vehicles of KartRider and Hot Wheels Mechanix, on a track of the Paddock runtime. C99 and libm. MIT licence.
+/* The vehicles of KartRider and Hot Wheels Mechanix, and a skateboard, on a track of the Paddock runtime. C99 and libm.
+ * MIT licence.
  *
  * All state is in plain structs that the caller owns and may copy. A step allocates nothing, and the same keys give the
  * same race. Axes are a pack's: +Y is up, and a vehicle faces its own +Z, with +X on its left. Lengths are in the
  * game's own units, which pdk_world's `scale` turns into the pack's. docs/simulation.md says what has been verified,
- * and section numbers are those of docs/formats/kartrider-dynamics.md and mechanix-dynamics.md. */
+ * and section numbers are those of docs/formats/kartrider-dynamics.md, mechanix-dynamics.md and skate-grind.md. */
 #ifndef PADDOCK_SIM_H
 #define PADDOCK_SIM_H
 
@@ -39,7 +40,7 @@ typedef struct pdk_clock {
 } pdk_clock;
 
 /* A frame of a race returns these bits as well as those of pdk_race_move. */
-enum { PDK_ENDED_LAP = 16, PDK_RESPAWNED = 32, PDK_WARPED = 64 };
+enum { PDK_ENDED_LAP = 16, PDK_RESPAWNED = 32, PDK_WARPED = 64, PDK_EARNED_BOOSTER = 128 };
 
 /* Notes the events of a frame that has just ended, and returns them with PDK_ENDED_LAP if that applies. */
 uint32_t pdk_clock_note(pdk_clock* clock, const pdk_race* race, uint32_t events);
@@ -144,17 +145,24 @@ typedef struct pdk_kr_kart {
   float forward_speed, landing;
   pdk_text surface_word; /* PDK_NONE in the air. */
   pdk_kr_surface surface;
-  pdk_vec3 ground_normal;                       /* The mean under the wheels. */
-  float pad_pause, dirt_loss, dirt_time, gauge; /* For the later clients' surfaces. */
+  pdk_vec3 ground_normal;                /* The mean under the wheels. */
+  float pad_pause, dirt_loss, dirt_time; /* For the later clients' surfaces. */
+  float gauge;                           /* Full at PDK_KR_FULL_GAUGE. */
   /* Of the latest frame. `crash` is the speed of a wall's impact, or 0. */
   uint32_t skidding, landed;
   float crash, hardest_landing;
   uint32_t uses_booster; /* `boost_ms` is that of a booster, and not of the start. */
-  uint32_t reserved[7];
+  uint32_t has_gauge;    /* Drifting earns boosters. */
+  uint32_t reserved[6];
 } pdk_kr_kart;
 
 /* At rest at the origin, free to drive, with three boosters. */
 void pdk_kr_begin(const pdk_kr_parameters* parameters, pdk_kr_kart* kart);
+/* In place of those three, it starts with none and earns them: by drifting and, in a race, from item boxes. The game's
+ * rule is not known. This gauge is a fan's guess (section 2), and the boxes are a choice. */
+void pdk_kr_use_gauge(pdk_kr_kart* kart);
+#define PDK_KR_FULL_GAUGE 200.0f
+#define PDK_KR_BOOSTER_SLOTS 2u
 /* Puts it at rest at a pose, whose position is in the game's units. */
 void pdk_kr_place(pdk_kr_kart* kart, const pdk_pose* pose);
 /* Keys are events between frames. Leave out auto-repeat. */
@@ -187,6 +195,8 @@ void pdk_kr_apply_air(pdk_kr_kart* kart, pdk_kr_step* step);
 void pdk_kr_apply_drag(const pdk_kr_kart* kart, pdk_kr_step* step);
 void pdk_kr_integrate(pdk_kr_kart* kart, const pdk_kr_step* step);
 void pdk_kr_meet_faces(const pdk_world* world, pdk_kr_kart* kart, const pdk_kr_step* step);
+/* It does nothing without `has_gauge`. Call it after the tyres or the air. */
+void pdk_kr_charge_gauge(pdk_kr_kart* kart, const pdk_kr_step* step);
 
 typedef enum pdk_kr_sequence { PDK_KR_DRIVING, PDK_KR_RESPAWNING, PDK_KR_WARPING } pdk_kr_sequence;
 
@@ -200,7 +210,12 @@ typedef struct pdk_kr_racer {
   int32_t sequence_ms;
   uint32_t warp_gate;
   uint32_t wrong_way, respawns;
-  uint32_t reserved[8];
+  /* The item box that it took last, as a marker, and for how long that is gone. Each racer has the boxes to itself. */
+  uint32_t box;
+  int32_t box_gone_ms;
+  pdk_vec3 box_search; /* Where it last looked for one, */
+  float box_clearance; /* and how far it can go from there without meeting any. */
+  uint32_t reserved[2];
 } pdk_kr_racer;
 
 #define PDK_KR_COUNTDOWN_MS 7000
@@ -273,6 +288,10 @@ const char* pdk_mx_parameter_name(uint32_t index);
 float* pdk_mx_parameter_at(pdk_mx_parameters* parameters, uint32_t index);
 /* The most that the throttle makes of a car's `speed`, without the turbo. */
 float pdk_mx_speed_cap(const pdk_mx_parameters* parameters);
+/* The other figures that follow from the rating (section 2). */
+float pdk_mx_acceleration(const pdk_mx_parameters* parameters);
+float pdk_mx_turbo_cap(const pdk_mx_parameters* parameters);
+float pdk_mx_reverse_cap(const pdk_mx_parameters* parameters);
 
 typedef struct pdk_mx_wheel {
   pdk_vec3 mount;    /* In the car's frame. */
@@ -325,6 +344,148 @@ uint32_t pdk_mx_racer_frame(const pdk_world* world, pdk_mx_racer* racer, uint32_
 
 /* The chase camera of AWE's other games (section 10). `view` starts zeroed. */
 void pdk_mx_follow(pdk_view* view, const pdk_mx_car* car, uint32_t ms);
+
+/* ---- Skate 3's state 202, the trick out of a darkslide, as published (sections 1 and 2). A unit is a metre. ----
+ * Nothing here has been verified against the game. These stages need no board and no track. */
+
+#define PDK_SK_FRAMES_A_SECOND 60
+
+typedef enum pdk_sk_state {
+  PDK_SK_GROUND = 100,
+  PDK_SK_AIR = 200,
+  PDK_SK_TRICK = 202,
+  PDK_SK_WIPEOUT = 300,
+  PDK_SK_FIFTY_FIFTY = 401,
+  PDK_SK_DARKSLIDE = 405
+} pdk_sk_state;
+
+/* What is known at the start of a frame. */
+typedef struct pdk_sk_situation {
+  uint32_t asks_for_wipeout, trick_flag, has_jumped_off, has_landed;
+  uint32_t meets_rail, is_upturned;
+  uint32_t frames_in_state, frames_since_rail_jump;
+  uint32_t reserved[4];
+} pdk_sk_situation;
+
+/* Section 1. It leaves the ground and the wipeout to the caller, as their rules are not published. */
+pdk_sk_state pdk_sk_next_state(pdk_sk_state state, const pdk_sk_situation* situation);
+
+/* One frame of the rider's animation. The game's own are not published. */
+typedef struct pdk_sk_animation {
+  pdk_vec3 displacement; /* In the rider's axes: +X left, +Y up and +Z ahead. */
+  float turn;            /* Radians to the left. */
+  uint32_t trick_flag, danger_zone;
+  uint32_t reserved[4];
+} pdk_sk_animation;
+
+/* The game's values are not known. With zeros there is never any drag. */
+typedef struct pdk_sk_drag_settings {
+  float braking_speed, manual_speed, manual_drag;
+  float level_ground; /* The least height of the ground's normal in a manual. */
+} pdk_sk_drag_settings;
+
+/* What the board was doing in the last frame. */
+typedef struct pdk_sk_handling {
+  uint32_t has_touched;   /* A wheel, a truck or the deck touched anything. */
+  uint32_t is_pushed_out; /* The rider's pose is being pushed out of something solid. */
+  uint32_t is_braking, is_in_manual, has_manual_drag;
+  float speed, ground_normal_y;
+  uint32_t reserved[4];
+} pdk_sk_handling;
+
+/* The state's own members, and those of the board that it sets. It starts zeroed. */
+typedef struct pdk_sk_trick {
+  pdk_vec3 authored_velocity;
+  uint32_t free_frames, released;
+  float drag, steering;
+  uint32_t wheels_follow_difficulty; /* Else they have their standard material. */
+  uint32_t wipeout_mode;
+  float lost_balance;
+  uint32_t reserved[6];
+} pdk_sk_trick;
+
+void pdk_sk_enter_trick(pdk_sk_trick* trick);
+/* Steps 1 to 4. It turns `heading`, which is the rider's orientation. */
+void pdk_sk_before_moving(pdk_sk_trick* trick, const pdk_sk_animation* animation, const pdk_sk_handling* last_frame,
+                          const pdk_sk_drag_settings* settings, pdk_quat* heading);
+/* For each of the board's bodies. */
+void pdk_sk_move_body(pdk_vec3* position, pdk_vec3* velocity, pdk_vec3 acceleration, float drag);
+/* The factor k of step 5. */
+float pdk_sk_wipeout_scale(const pdk_sk_trick* trick);
+/* Step 5: whether the deck, whose contacts have these normals, is pinched enough for a wipeout. */
+int pdk_sk_is_pinched(const pdk_sk_trick* trick, const pdk_vec3* normals, uint32_t count, pdk_vec3 rider_up,
+                      float limit);
+/* Step 6: the deck's new velocity. */
+pdk_vec3 pdk_sk_blend_velocity(const pdk_sk_trick* trick, const pdk_sk_animation* animation, pdk_vec3 velocity);
+void pdk_sk_leave_trick(pdk_sk_trick* trick);
+
+/* ---- The least board that can reach that state (section 4). It is Paddock's own, and not Skate 3's handling. ---- */
+
+/* Each is a choice, unless it is marked as the game's tuning or as a port's. Speeds are in metres a second. */
+typedef struct pdk_sk_parameters {
+  float gravity;       /* Tuning. */
+  float ride_height;   /* A port's. */
+  float steering_rate; /* Degrees a second. */
+  float braking, wall_radius;
+  float first_push, last_push,
+      push_limit; /* Tuning: what a push adds at rest, and at the speed above which none does. */
+  float push_frames;
+  float low_jump, high_jump, crouch_time; /* Tuning. */
+  float hardest_landing;                  /* Tuning. */
+  float steepest_landing;                 /* Radians from level with the ground. */
+  float rail_reach, rail_height;          /* How near a rail must be, sideways and in height. */
+  float friction_factor;                  /* Tuning, but it changes with time in the game. */
+  float mass;                             /* A port's. */
+  float slowest_grind;
+  float trick_frames, trick_lift, trick_side;
+  float spread_limit;
+  float wipeout_time; /* Seconds until the rider is up again. */
+  float reserved[8];
+} pdk_sk_parameters;
+
+void pdk_sk_standard_parameters(pdk_sk_parameters* parameters);
+const char* pdk_sk_parameter_name(uint32_t index);
+float* pdk_sk_parameter_at(pdk_sk_parameters* parameters, uint32_t index);
+
+/* The throttle pushes. The board crouches while PDK_SK_JUMP is down, and leaps when that goes up. */
+typedef enum pdk_sk_control {
+  PDK_SK_PUSH,
+  PDK_SK_BRAKE,
+  PDK_SK_LEFT,
+  PDK_SK_RIGHT,
+  PDK_SK_JUMP,
+  PDK_SK_FLIP,
+  PDK_SK_THROW_TRICK
+} pdk_sk_control;
+
+/* One point, the deck's centre, whose orientation is set and not simulated. */
+typedef struct pdk_sk_board {
+  pdk_sk_parameters parameters;
+  pdk_vec3 position, velocity;
+  pdk_quat heading;  /* The rider's. */
+  float turned_over; /* From 0, upright and in line, to 1, upturned and across. */
+  pdk_sk_state state;
+  uint32_t frames_in_state, frames_since_rail_jump;
+  pdk_sk_trick trick;
+  uint32_t keys;                                /* Bit i is the pdk_sk_control i. */
+  uint32_t wants_jump, wants_flip, wants_trick; /* Since the last frame. */
+  uint32_t crouch_frames, frames_to_push, trick_frames_left;
+  float trick_side;  /* 1 for the left, and -1 for the right. */
+  uint32_t triangle; /* The ground that it is on, or PDK_NONE. */
+  uint32_t segment;  /* The rail that it is on, or PDK_NONE. */
+  uint32_t has_touched, asks_for_wipeout;
+  float crash, landing; /* The speeds of the latest frame's impacts, or 0. */
+  uint32_t reserved[8];
+} pdk_sk_board;
+
+/* At rest on the ground, with the deck's centre at the pose. */
+void pdk_sk_begin(const pdk_sk_parameters* parameters, const pdk_pose* pose, pdk_sk_board* board);
+void pdk_sk_press(pdk_sk_board* board, pdk_sk_control control, int down);
+/* One sixtieth of a second. `rails` are in the pack's units, such as those of pdk_get_rails. With an `animation` of
+ * your own, its flag starts and ends the trick in place of the key; NULL stands for the board's own. */
+void pdk_sk_frame(const pdk_world* world, const pdk_rail_set* rails, pdk_sk_board* board,
+                  const pdk_sk_animation* animation);
+pdk_quat pdk_sk_deck_orientation(const pdk_sk_board* board);
 
 #ifdef __cplusplus
 }

@@ -106,6 +106,7 @@ static void run_substep(const pdk_world* world, pdk_kr_kart* kart, float dt, int
   } else {
     pdk_kr_apply_air(kart, &step);
   }
+  pdk_kr_charge_gauge(kart, &step);
   pdk_kr_apply_drag(kart, &step);
   pdk_kr_integrate(kart, &step);
   pdk_kr_meet_faces(world, kart, &step);

@@ -84,9 +84,12 @@ static uint32_t begin_what_is_due(const pdk_world* world, pdk_kr_racer* racer, u
 uint32_t pdk_kr_racer_frame(const pdk_world* world, pdk_kr_racer* racer, uint32_t ms) {
   pdk_kr_kart* kart = &racer->kart;
   const int32_t steer = kart->steer;
+  const uint32_t boosters = kart->boosters;
   if (racer->sequence == PDK_KR_WARPING) kart->steer = 0;
   uint32_t events = pdk_kr_frame(world, kart, ms, racer->sequence == PDK_KR_WARPING ? NULL : &racer->race);
   kart->steer = steer;
+  pdk_sim_take_box(world, racer, ms);
+  if (kart->boosters > boosters) events |= PDK_EARNED_BOOSTER;
   racer->clock.now += (int32_t)ms;
   if (racer->sequence != PDK_KR_DRIVING) racer->sequence_ms += (int32_t)ms;
   if (racer->sequence == PDK_KR_RESPAWNING) go_on_respawning(world, racer);

@@ -32,9 +32,11 @@ void pdk_mx_standard_parameters(pdk_mx_parameters* parameters) {
 }
 
 static float power_of(const pdk_mx_parameters* parameters) { return 4.5f * parameters->rating + 1800; }
-static float turbo_cap(const pdk_mx_parameters* parameters) { return 0.825f * power_of(parameters); }
+float pdk_mx_acceleration(const pdk_mx_parameters* parameters) { return parameters->rating + 600; }
+float pdk_mx_turbo_cap(const pdk_mx_parameters* parameters) { return 0.825f * power_of(parameters); }
 float pdk_mx_speed_cap(const pdk_mx_parameters* parameters) { return 0.66f * power_of(parameters); }
-float pdk_mx_revs(const pdk_mx_car* car) { return at_most(fabsf(car->speed) / turbo_cap(&car->parameters), 1); }
+float pdk_mx_reverse_cap(const pdk_mx_parameters* parameters) { return 0.4f * pdk_mx_speed_cap(parameters); }
+float pdk_mx_revs(const pdk_mx_car* car) { return at_most(fabsf(car->speed) / pdk_mx_turbo_cap(&car->parameters), 1); }
 
 /* The toolkit's angles have 14 bits. */
 static float sine_at(float degrees, int quarters) {
@@ -195,7 +197,7 @@ static void tilt(pdk_mx_car* car, float dt) {
 /* Returns whether the throttle counts as held. */
 static int apply_controls(pdk_mx_car* car, float dt) {
   const pdk_mx_parameters* parameters = &car->parameters;
-  const float gain = (parameters->rating + 600) * dt;
+  const float gain = pdk_mx_acceleration(parameters) * dt;
   const int turn = is_held(car, PDK_LEFT) ? 1 : is_held(car, PDK_RIGHT) ? -1 : 0;
   const int drives = wheels_down(car, 2, 4) > 0, brakes = drives && is_held(car, PDK_BRAKE);
   car->steering = towards(car->steering, (float)turn * FULL_LOCK, 200 * dt);
@@ -204,14 +206,14 @@ static int apply_controls(pdk_mx_car* car, float dt) {
   car->turbo = drives && is_held(car, PDK_ITEM) && car->turbo_time > 0;
   if (car->turbo) car->turbo_time = at_least(car->turbo_time - dt, 0);
   const int throttles = car->turbo || (drives && is_held(car, PDK_THROTTLE));
-  const float cap = car->turbo ? turbo_cap(parameters) : pdk_mx_speed_cap(parameters);
+  const float cap = car->turbo ? pdk_mx_turbo_cap(parameters) : pdk_mx_speed_cap(parameters);
   if (throttles && car->speed < cap) car->speed = at_most(car->speed + gain, cap);
 
   if (brakes && (!car->was_braking || throttles)) {
     car->skidding |= car->speed != 0;
     car->speed = towards(car->speed, 0, BRAKING * dt);
   } else if (brakes) {
-    car->speed = at_least(car->speed - BRAKING * dt, -0.4f * pdk_mx_speed_cap(parameters));
+    car->speed = at_least(car->speed - BRAKING * dt, -pdk_mx_reverse_cap(parameters));
   }
   car->was_braking = brakes;
   car->skidding &= is_held(car, PDK_BRAKE);

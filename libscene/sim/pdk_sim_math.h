@@ -63,11 +63,25 @@ static inline pdk_quat unit_quat(float x, float y, float z, float w) {
   return q;
 }
 
+/* `b`, and then `a`. */
+static inline pdk_quat composed(pdk_quat a, pdk_quat b) {
+  return unit_quat(a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+                   a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
+}
+/* `axis` is of unit length. */
+static inline pdk_quat turn_about(pdk_vec3 axis, float radians) {
+  const pdk_vec3 part = times(axis, sinf(radians / 2));
+  const pdk_quat q = {part.x, part.y, part.z, cosf(radians / 2)};
+  return q;
+}
+
 /* The turn that makes +Z `forward`, and +Y as near to `up` as it can. */
 pdk_quat pdk_sim_facing(pdk_vec3 forward, pdk_vec3 up);
 pdk_pose pdk_sim_start_or_origin(const pdk_pose* start);
 pdk_pose pdk_sim_in_game_units(const pdk_world* world, const pdk_pose* pose);
 /* Follows a move that is given in the game's units. */
 uint32_t pdk_sim_move_race(const pdk_world* world, pdk_race* race, pdk_vec3 from, pdk_vec3 to, float body_height);
+/* Takes an item box that a kart with a gauge is in, and brings back the last one. */
+void pdk_sim_take_box(const pdk_world* world, pdk_kr_racer* racer, uint32_t ms);
 
 #endif

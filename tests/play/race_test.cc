@@ -24,7 +24,7 @@ TEST_F(Races, OpponentsFinishInTheOrderOfTheirPlacesAndNeverMerge) {
     drive::Race race = race_with(handling, kIsSanitized ? 1 : 3);
     float nearest = INFINITY;
     for (; !race.is_over(); race.step(0)) {
-      ASSERT_FALSE(race.player().has_missed_a_gate());
+      ASSERT_FALSE(race.player().missed_gate());
       for (std::size_t i = 1; i < race.size(); ++i) {
         if (race.player().status().has_control && race[i].status().has_control && race.player().seconds() > 0.5)
           nearest =
@@ -62,7 +62,7 @@ TEST(Autopilot, GetsRoundAfterAPlayerHasCutPastAGate) {
   while (race.player().seconds() < 2.4) race.step(drive::bit_of(throttle));
   while (race.player().seconds() < 3.2) race.step(drive::bit_of(throttle) | drive::bit_of(left) | drive::bit_of(drift));
   while (race.player().seconds() < 7) race.step(drive::bit_of(throttle));
-  EXPECT_TRUE(race.player().has_missed_a_gate());
+  EXPECT_TRUE(race.player().missed_gate());
   for (race.autopilot = true; !race.is_over();) race.step(0);
   EXPECT_LT(race.player().race_seconds(), 60);
 }

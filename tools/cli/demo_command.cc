@@ -2,7 +2,6 @@
 #include "cli/console.h"
 #include "cli/summaries.h"
 #include "demo/demo_game.h"
-#include "paddock/output/output_folder.h"
 #include "paddock/pipeline/inspect.h"
 #include "paddock/pipeline/report.h"
 #include "paddock/report/site/site.h"
@@ -13,11 +12,7 @@ namespace {
 
 void write_game(const fs::path& root, bool force) {
   const ObservedStage stage(console(), "Making the demo game");
-  OutputFolder folder(root, "demo", force);
-  ManifestItem item{.id = "game"};
-  for (const NamedBytes& file : demo::make_game())
-    item.outputs.push_back(folder.write("game/" + file.path, file.bytes));
-  folder.finish({item}, {});
+  demo::write_game(root, force);
 }
 
 std::string shown_word(const std::string& word) { return printable(shell_word(word)); }

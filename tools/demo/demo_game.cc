@@ -5,6 +5,7 @@
 #include "demo/props.h"
 #include "demo/rider.h"
 #include "demo/scenery.h"
+#include "demo/skate_park.h"
 #include "demo/sounds.h"
 #include "demo/tables.h"
 #include "demo/textures.h"
@@ -15,6 +16,7 @@
 #include "paddock/formats/rho/rho.h"
 #include "paddock/formats/rho5/rho5.h"
 #include "paddock/images/codecs.h"
+#include "paddock/output/output_folder.h"
 
 namespace paddock::demo {
 namespace {
@@ -114,8 +116,17 @@ std::vector<NamedBytes> make_game() {
                                 pack("DataPack1_00000.rho5", item_tables()),
                                 pack("DataPack2_00000.rho5", kart_files()),
                                 pack("DataPack4_00000.rho5", shop_tables())};
-  for (const auto& more : {make_toybox(), make_props()}) files.insert(files.end(), more.begin(), more.end());
+  for (const auto& more : {make_toybox(), make_props(), make_skate_park()})
+    files.insert(files.end(), more.begin(), more.end());
   return files;
+}
+
+fs::path write_game(const fs::path& root, bool force) {
+  OutputFolder folder(root, "demo", force);
+  ManifestItem item{.id = "game"};
+  for (const NamedBytes& file : make_game()) item.outputs.push_back(folder.write("game/" + file.path, file.bytes));
+  folder.finish({item}, {});
+  return root / "game";
 }
 
 }  // namespace paddock::demo

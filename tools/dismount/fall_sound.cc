@@ -25,6 +25,7 @@ constexpr std::array<Samples, 10> kSamples{{{SoundClass::head, 255, "BCH_BALL SI
 
 FallSound::FallSound(const play::Mixer& mixer, const pdk::Pack& pack, const Figure& figure)
     : figure_(figure), music_(mixer, pack, "light_beat") {
+  music_.count_as_music();
   for (const auto& [sound, volume, names] : kSamples) {
     for (const std::string& name : split(names, ' ')) {
       for (const std::uint32_t blob : play::find_sound_blobs(pack, name))
@@ -35,7 +36,7 @@ FallSound::FallSound(const play::Mixer& mixer, const pdk::Pack& pack, const Figu
 
 void FallSound::hear(const Moment& moment, std::size_t tick) {
   if (tick == 0) silent_from_ms_ = {};
-  music_.loop(0.24F);
+  go_on();
   for (std::size_t i = 0; i < moment.parts.size(); ++i) {
     const auto sound = static_cast<std::size_t>(figure_.parts[i].sound);
     if (!moment.parts[i].was_hit || samples_[sound].empty() || tick * kTickMs < silent_from_ms_[sound]) continue;

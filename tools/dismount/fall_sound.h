@@ -15,6 +15,8 @@ class FallSound {
 
   /// Call it for each tick of a fall, from 0.
   void hear(const Moment& moment, std::size_t tick);
+  /// During a fall, whether or not a tick has passed.
+  void go_on() { music_.loop(0.24F); }
   /// Between falls.
   void rest() { music_.loop(0.6F); }
 

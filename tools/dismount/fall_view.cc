@@ -11,6 +11,22 @@ namespace {
 /// The game's red only flashes. Here some of it stays, in proportion to this.
 constexpr double kBadDamage = 20'000;
 
+constexpr float kFieldOfView = 0.8F;
+
+/// How far along a ray a body's box begins, if it is met. The ray is in a Scene's axes.
+std::optional<double> distance_to(const Part& part, dvec3 origin, dvec3 way) {
+  // A thin limb is then not hard to hit.
+  constexpr double kMargin = 0.04;
+  const Placement place = with_y_up(part.start);
+  const dvec3 half = dvec3(part.size.x, part.size.z, part.size.y) / 2.0 + kMargin;
+  const dvec3 from = glm::conjugate(place.rotation) * (origin - place.position),
+              step = glm::conjugate(place.rotation) * way;
+  const dvec3 low = (-half - from) / step, high = (half - from) / step;
+  const dvec3 enters = glm::min(low, high), leaves = glm::max(low, high);
+  const double in = std::max({enters.x, enters.y, enters.z}), out = std::min({leaves.x, leaves.y, leaves.z});
+  return in <= out && in > 0 ? std::optional(in) : std::nullopt;
+}
+
 /// The height of whatever is fixed under a point, in a pack's axes.
 float floor_under(vec3 point) {
   double height = 0;
@@ -50,6 +66,22 @@ void FallView::move_camera(vec3 figure, bool is_aiming, float seconds) {
   eye_and_target_ = {glm::mix(eye, wanted.first, share), glm::mix(target, wanted.second, share)};
 }
 
+std::optional<std::size_t> FallView::part_at(vec2 point) const {
+  if (!eye_and_target_) return std::nullopt;
+  const auto [eye, target] = *eye_and_target_;
+  const vec3 ahead = glm::normalize(target - eye), right = glm::normalize(glm::cross(ahead, kUp));
+  const vec2 slopes = (2.0F * point - 1.0F) * vec2(aspect_, -1) * std::tan(kFieldOfView / 2);
+  const vec3 way = ahead + slopes.x * right + slopes.y * glm::cross(right, ahead);
+
+  std::optional<std::size_t> nearest;
+  double least = INFINITY;
+  for (std::size_t i = 0; i < figure_.parts.size(); ++i) {
+    const double distance = distance_to(figure_.parts[i], eye, way).value_or(INFINITY);
+    if (distance < least) std::tie(nearest, least) = std::pair(i, distance);
+  }
+  return nearest;
+}
+
 play::Display::Paint FallView::painting(const Moment& from, const Moment& to, float share,
                                         const std::optional<Push>& aim, float aspect, float seconds) {
   Posture posture(scene_);
@@ -74,7 +106,8 @@ play::Display::Paint FallView::painting(const Moment& from, const Moment& to, fl
   }
   move_camera(middle, aim.has_value(), seconds);
   const auto [eye, target] = eye_and_target_.value();
-  const View view = play::view_from({eye, normalize_or(target - eye, {0, 0, 1})}, 0.8F, aspect, 0.1F);
+  const View view = play::view_from({eye, normalize_or(target - eye, {0, 0, 1})}, kFieldOfView, aspect, 0.1F);
+  aspect_ = aspect;
   return [=, this](raster::Painter& painter) {
     painter.clear(packed({70, 110, 170, 255}), packed({214, 226, 236, 255}));
     View posed = view;

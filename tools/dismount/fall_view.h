@@ -20,6 +20,9 @@ class FallView {
   play::Display::Paint painting(const Moment& from, const Moment& to, float share, const std::optional<Push>& aim,
                                 float aspect, float seconds);
 
+  /// The body of the figure at rest that the last painting shows at that point, which is in shares of the frame.
+  std::optional<std::size_t> part_at(vec2 point) const;
+
  private:
   void move_camera(vec3 figure, bool is_aiming, float seconds);
 
@@ -28,6 +31,7 @@ class FallView {
   DrawList bodies_;
   play::Triangles stairs_;
   int camera_ = 0;
+  float aspect_ = 1;
   std::optional<std::pair<vec3, vec3>> eye_and_target_;
 };
 

@@ -9,8 +9,8 @@
 namespace paddock::dismount {
 namespace {
 
-void add_number(CLI::App& app, const std::string& name, double& value, double low, double high,
-                const std::string& help) {
+CLI::Option* add_number(CLI::App& app, const std::string& name, double& value, double low, double high,
+                        const std::string& help) {
   const auto set = [=, &value](const std::string& text) {
     const std::optional<double> number = parse_number(text);
     if (!number || *number < low || *number > high)
@@ -18,24 +18,27 @@ void add_number(CLI::App& app, const std::string& name, double& value, double lo
           name, fmt::format("expected a number from {} to {}, with a decimal point, not {}", low, high, text));
     value = *number;
   };
-  app.add_option_function<std::string>(name, set, help)->type_name("N");
+  return app.add_option_function<std::string>(name, set, help)->type_name("N");
 }
 
 void define_flags(CLI::App& app, Options& options) {
-  app.add_option("INPUT", options.input, "A pack with a ragdoll, or the game's own archive or folder")
-      ->required()
+  app.add_option("INPUT", options.input, "A pack with a ragdoll, or the game's own archive or folder (default: ask)")
       ->type_name("");
   play::add_mod_flag(app, options.mods);
   app.add_option("--scene", options.scene, "The ragdoll (default: the first in the pack)")->type_name("ID");
-  app.add_option("--push", options.body, "The body to push, by its name in the game (default: the heaviest)")
+  app.add_option("--push", options.body,
+                 "The body to push, by its English name or the game's own (default: the heaviest)")
       ->type_name("BODY");
   add_number(app, "--heading", options.push.heading, -1000, 1000,
              "Radians to the left of straight down the stairs (default: 0)");
   add_number(app, "--pitch", options.push.pitch, -1000, 1000,
              "Radians upwards, kept within a quarter turn (default: 0)");
-  add_number(app, "--meter", options.push.meter, 0, 1, "From 0, the hardest push and the default, to 1, half of that");
+  add_number(app, "--meter", options.push.meter, 0, 1,
+             "From 0, the hardest push, to 1, half of that (default: it pulses; without a window, 0)")
+      ->each([&options](const std::string& /*text*/) { options.holds_meter = true; });
   app.add_flag("--headless", options.headless, "No window: print the score of the one push");
   app.add_option("--audio", options.audio, "Save the sound of the fall")->type_name("FILE.wav");
+  play::add_sound_flags(app, options.sound);
   app.add_flag("--full-screen", options.full_screen, "Start on the full screen");
   app.add_flag("--force", options.force, "Replace files that Paddock did not write");
   app.add_flag("--json", options.json, "Print the result as JSON");

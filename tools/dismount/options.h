@@ -4,6 +4,7 @@
 
 #include <vector>
 #include "paddock/ragdoll/fall.h"
+#include "play/mixer.h"
 
 namespace paddock::dismount {
 
@@ -12,6 +13,8 @@ struct Options {
   std::string input, scene, body, glb, audio;
   std::vector<std::string> mods;
   Push push;
+  bool holds_meter = false;  ///< It was given, and so does not pulse.
+  play::SoundSwitches sound;
   bool headless = false, json = false, full_screen = false, force = false;
 };
 

@@ -1,3 +1,4 @@
+#include "dismount/best_falls.h"
 #include "dismount/fall_screen.h"
 #include "dismount/fall_sound.h"
 #include "dismount/options.h"
@@ -9,7 +10,6 @@
 #include "paddock/text/table.h"
 #include "play/outputs.h"
 #include "play/program.h"
-#include "play/window.h"
 
 namespace paddock::dismount {
 namespace {
@@ -21,8 +21,10 @@ std::string chosen_ragdoll(const play::GameData& data, const std::string& name) 
   return ragdolls[0].id;
 }
 
-void record_sound(OutputFile& wav, const pdk::Pack& pack, const Figure& figure, const Fall& fall) {
+void record_sound(OutputFile& wav, const pdk::Pack& pack, const Figure& figure, const Fall& fall,
+                  play::SoundSwitches switches) {
   play::Mixer mixer(wav);
+  mixer.switches = switches;
   FallSound sound(mixer, pack, figure);
   if (play::find_sound_blobs(pack, "*").empty())
     play::print_warning("there are no sounds to hear; `paddock pack --sounds` adds them");
@@ -33,16 +35,20 @@ void record_sound(OutputFile& wav, const pdk::Pack& pack, const Figure& figure, 
   mixer.finish();
 }
 
-std::string result_text(const Figure& figure, const Fall& fall, bool as_json) {
+std::string result_text(const Figure& figure, const Throw& thrown, bool as_json) {
+  const auto& [push, fall] = thrown;
   const Moment& end = fall.back();
   Json damage = Json::object();
   Table table({{"Body"}, {"Damage", true}});
   for (std::size_t i = 0; i < figure.parts.size(); ++i) {
     const std::string& name = figure.parts[i].name;
     damage[name] = damage.value(name, 0.0) + end.parts[i].damage;
-    table.add({name, with_commas(std::llround(end.parts[i].damage))});
+    table.add({figure.parts[i].title, with_commas(std::llround(end.parts[i].damage))});
   }
-  if (as_json) return json_text({{"score", end.score}, {"ticks", fall.size() - 1}, {"damage", damage}});
+  if (as_json) {
+    return json_text(
+        {{"score", end.score}, {"ticks", fall.size() - 1}, {"push", json_of(figure, push)}, {"damage", damage}});
+  }
   return fmt::format("{}\nScore: {} after {}\n", table.text(), with_commas(std::llround(end.score)),
                      count_of(fall.size() - 1, "tick"));
 }
@@ -53,30 +59,76 @@ bool is_own_glb(const Source& file) {
   return as_text(start).starts_with("glTF") && as_text(start).find(R"("generator":"Paddock)") != std::string_view::npos;
 }
 
+/// One game's ragdoll, and the files that are written of its last fall.
+class Dismount {
+ public:
+  explicit Dismount(Options options)
+      : options_(std::move(options)),
+        data_(play::GameData::open(options_.input, {}, options_.mods)),
+        id_(chosen_ragdoll(*data_, options_.scene)),
+        ragdoll_(data_->read(id_)),
+        figure_(ragdoll_),
+        outputs_(data_->sources(), {}, options_.force) {
+    options_.push.part = figure_.find(options_.body);
+    glb_ = outputs_.open(options_.glb, {"a GLB", is_own_glb});
+    audio_ = outputs_.open(options_.audio, play::kRecordingKind);
+  }
+
+  void run_headless() { finish({options_.push, simulate(figure_, options_.push)}); }
+
+  std::optional<Throw> play(play::Desktop& desktop) {
+    return play_falls(desktop, data_->load_with_sounds(id_, {}), figure_, options_.push, options_.holds_meter);
+  }
+
+  /// There must be no other mixer.
+  void finish(const Throw& thrown) {
+    if (glb_) glb_->write(make_glb(fall_scene(ragdoll_, figure_, thrown.fall), CollisionForm::none));
+    if (audio_) record_sound(*audio_, data_->load_with_sounds(id_, {}).pack, figure_, thrown.fall, options_.sound);
+    for (OutputFile* file : {glb_.get(), audio_.get()}) {
+      if (file) file->commit();
+    }
+    play::print_result(result_text(figure_, thrown, options_.json));
+  }
+
+ private:
+  Options options_;
+  std::unique_ptr<play::GameData> data_;
+  std::string id_;
+  Scene ragdoll_;
+  Figure figure_;
+  play::Outputs outputs_;
+  std::unique_ptr<OutputFile> glb_, audio_;
+};
+
 }  // namespace
 
 int run_dismount(const Options& options) {
-  const std::unique_ptr<play::GameData> data = play::GameData::open(options.input, {}, options.mods);
-  const std::string id = chosen_ragdoll(*data, options.scene);
-  const Scene ragdoll = data->read(id);
-  const Figure figure(ragdoll);
-  Push push = options.push;
-  push.part = figure.find(options.body);
   play::check_are_distinct({options.glb, options.audio});
-  const play::Outputs outputs(data->sources(), {}, options.force);
-  const auto glb = outputs.open(options.glb, {"a GLB", is_own_glb});
-  const auto audio = outputs.open(options.audio, play::kRecordingKind);
+  if (options.input.empty() && (options.headless || !play::has_screen())) play::require_input(options.input);
+  std::optional<Dismount> game;
+  if (!options.input.empty()) game.emplace(options);
+
   // Someone who asks for a result gets it even where there can be no window.
-  const bool headless = options.headless || ((glb || options.json || !options.body.empty()) && !play::has_screen());
-  const std::optional<Fall> fall =
-      headless ? simulate(figure, push) : play_falls(data->load_with_sounds(id, {}), figure, push, options.full_screen);
-  if (!fall) return 0;
-  if (glb) glb->write(make_glb(fall_scene(ragdoll, figure, *fall), CollisionForm::none));
-  if (audio) record_sound(*audio, data->load_with_sounds(id, {}).pack, figure, *fall);
-  for (OutputFile* file : {glb.get(), audio.get()}) {
-    if (file) file->commit();
+  const bool asks_for_a_result = !options.glb.empty() || options.json || !options.body.empty();
+  if (options.headless || (asks_for_a_result && !play::has_screen())) {
+    game.value().run_headless();
+    return 0;
   }
-  play::print_result(result_text(figure, *fall, options.json));
+
+  std::optional<Throw> last;
+  const auto open = [&](const std::string& path) {
+    Options other = options;
+    other.input = path;
+    // What names a part of the first game means nothing in another.
+    if (!options.input.empty()) std::tie(other.scene, other.body, other.mods) = std::tuple("", "", Options().mods);
+    last.reset();
+    game.emplace(other);
+  };
+  {
+    play::Desktop desktop("dismount", options.full_screen, options.sound);
+    desktop.play_games("Dismount", options.input, open, [&] { last = game.value().play(desktop); });
+  }
+  if (last) game.value().finish(*last);
   return 0;
 }
 

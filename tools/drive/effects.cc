@@ -76,4 +76,28 @@ void draw_lights(raster::Painter& painter, const View& view, const Racer& racer,
   painter.draw(glow, view.to_clip, {.blend = raster::Blend::add, .double_sided = true, .fog = view.fog});
 }
 
+void draw_own_mark(raster::Painter& painter, const View& view, vec3 tip) {
+  const vec4 clip = view.to_clip * vec4(tip, 1);
+  if (clip.w <= 0) return;
+  const float size = 0.035F * clip.w;
+  const glm::mat3 axes = glm::transpose(mat3(view.to_clip));
+  const vec3 right = glm::normalize(axes[0]) * size, up = glm::normalize(axes[1]) * size;
+  play::Triangles mark;
+  for (const vec3 corner : {tip + 0.2F * up, tip + 1.3F * up + 0.7F * right, tip + 1.3F * up - 0.7F * right})
+    mark.push_back({corner, {}, 0xFF3FD2FF});
+  painter.draw(mark, view.to_clip, {.double_sided = true});
+  for (std::size_t i = 0; i < mark.size(); ++i)
+    painter.segment(mark[i].position, mark[(i + 1) % mark.size()].position, view.to_clip, 2, 0xFF202020);
+}
+
+void draw_gate(raster::Painter& painter, const View& view, const Track& track, std::uint32_t gate) {
+  const pdk_range facets = pdk_gate_at(track.scene(), gate)->facets;
+  play::Triangles pane;
+  for (std::uint32_t i = 0; i < facets.count; ++i) {
+    for (const pdk_vec3 corner : pdk_facet_at(track.scene(), facets.first + i)->corners)
+      pane.push_back({from_pdk(corner), {}, 0x604646F0});
+  }
+  painter.draw(pane, view.to_clip, {.blend = raster::Blend::alpha, .double_sided = true});
+}
+
 }  // namespace paddock::drive

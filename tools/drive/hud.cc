@@ -49,20 +49,22 @@ raster::Color Hud::color_of(std::size_t racer) const {
   return packed(racer == 0 ? lineup_.paint.value_or(kPaints.back().color) : paint_of_opponent(lineup_, racer).color);
 }
 
-void Hud::draw_times(Display& display, const Ghost& ghost) const {
+void Hud::draw_times(Display& display, const BestLaps& best_laps) const {
   const Racer& player = race_.player();
   const pdk_race& progress = player.status().race;
-  Display::fill({14, 14}, {164, ghost.lap_seconds() ? 118 : 98}, 0x90201410);
+  std::vector<std::pair<std::string, double>> rows{{"Time", player.race_seconds()}};
+  if (progress.laps > 1) rows.emplace_back("Lap", player.lap_seconds());
+  if (const std::optional<double> best = best_laps.ghost().lap_seconds()) rows.emplace_back(best_laps.label(), *best);
+
+  Display::fill({14, 14}, {164, 58 + 20 * rows.size()}, 0x90201410);
   display.write({24, 20}, 28, fmt::format("LAP {}/{}", std::max(progress.lap, 1U), progress.laps), kYellow);
   float y = 54;
-  for (const auto& [name, seconds] : {std::pair("Time", std::optional(player.race_seconds())),
-                                      {"Lap", player.lap_seconds()},
-                                      {"Best", ghost.lap_seconds()}}) {
-    if (!seconds) continue;
+  for (const auto& [name, seconds] : rows) {
     display.write({24, y}, 16, name, kGrey);
-    display.write({92, y}, 16, time_text(*seconds));
+    display.write({92, y}, 16, time_text(seconds));
     y += 20;
   }
+
   if (race_.size() == 1) return;
   display.write({display.size().x - 58, 10}, 48, ordinal(race_.place_of(0)), kYellow, 1);
   display.write({display.size().x - 52, 28}, 26, fmt::format("/{}", race_.size()));
@@ -78,8 +80,9 @@ void Hud::draw_speed(Display& display) const {
                 status.is_boosting ? 0xFF2090FF : kYellow, 1);
   display.write(corner + vec2(102, 27), 16, "km/h", kGrey);
   const char* ground = pdk_class_name(player.track().scene(), status.ground_class);
-  display.write(corner + vec2(140, 62), 16, ground ? ground : "air", kWhite, 1);
-  for (std::uint32_t i = 0; i < std::min(status.boosters, 3U); ++i)
+  const std::string_view off_ground = status.skate_state ? name_of(*status.skate_state) : "air";
+  display.write(corner + vec2(140, 62), 16, ground ? ground : std::string(off_ground), kWhite, 1);
+  for (std::uint32_t i = 0; i < std::min(status.boosters, 3U) && !status.gauge; ++i)
     Display::dot(corner + vec2(17 + 16 * i, 70), 5, 0xFF2090FF);
   Display::fill(corner + vec2(10, 52), corner + vec2(10 + 130 * share, 57), kWhite, 2);
   if (gauge_.empty()) return;
@@ -88,34 +91,69 @@ void Hud::draw_speed(Display& display) const {
   Display::picture(corner + vec2(75 - size.x / 2, -4 - size.y), corner + vec2(75 + size.x / 2, -4), frame.texture);
 }
 
-void Hud::draw_message(Display& display) const {
+void Hud::draw_boosters(Display& display) const {
+  const Status& status = race_.player().status();
+  if (!status.gauge) return;
+  constexpr vec2 kBar{180, 12};
+  constexpr raster::Color kOrange = 0xFF2090FF, kEmpty = 0xFF504038;
+  const vec2 corner(display.size().x / 2 - 116, display.size().y - 54);
+  Display::fill(corner - vec2(10, 9), corner + kBar + vec2(62, 9), 0x90201410);
+  Display::fill(corner, corner + kBar, kEmpty, 3);
+  if (*status.gauge > 0)
+    Display::fill(corner, corner + kBar * vec2(*status.gauge, 1), *status.gauge < 1 ? 0xFFFFB040 : kOrange, 3);
+  for (std::uint32_t i = 0; i < PDK_KR_BOOSTER_SLOTS; ++i)
+    Display::dot(corner + vec2(kBar.x + 19, kBar.y / 2) + vec2(24 * i, 0), 9, i < status.boosters ? kOrange : kEmpty);
+}
+
+/// As on a compass whose top is straight ahead.
+void Hud::point_to_gate(Display& display, std::uint32_t gate) const {
+  const Racer& player = race_.player();
+  const vec3 way = player.track().middle_of_gate(gate) - player.status().pose.position;
+  const float angle = angle_between(player.presentation().camera.forward, way);
+  const vec2 centre(display.size().x / 2, 172), on_screen(-std::sin(angle), -std::cos(angle));
+  display.write({centre.x, 90}, 32, "MISSED A GATE: GO BACK, OR PRESS R", play::kRed, 0.5F);
+  Display::dot(centre, 38, play::kShade);
+  Display::line(centre - 28.0F * on_screen, centre + 6.0F * on_screen, 9, kYellow);
+  Display::arrow_head(centre + 32.0F * on_screen, on_screen, 28, kYellow);
+  display.write(centre + vec2(0, 44), 16, fmt::format("{:.0f} m", glm::length(way) / player.track().metre()), kWhite,
+                0.5F);
+}
+
+void Hud::draw_message(Display& display, const BestLaps& best_laps) const {
   const Racer& player = race_.player();
   const Status& status = player.status();
   const int now = status.clock.now;
   const vec2 middle(display.size().x / 2, 90);
+  if (const pdk_sk_state state = status.skate_state.value_or(PDK_SK_AIR); state != PDK_SK_AIR && state != PDK_SK_GROUND)
+    display.write(middle + vec2(0, -60), 40, std::string(name_of(state)),
+                  state == PDK_SK_WIPEOUT ? play::kRed : kYellow, 0.5F);
   if (!player.has_course() || player.has_finished()) return;
   if (now >= -3000 && now < 700)
     return display.write(middle, 96, now < 0 ? std::to_string((999 - now) / 1000) : "GO!", now < 0 ? kWhite : kYellow,
                          0.5F);
   if (now < 0) return display.write(middle, 20, short_name(player.track().id()), kWhite, 0.5F);
+  if (const std::optional<std::uint32_t> gate = player.missed_gate()) return point_to_gate(display, *gate);
   if (status.is_wrong_way) return display.write(middle, 48, "WRONG WAY", play::kRed, 0.5F);
-  if (player.has_missed_a_gate()) return display.write(middle, 32, "OFF THE COURSE: PRESS R", play::kRed, 0.5F);
-  if (status.race.lap > 1 && status.race.lap == status.race.laps && player.lap_seconds() < 2)
-    display.write(middle, 48, "FINAL LAP", kYellow, 0.5F);
+  if (status.race.lap < 2 || player.lap_seconds() >= 2) return;
+  if (status.race.lap == status.race.laps) display.write(middle, 48, "FINAL LAP", kYellow, 0.5F);
+  if (best_laps.has_new_record()) display.write(middle + vec2(0, 52), 28, "A NEW BEST LAP", kWhite, 0.5F);
 }
 
-void Hud::draw(Display& display, const Ghost& ghost) const {
-  if (race_.player().has_course()) draw_times(display, ghost);
+void Hud::draw(Display& display, const BestLaps& best_laps) const {
+  if (race_.player().has_course()) draw_times(display, best_laps);
   std::vector<std::pair<vec3, raster::Color>> marks;
   for (std::size_t i = race_.size(); i-- > 0;) marks.emplace_back(race_[i].status().pose.position, color_of(i));
   minimap_.draw({display.size().x - 164, 66}, 150, marks);
   draw_speed(display);
-  draw_message(display);
+  draw_boosters(display);
+  draw_message(display, best_laps);
+
   const char* driver = race_.is_replay() ? "Replay      " : race_.autopilot ? "Autopilot (P)      " : "";
-  display.write(
-      {16, display.size().y - 22}, 13,
-      fmt::format("{}Arrows: drive    Shift: drift    Space: boost    R: respawn    Enter: pause and all keys",
-                  driver));
+  const char* keys =
+      skates() ? "Up: push    Space: hold, let go to jump    Shift: flip in the air    F: trick from a darkslide"
+               : "Arrows: drive    Shift: drift    Space: boost";
+  display.write({16, display.size().y - 22}, 13,
+                fmt::format("{}{}    R: respawn    Esc: pause and all keys", driver, keys));
 }
 
 void Hud::draw_legend(Display& display, float left) const {
@@ -137,6 +175,7 @@ void Hud::draw_legend(Display& display, float left) const {
 float Hud::draw_results(Display& display) const {
   const vec2 corner(display.size().x / 2 - 200, 40);
   const float bottom = corner.y + 92 + 22 * static_cast<float>(race_.size());
+  const bool has_laps = race_.player().status().race.laps > 1;
   const auto row = [&](float y, const std::array<std::string, 4>& cells, raster::Color color) {
     for (int i = 0; i < 4; ++i)
       display.write({corner.x + std::array{20.0F, 96.0F, 210.0F, 310.0F}[i], y}, 16, cells[i], color);
@@ -144,7 +183,7 @@ float Hud::draw_results(Display& display) const {
   Display::fill(corner, {corner.x + 400, bottom});
   display.write(corner + vec2(200, 10), 40, race_.size() > 1 ? ordinal(race_.place_of(0)) + " place" : "Finished",
                 kYellow, 0.5F);
-  row(corner.y + 60, {"Place", "Racer", "Time", "Best lap"}, kGrey);
+  row(corner.y + 60, {"Place", "Racer", "Time", has_laps ? "Best lap" : ""}, kGrey);
   for (std::size_t i = 0; i < race_.size(); ++i) {
     const Racer& racer = race_[i];
     const float y = corner.y + 62 + 22 * static_cast<float>(race_.place_of(i));
@@ -152,37 +191,40 @@ float Hud::draw_results(Display& display) const {
     row(y,
         {ordinal(race_.place_of(i)), std::string(i == 0 ? "You" : paint_of_opponent(lineup_, i).name),
          racer.has_finished() ? time_text(racer.race_seconds()) : "racing",
-         racer.lap_times().empty() ? "" : time_text(std::ranges::min(racer.lap_times()))},
+         racer.lap_times().empty() || !has_laps ? "" : time_text(std::ranges::min(racer.lap_times()))},
         i == 0 ? kYellow : kWhite);
   }
   return bottom;
 }
 
-void Hud::draw_keys(Display& display, float top) {
-  constexpr std::array<std::pair<const char*, const char*>, 18> kKeys{{{"Arrows", "Drive"},
-                                                                       {"Shift", "Drift"},
-                                                                       {"Space", "Boost"},
-                                                                       {"R", "Respawn"},
-                                                                       {"P", "Autopilot"},
-                                                                       {"Esc", "Quit"},
-                                                                       {"V", "From above"},
-                                                                       {"H", "HUD"},
-                                                                       {"G", "Ghost"},
-                                                                       {"C", "Classes"},
-                                                                       {"F11", "Full screen"},
-                                                                       {"F12", "Screenshot"},
-                                                                       {"X", "Wireframe"},
-                                                                       {"B", "Box and rays"},
-                                                                       {"M", "Motion vectors"},
-                                                                       {"T", "Telemetry"},
-                                                                       {"E", "Parameters"},
-                                                                       {"Enter", "Pause"}}};
+void Hud::draw_keys(Display& display, float top) const {
+  using Line = std::pair<const char*, const char*>;
+  std::vector<Line> keys{{"Arrows", "Drive"}, {"Shift", "Drift"}, {"Space", "Boost"}};
+  if (skates()) keys = {{"Arrows", "Skate"}, {"Space", "Jump"}, {"Shift", "Flip"}, {"F", "Trick"}};
+  keys.insert(keys.end(), {{"R", "Respawn"},
+                           {"P", "Autopilot"},
+                           {"Enter", "Resume"},
+                           {"Esc", "Quit"},
+                           {"V", "From above"},
+                           {"H", "HUD"},
+                           {"G", "Ghost"},
+                           {"C", "Classes"},
+                           {"F7", "Music"},
+                           {"F8", "Effects"},
+                           {"F11", "Full screen"},
+                           {"F12", "Screenshot"},
+                           {"X", "Wireframe"},
+                           {"B", "Box and rays"},
+                           {"M", "Motion vectors"},
+                           {"T", "Telemetry"},
+                           {"E", "Parameters"}});
+  constexpr std::size_t kRows = 7;
   const vec2 corner(display.size().x / 2 - 270, top);
-  Display::fill(corner, corner + vec2(540, 142));
-  for (std::size_t i = 0; i < kKeys.size(); ++i) {
-    const vec2 at = corner + vec2(16, 12) + vec2(172, 20) * vec2(glm::uvec2(i / 6, i % 6));
-    display.write(at, 16, kKeys[i].first, kYellow);
-    display.write(at + vec2(58, 0), 16, kKeys[i].second);
+  Display::fill(corner, corner + vec2(540, 22 + 20 * kRows));
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const vec2 at = corner + vec2(16, 12) + vec2(172, 20) * vec2(glm::uvec2(i / kRows, i % kRows));
+    display.write(at, 16, keys[i].first, kYellow);
+    display.write(at + vec2(58, 0), 16, keys[i].second);
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "drive/best_laps.h"
 #include "drive/lineup.h"
 #include "drive/minimap.h"
-#include "paddock/driving/ghost.h"
 #include "paddock/driving/race.h"
 
 namespace paddock::drive {
@@ -13,17 +13,20 @@ class Hud {
   /// The lineup and the race must outlive it.
   Hud(const pdk::Pack& pack, const Lineup& lineup, const Race& race);
 
-  void draw(play::Display& display, const Ghost& ghost) const;
+  void draw(play::Display& display, const BestLaps& best_laps) const;
   /// The colour of each class.
   void draw_legend(play::Display& display, float left) const;
   /// Returns the height at which the table ends.
   float draw_results(play::Display& display) const;
-  static void draw_keys(play::Display& display, float top);
+  void draw_keys(play::Display& display, float top) const;
 
  private:
-  void draw_times(play::Display& display, const Ghost& ghost) const;
+  void draw_times(play::Display& display, const BestLaps& best_laps) const;
   void draw_speed(play::Display& display) const;
-  void draw_message(play::Display& display) const;
+  void draw_boosters(play::Display& display) const;
+  void draw_message(play::Display& display, const BestLaps& best_laps) const;
+  void point_to_gate(play::Display& display, std::uint32_t gate) const;
+  bool skates() const { return race_.player().status().skate_state.has_value(); }
   raster::Color color_of(std::size_t racer) const;
 
   const Lineup& lineup_;

@@ -17,20 +17,34 @@ std::string ground_under(const pdk_scene* scene, const ShownWheel& wheel) {
   return fmt::format("{} {}", pdk_class_name(scene, verdict.material_class), pdk_string(scene, verdict.surface));
 }
 
+void draw_world_axes(play::Display& display, vec2 centre, const Pose& eye) {
+  constexpr float kLength = 30;
+  const vec3 right = glm::normalize(glm::cross(eye.forward, eye.up)), up = glm::cross(right, eye.forward);
+  play::Display::dot(centre, kLength + 16, play::kShade);
+  for (const auto& [axis, name, color] : {std::tuple(0, "X", play::kRed), {1, "Y", 0xFF50E050}, {2, "Z", 0xFFFF9840}}) {
+    const vec2 way(right[axis], -up[axis]);
+    play::Display::line(centre, centre + way * kLength, 2.5F, color);
+    display.write(centre + way * kLength + 9.0F * way / std::max(glm::length(way), 0.1F) - vec2(0, 7), 14, name, color,
+                  0.5F);
+  }
+}
+
 }  // namespace
 
-void show_telemetry(play::Display& display, const Racer& racer) {
+void show_telemetry(play::Display& display, const Racer& racer, const Pose& eye) {
   constexpr std::array<std::string_view, 6> kWheels{"Front left", "Front right", "Rear left",
                                                     "Rear right", "Middle left", "Middle right"};
   const Status& status = racer.status();
   const vec3 at = status.pose.position;
   const float ahead = status.speed(),
               aside = glm::dot(status.velocity, glm::cross(status.pose.up, status.pose.forward));
-  Readings rows{{"Position", fmt::format("{:.1f}, {:.1f}, {:.1f}", at.x, at.y, at.z)},
-                {"Ahead, left, up",
-                 fmt::format("{:.1f}, {:.1f}, {:.1f}", ahead, aside, glm::dot(status.velocity, status.pose.up))},
-                {"Slip", fmt::format("{:.1f}°", glm::degrees(std::atan2(aside, std::abs(ahead) + 0.01F)))},
-                {"Yaw rate", fmt::format("{:.0f}°/s", glm::degrees(status.yaw_rate))}};
+  Readings rows{
+      {"Position", fmt::format("{:.1f}, {:.1f}, {:.1f}", at.x, at.y, at.z)},
+      {"Along X, Y, Z", fmt::format("{:.1f}, {:.1f}, {:.1f}", status.velocity.x, status.velocity.y, status.velocity.z)},
+      {"Ahead, left, up",
+       fmt::format("{:.1f}, {:.1f}, {:.1f}", ahead, aside, glm::dot(status.velocity, status.pose.up))},
+      {"Slip", fmt::format("{:.1f}°", glm::degrees(std::atan2(aside, std::abs(ahead) + 0.01F)))},
+      {"Yaw rate", fmt::format("{:.0f}°/s", glm::degrees(status.yaw_rate))}};
   for (auto& reading : racer.vehicle().readings()) rows.push_back(std::move(reading));
   for (std::size_t i = 0; i < racer.presentation().wheels.size(); ++i) {
     const ShownWheel& wheel = racer.presentation().wheels[i];
@@ -40,7 +54,8 @@ void show_telemetry(play::Display& display, const Racer& racer) {
   rows.emplace_back("Picture", fmt::format("{} x {}, {:.0f} a second", display.world_pixels().x,
                                            display.world_pixels().y, ImGui::GetIO().Framerate));
 
-  ImGui::SetNextWindowPos({14, 150}, ImGuiCond_FirstUseEver);
+  draw_world_axes(display, {64, display.size().y - 80}, eye);
+  ImGui::SetNextWindowPos({14, 126}, ImGuiCond_FirstUseEver);
   ImGui::SetNextWindowSizeConstraints({270, 0}, {FLT_MAX, FLT_MAX});
   ImGui::Begin("Telemetry", nullptr, kPanel);
   for (const auto& [name, value] : rows) {

@@ -6,7 +6,8 @@
 /// For those who study the physics.
 namespace paddock::drive {
 
-void show_telemetry(play::Display& display, const Racer& racer);
+/// With the world's axes, as they look from the `eye`.
+void show_telemetry(play::Display& display, const Racer& racer, const Pose& eye);
 /// Sliders for the player's parameters, which act at once.
 void edit_parameters(const play::Display& display, Race& race);
 

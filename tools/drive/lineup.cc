@@ -42,6 +42,12 @@ RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional
       play::print_warning("--speed-class has no effect, since only the karts of later KartRider clients have classes");
     }
   }
+  if (setup.vehicle.handling == Handling::kartrider) {
+    setup.boosters = lineup.boosters;
+    // Or the race and its only lap would have two different times.
+    pdk_race race{};
+    setup.times_first_lap_from_signal = pdk_race_begin(track.scene(), lineup.laps, &race) != 0 && race.laps == 1;
+  }
   for (auto& [name, value] : setup.vehicle.parameters) {
     if (name == "Rating") value = static_cast<float>(lineup.rating);
     if (name == "WheelCount") value = static_cast<float>(lineup.wheels);

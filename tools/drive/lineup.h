@@ -10,6 +10,8 @@ namespace paddock::drive {
 constexpr std::array<std::string_view, 4> kPartNames{"Tyres", "Engine", "Wing", "Nitro"};
 using Parts = std::array<std::string, kPartNames.size()>;
 
+constexpr int kMostLaps = 1000;
+
 /// What is chosen for a race. Scenes go by their ids, and an empty one stands for none.
 struct Lineup {
   std::string track, vehicle, rider;
@@ -19,6 +21,7 @@ struct Lineup {
   int opponents = 0;
   std::optional<Handling> handling;
   std::optional<pdk_kr_speed_class> speed_class;
+  Boosters boosters = Boosters::gauge;
   int rating = 100, wheels = 4;  ///< For Mechanix.
 };
 

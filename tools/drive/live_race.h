@@ -14,7 +14,7 @@ class LiveRace {
     play::Display* display = nullptr;
     play::Mixer* mixer = nullptr;
     OutputFile* trace = nullptr;
-    Ghost* ghost = nullptr;
+    BestLaps* best_laps = nullptr;
   };
 
   /// With a `run`, it is that run's replay. Throws if the track cannot be driven.
@@ -39,9 +39,10 @@ class LiveRace {
   std::optional<play::LoadedScene> vehicle_;
   GameFacts vehicle_facts_;
   play::LoadedScene loaded_;
+  std::optional<play::LoadedScene> test_sounds_;
   Track track_;
   Race race_;
-  Ghost own_ghost_;
+  BestLaps own_best_laps_;
   std::optional<RaceView> view_;
   std::optional<Hud> hud_;
   std::optional<RaceSound> sound_;

@@ -10,7 +10,8 @@ namespace paddock::drive {
 namespace {
 
 void define_flags(CLI::App& app, Options& options) {
-  app.add_option("INPUT", options.input, "A pack from `paddock pack`, or a game's folder")->required()->type_name("");
+  app.add_option("INPUT", options.input, "A pack from `paddock pack`, or a game's folder (default: ask)")
+      ->type_name("");
   play::add_mod_flag(app, options.mods);
   app.add_option("--rules", options.rules, "A built-in rule set, or a file of your own rules")->type_name("NAME|FILE");
   app.add_option("--scene", options.lineup.track,
@@ -41,12 +42,22 @@ void define_flags(CLI::App& app, Options& options) {
                                        "KartRider: for the karts of later clients (default: standard)")
       ->transform(CLI::IsMember(classes, CLI::ignore_case))
       ->option_text(join(classes, "|"));
+  const std::vector<std::string> rules(kBoostersNames.begin(), kBoostersNames.end());
+  const auto set_boosters = [&options](const std::string& name) {
+    options.lineup.boosters = static_cast<Boosters>(std::ranges::find(kBoostersNames, name) - kBoostersNames.begin());
+    options.has_boosters = true;
+  };
+  app.add_option_function<std::string>("--boosters", set_boosters,
+                                       "KartRider: the time trial's three, or the drift gauge and item boxes (default)")
+      ->transform(CLI::IsMember(rules, CLI::ignore_case))
+      ->option_text(join(rules, "|"));
   app.add_option("--laps", options.lineup.laps, "Default: the course's own")
-      ->check(CLI::Range(1, 1000).description(""))
+      ->check(CLI::Range(1, kMostLaps).description(""))
       ->type_name("N");
   CLI::Option* opponents =
       app.add_option("--opponents", options.lineup.opponents, "Race against up to 7, which the autopilot drives")
           ->check(CLI::Range(0, kMostOpponents).description(""))
+          ->each([&options](const std::string& /*text*/) { options.has_opponents = true; })
           ->type_name("N");
   CLI::Option* autopilot = app.add_flag("--autopilot", options.autopilot, "Let the program drive");
   CLI::Option* headless = app.add_flag("--headless", options.headless,
@@ -66,6 +77,7 @@ void define_flags(CLI::App& app, Options& options) {
   app.add_flag("--force", options.force, "Replace files that Paddock did not write");
   app.add_flag("--json", options.json, "Print the result as JSON");
   app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
+  play::add_sound_flags(app, options.sound);
   app.add_flag("--full-screen", options.full_screen, "Start on the full screen");
   app.add_flag("--top-down", options.toggles.from_above, "Start with the view from above");
   app.add_flag("--classes", options.toggles.classes, "Start with the collision faces, coloured by class");

@@ -67,7 +67,9 @@ void Minimap::draw(vec2 corner, float side, std::span<const std::pair<vec3, rast
   play::Display::picture(corner, corner + side, *texture_);
   for (const auto& [position, color] : marks) {
     const vec2 place = glm::clamp((vec2(position.x, position.z) - centre_) / span_ + 0.5F, 0.0F, 1.0F);
-    play::Display::dot(corner + place * side, &position == &marks.back().first ? 4 : 2.5F, color);
+    const bool is_own = &position == &marks.back().first;
+    if (is_own) play::Display::dot(corner + place * side, 6.5F, play::kWhite);
+    play::Display::dot(corner + place * side, is_own ? 4 : 2.5F, color);
   }
 }
 

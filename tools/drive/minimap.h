@@ -10,7 +10,7 @@ class Minimap {
  public:
   Minimap(const pdk::Pack& pack, const Track& track);
 
-  /// In a square, with a dot for each of `marks`.
+  /// In a square, with a dot for each of `marks`. The last is the player's, and has a ring.
   void draw(vec2 corner, float side, std::span<const std::pair<vec3, raster::Color>> marks) const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include "drive/lineup.h"
 #include "drive/toggles.h"
+#include "play/mixer.h"
 
 namespace paddock::drive {
 
@@ -11,8 +12,10 @@ struct Options {
   std::string input;
   std::vector<std::string> mods;
   std::string rules;
-  Lineup lineup;  ///< Its scenes are named as they were typed.
+  Lineup lineup;                                     ///< Its scenes are named as they were typed.
+  bool has_opponents = false, has_boosters = false;  ///< Those flags were given.
   Toggles toggles;
+  play::SoundSwitches sound;
   double seconds = 0;
   std::string replay, ghost, record, trace, screenshot, audio;
   bool autopilot = false, headless = false, json = false, full_screen = false, force = false;

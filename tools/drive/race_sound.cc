@@ -41,9 +41,11 @@ RaceSound::RaceSound(const play::Mixer& mixer, const pdk::Pack& pack, const Race
     car_loops_.emplace_back(mixer, pack, blob);
   if (const std::vector<std::uint32_t> tunes = files.of_any_game(FileRole::music); !tunes.empty())
     music_ = play::Voice(mixer, pack, tune_for(race.player().track().id(), tunes));
+  music_.count_as_music();
 }
 
 void RaceSound::play_engine(const Presentation& shown) {
+  if (shown.skater) return;
   if (car_loops_.empty()) return motor_.loop(shown.engine_volume, shown.engine_rate);
   // One loop gives way to another only at its end.
   const std::size_t wanted =
@@ -68,6 +70,7 @@ void RaceSound::watch() {
   if (status.is_wrong_way) wrong_way_.play();
   if ((status.events & PDK_BEGAN_LAP) != 0 && status.race.lap > 1)
     (status.race.lap == status.race.laps ? last_lap_ : new_lap_).play();
+  if ((status.events & PDK_EARNED_BOOSTER) != 0) new_lap_.play(0.5F);
   if (std::exchange(respawns_before_, status.respawns) < status.respawns) respawn_.play();
   for (int count = 0; count < std::ssize(counts_) && player.has_course(); ++count) {
     if (clock_before_ < -1000 * count && status.clock.now >= -1000 * count) counts_[count].play();

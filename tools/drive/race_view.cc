@@ -1,6 +1,7 @@
 #include "drive/race_view.h"
 
 #include "drive/inspector.h"
+#include "drive/skater_model.h"
 #include "play/program.h"
 
 namespace paddock::drive {
@@ -28,6 +29,20 @@ float orbit_of(const Racer& racer, float ahead) {
   return glm::pi<float>() * glm::smoothstep(0.0F, 4.0F, -3 - seconds);
 }
 
+std::vector<std::pair<std::uint32_t, vec3>> nodes_of_item_boxes(const pdk_scene* scene) {
+  std::map<std::uint32_t, vec3> places;
+  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_NODES); ++i) {
+    const pdk_node& node = *pdk_node_at(scene, i);
+    const pdk_attribute* kind = pdk_find_attribute(scene, node.attributes, std::string(kModelOfAttribute).c_str());
+    if (places.contains(node.parent)) {
+      places[i] = places.at(node.parent);
+    } else if (kind && std::string_view(pdk_string(scene, kind->value)) == "item_box") {
+      places[i] = from_pdk(node.world.origin);
+    }
+  }
+  return {places.begin(), places.end()};
+}
+
 }  // namespace
 
 struct RaceView::Frame {
@@ -38,6 +53,7 @@ struct RaceView::Frame {
   double seconds = 0;
   float ahead = 0;
   std::optional<Pose> ghost;
+  std::optional<std::uint32_t> missed_gate;
 };
 
 const NamedPaint& paint_of_opponent(const Lineup& lineup, std::size_t racer) {
@@ -49,6 +65,7 @@ RaceView::RaceView(play::GameData& data, const play::LoadedScene& track, const L
       scenery_(track.pack, track.scene),
       collision_(track.scene),
       fog_(raster_fog_of(pdk_get_fog(track.scene))),
+      box_nodes_(nodes_of_item_boxes(track.scene)),
       skid_marks_(files_for(track.pack, race)),
       is_bare_(scenery_.bounds().empty() || pdk_image_count(track.pack) == 0) {
   try {
@@ -57,9 +74,24 @@ RaceView::RaceView(play::GameData& data, const play::LoadedScene& track, const L
   } catch (const pdk::Error& error) {
     play::print_warning(error.what());
   }
-  for (std::size_t i = 0; i < race.size(); ++i)
-    models_.emplace_back(data, lineup, i == 0 ? lineup.paint : paint_of_opponent(lineup, i).color,
-                         race.player().track().metre());
+  for (std::size_t i = 0; i < race.size(); ++i) {
+    const std::optional<Rgba> paint = i == 0 ? lineup.paint : paint_of_opponent(lineup, i).color;
+    if (race[i].presentation().skater) {
+      shirts_.push_back(paint.value_or(kPaints.back().color));
+    } else {
+      models_.emplace_back(data, lineup, paint, race.player().track().metre());
+    }
+  }
+}
+
+void RaceView::hide_gone_boxes(Posture& posture) const {
+  const Racer& player = race_.player();
+  const bool is_time_trial = player.setup().vehicle.handling == Handling::kartrider && !player.status().gauge;
+  const pdk_marker* taken = pdk_marker_at(player.track().scene(), player.presentation().taken_box);
+  for (const auto& [node, place] : box_nodes_) {
+    if (is_time_trial || (taken && glm::distance(place, from_pdk(taken->pose.position)) < player.track().metre() / 2))
+      posture.hide(node);
+  }
 }
 
 void RaceView::watch() {
@@ -94,6 +126,8 @@ play::Display::Paint RaceView::painting(const Toggles& toggles, const Ghost& gho
   const double seconds = player.elapsed_ms() / 1000.0 + ahead;
   const auto [view, eye] = camera(toggles, aspect, ahead);
   Frame frame{toggles, view, posture_at(player.track().scene(), seconds, eye), {}, seconds, ahead};
+  hide_gone_boxes(frame.posture);
+  if (toggles.hud) frame.missed_gate = player.missed_gate();
   if (sky_scene_) frame.sky_posture = posture_at(*sky_scene_, seconds, Pose{vec3(0), eye.forward, eye.up});
   if (fog_ && !toggles.from_above && !toggles.classes) frame.view.fog = &*fog_;
   if (toggles.ghost && player.seconds() > 0 && !player.has_finished())
@@ -101,7 +135,29 @@ play::Display::Paint RaceView::painting(const Toggles& toggles, const Ghost& gho
   return [this, frame = std::move(frame)](raster::Painter& painter) { paint(painter, frame); };
 }
 
+void RaceView::paint_skaters(raster::Painter& painter, const Frame& frame, bool blended) const {
+  const Track& track = race_.player().track();
+  for (std::size_t i = 0; i < race_.size(); ++i) {
+    ShownSkater skater = race_[i].presentation().skater.value();
+    skater.stance.position = pose_ahead(race_[i].status(), frame.ahead).position;
+    if (blended) {
+      draw_shadow(painter, frame.view, track, skater.stance, {vec3(0), vec3(0.4, 0, 0.7) * track.metre()});
+    } else {
+      draw_skater(painter, frame.view, skater, shirts_[i], track.metre());
+    }
+  }
+  if (!blended) return draw_rails(painter, frame.view, track.rails(), track.metre());
+  if (!frame.ghost) return;
+
+  View faint = frame.view;
+  faint.opacity = 70;
+  const Pose stance{frame.ghost->position, frame.ghost->forward,
+                    frame.ghost->up.y < 0 ? -frame.ghost->up : frame.ghost->up};
+  draw_skater(painter, faint, {stance, glm::quat_cast(play::matrix_of(*frame.ghost))}, shirts_[0], track.metre());
+}
+
 void RaceView::paint_vehicles(raster::Painter& painter, const Frame& frame, bool blended) const {
+  if (models_.empty()) return paint_skaters(painter, frame, blended);
   const float metre = race_.player().track().metre();
   for (std::size_t i = 0; i < race_.size(); ++i) {
     const Pose pose = pose_ahead(race_[i].status(), frame.ahead);
@@ -140,6 +196,12 @@ void RaceView::paint(raster::Painter& painter, const Frame& frame) const {
   paint_vehicles(painter, frame, true);
   if (toggles.wireframe) world.draw_edges(painter, animated, 0xFF302010);
   const Pose pose = pose_ahead(race_.player().status(), frame.ahead);
+  const Track& track = race_.player().track();
+  if (frame.missed_gate) draw_gate(painter, frame.view, track, *frame.missed_gate);
+  if (toggles.hud && race_.size() > 1) {
+    const float height = std::max(models_.empty() ? 0 : models_[0].bounds().max.y, 1.7F * track.metre());
+    draw_own_mark(painter, frame.view, pose.position + kUp * height);
+  }
   if (toggles.box)
     draw_box_and_rays(painter, frame.view.from_within(play::matrix_of(pose)), race_.player().presentation());
   if (toggles.vectors) draw_motion_vectors(painter, frame.view, pose, race_.player());

@@ -20,6 +20,7 @@ class RaceView {
   /// What draws the world as it will be `ahead` seconds after the last step, which keeps motion smooth at any frame
   /// rate.
   play::Display::Paint painting(const Toggles& toggles, const Ghost& ghost, float aspect, float ahead = 0);
+  Pose eye(const Toggles& toggles) const { return camera(toggles, 1, 0).second; }
   /// A pack with no pictures has little but its collision to show.
   bool is_bare() const { return is_bare_; }
 
@@ -27,6 +28,8 @@ class RaceView {
   struct Frame;
   std::pair<View, Pose> camera(const Toggles& toggles, float aspect, float ahead) const;
   void paint(raster::Painter& painter, const Frame& frame) const;
+  void hide_gone_boxes(Posture& posture) const;
+  void paint_skaters(raster::Painter& painter, const Frame& frame, bool blended) const;
   void paint_vehicles(raster::Painter& painter, const Frame& frame, bool blended) const;
 
   const Race& race_;
@@ -34,7 +37,10 @@ class RaceView {
   std::optional<pdk::Scene> sky_scene_;
   std::optional<DrawList> sky_;
   std::optional<raster::Fog> fog_;
-  std::vector<VehicleModel> models_;
+  std::vector<VehicleModel> models_;  ///< None for skaters.
+  std::vector<Rgba> shirts_;
+  /// The nodes of the item boxes' models, each with the place of its box.
+  std::vector<std::pair<std::uint32_t, vec3>> box_nodes_;
   SkidMarks skid_marks_;
   bool is_bare_;
 };

@@ -5,6 +5,8 @@
 #include "drive/options.h"
 #include "drive/race_screen.h"
 #include "drive/result.h"
+#include "drive/saved_lineup.h"
+#include "drive/test_ground.h"
 #include "paddock/base/error.h"
 #include "paddock/driving/run_file.h"
 #include "paddock/io/encoding.h"
@@ -77,8 +79,8 @@ class Drive {
 
   int run_headless() {
     if (screenshot_) display_.emplace();
-    if (audio_) mixer_.emplace(*audio_);
-    begin_race();
+    if (audio_) mixer_.emplace(*audio_).switches = options_.sound;
+    begin_race(display_ ? &*display_ : nullptr, mixer_ ? &*mixer_ : nullptr);
     if (audio_ && live_->is_silent())
       play::print_warning("there are no sounds to hear; `paddock pack --sounds` adds them");
     Race& race = live_->race();
@@ -90,46 +92,78 @@ class Drive {
       display_->begin();
       display_->finish(live_->show(toggles_));
     }
-    finish();
+    finish(display_ ? &*display_ : nullptr);
     return is_stuck ? 1 : 0;
   }
 
-  int run_in_window() {
-    play::Window window(display_.emplace(), options_.full_screen);
-    mixer_.emplace();
+  void run_in_window(play::Desktop& desktop) {
+    // Its sounds must not outlive the desktop's mixer, even after an error.
+    const auto silence = [](Drive* drive) { drive->live_.reset(); };
+    const std::unique_ptr<Drive, decltype(silence)> guard(this, silence);
+    const std::string game = play::lasting_path(options_.input);
+    best_laps_.keep_in(user_data_folder() / "laps");
+    bool has_vehicle = !starts_in_garage() || take_saved_choices(desktop.saved, game);
 
     for (Next next = starts_in_garage() ? Next::garage : Next::again; next != Next::quit;) {
       if (next == Next::garage) {
         if (live_) live_->end_sound();
-        if (!visit_garage(*data_, lineup_, window, *display_)) break;
+        const bool races = visit_garage(*data_, lineup_, std::exchange(has_vehicle, true), desktop);
+        save_lineup(desktop.saved, game, lineup_);
+        if (!races) break;
       }
+
       // What has been tuned stays, so that it can be timed from the start.
       const Parameters tuned = next == Next::again && live_ ? live_->race().player().parameters() : Parameters();
-      begin_race();
+      begin_race(&desktop.display, &desktop.mixer);
       for (std::size_t i = 0; i < tuned.size(); ++i) {
         if (tuned[i] != live_->race().player().parameters()[i])
           live_->race().set_parameter(tuned[i].first, tuned[i].second);
       }
-      next = play_race(*live_, window, *display_, toggles_);
+      next = play_race(*live_, desktop, toggles_);
     }
-    finish();
-    return 0;
+    finish(&desktop.display);
   }
 
  private:
+  /// For the garage: the last visit's choices, or else a race on a track that the game's own menus show. Flags come
+  /// before both. Returns whether the vehicle is settled.
+  bool take_saved_choices(const SavedFile& file, const std::string& game) {
+    constexpr int kFirstOpponents = 3;
+    Lineup usual{.track = lineup_.track, .rider = lineup_.rider};
+    const std::vector<play::ListedScene> tracks = data_->of_kind(SceneKind::track);
+    const auto titled = std::ranges::find_if(
+        tracks, [](const play::ListedScene& track) { return track.has_course && !track.menu.title.empty(); });
+    if (titled != tracks.end()) std::tie(usual.track, usual.opponents) = std::pair(titled->id, kFirstOpponents);
+
+    const Lineup given = std::exchange(lineup_, read_lineup(file, game, *data_, usual));
+    if (!given.vehicle.empty()) lineup_.vehicle = given.vehicle;
+    if (!options_.lineup.rider.empty()) lineup_.rider = given.rider;
+    if (given.laps > 0) lineup_.laps = given.laps;
+    if (options_.has_opponents) lineup_.opponents = given.opponents;
+    if (options_.has_boosters) lineup_.boosters = given.boosters;
+    if (given.handling) lineup_.handling = given.handling;
+    if (given.speed_class) lineup_.speed_class = given.speed_class;
+    return !lineup_.vehicle.empty();
+  }
+
   bool starts_in_garage() const {
     return options_.lineup.track.empty() && !options_.autopilot && !options_.headless && !run_ &&
            options_.ghost.empty();
   }
 
+  std::string track_named(const std::string& name) const {
+    return same_ignoring_case(name, kTestGround) ? std::string(kTestGround) : data_->find(name).id;
+  }
+
   void choose_scenes(const std::optional<Rival>& rival) {
     const std::vector<play::ListedScene> tracks = data_->of_kind(SceneKind::track);
+    if (tracks.empty() && starts_in_garage() && !vehicles_in(*data_).empty()) lineup_.track = kTestGround;
     if (tracks.empty() && lineup_.track.empty()) {
       throw Error(
           "it holds no track: none of the scenes that `paddock ls --scenes` lists has a solid face. A model becomes a "
           "track with `paddock pack --rules level`");
     }
-    lineup_.track = lineup_.track.empty() ? tracks[0].id : data_->find(lineup_.track).id;
+    lineup_.track = lineup_.track.empty() ? tracks[0].id : track_named(lineup_.track);
     if (!lineup_.vehicle.empty()) lineup_.vehicle = data_->find(lineup_.vehicle).id;
     const std::vector<play::ListedScene> riders = data_->of_kind(SceneKind::character);
     if (riders.empty() && !lineup_.rider.empty() && lineup_.rider != "none")
@@ -138,26 +172,27 @@ class Drive {
     if (!lineup_.rider.empty()) lineup_.rider = lineup_.rider == "none" ? "" : data_->find(lineup_.rider).id;
     // The garage says itself what is wrong with a track.
     if (starts_in_garage()) return;
-    const play::LoadedScene loaded = data_->load(lineup_.track);
+    const play::LoadedScene loaded = load_track(*data_, lineup_);
     const Track track(loaded.scene);
     if (lineup_.vehicle.empty()) lineup_.vehicle = usual_vehicle(*data_, default_handling(track));
     if (lineup_.opponents > 0 && !pdk_get_course(loaded.scene))
       play::print_warning("there are no opponents on a track without a course");
+    if (options_.has_boosters && (run_ || lineup_.handling.value_or(default_handling(track)) != Handling::kartrider))
+      play::print_warning("--boosters has no effect on a replay, or on any handling but kartrider");
     if (run_) adapt_run(track);
-    if (rival) make_ghost(*rival, track);
+    if (rival) best_laps_.set_rival(lineup_.track, ghost_of(*rival, track));
   }
 
-  void make_ghost(const Rival& rival, const Track& track) {
+  Ghost ghost_of(const Rival& rival, const Track& track) {
     const std::string& its_track = track_of(rival);
-    if (!its_track.empty() && !IdPattern(its_track).matches(lineup_.track) &&
-        data_->find(its_track).id != lineup_.track)
+    if (!its_track.empty() && !IdPattern(its_track).matches(lineup_.track) && track_named(its_track) != lineup_.track)
       throw Error(options_.ghost, fmt::format("it was driven on {}, and not on {}", its_track, lineup_.track));
-    Ghost& ghost = ghosts_[{lineup_.track, lineup_.handling}];
+    Ghost ghost;
     if (const Run* run = std::get_if<Run>(&rival)) {
       const std::optional<play::LoadedScene> vehicle = load_if_possible(*data_, lineup_.vehicle);
       ghost.watch(Replay(track, *run, scene_of(vehicle)));
       if (!ghost.lap_seconds()) play::print_warning(options_.ghost + " has no whole lap, so there is no ghost");
-      return;
+      return ghost;
     }
     const auto& race = std::get<RecordedRace>(rival);
     for (const std::vector<TimedPose>& poses : race.drivers) ghost.watch(track, poses);
@@ -166,6 +201,7 @@ class Drive {
     if (!ghost.lap_seconds())
       play::print_warning(options_.ghost +
                           " has no whole lap through this track's gates, so the ghost is a part of one");
+    return ghost;
   }
 
   void adapt_run(const Track& track) {
@@ -180,22 +216,20 @@ class Drive {
       play::print_warning(fmt::format("{}: {} has no ground under the start", options_.replay, lineup_.track));
   }
 
-  void begin_race() {
+  void begin_race(play::Display* display, play::Mixer* mixer) {
     if (live_) {
       live_.reset();
       trace_.reset();
       trace_ = outputs_.open(options_.trace, kTraceKind);
     }
-    live_.emplace(*data_, lineup_, run_,
-                  LiveRace::Audience{display_ ? &*display_ : nullptr, mixer_ ? &*mixer_ : nullptr, trace_.get(),
-                                     &ghosts_[{lineup_.track, lineup_.handling}]});
+    live_.emplace(*data_, lineup_, run_, LiveRace::Audience{display, mixer, trace_.get(), &best_laps_});
     live_->race().autopilot = options_.autopilot;
-    if (display_ && live_->is_bare()) toggles_.classes = true;
+    if (display && live_->is_bare()) toggles_.classes = true;
   }
 
-  void finish() {
+  void finish(const play::Display* display) {
     if (screenshot_) {
-      screenshot_->write(play::encode_screenshot(pixels_of(display_->frame())));
+      screenshot_->write(play::encode_screenshot(pixels_of(display->frame())));
       screenshot_->commit();
     }
     if (!live_) return;
@@ -207,14 +241,15 @@ class Drive {
     play::print_result(result_text(live_->race(), options_.json));
   }
 
-  const Options& options_;
+  Options options_;
   Lineup lineup_;
   Toggles toggles_;
   std::unique_ptr<play::GameData> data_;
   std::optional<Run> run_;
   play::Outputs outputs_;
   std::unique_ptr<OutputFile> screenshot_, record_, trace_, audio_;
-  std::map<std::pair<std::string, std::optional<Handling>>, Ghost> ghosts_;
+  BestLaps best_laps_;
+  // Only a headless run has its own.
   std::optional<play::Display> display_;
   std::optional<play::Mixer> mixer_;
   std::optional<LiveRace> live_;
@@ -224,9 +259,29 @@ class Drive {
 
 int run_drive(const Options& options) {
   play::check_are_distinct({options.screenshot, options.record, options.trace, options.audio});
-  Drive drive(options);
-  return options.headless || (!options.replay.empty() && !play::has_screen()) ? drive.run_headless()
-                                                                              : drive.run_in_window();
+  if (options.input.empty() && (options.headless || !play::has_screen())) play::require_input(options.input);
+  std::optional<Drive> drive;
+  if (!options.input.empty()) drive.emplace(options);
+  if (options.headless || (!options.replay.empty() && !play::has_screen())) return drive.value().run_headless();
+
+  bool has_played = false;
+  const auto open = [&](const std::string& path) {
+    // What is said of the first game means nothing in another.
+    Options other = has_played ? Options{.record = options.record,
+                                         .trace = options.trace,
+                                         .screenshot = options.screenshot,
+                                         .json = options.json,
+                                         .force = options.force}
+                               : options;
+    other.input = path;
+    drive.emplace(other);
+  };
+  play::Desktop desktop("drive", options.full_screen, options.sound);
+  desktop.play_games("Paddock", options.input, open, [&] {
+    has_played = true;
+    drive.value().run_in_window(desktop);
+  });
+  return 0;
 }
 
 }  // namespace paddock::drive

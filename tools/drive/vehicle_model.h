@@ -13,6 +13,8 @@ class VehicleModel {
   /// A vehicle that is missing or has nothing to draw is a box. `metre` is the track's.
   VehicleModel(play::GameData& data, const Lineup& lineup, std::optional<Rgba> paint, float metre);
 
+  /// Null for a box.
+  const pdk_scene* scene() const { return scene_of(vehicle_); }
   const Bounds& bounds() const { return bounds_; }
   /// `view` is from within the vehicle's frame.
   void draw(raster::Painter& painter, View view, const Presentation& shown, const Going& going, bool blended) const;

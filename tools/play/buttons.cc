@@ -9,61 +9,78 @@ namespace {
 using enum Button;
 
 template <class... Each>
-constexpr std::uint32_t bits(Each... buttons) {
+constexpr ButtonSet bits(Each... buttons) {
   return (Input::bit_of(buttons) | ...);
 }
 
-std::uint32_t meaning_of(const std::map<int, std::uint32_t>& table, int code) {
+ButtonSet meaning_of(const std::map<int, ButtonSet>& table, int code) {
   return table.contains(code) ? table.at(code) : 0;
 }
 
-/// Driving keys go by their place on the keyboard, and the others by their letters.
-std::uint32_t meaning_of_key(const SDL_Keysym& key) {
-  static const std::map<int, std::uint32_t> kPlaces{{SDL_SCANCODE_UP, bits(up, throttle)},
-                                                    {SDL_SCANCODE_W, bits(up, throttle)},
-                                                    {SDL_SCANCODE_DOWN, bits(down, brake)},
-                                                    {SDL_SCANCODE_S, bits(down, brake)},
-                                                    {SDL_SCANCODE_LEFT, bits(left)},
-                                                    {SDL_SCANCODE_A, bits(left)},
-                                                    {SDL_SCANCODE_RIGHT, bits(right)},
-                                                    {SDL_SCANCODE_D, bits(right)},
-                                                    {SDL_SCANCODE_LSHIFT, bits(drift)},
-                                                    {SDL_SCANCODE_RSHIFT, bits(drift)},
-                                                    {SDL_SCANCODE_LCTRL, bits(item)},
-                                                    {SDL_SCANCODE_RCTRL, bits(item)},
-                                                    {SDL_SCANCODE_SPACE, bits(item, confirm)},
-                                                    {SDL_SCANCODE_RETURN, bits(confirm, pause)},
-                                                    {SDL_SCANCODE_KP_ENTER, bits(confirm, pause)},
-                                                    {SDL_SCANCODE_PAUSE, bits(pause)},
-                                                    {SDL_SCANCODE_BACKSPACE, bits(back)}};
-  static const std::map<int, std::uint32_t> kLetters{
+ButtonSet meaning_of_letter(SDL_Keycode letter) {
+  static const std::map<int, ButtonSet> kLetters{
       {SDLK_r, bits(respawn)},   {SDLK_v, bits(view)},      {SDLK_c, bits(classes)}, {SDLK_p, bits(autopilot)},
       {SDLK_h, bits(hud)},       {SDLK_x, bits(wireframe)}, {SDLK_b, bits(box)},     {SDLK_m, bits(vectors)},
-      {SDLK_t, bits(telemetry)}, {SDLK_e, bits(editor)},    {SDLK_g, bits(ghost)}};
-  if (kPlaces.contains(key.scancode)) return kPlaces.at(key.scancode);
-  // On a keyboard with another alphabet, letters go by their places too.
-  const bool is_foreign = key.sym > SDLK_DELETE && key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
-  return meaning_of(kLetters, is_foreign ? SDLK_a + (key.scancode - SDL_SCANCODE_A) : key.sym);
+      {SDLK_t, bits(telemetry)}, {SDLK_e, bits(editor)},    {SDLK_g, bits(ghost)},   {SDLK_f, bits(trick)}};
+  return meaning_of(kLetters, letter);
 }
 
-std::uint32_t meaning_of_pad_button(int button) {
-  static const std::map<int, std::uint32_t> kPad{{SDL_CONTROLLER_BUTTON_A, bits(throttle, confirm)},
-                                                 {SDL_CONTROLLER_BUTTON_B, bits(brake)},
-                                                 {SDL_CONTROLLER_BUTTON_X, bits(item)},
-                                                 {SDL_CONTROLLER_BUTTON_Y, bits(respawn)},
-                                                 {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, bits(drift)},
-                                                 {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, bits(drift)},
-                                                 {SDL_CONTROLLER_BUTTON_START, bits(pause, confirm)},
-                                                 {SDL_CONTROLLER_BUTTON_BACK, bits(view)},
-                                                 {SDL_CONTROLLER_BUTTON_DPAD_UP, bits(up)},
-                                                 {SDL_CONTROLLER_BUTTON_DPAD_DOWN, bits(down)},
-                                                 {SDL_CONTROLLER_BUTTON_DPAD_LEFT, bits(left)},
-                                                 {SDL_CONTROLLER_BUTTON_DPAD_RIGHT, bits(right)}};
+/// W, A, S and D go by their places, unless the layout has a letter there that means something, as Colemak has R.
+bool drives_by_letters() {
+  return std::ranges::any_of(std::array{SDL_SCANCODE_W, SDL_SCANCODE_A, SDL_SCANCODE_S, SDL_SCANCODE_D},
+                             [](SDL_Scancode place) { return meaning_of_letter(SDL_GetKeyFromScancode(place)) != 0; });
+}
+
+ButtonSet meaning_of_key(const SDL_Keysym& key, bool takes_text) {
+  static const std::map<int, ButtonSet> kPlaces{{SDL_SCANCODE_UP, bits(up, throttle)},
+                                                {SDL_SCANCODE_DOWN, bits(down, brake)},
+                                                {SDL_SCANCODE_LEFT, bits(left)},
+                                                {SDL_SCANCODE_RIGHT, bits(right)},
+                                                {SDL_SCANCODE_LSHIFT, bits(drift, flip)},
+                                                {SDL_SCANCODE_RSHIFT, bits(drift, flip)},
+                                                {SDL_SCANCODE_LCTRL, bits(item, trick)},
+                                                {SDL_SCANCODE_RCTRL, bits(item, trick)},
+                                                {SDL_SCANCODE_SPACE, bits(item, jump, confirm)},
+                                                {SDL_SCANCODE_RETURN, bits(confirm, pause)},
+                                                {SDL_SCANCODE_KP_ENTER, bits(confirm, pause)},
+                                                {SDL_SCANCODE_PAUSE, bits(pause)},
+                                                {SDL_SCANCODE_BACKSPACE, bits(back)},
+                                                {SDL_SCANCODE_PAGEUP, bits(page_up)},
+                                                {SDL_SCANCODE_PAGEDOWN, bits(page_down)},
+                                                {SDL_SCANCODE_F7, bits(music)},
+                                                {SDL_SCANCODE_F8, bits(effects)}};
+  static const std::map<int, ButtonSet> kDriving{
+      {SDLK_w, bits(up, throttle)}, {SDLK_s, bits(down, brake)}, {SDLK_a, bits(left)}, {SDLK_d, bits(right)}};
+  if (key.sym == SDLK_ESCAPE) return bits(escape);
+  if (kPlaces.contains(key.scancode)) return kPlaces.at(key.scancode);
+  if (takes_text) return 0;
+
+  const bool is_at_a_letter = key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
+  const SDL_Keycode by_place = is_at_a_letter ? SDLK_a + (key.scancode - SDL_SCANCODE_A) : SDLK_UNKNOWN;
+  // On a keyboard with another alphabet, letters go by their places too.
+  const SDL_Keycode letter = key.sym > SDLK_DELETE && is_at_a_letter ? by_place : key.sym;
+  const ButtonSet driving = meaning_of(kDriving, drives_by_letters() ? letter : by_place);
+  return driving != 0 ? driving : meaning_of_letter(letter);
+}
+
+ButtonSet meaning_of_pad_button(int button) {
+  static const std::map<int, ButtonSet> kPad{{SDL_CONTROLLER_BUTTON_A, bits(throttle, confirm)},
+                                             {SDL_CONTROLLER_BUTTON_B, bits(brake)},
+                                             {SDL_CONTROLLER_BUTTON_X, bits(item, jump)},
+                                             {SDL_CONTROLLER_BUTTON_Y, bits(respawn)},
+                                             {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, bits(drift, flip, page_up)},
+                                             {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, bits(drift, trick, page_down)},
+                                             {SDL_CONTROLLER_BUTTON_START, bits(pause, confirm)},
+                                             {SDL_CONTROLLER_BUTTON_BACK, bits(view)},
+                                             {SDL_CONTROLLER_BUTTON_DPAD_UP, bits(up)},
+                                             {SDL_CONTROLLER_BUTTON_DPAD_DOWN, bits(down)},
+                                             {SDL_CONTROLLER_BUTTON_DPAD_LEFT, bits(left)},
+                                             {SDL_CONTROLLER_BUTTON_DPAD_RIGHT, bits(right)}};
   return meaning_of(kPad, button);
 }
 
 /// The games know only keys, so an axis is one too.
-std::uint32_t meaning_of_axis(int axis, int value) {
+ButtonSet meaning_of_axis(int axis, int value) {
   if (std::abs(value) < SDL_JOYSTICK_AXIS_MAX * 2 / 5) return 0;
   if (axis == SDL_CONTROLLER_AXIS_LEFTX) return bits(value < 0 ? left : right);
   if (axis == SDL_CONTROLLER_AXIS_LEFTY) return bits(value < 0 ? up : down);
@@ -74,7 +91,7 @@ std::uint32_t meaning_of_axis(int axis, int value) {
 
 }  // namespace
 
-void Buttons::set(std::pair<int, int> control, std::uint32_t buttons) {
+void Buttons::set(std::pair<int, int> control, ButtonSet buttons) {
   input_.pressed |= buttons & ~std::exchange(down_[control], buttons);
 }
 
@@ -85,7 +102,13 @@ void Buttons::take(const SDL_Event& event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
       return set({kKeyboard, event.key.keysym.scancode},
-                 event.type == SDL_KEYDOWN ? meaning_of_key(event.key.keysym) : 0);
+                 event.type == SDL_KEYDOWN ? meaning_of_key(event.key.keysym, takes_text) : 0);
+    case SDL_TEXTINPUT:
+      input_.typed += event.text.text;
+      return;
+    case SDL_DROPFILE:
+      input_.dropped = event.drop.file;
+      return SDL_free(event.drop.file);
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
       return set({kMouse, event.button.button},

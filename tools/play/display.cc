@@ -97,7 +97,8 @@ void Display::begin(glm::ivec2 pixels, const Input& input) {
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = for_imgui(size());
   io.DeltaTime = std::max(input.seconds, 1e-4F);
-  io.MousePos = for_imgui(input.mouse / scale_);
+  mouse_ = input.mouse / scale_;
+  io.MousePos = for_imgui(mouse_);
   io.MouseDown[0] = input.is_down(Button::click);
   io.MouseWheel = input.wheel;
   ImGui::NewFrame();
@@ -197,6 +198,24 @@ void Display::write(vec2 at, float height, const std::string& text, raster::Colo
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.AddText(font, height, for_imgui(at + std::max(1.0F, height / 20)), color & 0xB0000000, shown.c_str());
   list.AddText(font, height, for_imgui(at), color, shown.c_str());
+}
+
+void Display::write_within(vec2 at, float width, float height, const std::string& text, raster::Color color) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.PushClipRect(for_imgui(at - 1.0F), for_imgui(at + vec2(width, 2 * height)));
+  write(at, height, text, color);
+  list.PopClipRect();
+}
+
+void Display::line(vec2 from, vec2 to, float thickness, raster::Color color) {
+  ImGui::GetBackgroundDrawList()->AddLine(for_imgui(from), for_imgui(to), color, thickness);
+}
+
+void Display::arrow_head(vec2 tip, vec2 way, float length, raster::Color color) {
+  const vec2 base = tip - way * length, side = vec2(-way.y, way.x) * (0.55F * length);
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.AddTriangleFilled(for_imgui(tip), for_imgui(base + side), for_imgui(base - side), color);
+  list.AddTriangle(for_imgui(tip), for_imgui(base + side), for_imgui(base - side), 0xFF000000);
 }
 
 void Display::fill(vec2 from, vec2 to, raster::Color color, float rounding) {

@@ -38,13 +38,19 @@ class Display {
   glm::ivec2 world_pixels() const;
 
   vec2 size() const { return vec2(frame_.width, frame_.height) / scale_; }
+  vec2 mouse() const { return mouse_; }
   float aspect() const { return size().x / size().y; }
   /// `anchor` is 0 to start at `at`, and 1 to end there.
   void write(vec2 at, float height, const std::string& text, raster::Color color = kWhite, float anchor = 0);
+  /// Cut off at `width`.
+  void write_within(vec2 at, float width, float height, const std::string& text, raster::Color color);
   float width_of(const std::string& text, float height) const;
   /// For text that goes to ImGui itself: makes its letters known to the font, from the next frame on.
   std::string known(std::string_view text);
   static void fill(vec2 from, vec2 to, raster::Color color = kShade, float rounding = 8);
+  static void line(vec2 from, vec2 to, float thickness, raster::Color color);
+  /// It points `length` along `way`, which is of unit length, and ends at `tip`.
+  static void arrow_head(vec2 tip, vec2 way, float length, raster::Color color);
   static void dot(vec2 centre, float radius, raster::Color color);
   /// The texture must last until finish().
   static void picture(vec2 from, vec2 to, const raster::Texture& texture);
@@ -59,6 +65,7 @@ class Display {
   ImGuiContext* context_;
   ThreadPool threads_;
   raster::Canvas frame_{960, 540}, world_{1, 1};
+  vec2 mouse_{-1};
   float scale_ = 1, world_share_ = 1;
   std::vector<double> recent_seconds_;
 

@@ -44,13 +44,17 @@ std::vector<std::uint32_t> GameFiles::of_any_game(FileRole role) const {
   return blobs.empty() ? first_found(others_, role) : blobs;
 }
 
-std::vector<RoleFiles> usual_pictures(std::string_view scene_id) {
-  std::vector<RoleFiles> pictures;
+std::vector<RoleFiles> usual_files(std::string_view scene_id) {
+  std::vector<RoleFiles> files;
   for (const Game* game : built_in_registry().games) {
-    for (const RoleFiles& files : game->files_for ? game->files_for(scene_id) : std::vector<RoleFiles>()) {
-      if (is_picture(files.role)) pictures.push_back(files);
-    }
+    if (game->files_for) std::ranges::copy(game->files_for(scene_id), std::back_inserter(files));
   }
+  return files;
+}
+
+std::vector<RoleFiles> usual_pictures(std::string_view scene_id) {
+  std::vector<RoleFiles> pictures = usual_files(scene_id);
+  std::erase_if(pictures, [](const RoleFiles& files) { return !is_picture(files.role); });
   return pictures;
 }
 

@@ -28,6 +28,8 @@ class GameFiles {
   std::vector<Roles> own_, others_;
 };
 
+/// What any game plays and shows in a race on that scene.
+std::vector<RoleFiles> usual_files(std::string_view scene_id);
 /// The pictures that any game shows in a race on that scene.
 std::vector<RoleFiles> usual_pictures(std::string_view scene_id);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "paddock/base/math.h"
 
 namespace paddock::play {
@@ -28,11 +30,22 @@ enum class Button : std::uint8_t {
   telemetry,
   editor,
   ghost,
+  jump,
+  flip,
+  trick,
+  escape,
+  page_up,
+  page_down,
+  music,
+  effects,
   click
 };
 
+/// A bit for each Button.
+using ButtonSet = std::uint64_t;
+
 struct Input {
-  static constexpr std::uint32_t bit_of(Button button) { return 1U << static_cast<std::uint32_t>(button); }
+  static constexpr ButtonSet bit_of(Button button) { return ButtonSet{1} << static_cast<std::uint32_t>(button); }
 
   /// Also if it was tapped within this frame.
   bool is_down(Button button) const { return ((held | pressed) & bit_of(button)) != 0; }
@@ -40,9 +53,11 @@ struct Input {
   /// Again and again while it is held.
   bool repeats(Button button) const { return ((pressed | repeated) & bit_of(button)) != 0; }
 
-  std::uint32_t held = 0, pressed = 0, repeated = 0;
+  ButtonSet held = 0, pressed = 0, repeated = 0;
   vec2 mouse{-1};  ///< In pixels.
   float wheel = 0;
+  std::string typed;          ///< While the window takes text.
+  std::string dropped;        ///< The path of a file or folder that has been dropped on the window.
   float seconds = 1.0F / 60;  ///< Since the frame before, and at most a tenth.
 };
 

@@ -1,46 +1,43 @@
 #include "play/menu.h"
 
-#include <imgui.h>
-
 namespace paddock::play {
 namespace {
 
-constexpr float kRowHeight = 27, kRowGap = 3;
-
-vec2 mouse() { return {ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y}; }
-bool is_within(vec2 point, vec2 corner, float width) {
-  return point.x >= corner.x && point.x < corner.x + width && point.y >= corner.y && point.y < corner.y + kRowHeight;
-}
+constexpr float kRowGap = 3;
 
 }  // namespace
 
-void Menu::begin(Display& display, const Input& input, vec2 at, float width) {
+void Menu::begin(Display& display, const Input& input, vec2 at, float width, float row_height) {
   display_ = &display;
   input_ = &input;
-  corner_ = at - vec2(0, kRowHeight + kRowGap);
+  row_height_ = row_height;
+  corner_ = at - vec2(0, row_height_ + kRowGap);
   width_ = width;
   if (rows_ > 0)
     chosen_ = (std::min(chosen_, rows_ - 1) + rows_ + (input.repeats(Button::down) ? 1 : 0) -
                (input.repeats(Button::up) ? 1 : 0)) %
               rows_;
-  if (rows_ == 0) mouse_before_ = mouse();
+  if (rows_ == 0) mouse_before_ = display_->mouse();
   rows_ = 0;
   confirms_a_choice_ = false;
 }
 
 bool Menu::next_row() {
-  corner_.y += kRowHeight + kRowGap;
-  if (is_clicked() || (mouse() != mouse_before_ && is_within(mouse(), corner_, width_))) chosen_ = rows_;
+  corner_.y += row_height_ + kRowGap;
+  if (is_clicked() || (display_->mouse() != mouse_before_ && is_under_mouse())) chosen_ = rows_;
   const bool is_chosen = rows_++ == chosen_;
-  Display::fill(corner_, corner_ + vec2(width_, kRowHeight), is_chosen ? 0xF0905020 : kShade, 5);
+  Display::fill(corner_, corner_ + vec2(width_, row_height_), is_chosen ? 0xF0905020 : kShade, 5);
   return is_chosen;
 }
 
-bool Menu::is_clicked() const { return input_->was_pressed(Button::click) && is_within(mouse(), corner_, width_); }
+bool Menu::is_under_mouse() const { return is_within(display_->mouse(), corner_, {width_, row_height_}); }
+
+bool Menu::is_clicked() const { return input_->was_pressed(Button::click) && is_under_mouse(); }
 
 int Menu::choice(const std::string& label, const std::string& value) {
   const bool is_chosen = next_row();
-  const float left = corner_.x + 100, right = corner_.x + width_ - 10, middle = (left + right) / 2, top = corner_.y + 5;
+  const float left = corner_.x + 100, right = corner_.x + width_ - 10, middle = (left + right) / 2,
+              top = corner_.y + row_height_ / 2 - 8.5F;
   const float height = 16 * std::min((right - left - 28) / display_->width_of(value, 16), 1.0F);
   display_->write({corner_.x + 10, top}, 16, label, kGrey);
   display_->write({middle, top + 8 - height / 2}, height, value, is_chosen ? kYellow : kWhite, 0.5F);
@@ -48,17 +45,27 @@ int Menu::choice(const std::string& label, const std::string& value) {
   display_->write({left, top}, 16, "<");
   display_->write({right, top}, 16, ">", kWhite, 1);
   confirms_a_choice_ = input_->was_pressed(Button::confirm);
-  if (is_clicked()) return mouse().x < middle ? -1 : 1;
+  if (is_clicked()) return display_->mouse().x < middle ? -1 : 1;
   return (input_->repeats(Button::right) ? 1 : 0) - (input_->repeats(Button::left) ? 1 : 0);
 }
 
 bool Menu::button(const std::string& label) {
   const bool is_chosen = next_row();
-  display_->write(corner_ + vec2(width_ / 2, 5), 16, label, is_chosen ? kYellow : kWhite, 0.5F);
+  display_->write(corner_ + vec2(width_ / 2, row_height_ / 2 - 8.5F), 16, label, is_chosen ? kYellow : kWhite, 0.5F);
   return std::exchange(confirms_a_choice_, false) || is_clicked() ||
          (is_chosen && input_->was_pressed(Button::confirm));
 }
 
-void Menu::end() { mouse_before_ = mouse(); }
+bool Menu::toggle(const std::string& label, bool is_on) {
+  const bool is_turned = choice(label, is_on ? "On" : "Off") != 0;
+  return is_on != is_turned;
+}
+
+bool Menu::holds(vec2 point) const {
+  const float height = static_cast<float>(rows_) * (row_height_ + kRowGap);
+  return is_within(point, corner_ + vec2(0, row_height_ - height), {width_, height});
+}
+
+void Menu::end() { mouse_before_ = display_->mouse(); }
 
 }  // namespace paddock::play

@@ -12,6 +12,7 @@
 #include "play/outputs.h"
 #include "play/program.h"
 #include "play/sound_file.h"
+#include "system/process.h"
 
 namespace paddock::play {
 namespace {
@@ -39,7 +40,10 @@ struct Mixer::Device {
   ALCcontext* context;
 };
 
-Mixer::Mixer() : device_(std::make_unique<Device>(alcOpenDevice(nullptr), nullptr)) {}
+Mixer::Mixer() {
+  // With no device, ALSA and OpenAL print a screenful. Silence is what is meant to happen then.
+  without_error_output([&] { device_ = std::make_unique<Device>(alcOpenDevice(nullptr), nullptr); });
+}
 
 Mixer::Mixer(OutputFile& wav) : wav_(&wav) {
   const std::array<ALCint, 7> format{ALC_FORMAT_CHANNELS_SOFT,
@@ -94,7 +98,7 @@ struct Voice::Source {
   ALuint id = 0, buffer = 0;
 };
 
-Voice::Voice(const Mixer& mixer, const pdk::Pack& pack, std::uint32_t blob) {
+Voice::Voice(const Mixer& mixer, const pdk::Pack& pack, std::uint32_t blob) : mixer_(&mixer) {
   if (!mixer.is_heard()) return;
   try {
     const pdk::Buffer file = pack.blob(blob);
@@ -116,14 +120,14 @@ bool Voice::is_playing() const {
 }
 
 void Voice::play(float volume) {
-  if (!source_ || !(volume > 0) || is_playing()) return;
+  if (!source_ || !(volume > 0) || !is_switched_on() || is_playing()) return;
   alSourcef(source_->id, AL_GAIN, volume);
   alSourcePlay(source_->id);
 }
 
 void Voice::loop(float volume, float rate) {
   if (!source_) return;
-  if (!(volume > 0)) return alSourceStop(source_->id);
+  if (!(volume > 0) || !is_switched_on()) return alSourceStop(source_->id);
   alSourcei(source_->id, AL_LOOPING, AL_TRUE);
   alSourcef(source_->id, AL_PITCH, rate);
   alSourcef(source_->id, AL_GAIN, volume);

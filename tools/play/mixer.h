@@ -5,6 +5,10 @@
 
 namespace paddock::play {
 
+struct SoundSwitches {
+  bool music = true, effects = true;
+};
+
 /// Mixes all Voices, with OpenAL. There is one at a time.
 class Mixer {
  public:
@@ -15,6 +19,8 @@ class Mixer {
   Mixer(const Mixer&) = delete;
   Mixer& operator=(const Mixer&) = delete;
   ~Mixer();
+
+  SoundSwitches switches;
 
   bool is_heard() const;
   /// Does nothing without a file.
@@ -37,6 +43,9 @@ class Voice {
   /// The first blob whose name, without its folders and its extension, matches.
   Voice(const Mixer& mixer, const pdk::Pack& pack, std::string_view name);
 
+  /// A voice is an effect until this is called.
+  void count_as_music() { is_music_ = true; }
+
   explicit operator bool() const { return source_ != nullptr; }
   bool is_playing() const;
   /// Unless it is playing already, or `volume` is 0.
@@ -48,7 +57,11 @@ class Voice {
 
  private:
   struct Source;
+  bool is_switched_on() const { return is_music_ ? mixer_->switches.music : mixer_->switches.effects; }
+
+  const Mixer* mixer_ = nullptr;
   std::shared_ptr<Source> source_;
+  bool is_music_ = false;
 };
 
 /// The blobs that are sounds, and whose names without folders and extensions match.

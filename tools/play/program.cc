@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include "paddock/base/error.h"
 #include "paddock/base/text.h"
+#include "play/mixer.h"
 #include "system/process.h"
 
 namespace paddock::play {
@@ -24,7 +25,10 @@ int run_program(CLI::App& app, int argc, char** argv, const std::string& input, 
     return 2;
   } catch (const std::exception& error) {
     const auto* own = dynamic_cast<const Error*>(&error);
-    write_text(stderr, "error: " + printable((own && !own->file().empty() ? "" : input + ": ") + error.what()) + "\n");
+    write_text(
+        stderr,
+        "error: " + printable((input.empty() || (own && !own->file().empty()) ? "" : input + ": ") + error.what()) +
+            "\n");
     return 1;
   }
 }
@@ -33,6 +37,17 @@ void add_mod_flag(CLI::App& app, std::vector<std::string>& mods) {
   app.add_option("--mod", mods, "Lay a folder of changes or a .pdkmod over the game; may repeat")
       ->allow_extra_args(false)
       ->option_text("PATH");
+}
+
+void add_sound_flags(CLI::App& app, SoundSwitches& switches) {
+  app.add_flag_callback(
+      "--no-music", [&switches] { switches.music = false; }, "Start with the music off");
+  app.add_flag_callback(
+      "--no-effects", [&switches] { switches.effects = false; }, "Start with the other sounds off");
+}
+
+void require_input(const std::string& input) {
+  if (input.empty()) throw CLI::RequiredError("INPUT");
 }
 
 void print_result(std::string_view text) {

@@ -38,7 +38,7 @@ std::string save_screenshot(const raster::Canvas& frame) {
 struct Window::System {
   void take(const SDL_Event& event) {
     const SDL_Keycode key = event.type == SDL_KEYDOWN && event.key.repeat == 0 ? event.key.keysym.sym : SDLK_UNKNOWN;
-    is_closed = is_closed || event.type == SDL_QUIT || key == SDLK_ESCAPE;
+    is_closed = is_closed || event.type == SDL_QUIT;
     if (key == SDLK_F11)
       SDL_SetWindowFullscreen(
           window, (SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN) != 0 ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
@@ -66,14 +66,17 @@ bool has_screen() {
 }
 
 Window::Window(Display& display, bool full_screen) : system_(new System{display}) {
-  // The frame is in memory already, and a detour through OpenGL only costs time.
-  SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
   if (!has_screen()) throw Error("there is no display to open a window on; --headless runs without one");
+  // The frame is in memory already, and a detour through OpenGL only costs time. But on Wayland and the like, SDL has
+  // no other way to show it.
+  if (const std::string_view driver = SDL_GetCurrentVideoDriver(); driver == "x11" || driver == "windows")
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
   SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
   system_->window = SDL_CreateWindow("Paddock", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 1280, 720,
                                      SDL_WINDOW_RESIZABLE | (full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
   if (!system_->window) throw Error(fmt::format("cannot open a window: {}", SDL_GetError()));
   SDL_SetWindowMinimumSize(system_->window, 400, 270);
+  SDL_StopTextInput();
 }
 
 Window::~Window() {
@@ -83,8 +86,11 @@ Window::~Window() {
 
 void Window::say(std::string text) { system_->say(std::move(text)); }
 
-const Input* Window::begin_frame(const std::string& title) {
+const Input* Window::begin_frame(const std::string& title, bool takes_text) {
   System& system = *system_;
+  // An input method would otherwise swallow the keys of a race.
+  if (std::exchange(system.buttons.takes_text, takes_text) != takes_text)
+    (takes_text ? SDL_StartTextInput : SDL_StopTextInput)();
   const Clock::time_point now = Clock::now();
   for (SDL_Event event; SDL_PollEvent(&event) != 0;) system.take(event);
   if (system.is_closed) return nullptr;
@@ -125,7 +131,7 @@ Window::Window(Display& /*display*/, bool /*full_screen*/) {
   throw Error("this build has no window, as SDL2 was not found; --headless runs without one");
 }
 Window::~Window() = default;
-const Input* Window::begin_frame(const std::string& /*title*/) { return nullptr; }
+const Input* Window::begin_frame(const std::string& /*title*/, bool /*takes_text*/) { return nullptr; }
 void Window::end_frame(const Display::Paint& /*paint_world*/) {}
 void Window::say(std::string /*text*/) {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,9 @@ bool is_terminal(std::FILE* stream);
 
 /// Writes UTF-8, so that a terminal shows it as that, and flushes. A failure is left in the stream's error flag.
 void write_text(std::FILE* stream, std::string_view text);
+
+/// For a library that prints its own complaints. No other thread should be printing.
+void without_error_output(const std::function<void()>& work);
 
 /// Whether files can be dropped on the program, which then gets their paths and nothing else.
 bool takes_dropped_files();

@@ -2,6 +2,7 @@
 
 #include "paddock/io/disk.h"
 #include "paddock/text/json.h"
+#include "system/saved_file.h"
 
 namespace paddock::workbench {
 
@@ -16,7 +17,7 @@ struct Project {
 class Settings {
  public:
   /// A file that cannot be read counts as empty, and is never written over.
-  explicit Settings(fs::path file) : file_(std::move(file)) {}
+  explicit Settings(fs::path file);
 
   /// The latest first.
   std::vector<Project> recent() const;
@@ -27,12 +28,7 @@ class Settings {
   void set_language(const std::string& code) const;
 
  private:
-  // Read anew each time, as two workbenches may be open.
-  Json read() const;
-  Json read_strictly() const;
-  void write(const std::string& key, const Json& value) const;
-
-  fs::path file_;
+  SavedFile file_;
 };
 
 }  // namespace paddock::workbench

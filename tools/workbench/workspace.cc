@@ -2,7 +2,6 @@
 
 #include "demo/demo_game.h"
 #include "paddock/classify/rules.h"
-#include "paddock/output/output_folder.h"
 #include "system/process.h"
 
 namespace paddock::workbench {
@@ -50,16 +49,7 @@ void Workspace::open(const std::string& path) {
   Problems().attempt([&] { settings_.remember(project_); });
 }
 
-void Workspace::open_demo() {
-  {
-    OutputFolder folder(data_ / "demo", "demo", /*force=*/false);
-    ManifestItem item{.id = "game"};
-    for (const NamedBytes& file : demo::make_game())
-      item.outputs.push_back(folder.write("game/" + file.path, file.bytes));
-    folder.finish({item}, {});
-  }
-  open(path_text(data_ / "demo/game"));
-}
+void Workspace::open_demo() { open(path_text(demo::write_game(data_ / "demo"))); }
 
 void Workspace::change(const Project& project) {
   settings_.remember(project);

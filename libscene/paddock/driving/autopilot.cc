@@ -44,8 +44,35 @@ Keys keys_for(const Status& status, const Abilities& can, PlaceOnLine place, con
   const bool brakes = !throttles && speed > kSteering.braking_margin * wanted_speed;
   // The key must come up before it can fire another booster.
   const bool boosts = style.boosts && throttles && (status.is_boosting || (held & bit_of(Key::item)) == 0);
+  // A drift begins with any steering, so the key is down only while that leads into the bend.
+  const bool drifts = style.drifts && std::abs(turn) > kSteering.least_drifting_turn && excess_rate * turn < 0;
   return bit_of(Key::throttle, throttles) | bit_of(Key::brake, brakes) | bit_of(Key::item, boosts) |
-         bit_of(Key::left, excess_rate < -kSteering.dead_band) | bit_of(Key::right, excess_rate > kSteering.dead_band);
+         bit_of(Key::drift, drifts) | bit_of(Key::left, excess_rate < -kSteering.dead_band) |
+         bit_of(Key::right, excess_rate > kSteering.dead_band);
+}
+
+/// The boosters that it has, and the part of one in its gauge, as far as it has room for them.
+float charge_of(const Status& status) {
+  return status.gauge ? std::min(static_cast<float>(status.boosters) + *status.gauge, float{PDK_KR_BOOSTER_SLOTS}) : 0;
+}
+
+/// Metres to the left of the line at which the handiest item box within `reach` stands.
+std::optional<float> offset_of_a_box(const Track& track, PlaceOnLine place, float reach) {
+  const std::vector<RacingLine::Point>& points = place.line->points;
+  std::optional<float> best;
+  for (const vec3 box : track.item_boxes()) {
+    if (glm::distance(box, points[place.point].position) > reach) continue;
+    for (std::size_t i = place.point;
+         i + 1 < points.size() && points[i].distance < points[place.point].distance + reach; ++i) {
+      const vec3 leg = level(points[i + 1].position - points[i].position), gap = box - points[i].position;
+      const float along = glm::dot(gap, leg);
+      if (along < 0 || along >= glm::dot(leg, leg) || glm::length(gap) > 2 * kTrial.furthest_box * track.metre())
+        continue;
+      const float offset = glm::dot(gap, glm::normalize(glm::cross(kUp, leg))) / track.metre();
+      if (std::abs(offset) < std::abs(best.value_or(kTrial.furthest_box))) best = offset;
+    }
+  }
+  return best;
 }
 
 struct Outcome {
@@ -63,16 +90,18 @@ Outcome try_style(const Racer& racer, const Abilities& can, PlaceOnLine place, c
   const int frames = frames_in(kSteering.every_ms, racer.frame_ms());
   const int turns = kTrial.length_ms / (frames * racer.frame_ms()) + 1;
   Keys held = racer.keys();
-  float harm = 0, gained = 0, crowding = 0;
+  float harm = 0, gained = 0, crowding = 0, earned = 0;
   for (int turn = 0; turn < turns; ++turn) {
     const Keys keys = keys_for(status, can, place, style, held);
     for_each_change(std::exchange(held, keys), keys, [&](Key key, bool down) { vehicle->press(key, down); });
     std::uint32_t events = 0;
+    const float charge = charge_of(status);
     for (int frame = 0; frame < frames; ++frame) {
       vehicle->step(racer.frame_ms());
       events |= status.events;
       if (status.crash > 0) harm += kTrial.touch_harm + kTrial.harm_per_crash_speed * status.crash / can.metre;
     }
+    earned += kTrial.booster_worth * std::max(charge_of(status) - charge, 0.0F);
     place.point = line.nearest(status.pose.position, place.point);
     const RacingLine::Point& point = line.points[place.point];
     const float share_left = static_cast<float>(turns - turn) / static_cast<float>(turns);
@@ -94,8 +123,9 @@ Outcome try_style(const Racer& racer, const Abilities& can, PlaceOnLine place, c
         crowding += kTrial.rival_harm;
     }
   }
-  return {
-      .score = gained - harm - crowding, .is_unharmed = harm < kTrial.bearable_harm, .meets_a_rival = crowding != 0};
+  return {.score = gained + earned - harm - crowding,
+          .is_unharmed = harm < kTrial.bearable_harm,
+          .meets_a_rival = crowding != 0};
 }
 
 }  // namespace
@@ -137,10 +167,16 @@ void Autopilot::choose_style(const Racer& racer, std::span<const Status* const> 
   const bool is_on_a_straight = ahead.front().speed > kTrial.boosting_speed * can_.top_speed;
 
   // Going on as before, and one pace faster, are always tried. The others are tried only where those fall short.
-  consider({before.pace, before.foresight, before.offset, before.boosts && racer.status().is_boosting});
+  consider({before.pace, before.foresight, before.offset, before.boosts && racer.status().is_boosting, before.drifts});
   consider({std::max(before.pace - 1, fastest_pace_)});
-  if (may_boost && (leaps(ahead.front()) || (fastest_pace_ == 0 && is_on_a_straight)))
+  if (may_boost && (leaps(ahead.front()) || ((fastest_pace_ == 0 || racer.status().gauge) && is_on_a_straight)))
     consider({.pace = style_.pace, .boosts = true});
+  if (racer.status().gauge && racer.status().boosters < PDK_KR_BOOSTER_SLOTS) {
+    const float reach = glm::length(racer.status().velocity) * kTrial.length_ms / 1000;
+    if (const std::optional<float> offset = offset_of_a_box(racer.track(), place_, reach))
+      consider({style_.pace, style_.foresight, *offset});
+    if (!style_.drifts && !style_.boosts) consider({.pace = style_.pace, .drifts = true});
+  }
   for (const float offset : {-kTrial.passing_offset, kTrial.passing_offset}) {
     if (best->meets_a_rival) consider({style_.pace, style_.foresight, offset});
   }
@@ -178,7 +214,10 @@ std::optional<Keys> Autopilot::get_unstuck(const Racer& racer) {
   const RacingLine& line = *place_.line;
   const vec3 aim = line.at(line.points[place_.point].distance + kRecovery.reverse_aim * can_.metre, place_.point);
   const float error = angle_between(status.pose.forward, aim - status.pose.position);
-  return bit_of(Key::brake) | bit_of(error < 0 ? Key::left : Key::right);
+  if (can_.reverses) return bit_of(Key::brake) | bit_of(error < 0 ? Key::left : Key::right);
+  // A board turns on the spot.
+  if (std::abs(error) < kRecovery.turned_enough) reverse_until_ = now;
+  return bit_of(Key::brake) | bit_of(error > 0 ? Key::left : Key::right);
 }
 
 Keys Autopilot::choose(const Racer& racer, std::span<const Status* const> rivals) {

@@ -16,6 +16,7 @@ class Autopilot {
     float foresight = 0.4F;  ///< The seconds ahead at which it aims.
     float offset = 0;        ///< Metres to the left of the line.
     bool boosts = false;
+    bool drifts = false;  ///< In bends, to fill the gauge.
   };
 
   /// Racers on one track may share their lines. A `fastest_pace` above 0 makes a slower driver.

@@ -31,6 +31,8 @@ struct SteeringSettings {
   float crawling_speed = 0.15F;
   /// It coasts up to this factor on the speed that it wants, and brakes above.
   float braking_margin = 1.04F;
+  /// Radians a second. It drifts in no gentler bend.
+  float least_drifting_turn = 0.4F;
 };
 
 /// A harm is in metres of progress that are worth giving up to avoid it.
@@ -63,6 +65,10 @@ struct TrialSettings {
 
   /// It fires a booster only where the line allows this speed.
   float boosting_speed = 1.3F;
+  /// Metres that it gives up to earn a booster, by the gauge or from a box.
+  float booster_worth = 25;
+  /// Metres beside the line up to which it goes for an item box.
+  float furthest_box = 8;
   /// Seconds ahead to aim at, when the usual style comes to harm. Shorter cuts fewer corners.
   std::array<float, 3> foresights{0.25F, 0.4F, 0.6F};
   /// Metres beside the line, and seconds ahead, with which it tries to miss an obstacle.
@@ -89,6 +95,8 @@ struct RecoverySettings {
   float free_speed = 0.15F;
   /// Metres along the line towards which it turns its nose in reverse.
   float reverse_aim = 4;
+  /// Radians from that aim at which a vehicle that cannot reverse sets off again.
+  float turned_enough = 0.1F;
 
   /// It respawns after more lines than this, and more seconds, without a new gate.
   int most_lines = 3;

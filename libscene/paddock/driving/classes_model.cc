@@ -1,5 +1,6 @@
 #include "paddock/driving/classes_kart.h"
 #include "paddock/driving/models.h"
+#include "paddock/driving/simple_race.h"
 
 namespace paddock::drive {
 namespace {
@@ -13,9 +14,8 @@ class ClassesVehicle final : public Vehicle {
         start_(setup.start ? pose_from(setup.start->position, setup.start->orientation) : track.start(setup.slot)),
         kart_(track, half_size_, metre_, start_),
         is_free_(setup.start.has_value()) {
-    constexpr int kCountdownMs = 3000;
     if (setup.start) kart_.push(setup.start->velocity);
-    if (!is_free_ && pdk_race_begin(track.scene(), setup.laps, &status_.race) != 0) status_.clock.now = -kCountdownMs;
+    if (!is_free_) begin_simple_race(track, setup.laps, status_);
     update_status();
   }
 
@@ -91,11 +91,8 @@ class ClassesVehicle final : public Vehicle {
     status_.yaw_rate = angle_between(before.forward, kart_.pose().forward) / kStep;
     status_.crash = std::max(status_.crash, kart_.crash());
     if (is_free_) return 0;
-    std::uint32_t events = pdk_race_move(track_.scene(), &status_.race, to_pdk(before.position + kUp * metre_),
-                                         to_pdk(kart_.pose().position + kUp * metre_));
-    const std::uint32_t warp = status_.race.lap > 0 ? pdk_warp_target(track_.scene(), &status_.race) : PDK_NONE;
-    if (warp != PDK_NONE) {
-      events |= PDK_WARPED | pdk_race_set_gate(track_.scene(), &status_.race, warp);
+    std::uint32_t events = follow_simple_race(track_, status_.race, before.position, kart_.pose().position, metre_);
+    if ((events & PDK_WARPED) != 0) {
       return_to_gate();
     } else if (kart_.is_lost()) {
       events |= PDK_RESPAWNED;
@@ -104,10 +101,7 @@ class ClassesVehicle final : public Vehicle {
     return events;
   }
 
-  void return_to_gate() {
-    const pdk_pose* pose = status_.race.lap > 0 ? pdk_respawn_pose(track_.scene(), &status_.race) : nullptr;
-    kart_ = ClassesKart(track_, half_size_, metre_, pose ? from_pdk(*pose) : start_);
-  }
+  void return_to_gate() { kart_ = ClassesKart(track_, half_size_, metre_, respawn_pose(track_, status_.race, start_)); }
 
   void respawn() {
     return_to_gate();

@@ -16,10 +16,6 @@ Pose pose_between(const Pose& from, const Pose& to, float share) {
 
 }  // namespace
 
-void Ghost::end_lap() {
-  if (best_.empty() || current_.back().seconds < best_.back().seconds) best_ = current_;
-}
-
 void Ghost::watch(const Track& track, std::span<const TimedPose> recording) {
   // Samples are far apart, so the way between two is followed in steps, which times a lap more finely.
   constexpr int kSteps = 10;
@@ -46,7 +42,7 @@ void Ghost::watch(const Track& track, std::span<const TimedPose> recording) {
       if (current_.empty() || seconds - lap_start > current_.back().seconds)
         current_.push_back({seconds - lap_start, pose});
       if ((events & (PDK_BEGAN_LAP | PDK_FINISHED)) == 0) continue;
-      if (race.lap > 1 || race.finished != 0) end_lap();
+      if (race.lap > 1 || race.finished != 0) watch(current_);
       current_ = {{0, pose}};
       lap_start = seconds;
     }
@@ -59,12 +55,17 @@ void Ghost::watch(const Racer& racer) {
   const Status& status = racer.status();
   if ((status.events & PDK_ENDED_LAP) != 0) {
     current_.push_back({racer.lap_times().back(), status.pose});
-    end_lap();
+    watch(current_);
   }
   if (!racer.has_course() || racer.has_finished()) return;
   // The lap's clock has gone back, so another lap has begun.
   if (!current_.empty() && racer.lap_seconds() <= current_.back().seconds) current_.clear();
   current_.push_back({racer.lap_seconds(), status.pose});
+}
+
+void Ghost::watch(std::span<const TimedPose> lap) {
+  if (!lap.empty() && (best_.empty() || lap.back().seconds < best_.back().seconds))
+    best_.assign(lap.begin(), lap.end());
 }
 
 void Ghost::watch(Replay replay) {

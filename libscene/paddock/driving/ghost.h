@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "paddock/driving/run.h"
 #include "paddock/scene/scene.h"
 
@@ -15,6 +17,11 @@ class Ghost {
   /// longest part of one will do for pose_at().
   void watch(const Track& track, std::span<const TimedPose> recording);
 
+  /// A whole lap, whose times rise to the lap's own.
+  void watch(std::span<const TimedPose> lap);
+
+  /// It then has none, and the next that it sees is its best.
+  std::vector<TimedPose> take_best_lap() { return std::exchange(best_, {}); }
   std::optional<double> lap_seconds() const {
     return best_.empty() ? std::nullopt : std::optional(best_.back().seconds);
   }
@@ -22,8 +29,6 @@ class Ghost {
   std::optional<Pose> pose_at(double seconds) const;
 
  private:
-  void end_lap();
-
   std::vector<TimedPose> best_, current_, longest_part_;
 };
 

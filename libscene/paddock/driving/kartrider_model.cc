@@ -8,7 +8,8 @@ constexpr ParameterTable<pdk_kr_parameters> kKartTable{pdk_kr_parameter_name, pd
 
 class KartRiderVehicle final : public Vehicle {
  public:
-  KartRiderVehicle(const Track& track, const RaceSetup& setup) : is_free_(setup.start.has_value()) {
+  KartRiderVehicle(const Track& track, const RaceSetup& setup)
+      : is_free_(setup.start.has_value()), times_from_signal_(setup.times_first_lap_from_signal) {
     pdk_world_begin(track.scene(), track.metre(), &world_);
     pdk_kr_parameters parameters;
     pdk_kr_fallback_parameters(&parameters);
@@ -27,6 +28,7 @@ class KartRiderVehicle final : public Vehicle {
       const pdk_pose slot = to_pdk(track.start(setup.slot));
       pdk_kr_racer_begin(&world_, &parameters, &slot, setup.laps, &racer_);
     }
+    if (setup.boosters == Boosters::gauge) pdk_kr_use_gauge(&racer_.kart);
     update_status();
   }
 
@@ -45,6 +47,7 @@ class KartRiderVehicle final : public Vehicle {
       racer_.clock.now += ms;
     } else {
       status_.events = pdk_kr_racer_frame(&world_, &racer_, ms);
+      if (times_from_signal_ && racer_.clock.last_lap == 0) racer_.clock.lap_start = 0;
     }
     update_status();
   }
@@ -67,6 +70,7 @@ class KartRiderVehicle final : public Vehicle {
     shown.vertical_fov = camera_.view.vertical_fov;
     shown.camera_avoids_walls = false;
     shown.fade = pdk_kr_racer_fade(&racer_);
+    shown.taken_box = racer_.box_gone_ms > 0 ? racer_.box : PDK_NONE;
 
     set_kart_outline(shown, vec2(kart.parameters.half_width, kart.parameters.half_length) * scale, scale);
     for (int i = 0; i < 4; ++i) {
@@ -98,7 +102,8 @@ class KartRiderVehicle final : public Vehicle {
             {"Drift", fmt::format("{}{}", phase, kart.armed != 0 ? ", armed" : "")},
             {"Kick, loose", fmt::format("{:.2f} s, {:.2f} s", kart.trigger_time, kart.linger_time)},
             {"Window, instant", fmt::format("{:.2f} s, {:.2f} s", kart.window_time, kart.instant_time)},
-            {"Boost", fmt::format("{} ms", kart.boost_ms)}};
+            {"Boost", fmt::format("{} ms", kart.boost_ms)},
+            {"Gauge", kart.has_gauge != 0 ? fmt::format("{:.0f} of {}", kart.gauge, PDK_KR_FULL_GAUGE) : "none"}};
   }
 
   Abilities abilities() const override {
@@ -149,6 +154,7 @@ class KartRiderVehicle final : public Vehicle {
     }
     status_.respawns = racer_.respawns;
     status_.boosters = kart.boosters;
+    if (kart.has_gauge != 0) status_.gauge = kart.gauge / PDK_KR_FULL_GAUGE;
     status_.has_control = kart.locked == 0 && kart.frozen == 0;
     status_.is_wrong_way = racer_.wrong_way != 0;
     status_.is_boosting = pdk_kr_is_boosting(&kart) != 0;
@@ -162,7 +168,7 @@ class KartRiderVehicle final : public Vehicle {
   pdk_kr_camera camera_{};
   pdk_kr_sound sound_{};
   pdk_kr_skid skid_{};
-  bool is_free_;
+  bool is_free_, times_from_signal_;
 };
 
 VehicleSetup kart_setup(const pdk_kr_parameters& parameters, const Track& track) {

@@ -13,7 +13,7 @@ struct Model {
   std::unique_ptr<Vehicle> (*make)(const Track& track, const RaceSetup& setup);
 };
 
-extern const Model kKartRiderModel, kMechanixModel, kClassesModel;
+extern const Model kKartRiderModel, kMechanixModel, kClassesModel, kSkateModel;
 
 /// Between a simulation's struct of parameters and a list by name.
 template <class Struct>

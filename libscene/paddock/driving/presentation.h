@@ -21,6 +21,13 @@ struct SkidSection {
   bool begins = false;
 };
 
+/// One who stands on a board, whose deck has the vehicle's pose.
+struct ShownSkater {
+  Pose stance;                   ///< Upright, with the feet on the deck.
+  quat deck{1, 0, 0, 0};         ///< Without the jump of the key that turns it over.
+  float crouch = 0, fallen = 0;  ///< From 0 to 1.
+};
+
 /// What is seen and heard of a vehicle after a frame, in the pack's units. None of it acts on the race.
 struct Presentation {
   Pose camera;
@@ -33,6 +40,8 @@ struct Presentation {
   float steering = 0;              ///< From -1 to 1, without the jumps of the keys.
   float rolled = 0;                ///< The distance that the wheels have rolled.
   std::optional<SkidSection> skid;
+  std::optional<ShownSkater> skater;
+  std::uint32_t taken_box = PDK_NONE;  ///< The marker of an item box that is gone for the moment.
 
   float revs = 0;  ///< From 0 to 1.
   float engine_volume = 0, engine_rate = 1, crash_volume = 0, landing_volume = 0;

@@ -45,7 +45,7 @@ bool Race::is_over() const {
 // How the games' vehicles meet is not known, so this rule is our own. Each is a disc, and two that overlap are given
 // the speed that parts them. Only velocities change, so that none is pushed through a wall.
 void Race::part_vehicles() {
-  constexpr float kBounce = 0.2F, kPartingsASecond = 25;
+  constexpr float kBounce = 0.2F, kPartingsASecond = 25, kPartingsWhenParking = 5;
   const vec2 half_size = player().setup().vehicle.half_size;
   const float diameter = 1.15F * (half_size.x + half_size.y);
   bump_ = 0;
@@ -54,10 +54,16 @@ void Race::part_vehicles() {
       const Status &one = racers_[i].status(), &other = racers_[j].status();
       const vec3 gap = other.pose.position - one.pose.position;
       const float overlap = diameter - glm::length(level(gap));
-      if (overlap <= 0 || std::abs(gap.y) > diameter * 0.7F || !one.has_control || !other.has_control) continue;
+      // Those that have finished make room for each other, but are no obstacle to those that still race.
+      const bool are_parking = racers_[i].has_finished() && racers_[j].has_finished();
+      if (overlap <= 0 || std::abs(gap.y) > diameter * 0.7F || !(are_parking || (one.has_control && other.has_control)))
+        continue;
       const vec3 way = normalize_or(level(gap), {1, 0, 0});
       const float closing = glm::dot(one.velocity - other.velocity, way);
-      const float change = std::max(kBounce * closing, kPartingsASecond * overlap) + closing;
+      // A parked kart's brake holds it against anything slower than a walk.
+      const float parting =
+          are_parking ? kPartingsWhenParking * overlap + 2 * player().track().metre() : kPartingsASecond * overlap;
+      const float change = std::max(kBounce * closing, parting) + closing;
       if (change <= 0) continue;
       if (i == 0) bump_ = std::max(bump_, closing);
       racers_[i].apply(Push{way * (-change / 2)});

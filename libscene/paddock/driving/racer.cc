@@ -12,7 +12,7 @@ Racer::Racer(const Track& track, RaceSetup setup, int frame_ms)
       setup_(std::move(setup)),
       vehicle_(make_vehicle(track, setup_)),
       parameters_(setup_.vehicle.parameters),
-      frame_ms_(frame_ms > 0 ? frame_ms : vehicle_->frame_ms()),
+      frame_ms_(frame_ms > 0 || !vehicle_->has_even_frames() ? frame_ms : vehicle_->frame_ms()),
       reached_in_lap_(pdk_count(track.scene(), PDK_GATES)) {
   vehicle_->watch(presentation_, 0);
 }
@@ -36,7 +36,7 @@ void Racer::hold(Keys keys) {
 
 void Racer::step(int end_ms) {
   assert(end_ms > elapsed_ms_);
-  const int ms = std::min(frame_ms_, end_ms - elapsed_ms_);
+  const int ms = std::min(frame_ms(), end_ms - elapsed_ms_);
   vehicle_->step(ms);
   elapsed_ms_ += ms;
   const Status& now = status();
@@ -60,15 +60,35 @@ void Racer::step(int end_ms) {
   }
 }
 
-bool Racer::has_missed_a_gate() const {
+std::optional<std::uint32_t> Racer::missed_gate() const {
+  constexpr float kMetresOffTheLine = 60, kMetresPastTheGate = 12, kSecondsOfGrace = 3;
   const Status& now = status();
-  pdk_pose nearest;
-  if (!now.has_control || now.race.lap == 0 ||
-      pdk_race_pose_ahead(track_->scene(), &now.race, to_pdk(now.pose.position), 0, &nearest) == 0)
-    return false;
-  constexpr float kMetresOffTheLine = 60, kSecondsOfGrace = 3;
-  return glm::distance(now.pose.position, from_pdk(nearest.position)) > kMetresOffTheLine * track_->metre() &&
-         seconds_without_progress() > kSecondsOfGrace;
+  const pdk_scene* scene = track_->scene();
+  const pdk_gate* last = pdk_gate_at(scene, now.race.gate);
+  if (!now.has_control || now.race.lap == 0 || !last || last->next.count == 0) return std::nullopt;
+
+  const vec3 position = now.pose.position;
+  const auto distance_to = [&](std::uint32_t pose) {
+    return glm::distance(position, from_pdk(pdk_pose_at(scene, pose)->position));
+  };
+  std::uint32_t nearest = pdk_link_at(scene, last->next.first);
+  bool is_past_all = true;
+  for (std::uint32_t i = 0; i < last->next.count; ++i) {
+    const std::uint32_t next = pdk_link_at(scene, last->next.first + i);
+    const vec3 offset = position - track_->middle_of_gate(next);
+    is_past_all &= glm::dot(offset, from_pdk(pdk_gate_at(scene, next)->normal)) > kMetresPastTheGate * track_->metre();
+    if (glm::length(offset) < glm::distance(position, track_->middle_of_gate(nearest))) nearest = next;
+  }
+
+  // A stretch may bend back behind its gate, so only one who is nearest to its end can have passed that.
+  const std::uint32_t end = last->line.first + last->line.count - 1;
+  for (std::uint32_t pose = last->line.first; pose < end; ++pose) is_past_all &= distance_to(pose) >= distance_to(end);
+
+  pdk_pose on_line;
+  pdk_race_pose_ahead(scene, &now.race, to_pdk(position), 0, &on_line);
+  const bool is_lost = glm::distance(position, from_pdk(on_line.position)) > kMetresOffTheLine * track_->metre() &&
+                       seconds_without_progress() > kSecondsOfGrace;
+  return is_past_all || is_lost ? std::optional(nearest) : std::nullopt;
 }
 
 double Racer::lap_seconds() const {

@@ -46,7 +46,10 @@ class Racer {
   const Parameters& parameters() const { return parameters_; }
   Keys keys() const { return keys_; }
   const std::vector<Event>& events() const { return events_; }
-  int frame_ms() const { return frame_ms_; }
+  /// Of the next frame.
+  int frame_ms() const { return frame_ms_ > 0 ? frame_ms_ : vehicle_->frame_ms(); }
+  /// 0 if its frames differ in length.
+  int even_frame_ms() const { return frame_ms_; }
   /// Since the first frame, and so with the countdown.
   int elapsed_ms() const { return elapsed_ms_; }
   /// Since the start signal.
@@ -63,8 +66,8 @@ class Racer {
   }
   /// Since it last reached a new gate.
   double seconds_without_progress() const { return seconds() - progressed_at_; }
-  /// It is well beyond the end of its stretch, and has not passed the gate there.
-  bool has_missed_a_gate() const;
+  /// The gate to go back to, if it has driven past that or is far from its stretch of the course.
+  std::optional<std::uint32_t> missed_gate() const;
   bool is_stuck() const { return seconds_without_progress() >= 60; }
 
  private:

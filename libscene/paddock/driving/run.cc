@@ -19,7 +19,7 @@ RaceSetup completed_setup(const Track& track, const Run& run, const pdk_scene* v
 }  // namespace
 
 Run run_of(const Racer& racer) {
-  return {racer.track().id(), racer.setup(), true, racer.frame_ms(), racer.elapsed_ms(), racer.events()};
+  return {racer.track().id(), racer.setup(), true, racer.even_frame_ms(), racer.elapsed_ms(), racer.events()};
 }
 
 Replay::Replay(const Track& track, Run run, const pdk_scene* vehicle)

@@ -48,8 +48,10 @@ FreeStart read_start(const Value& object) {
 
 Words parameter_names() {
   Words names;
-  for (const Handling handling : {Handling::kartrider, Handling::mechanix}) {
-    for (const auto& [name, value] : default_parameters(handling)) names.push_back(name);
+  for (const Handling handling : {Handling::kartrider, Handling::mechanix, Handling::skate}) {
+    for (const auto& [name, value] : default_parameters(handling)) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
   }
   return names;
 }
@@ -135,8 +137,9 @@ RunFile read_run(std::string_view text, std::string_view file) {
   Run run;
   Handling handling{};
   std::set<std::string> missing{"version", "handling", "duration_ms"};
-  for (const auto& [key, value] : top.members({"version", "handling", "frame_ms", "duration_ms", "vehicle", "start",
-                                               "events", "scene", "laps", "slot", "comment", "$schema"})) {
+  for (const auto& [key, value] :
+       top.members({"version", "handling", "frame_ms", "duration_ms", "vehicle", "start", "events", "scene", "laps",
+                    "slot", "boosters", "first_lap_from_signal", "comment", "$schema"})) {
     missing.erase(key);
     if (key == "handling") handling = static_cast<Handling>(value.one_of(words_of(kHandlingNames), "handling"));
     if (key == "frame_ms") run.frame_ms = value.whole_number(1, kLongestFrameMs);
@@ -147,6 +150,8 @@ RunFile read_run(std::string_view text, std::string_view file) {
     if (key == "scene") run.scene = value.text();
     if (key == "laps") run.setup.laps = value.whole_number(0, 1000);
     if (key == "slot") run.setup.slot = value.whole_number(0, 1000);
+    if (key == "boosters") run.setup.boosters = static_cast<Boosters>(value.one_of(words_of(kBoostersNames), "rule"));
+    if (key == "first_lap_from_signal") run.setup.times_first_lap_from_signal = value.boolean();
     run.has_vehicle = run.has_vehicle || key == "vehicle";
   }
   if (!missing.empty()) top.fail(fmt::format("\"{}\" is missing", *missing.rbegin()));
@@ -162,10 +167,13 @@ RunFile read_run(std::string_view text, std::string_view file) {
 // It is laid out by hand, with an event to a line, so that a person can edit it.
 std::string write_run(const Run& run) {
   const VehicleSetup& vehicle = run.setup.vehicle;
-  Words members{fmt::format(R"("version": {}, "handling": "{}", "frame_ms": {}, "duration_ms": {})", kRunVersion,
-                            name_of(vehicle.handling), run.frame_ms, run.duration_ms),
-                fmt::format(R"("scene": {}, "laps": {}, "slot": {})", Json(repair_utf8(run.scene)).dump(),
-                            run.setup.laps, run.setup.slot)};
+  Words members{
+      fmt::format(R"("version": {}, "handling": "{}", {}"duration_ms": {})", kRunVersion, name_of(vehicle.handling),
+                  run.frame_ms > 0 ? fmt::format(R"("frame_ms": {}, )", run.frame_ms) : "", run.duration_ms),
+      fmt::format(R"("scene": {}, "laps": {}, "slot": {}{}{})", Json(repair_utf8(run.scene)).dump(), run.setup.laps,
+                  run.setup.slot, run.setup.boosters == Boosters::gauge ? R"(, "boosters": "gauge")" : "",
+                  run.setup.times_first_lap_from_signal ? R"(, "first_lap_from_signal": true)" : "")};
+
   Words parameters, events;
   for (const auto& [name, value] : vehicle.parameters)
     parameters.push_back(fmt::format("\n  \"{}\": {}", name, float_text(value)));
@@ -191,18 +199,20 @@ bool is_run(ByteView head) {
          as_text(head).substr(0, 64).find("\"handling\"") != std::string_view::npos;
 }
 
-std::string_view trace_header() {
-  return "ms,x,y,z,vx,vy,vz,forward_x,forward_y,forward_z,up_x,up_y,up_z,yaw_rate,grounded,boosting,skidding,crash,lap,"
-         "gate\n";
+std::string trace_header(const Racer& racer) {
+  return fmt::format(
+      "ms,x,y,z,vx,vy,vz,forward_x,forward_y,forward_z,up_x,up_y,up_z,yaw_rate,grounded,boosting,skidding,crash,lap,"
+      "gate{}\n",
+      racer.status().skate_state ? ",state" : "");
 }
 
 std::string trace_row(const Racer& racer) {
   const Status& now = racer.status();
   const auto three = [](vec3 v) { return fmt::format("{},{},{}", v.x + 0.0F, v.y + 0.0F, v.z + 0.0F); };
-  return fmt::format("{},{},{},{},{},{},{:d},{:d},{:d},{},{},{}\n", racer.elapsed_ms(), three(now.pose.position),
+  return fmt::format("{},{},{},{},{},{},{:d},{:d},{:d},{},{},{}{}\n", racer.elapsed_ms(), three(now.pose.position),
                      three(now.velocity), three(now.pose.forward), three(now.pose.up), now.yaw_rate + 0.0F,
                      now.ground_class != PDK_NONE, now.is_boosting, now.is_skidding, now.crash, now.race.lap,
-                     now.race.gate);
+                     now.race.gate, now.skate_state ? fmt::format(",{}", number_of(*now.skate_state)) : "");
 }
 
 bool is_trace(ByteView head) { return as_text(head).starts_with("ms,x,y,z,vx,"); }

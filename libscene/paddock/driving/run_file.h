@@ -16,7 +16,7 @@ RunFile read_run(std::string_view text, std::string_view file);
 std::string write_run(const Run& run);
 bool is_run(ByteView head);
 
-std::string_view trace_header();
+std::string trace_header(const Racer& racer);
 /// For the frame that has just ended. Each number reads back as the same float.
 std::string trace_row(const Racer& racer);
 bool is_trace(ByteView head);

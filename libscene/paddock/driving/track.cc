@@ -1,6 +1,7 @@
 #include "paddock/driving/track.h"
 
 #include "paddock/base/error.h"
+#include "paddock/passes/rails.h"
 
 namespace paddock::drive {
 namespace {
@@ -11,6 +12,15 @@ Surface surface_of(std::string_view material_class) {
   if (material_class == "sand" || material_class == "grass") return {.grip = 0.8F, .drag = 1.4F};
   if (material_class == "water" || material_class == "slow") return {.drag = 2.5F};
   return {.boosts = material_class == "boost", .jumps = material_class == "jump", .resets = material_class == "reset"};
+}
+
+std::vector<Pose> markers_of_kind(const pdk_scene* scene, std::string_view kind) {
+  std::vector<Pose> poses;
+  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_MARKERS); ++i) {
+    const pdk_marker& marker = *pdk_marker_at(scene, i);
+    if (pdk_string(scene, marker.kind) == kind) poses.push_back(from_pdk(marker.pose));
+  }
+  return poses;
 }
 
 }  // namespace
@@ -29,6 +39,28 @@ Track::Track(pdk::Scene scene) : scene_(std::move(scene)), facts_(game_facts_of(
   for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_TRIANGLES); ++i) {
     for (const pdk_vec3 corner : pdk_triangle_at(scene_, i)->corners) bounds_.add(from_pdk(corner));
   }
+  for (const Pose& box : markers_of_kind(scene_, "item_box")) item_boxes_.push_back(box.position);
+}
+
+const pdk_rail_set* Track::rails() const {
+  if (pdk_count(scene_, PDK_RAILS) > 0) return pdk_get_rails(scene_);
+  if (!found_rails_) {
+    std::vector<Triangle> solid;
+    for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_TRIANGLES); ++i) {
+      if ((verdict_of(scene_, i).tag & PDK_SOLID) != 0) solid.push_back(from_pdk(pdk_triangle_at(scene_, i)->corners));
+    }
+    found_rails_ = make_rail_set(find_rails(std::move(solid), metre_));
+  }
+  return found_rails_.get();
+}
+
+vec3 Track::middle_of_gate(std::uint32_t gate) const {
+  const pdk_gate& stored = *pdk_gate_at(scene_, gate);
+  Bounds bounds;
+  for (std::uint32_t i = 0; i < stored.facets.count; ++i) {
+    for (const pdk_vec3 corner : pdk_facet_at(scene_, stored.facets.first + i)->corners) bounds.add(from_pdk(corner));
+  }
+  return bounds.empty() ? from_pdk(pdk_pose_at(scene_, stored.line.first)->position) : bounds.centre();
 }
 
 Pose Track::start(std::uint32_t slot) const {
@@ -41,6 +73,9 @@ Pose Track::start(std::uint32_t slot) const {
     pose.position.y = scene_.ground_height(to_pdk(pose.position + kUp * (2 * metre_))).value_or(pose.position.y);
     return pose;
   }
+  if (const std::vector<Pose> starts = markers_of_kind(scene_, "start"); is_a_park() && !starts.empty())
+    return starts.front();
+
   Pose pose;
   double largest = 0;
   for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_TRIANGLES); ++i) {

@@ -28,17 +28,26 @@ class Track {
   const Surface& surface(const pdk_hit& hit) const { return surfaces_[hit.material_class]; }
   /// Of the collision faces.
   const Bounds& bounds() const { return bounds_; }
-  /// A place on the grid; with no course, the middle of the largest face of ground. Throws Error if there is neither.
+  /// It has rails, and no course.
+  bool is_a_park() const { return pdk_count(scene_, PDK_RAILS) > 0 && !pdk_get_course(scene_); }
+  /// A place on the grid; or a park's marker of the kind "start"; or the middle of the largest face of ground. Throws
+  /// Error if there is none of these.
   Pose start(std::uint32_t slot = 0) const;
+  vec3 middle_of_gate(std::uint32_t gate) const;
+  const std::vector<vec3>& item_boxes() const { return item_boxes_; }
   const GameFacts& facts() const { return facts_; }
   float metre() const { return metre_; }
+  /// The scene's own. If it has none, they are found on the first call, which must be the only one at the time.
+  const pdk_rail_set* rails() const;
 
  private:
   pdk::Scene scene_;
   std::vector<Surface> surfaces_;
   Bounds bounds_;
+  std::vector<vec3> item_boxes_;
   GameFacts facts_;
   float metre_ = 1;
+  mutable std::shared_ptr<const pdk_rail_set> found_rails_;
 };
 
 /// In the pack's units. A scene of no known game is taken to be in metres.

@@ -6,14 +6,15 @@ namespace paddock::drive {
 namespace {
 
 const Model& model_of(Handling handling) {
-  return *std::array{&kKartRiderModel, &kMechanixModel, &kClassesModel}.at(number_of(handling));
+  return *std::array{&kKartRiderModel, &kMechanixModel, &kClassesModel, &kSkateModel}.at(number_of(handling));
 }
 
 }  // namespace
 
 Handling default_handling(const Track& track) {
   const auto* const stated = std::ranges::find(kHandlingNames, track.facts().handling);
-  return stated == kHandlingNames.end() ? Handling::classes : static_cast<Handling>(stated - kHandlingNames.begin());
+  if (stated != kHandlingNames.end()) return static_cast<Handling>(stated - kHandlingNames.begin());
+  return track.is_a_park() ? Handling::skate : Handling::classes;
 }
 
 void set_kart_outline(Presentation& shown, vec2 half_size, float metre) {

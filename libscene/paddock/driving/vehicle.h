@@ -7,18 +7,20 @@
 
 namespace paddock::drive {
 
-enum class Handling : std::uint8_t { kartrider, mechanix, classes };
-constexpr std::array<std::string_view, 3> kHandlingNames{"kartrider", "mechanix", "classes"};
+enum class Handling : std::uint8_t { kartrider, mechanix, classes, skate };
+constexpr std::array<std::string_view, 4> kHandlingNames{"kartrider", "mechanix", "classes", "skate"};
 
 inline std::string_view name_of(Handling handling) { return kHandlingNames.at(number_of(handling)); }
 
-/// The game's own where the track's game is known.
+std::string_view name_of(pdk_sk_state state);
+/// The game's own where the track's game is known, and else `skate` for a park.
 Handling default_handling(const Track& track);
 
-/// The first six are the simulation's pdk_control. `lock` takes the pedals away, as before a start.
-enum class Key : std::uint8_t { throttle, brake, left, right, drift, item, respawn, lock };
-constexpr std::array<std::string_view, 8> kKeyNames{"throttle", "brake", "left",    "right",
-                                                    "drift",    "item",  "respawn", "lock"};
+/// The first six are the simulation's pdk_control. `lock` takes the pedals away, as before a start. The last
+/// three are a skateboard's.
+enum class Key : std::uint8_t { throttle, brake, left, right, drift, item, respawn, lock, jump, flip, trick };
+constexpr std::array<std::string_view, 11> kKeyNames{"throttle", "brake", "left", "right", "drift", "item",
+                                                     "respawn",  "lock",  "jump", "flip",  "trick"};
 static_assert(number_of(Key::throttle) == PDK_THROTTLE && number_of(Key::brake) == PDK_BRAKE &&
               number_of(Key::left) == PDK_LEFT && number_of(Key::right) == PDK_RIGHT &&
               number_of(Key::drift) == PDK_DRIFT && number_of(Key::item) == PDK_ITEM);
@@ -73,11 +75,20 @@ struct FreeStart {
   vec3 angular_velocity{0};  ///< In the vehicle's own frame.
 };
 
+/// Where a kart's boosters come from: the three of the game's time trial, or the drift gauge and item boxes.
+enum class Boosters : std::uint8_t { three, gauge };
+constexpr std::array<std::string_view, 2> kBoostersNames{"three", "gauge"};
+
 struct RaceSetup {
   VehicleSetup vehicle;
   std::uint32_t laps = 0;  ///< 0 for the course's own.
   std::uint32_t slot = 0;
   std::optional<FreeStart> start;
+
+  // Only for the handling `kartrider`:
+  Boosters boosters = Boosters::three;
+  /// The game times the first lap from the line, and the race from the signal, as the other handlings time both.
+  bool times_first_lap_from_signal = false;
 };
 
 /// What is true of any vehicle after a frame.
@@ -90,6 +101,8 @@ struct Status {
   std::uint32_t ground_class = PDK_NONE;  ///< PDK_NONE in the air.
   std::uint32_t events = 0;               ///< The bits of pdk_race_move and paddock_sim.h.
   std::uint32_t respawns = 0, boosters = 0;
+  std::optional<float> gauge;  ///< From 0 to 1, if it has one.
+  std::optional<pdk_sk_state> skate_state;
   bool has_control = true, is_wrong_way = false, is_boosting = false, is_skidding = false;
   pdk_race race{};
   pdk_clock clock{};
@@ -104,6 +117,7 @@ struct Abilities {
   vec2 half_size{0};
   float kerb = 0;  ///< The highest that it drives over.
   float top_speed = 0, braking = 0, gravity = 0;
+  bool reverses = true;
   float slide = 0;  ///< In a bend it points so many radians inwards for each unit/s² of sideways acceleration.
 };
 
@@ -113,8 +127,10 @@ class Vehicle {
   virtual ~Vehicle() = default;
   virtual std::unique_ptr<Vehicle> copy() const = 0;
 
-  /// The length of frame that it is meant for.
+  /// The length of frame that it is meant for next.
   virtual int frame_ms() const = 0;
+  /// False if that changes, as a sixtieth of a second is no whole number of milliseconds.
+  virtual bool has_even_frames() const { return true; }
   virtual void press(Key key, bool down) = 0;
   virtual void step(int ms) = 0;
   const Status& status() const { return status_; }

@@ -14,6 +14,9 @@ struct Push {
   dvec3 direction() const;
 };
 
+/// What the game's meter reads so long after it began to pulse (section 3).
+inline double meter_at(double seconds) { return std::abs(std::sin(5 * seconds)); }
+
 struct PartState {
   Placement placement;
   double damage = 0;

@@ -121,10 +121,18 @@ Figure::Figure(const Scene& scene) {
 
 std::size_t Figure::find(const std::string& name) const {
   if (name.empty()) return std::ranges::max_element(parts, {}, &Part::mass) - parts.begin();
+  const auto squeezed = [](std::string_view text) {
+    std::string letters = fold_case(text);
+    std::erase_if(letters, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
+    return letters;
+  };
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (same_ignoring_case(parts[i].name, name)) return i;
+  }
   std::vector<std::string> names;
   for (const Part& part : parts) {
-    if (same_ignoring_case(part.name, name)) return names.size();
-    names.push_back(part.name);
+    if (squeezed(part.title) == squeezed(name) || squeezed(part.name) == squeezed(name)) return names.size();
+    names.push_back(part.title == part.name ? part.name : fmt::format("{} ({})", part.title, part.name));
   }
   throw Error(fmt::format(R"(the figure has no body "{}"; it has: {})", name, join(names, ", ")));
 }

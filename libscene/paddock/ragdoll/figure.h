@@ -43,7 +43,8 @@ struct Figure {
   /// From a scene with bodies, at any scale. Throws Error if they cannot be simulated.
   explicit Figure(const Scene& scene);
 
-  /// By its name in any letter case; for an empty name, the heaviest. Throws Error.
+  /// By its name or its title in any letter case, with or without spaces; for an empty name, the heaviest. Throws
+  /// Error.
   std::size_t find(const std::string& name) const;
 
   std::vector<Part> parts;  ///< In the order of their IDs.

@@ -1,0 +1,42 @@
+#include "drive/garage_lists.h"
+
+#include <fmt/core.h>
+
+#include "drive/test_ground.h"
+
+namespace paddock::drive {
+namespace {
+
+std::string id_unless_shown(const play::ListedScene& scene) {
+  return scene.menu.title.empty() ? "" : short_name(scene.id);
+}
+
+}  // namespace
+
+std::string label_of(const play::ListedScene& scene) {
+  const std::size_t dot = scene.id.find('.', scene.id.rfind('/') + 1);
+  if (scene.menu.title.empty()) return short_name(scene.id);
+  return dot == std::string::npos ? scene.menu.title
+                                  : fmt::format("{} ({})", scene.menu.title, scene.id.substr(dot + 1));
+}
+
+play::SearchList track_list(const play::GameData& data) {
+  std::vector<play::SearchList::Row> rows;
+  for (const play::ListedScene& track : data.of_kind(SceneKind::track)) {
+    const MenuEntry& menu = track.menu;
+    rows.push_back({track.id,
+                    {label_of(track), id_unless_shown(track), menu.theme, menu.mode,
+                     menu.difficulty ? std::to_string(*menu.difficulty) : ""}});
+  }
+  rows.push_back({std::string(kTestGround), {"Test ground", "", "", "", ""}});
+  return {{{"Title", 5}, {"Id", 3.6F}, {"Theme", 2.2F}, {"Mode", 1.6F}, {"Difficulty", 2}}, std::move(rows)};
+}
+
+play::SearchList scene_list(const std::vector<play::ListedScene>& scenes, const std::string& none) {
+  std::vector<play::SearchList::Row> rows;
+  if (!none.empty()) rows.push_back({"", {none, ""}});
+  for (const play::ListedScene& scene : scenes) rows.push_back({scene.id, {label_of(scene), id_unless_shown(scene)}});
+  return {{{"Title"}, {"Id"}}, std::move(rows)};
+}
+
+}  // namespace paddock::drive
