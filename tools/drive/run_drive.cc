@@ -125,15 +125,15 @@ class Drive {
   }
 
  private:
-  /// For the garage: the last visit's choices, or else a race on a track that the game's own menus show. Flags come
+  /// For the garage: the last visit's choices, or else a race on a track that the game's own menus offer. Flags come
   /// before both. Returns whether the vehicle is settled.
   bool take_saved_choices(const SavedFile& file, const std::string& game) {
     constexpr int kFirstOpponents = 3;
     Lineup usual{.track = lineup_.track, .rider = lineup_.rider};
     const std::vector<play::ListedScene> tracks = data_->of_kind(SceneKind::track);
-    const auto titled = std::ranges::find_if(
-        tracks, [](const play::ListedScene& track) { return track.has_course && !track.menu.title.empty(); });
-    if (titled != tracks.end()) std::tie(usual.track, usual.opponents) = std::pair(titled->id, kFirstOpponents);
+    const auto listed = std::ranges::find_if(
+        tracks, [](const play::ListedScene& track) { return track.has_course && !track.menu.mode.empty(); });
+    if (listed != tracks.end()) std::tie(usual.track, usual.opponents) = std::pair(listed->id, kFirstOpponents);
 
     const Lineup given = std::exchange(lineup_, read_lineup(file, game, *data_, usual));
     if (!given.vehicle.empty()) lineup_.vehicle = given.vehicle;

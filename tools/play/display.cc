@@ -223,8 +223,8 @@ void Display::fill(vec2 from, vec2 to, raster::Color color, float rounding) {
 }
 
 void Display::dot(vec2 centre, float radius, raster::Color color) {
-  ImGui::GetBackgroundDrawList()->AddCircleFilled(for_imgui(centre), radius + 1, 0xFF000000, 12);
-  ImGui::GetBackgroundDrawList()->AddCircleFilled(for_imgui(centre), radius, color, 12);
+  ImGui::GetBackgroundDrawList()->AddCircleFilled(for_imgui(centre), radius + 1, 0xFF000000);
+  ImGui::GetBackgroundDrawList()->AddCircleFilled(for_imgui(centre), radius, color);
 }
 
 void Display::picture(vec2 from, vec2 to, const raster::Texture& texture) {

@@ -33,9 +33,11 @@ Keys keys_for(const Status& status, const Abilities& can, PlaceOnLine place, con
                      std::sin(std::clamp(error, -kSteering.largest_error, kSteering.largest_error)) / reach;
   const float slide =
       std::clamp(turn * speed * can.slide / point.grip, -kSteering.largest_slide, kSteering.largest_slide);
-  const float slide_error = slide - angle_between(course, status.pose.forward);
+  const bool is_in_a_drift = style.drifts && std::abs(turn) > kSteering.least_drifting_turn;
+  const float slide_error = (is_in_a_drift ? std::copysign(kSteering.drifting_slide, turn) : slide) -
+                            angle_between(course, status.pose.forward);
   const float wanted_rate = turn + (can.slide > 0 ? kSteering.slide_gain * slide_error : 0);
-  const float excess_rate = status.yaw_rate - wanted_rate;
+  const float excess_rate = can.is_board ? -kSteering.board_gain * wanted_rate : status.yaw_rate - wanted_rate;
 
   const float safe_share = std::max(kSteering.crawling_speed, 2 - kSteering.slowing_per_radian * std::abs(error));
   const float wanted_speed =
@@ -45,7 +47,7 @@ Keys keys_for(const Status& status, const Abilities& can, PlaceOnLine place, con
   // The key must come up before it can fire another booster.
   const bool boosts = style.boosts && throttles && (status.is_boosting || (held & bit_of(Key::item)) == 0);
   // A drift begins with any steering, so the key is down only while that leads into the bend.
-  const bool drifts = style.drifts && std::abs(turn) > kSteering.least_drifting_turn && excess_rate * turn < 0;
+  const bool drifts = is_in_a_drift && excess_rate * turn < 0;
   return bit_of(Key::throttle, throttles) | bit_of(Key::brake, brakes) | bit_of(Key::item, boosts) |
          bit_of(Key::drift, drifts) | bit_of(Key::left, excess_rate < -kSteering.dead_band) |
          bit_of(Key::right, excess_rate > kSteering.dead_band);
@@ -205,7 +207,8 @@ std::optional<Keys> Autopilot::get_unstuck(const Racer& racer) {
     moved_at_ = now;
     moved_to_ = status.pose.position;
   }
-  if (now > moved_at_ + kRecovery.stuck_seconds) reverse_until_ = now + kRecovery.longest_reverse;
+  if (now > moved_at_ + (can_.is_board ? kRecovery.stuck_seconds_of_a_board : kRecovery.stuck_seconds))
+    reverse_until_ = now + kRecovery.longest_reverse;
   if (now >= reverse_until_) return std::nullopt;
   if (status.speed() < -kRecovery.free_speed * can_.top_speed)
     reverse_until_ = std::min(reverse_until_, now + kRecovery.reverse_once_free);
@@ -214,7 +217,7 @@ std::optional<Keys> Autopilot::get_unstuck(const Racer& racer) {
   const RacingLine& line = *place_.line;
   const vec3 aim = line.at(line.points[place_.point].distance + kRecovery.reverse_aim * can_.metre, place_.point);
   const float error = angle_between(status.pose.forward, aim - status.pose.position);
-  if (can_.reverses) return bit_of(Key::brake) | bit_of(error < 0 ? Key::left : Key::right);
+  if (!can_.is_board) return bit_of(Key::brake) | bit_of(error < 0 ? Key::left : Key::right);
   // A board turns on the spot.
   if (std::abs(error) < kRecovery.turned_enough) reverse_until_ = now;
   return bit_of(Key::brake) | bit_of(error > 0 ? Key::left : Key::right);

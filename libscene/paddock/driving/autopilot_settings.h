@@ -25,6 +25,8 @@ struct SteeringSettings {
   float slide_gain = 5;
   /// Radians a second by which it may turn too fast or too slowly. Lower makes the keys flutter.
   float dead_band = 0.03F;
+  /// On the rate at which a board should turn, as its own says nothing. Higher makes the keys flutter.
+  float board_gain = 0.3F;
   /// Speed that it gives up for each radian between its course and its aim, from twice the top speed down.
   float slowing_per_radian = 2.2F;
   /// It keeps this speed however far off its course is.
@@ -33,6 +35,8 @@ struct SteeringSettings {
   float braking_margin = 1.04F;
   /// Radians a second. It drifts in no gentler bend.
   float least_drifting_turn = 0.4F;
+  /// Radians by which it points inwards in a drift. Lower earns little, and is seldom worth the speed that is lost.
+  float drifting_slide = 1.1F;
 };
 
 /// A harm is in metres of progress that are worth giving up to avoid it.
@@ -66,7 +70,7 @@ struct TrialSettings {
   /// It fires a booster only where the line allows this speed.
   float boosting_speed = 1.3F;
   /// Metres that it gives up to earn a booster, by the gauge or from a box.
-  float booster_worth = 25;
+  float booster_worth = 40;
   /// Metres beside the line up to which it goes for an item box.
   float furthest_box = 8;
   /// Seconds ahead to aim at, when the usual style comes to harm. Shorter cuts fewer corners.
@@ -89,7 +93,7 @@ struct RecoverySettings {
 
   /// It is stuck if it has not moved this many metres in this many seconds.
   float least_move = 1.5F;
-  double stuck_seconds = 1.2;
+  double stuck_seconds = 1.2, stuck_seconds_of_a_board = 3;
   /// It then reverses for at most these seconds, or for the others once it has reached `free_speed`.
   double longest_reverse = 4, reverse_once_free = 0.3;
   float free_speed = 0.15F;

@@ -122,7 +122,7 @@ class SkateVehicle final : public Vehicle {
             .top_speed = std::max(p.push_limit, 1.0F) * metre,
             .braking = p.braking * metre,
             .gravity = p.gravity * metre,
-            .reverses = false};
+            .is_board = true};
   }
 
   float turning_radius(float speed) const override {

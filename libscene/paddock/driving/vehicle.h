@@ -117,7 +117,8 @@ struct Abilities {
   vec2 half_size{0};
   float kerb = 0;  ///< The highest that it drives over.
   float top_speed = 0, braking = 0, gravity = 0;
-  bool reverses = true;
+  /// It turns at its full rate as soon as it is steered, even on the spot; is slow to get going; and cannot reverse.
+  bool is_board = false;
   float slide = 0;  ///< In a bend it points so many radians inwards for each unit/s² of sideways acceleration.
 };
 

@@ -78,8 +78,8 @@ bool are_own_extras(Value holder, extra::Holder kind) {
     const auto has = [&](const char* key) { return !member(extras, key).is_null(); };
     if (is_own_role(role) && (has(extra::kSourceName) || has(extra::kCollision) || has(extra::kSections))) return true;
     // Those that have nothing more to be known by have no mesh.
-    const std::array bare_roles{node_role::kVisual, node_role::kRoute, node_role::kRoutePoint, node_role::kMarker,
-                                node_role::kSetting};
+    const std::array bare_roles{node_role::kVisual, node_role::kRoute,   node_role::kRoutePoint,
+                                node_role::kMarker, node_role::kSetting, node_role::kRailPoint};
     return peek(holder, "mesh").is_null() && (has(extra::kRole) ? std::ranges::count(bare_roles, role) > 0
                                                                 : is_own_group(text_of(member(extras, extra::kGroup))));
   }
