@@ -91,6 +91,17 @@ std::function<void()> level_with(const fs::path& folder, int size, bool stacked,
   return [folder] { check_inputs({.paths = {folder / "level.3ds"}, .rules = folder / "rules.json"}, nobody()); };
 }
 
+/// Each face is an island, so each of its edges is a rail.
+std::function<void()> rails_of_islands(const fs::path& folder, int size) {
+  std::vector<vec3> corners;
+  for (int i = 0; i < size; ++i)
+    std::ranges::copy(face_at(3.0F * vec3(i % 300, i / 300, 0)), std::back_inserter(corners));
+  tds::Document document;
+  add_faces(document, "rock", corners);
+  write_whole_file(folder / "level.3ds", tds::write(document));
+  return [folder] { count_faces({.paths = {folder / "level.3ds"}, .rules = "level", .rails = true}, nobody()); };
+}
+
 std::function<void()> report_of_a_pile(const fs::path& folder, int size) {
   tds::Document document;
   std::vector<vec3> corners = many_faces(size, 0, true);
@@ -171,6 +182,7 @@ void register_growth_benchmarks() {
     return level_with(folder, size, false, face_at(vec3(-1e6F, -1e6F, -1), 4e6F));
   });
   add("stacked floors", 10'000, [](const fs::path& folder, int size) { return level_with(folder, size, true, {}); });
+  add("rails", 30'000, rails_of_islands);
   add("report of a pile", 200, report_of_a_pile);
   add("moved copies", 2000, repack_of_moved_copies);
   add("linked folders", 400, folders_that_link_to_one_another);

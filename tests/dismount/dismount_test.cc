@@ -1,3 +1,4 @@
+#include "dismount/best_falls.h"
 #include "paddock/ragdoll/fall.h"
 #include "support/exported.h"
 #include "support/glb_editing.h"
@@ -42,6 +43,43 @@ TEST_F(RealFalls, EveryTabledPushGivesTheGamesScore) {
     EXPECT_NEAR(fall.back().score, row["score"], row["score"].get<double>() / 1000) << row;
     EXPECT_EQ(fall.size() - 1, row["ticks"]) << row;
   }
+}
+
+TEST(Dismount, ABodyGoesByEitherNameAndIsPrintedInEnglish) {
+  const TempDir dir;
+  std::string figure = read_text(kTestData / "cfl/lamp.jm");
+  const std::string own = dismount::Figure(load(kTestData / "cfl/lamp.jm").scene).parts[0].name;
+  figure.replace(figure.find(own), own.size(), "oikeakasivarsi");
+  const fs::path file = dir.put("a.jm", figure);
+
+  const Outcome finnish = paddock_dismount({file, "--headless", "--push", "oikeakasivarsi"});
+  EXPECT_THAT(finnish.out, ::testing::AllOf(HasSubstr("right upper arm"), Not(HasSubstr("oikea"))));
+  for (const char* name : {"right upper arm", "Right-Upper_arm"})
+    EXPECT_EQ(paddock_dismount({file, "--headless", "--push", name}).out, finnish.out);
+  EXPECT_TRUE(paddock_dismount({file, "--headless", "--json"}).json()["damage"].contains("oikeakasivarsi"));
+}
+
+TEST(Dismount, TheMeterIsHardestAtTheStartAndEveryHalfTurn) {
+  EXPECT_NEAR(dismount::meter_at(0.1), 0.4794, 1e-4);
+  EXPECT_NEAR(dismount::meter_at(glm::pi<double>() / 5), 0, 1e-12);
+  EXPECT_NEAR(dismount::meter_at(0.3 * glm::pi<double>()), 1, 1e-12);
+}
+
+TEST(Dismount, TheFiveBestFallsOfEachFigureAreKeptFromTheFirstVersionOn) {
+  const TempDir dir;
+  const SavedFile file(dir.put("dismount.json", read_text(kTestData / "golden/dismount-v1.json")), 1);
+  dismount::Figure figure(load(kTestData / "cfl/lamp.jm").scene);
+  const auto scores = [&] {
+    std::vector<double> all;
+    const dismount::BestFalls bests(file, figure);
+    for (const dismount::BestFall& fall : bests.all()) all.push_back(fall.score);
+    return all;
+  };
+  EXPECT_EQ(dismount::BestFalls(file, figure).all().at(0).push.heading, 0.25);
+  for (const double score : {1, 900, 3, 3, 4, 2}) dismount::BestFalls(file, figure).add({score});
+  EXPECT_THAT(scores(), ElementsAre(900, 500, 4, 3, 2));
+  figure.parts[0].mass += 1;
+  EXPECT_THAT(scores(), IsEmpty());
 }
 
 TEST(Dismount, ALoneBallFliesAsTheStepsFormulaSays) {

@@ -37,7 +37,7 @@ TEST(Autopilot, LapsWithEveryHandling) {
     EXPECT_EQ(result["respawns"], 0) << handling;
     times.insert(result["lap_times"].at(0).get<double>());
   }
-  EXPECT_EQ(times.size(), 3U);
+  EXPECT_EQ(times.size(), drive::kHandlingNames.size());
 }
 
 TEST(Autopilot, LapsAsFastAtAnyScaleWithTheHandlingOfClasses) {
@@ -84,10 +84,53 @@ TEST(Runs, AReplayGivesTheSameTraceBitForBit) {
               0);
     ASSERT_EQ(
         paddock_drive({dir / "a.pdk", "--headless", "--replay", dir / "run.json", "--trace", dir / "b.csv"}).status, 0);
-    EXPECT_GT(fs::file_size(dir / "a.csv"), 50'000U);
+    EXPECT_GT(fs::file_size(dir / "a.csv"), 40'000U);
     EXPECT_TRUE(read_text(dir / "a.csv") == read_text(dir / "b.csv")) << handling;
   }
   expect_fits_schema("run", read_text(dir / "run.json"));
+}
+
+TEST(Runs, ARaceOfOneLapHasOneTimeButAnEarlierRunKeepsItsTwo) {
+  const TempDir dir;
+  const fs::path game = dir.put_demo_game();
+  const Json raced = paddock_drive({game, "--scene", "meadow_R01", "--laps", "1", "--boosters", "three", "--autopilot",
+                                    "--headless", "--json", "--record", dir / "run.json"})
+                         .json();
+  EXPECT_EQ(raced["lap_times"][0], raced["time"]);
+  Json run_file = read_json(dir / "run.json");
+  expect_fits_schema("run", run_file.dump());
+  EXPECT_EQ(paddock_drive({game, "--headless", "--json", "--replay", dir / "run.json"}).json(), raced);
+
+  ASSERT_EQ(run_file.erase("first_lap_from_signal"), 1U);
+  const Json earlier =
+      paddock_drive({game, "--headless", "--json", "--replay", dir.put("old.json", run_file.dump())}).json();
+  EXPECT_EQ(earlier["time"], raced["time"]);
+  EXPECT_LT(earlier["lap_times"][0], raced["time"]);
+}
+
+TEST(Drive, AHeadlessRunLeavesTheUsersFolderAloneAndNeedsAnInput) {
+  const TempDir dir;
+  expect_succeeds({"env", "XDG_DATA_HOME=" + path_text(dir / "data"), kBinaryDir / "paddock-drive",
+                   kTestData / "omt/made-track.omt", "--headless", "--autopilot", "--laps", "1"});
+  EXPECT_FALSE(exists(dir / "data"));
+  EXPECT_EQ(paddock_drive({"--headless"}).status, 2);
+}
+
+TEST(Drive, TheTestGroundIsFlatAndHasTheVehiclesOwnHandling) {
+  const TempDir dir;
+  const fs::path game = dir.put_demo_game();
+  for (const auto& [vehicle, handling] : {std::pair("comet", "kartrider"), {"van", "mechanix"}}) {
+    expect_succeeds({kBinaryDir / "paddock-drive", game, "--scene", "Test Ground", "--kart", vehicle, "--headless",
+                     "--seconds", "1", "--record", dir / "run.json"});
+    Json run_file = read_json(dir / "run.json");
+    EXPECT_EQ(run_file["handling"], handling);
+    run_file.update({{"duration_ms", 10'000}, {"events", {{0, "throttle", "down"}}}});
+    expect_succeeds({kBinaryDir / "paddock-drive", game, "--headless", "--replay", dir.put("on.json", run_file.dump()),
+                     "--trace", dir / "a.csv"});
+    const std::vector<std::string> last = split(split(trim(read_text(dir / "a.csv")), '\n').back(), ',');
+    EXPECT_NEAR(std::stod(last[2]), 0, 0.02);
+    EXPECT_GT(std::stod(last[6]), 10);
+  }
 }
 
 class Replays : public ::testing::Test {

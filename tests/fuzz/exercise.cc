@@ -65,6 +65,7 @@ void play_scene(const pdk::Pack& pack, const pdk::Scene& scene) {
       pdk_box_contacts(scene, &box, nullptr, hits.data(), hits.size());
     }
     scene.ground_height(point);
+    pdk_nearest_rail(pdk_get_rails(scene), point, INFINITY, nullptr);
     scene.cast_segment({0, 9, 0}, point);
     pdk_water_depth(scene, point);
     pdk_triggers_at(scene, point, nullptr, 0);

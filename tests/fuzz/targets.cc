@@ -151,6 +151,12 @@ const ClassifiedScene& level() {
   return kLevel;
 }
 
+ClassifiedScene scene_with_rails() {
+  ClassifiedScene level = load_scenes(std::array{NamedBytes{"a.3ds", made_file("3ds/triangle.3ds")}}).at(0);
+  level.scene.rails = {{"bar", {{0, 1, 0}, {0, 1, 4}}}, {"ring [rail]", {{0, 1, 0}, {2, 1, 0}, {0, 1, 2}}, true}};
+  return level;
+}
+
 Seeds gltf_seeds() {
   Seeds seeds;
   for (const char* path : {"kartrider/collision_rules.1s", "cfl/lamp.jm", "ordinary/kartrider/anim/track.1s"}) {
@@ -159,6 +165,8 @@ Seeds gltf_seeds() {
     for (const CollisionForm form : {CollisionForm::editable, CollisionForm::omi})
       seeds.push_back(make_glb(scene, form));
   }
+  for (const CollisionForm form : {CollisionForm::editable, CollisionForm::visible})
+    seeds.push_back(make_glb(scene_with_rails(), form));
   return seeds;
 }
 
@@ -260,7 +268,10 @@ Seeds run_seeds() {
   return {made_file("golden/run-v1.json"),
           to_bytes(R"({"version": 1, "handling": "mechanix", "duration_ms": 900, "start": {"velocity": [1, 2, 3]},
             "vehicle": {"parameters": {"Rating": 200}}, "events": [[0, "left", "down"]]})"),
-          to_bytes(R"({"version": 1, "handling": "classes", "duration_ms": 900, "laps": 1, "slot": 9})")};
+          to_bytes(R"({"version": 1, "handling": "classes", "duration_ms": 900, "laps": 1, "slot": 9})"),
+          to_bytes(R"({"version": 1, "handling": "skate", "duration_ms": 900, "start": {"velocity": [1, 2, 3]},
+            "events": [[0, "jump", "down"], [9, "jump", "up"], [9, "RailReach", 90], [20, "flip", "down"],
+                       [500, "trick", "down"], [600, "TrickFrames", 2.5]]})")};
 }
 
 Seeds manifest_seeds() {
@@ -315,7 +326,8 @@ bool run_pack(ByteView bytes) {
 
 Seeds pack_seeds() {
   Seeds seeds{made_file("golden/pack-v1-compressed.pdk"),
-              make_pack(load_scenes(demo::rider_files()), {.max_texture = 2})};
+              make_pack(load_scenes(demo::rider_files()), {.max_texture = 2}),
+              make_pack(std::array{scene_with_rails()})};
   for (const NamedBytes& file :
        {NamedBytes{"a.1s", made_file("kartrider/all_classes.1s")},
         NamedBytes{"a.1s", made_file("kartrider/collision_rules.1s")}, NamedBytes{"a.jm", made_file("cfl/lamp.jm")}}) {

@@ -68,6 +68,7 @@ Scene scene_with_everything() {
   scene.bodies = {{kArm}, {kHand}};
   scene.joints = {{"wrist", JointKind::hinge, kArm, kHand}};
   scene.markers = {{"gift", "item_box", {{1, 2, 3}}}};
+  scene.rails = {{"bar", {{0, 1, 0}, {0, 1, 5}}}};
   scene.course = Course{{gate_at(0, 1), gate_at(10, 2), gate_at(20, 0)}, 0, 3, {Pose()}};
   scene.fog = Fog{vec3(0.5F), 3, 10, 90};
   scene.minimap = Minimap{{1, 2}, 0.5F, 256, 256, picture(4)};
@@ -251,6 +252,10 @@ const std::array kAlterations{
     ALTER("marker \"gift\": forward", s.markers[0].pose.forward = {1, 0, 0}),
     ALTER("marker \"gift\": up", s.markers[0].pose.up = {1, 0, 0}),
     ALTER("ordinal", s.markers[0].attributes = {{"ordinal", "1"}}),
+
+    ALTER("rail \"pipe\": added", s.rails[0].name = "pipe"),
+    ALTER("rail \"bar\": points", s.rails[0].points[1].y = 2),
+    ALTER("rail \"bar\": closed", s.rails[0].closed = true),
 
     ALTER("course: removed", s.course.reset()),
     ALTER("course: finish", s.course->finish = 2),

@@ -31,6 +31,11 @@ TEST_F(Races, OpponentsFinishInTheOrderOfTheirPlacesAndNeverMerge) {
               std::min(nearest, glm::distance(race.player().status().pose.position, race[i].status().pose.position));
       }
     }
+    for (int frame = 0; frame < 1000; ++frame) race.step(0);
+    for (std::size_t i = 0; i < race.size(); ++i) {
+      for (std::size_t k = 0; k < i; ++k)
+        nearest = std::min(nearest, glm::distance(race[i].status().pose.position, race[k].status().pose.position));
+    }
     EXPECT_GT(nearest, 2 * race.player().setup().vehicle.half_size.x);
     for (std::size_t i = 0; i < race.size(); ++i) {
       ASSERT_TRUE(race[i].has_finished());
@@ -62,9 +67,34 @@ TEST(Autopilot, GetsRoundAfterAPlayerHasCutPastAGate) {
   while (race.player().seconds() < 2.4) race.step(drive::bit_of(throttle));
   while (race.player().seconds() < 3.2) race.step(drive::bit_of(throttle) | drive::bit_of(left) | drive::bit_of(drift));
   while (race.player().seconds() < 7) race.step(drive::bit_of(throttle));
-  EXPECT_TRUE(race.player().missed_gate());
+  const std::uint32_t last = race.player().status().race.gate;
+  EXPECT_EQ(race.player().missed_gate(), pdk_link_at(packed.scene, pdk_gate_at(packed.scene, last)->next.first));
   for (race.autopilot = true; !race.is_over();) race.step(0);
   EXPECT_LT(race.player().race_seconds(), 60);
+}
+
+TEST(Autopilot, EarnsBoostersByDriftingAndFromBoxesAndUsesThem) {
+  const TempDir dir;
+  ClassifiedScene meadow = load(dir.put_demo_game(), "tracks/meadow_R01", ImageNeed::none);
+  for (const bool has_boxes : {true, false}) {
+    if (!has_boxes) meadow.scene.markers.clear();
+    const Packed packed(meadow);
+    const drive::Track track(packed.scene);
+    drive::Race race(track,
+                     {.vehicle = drive::setup_for(drive::Handling::kartrider, track, nullptr),
+                      .laps = 1,
+                      .boosters = drive::Boosters::gauge},
+                     0);
+    bool has_taken_a_box = false, has_used_one = false;
+    for (race.autopilot = true; !race.is_over();) {
+      const std::uint32_t boosters = race.player().status().boosters;
+      race.step(0);
+      has_taken_a_box |= race.player().presentation().taken_box != PDK_NONE;
+      has_used_one |= race.player().status().boosters < boosters;
+    }
+    EXPECT_EQ(std::tuple(has_taken_a_box, has_used_one, race.player().status().respawns),
+              std::tuple(has_boxes, true, 0U));
+  }
 }
 
 TEST_F(Races, AGhostDrivesTheBestLapOfARun) {

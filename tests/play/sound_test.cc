@@ -61,6 +61,21 @@ TEST_F(Heard, TheCountdownAndAnEngineThatFollowsTheSpeed) {
   EXPECT_LT(strength_of(sound, 55, 9, 10), 0.003);
 }
 
+TEST_F(Heard, MusicAndEffectsHaveASwitchEach) {
+  const auto heard_with = [&](std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {kBinaryDir / "paddock-drive", game, "--scene", "meadow_R01", "--headless", "--seconds",
+                                 "0.1", "--audio", dir / "a.wav"});
+    expect_succeeds(flags);
+    return heard();
+  };
+  const auto is_silent = [](const play::DecodedSound& sound) { return std::ranges::max(sound.samples) < 4; };
+  EXPECT_GT(strength_of(heard_with({"--no-music"}), 55, 1, 3), 0.01);
+  const play::DecodedSound music = heard_with({"--no-effects"});
+  EXPECT_LT(strength_of(music, 55, 1, 3), 0.003);
+  EXPECT_FALSE(is_silent(music));
+  EXPECT_TRUE(is_silent(heard_with({"--no-music", "--no-effects"})));
+}
+
 TEST_F(Heard, AKartHasItsOwnEngine) {
   expect_succeeds({kBinaryDir / "paddock-drive", game, "--scene", "meadow_R01", "--kart", "cometBlue", "--headless",
                    "--seconds", "0.1", "--audio", dir / "a.wav"});

@@ -1,4 +1,5 @@
 #include "play/buttons.h"
+#include "play/search_list.h"
 #include "support/support.h"
 
 namespace paddock::test {
@@ -26,6 +27,39 @@ TEST(Gamepad, ItsButtonsAndSticksAreKeys) {
   SDL_Quit();
 }
 
+TEST(Window, ADroppedPathIsHandedOn) {
+  play::Buttons buttons;
+  SDL_Event event{};
+  event.drop = {.type = SDL_DROPFILE, .file = SDL_strdup("/games/Data")};
+  buttons.take(event);
+  EXPECT_EQ(buttons.next_input(0.01F).dropped, "/games/Data");
+  EXPECT_EQ(buttons.next_input(0.01F).dropped, "");
+}
+
+TEST(SearchList, TypingNarrowsItAndTheKeysGoThroughWhatIsLeft) {
+  std::vector<play::SearchList::Row> rows;
+  for (int i = 0; i < 1100; ++i)
+    rows.push_back({std::to_string(i), {fmt::format("카트 {}", i), i % 2 == 0 ? "Speed" : "Item"}});
+  play::SearchList list({{"Title"}, {"Mode"}}, rows);
+  play::Display display;
+  std::string chosen = "5";
+  const auto after = [&](const play::Input& input, int steps = 0) {
+    display.begin({960, 540}, input);
+    chosen = list.show(display, input, {0, 0}, {500, 228}, chosen, steps);
+    display.finish([](raster::Painter& /*painter*/) {});
+    return chosen;
+  };
+  const auto press = [](play::Button button, vec2 mouse = vec2(-1)) {
+    return play::Input{.pressed = play::Input::bit_of(button), .mouse = mouse};
+  };
+  EXPECT_EQ(after(press(play::Button::page_down)), "14");
+  EXPECT_EQ(after({.typed = "iTEM 109"}), "109");
+  EXPECT_EQ(after({}, 1), "1091");
+  EXPECT_EQ(after(press(play::Button::click, {100, 115})), "1095");
+  EXPECT_EQ(after({.typed = "없"}, 1), "1095");
+  EXPECT_EQ(after(press(play::Button::back), 1), "1097");
+}
+
 /// Real key events, on a screen of its own.
 Outcome play_on_a_screen(const TempDir& dir, const std::string& game) {
   return run({"env", "-C", dir.path(), "xvfb-run", "-a", "-s", "-screen 0 1280x720x24", "bash",
@@ -47,6 +81,40 @@ TEST(Window, ARaceFromTheGarageToTheResults) {
   const Outcome replay =
       run({kBinaryDir / "paddock-drive", dir / "a.pdk", "--headless", "--json", "--replay", dir / "run.json"});
   EXPECT_EQ(replay.json()["lap_times"], outcome.json()["lap_times"]) << "the window's frames have no say in the race";
+  EXPECT_EQ(outcome.err, "") << "nor does the lack of a sound device print anything";
+  EXPECT_EQ(read_json(dir / "data/paddock/drive.json")["games"][0]["rating"], 125);
+  EXPECT_EQ(read_json(files_under(dir / "data/paddock/laps").at(0))["seconds"], outcome.json()["lap_times"][0]);
+}
+
+TEST(Window, WithNoInputTheDemosParkIsFoundAndSkatedOnColemak) {
+  REQUIRE_RELEASE_BUILD();
+  const TempDir dir;
+  const Outcome outcome = play_on_a_screen(dir, "skate");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const Json run_file = read_json(dir / "run.json");
+  std::vector<std::string> pressed;
+  for (const Json& event : run_file["events"]) {
+    if (event[2] == "down") pressed.push_back(event[1]);
+  }
+  EXPECT_EQ(run_file["scene"], "skate/park");
+  EXPECT_THAT(pressed, ElementsAre("respawn", "brake", "jump", "flip", "trick"));
+  const Json saved = read_json(dir / "data/paddock/drive.json");
+  EXPECT_EQ(std::pair(saved["music"], saved["games"][0]["opponents"]), std::pair(Json(false), Json(3)));
+}
+
+TEST(Window, AFontThatCannotBeDrawnIsPassedOver) {
+  const TempDir dir;
+  dir.put(
+      "fonts/only.bdf",
+      "STARTFONT 2.1\nFONT -misc-only-bold-r-normal--8-80-75-75-c-80-iso10646-1\nSIZE 8 75 75\n"
+      "FONTBOUNDINGBOX 8 1 0 0\nSTARTPROPERTIES 4\nFAMILY_NAME \"NanumGothic\"\nPIXEL_SIZE 8\n"
+      "CHARSET_REGISTRY \"ISO10646\"\nCHARSET_ENCODING \"1\"\nENDPROPERTIES\nCHARS 1\nSTARTCHAR ga\nENCODING 44032\n"
+      "SWIDTH 1000 0\nDWIDTH 8 0\nBBX 8 1 0 0\nBITMAP\nFF\nENDCHAR\nENDFONT\n");
+  const fs::path settings = dir.put(
+      "fonts.conf",
+      fmt::format("<fontconfig><dir>{0}/fonts</dir><cachedir>{0}/cache</cachedir></fontconfig>", dir.path().string()));
+  expect_succeeds({"env", "FONTCONFIG_FILE=" + settings.string(), kBinaryDir / "paddock-drive",
+                   kTestData / "omt/made-track.omt", "--headless", "--seconds", "0.1", "--screenshot", dir / "a.png"});
 }
 
 TEST(Window, AFallFromTheAimToTheScore) {
@@ -56,9 +124,14 @@ TEST(Window, AFallFromTheAimToTheScore) {
   dir.put_demo_game();
   const Outcome outcome = play_on_a_screen(dir, "fall");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_EQ(outcome.out, run({kBinaryDir / "paddock-dismount", dir / "game/props", "--push", "head", "--heading", "0.3",
-                              "--headless", "--json"})
+  const Json push = outcome.json()["push"];
+  EXPECT_EQ(push["body"], "head");
+  EXPECT_NEAR(push["heading"], 0.384, 0.01);
+  EXPECT_GT(push["meter"], 0) << "it pulses";
+  EXPECT_EQ(outcome.out, run({kBinaryDir / "paddock-dismount", dir / "game/props", "--push", "head", "--heading",
+                              push["heading"].dump(), "--meter", push["meter"].dump(), "--headless", "--json"})
                              .out);
+  EXPECT_THAT(read_text(dir / "data/paddock/dismount.json"), HasSubstr(outcome.json()["score"].dump()));
 }
 
 }  // namespace
