@@ -122,8 +122,9 @@ pdk_rail_set* pdk_make_rails(const pdk_rail* rails, uint32_t rail_count, const p
 }
 
 int pdk_build_rails(pdk_scene* scene, pdk_error* error) {
+  const pdk_array points = scene->tables[PDK_RAIL_POINTS];
   scene->rails =
-      make_set(scene->tables[PDK_RAILS], pdk_rail_point_at(scene, 0), pdk_count(scene, PDK_RAIL_POINTS), error);
+      make_set(scene->tables[PDK_RAILS], points.count > 0 ? PDK_AT(pdk_vec3, points, 0) : NULL, points.count, error);
   return scene->rails != NULL;
 }
 

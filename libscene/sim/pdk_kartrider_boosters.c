@@ -20,6 +20,7 @@ void pdk_kr_charge_gauge(pdk_kr_kart* kart, const pdk_kr_step* step) {
   if (!kart->has_gauge) return;
   const int drifts = kart->held || kart->trigger || kart->slip;
   if (drifts && kart->grounded && step->speed > SLOWEST_DRIFT) {
+    /* As the rear tyres have it, but also while a drift's kick takes their place. */
     const float rear_slip =
         (0.5f * kart->angular_velocity.y - step->side_speed) / at_least(step->level_speed, SLOWEST_DRIFT);
     kart->gauge += GAUGE_GAIN * step->speed * fabsf(rear_slip) * step->dt;

@@ -91,15 +91,30 @@ std::function<void()> level_with(const fs::path& folder, int size, bool stacked,
   return [folder] { check_inputs({.paths = {folder / "level.3ds"}, .rules = folder / "rules.json"}, nobody()); };
 }
 
+std::function<void()> rails_of(const fs::path& folder, const std::vector<vec3>& corners) {
+  tds::Document document;
+  add_faces(document, "rock", corners);
+  write_whole_file(folder / "level.3ds", tds::write(document));
+  return [folder] { count_faces({.paths = {folder / "level.3ds"}, .rules = "level", .rails = true}, nobody()); };
+}
+
 /// Each face is an island, so each of its edges is a rail.
 std::function<void()> rails_of_islands(const fs::path& folder, int size) {
   std::vector<vec3> corners;
   for (int i = 0; i < size; ++i)
     std::ranges::copy(face_at(3.0F * vec3(i % 300, i / 300, 0)), std::back_inserter(corners));
-  tds::Document document;
-  add_faces(document, "rock", corners);
-  write_whole_file(folder / "level.3ds", tds::write(document));
-  return [folder] { count_faces({.paths = {folder / "level.3ds"}, .rules = "level", .rails = true}, nobody()); };
+  return rails_of(folder, corners);
+}
+
+/// The faces are long and thin, and every other one is missing.
+std::function<void()> rails_of_a_fan(const fs::path& folder, int size) {
+  const auto rim = [&](int i) {
+    const double angle = glm::pi<double>() * i / size;
+    return vec3(100 * std::cos(angle), 100 * std::sin(angle), 0);
+  };
+  std::vector<vec3> corners;
+  for (int i = 0; i < size; ++i) corners.insert(corners.end(), {vec3(0), rim(2 * i), rim(2 * i + 1)});
+  return rails_of(folder, corners);
 }
 
 std::function<void()> report_of_a_pile(const fs::path& folder, int size) {
@@ -183,6 +198,7 @@ void register_growth_benchmarks() {
   });
   add("stacked floors", 10'000, [](const fs::path& folder, int size) { return level_with(folder, size, true, {}); });
   add("rails", 30'000, rails_of_islands);
+  add("rails of a fan", 10'000, rails_of_a_fan);
   add("report of a pile", 200, report_of_a_pile);
   add("moved copies", 2000, repack_of_moved_copies);
   add("linked folders", 400, folders_that_link_to_one_another);

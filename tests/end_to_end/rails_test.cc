@@ -3,6 +3,7 @@
 #include <random>
 
 #include "paddock/gltf/gltf.h"
+#include "paddock/passes/height_map.h"
 #include "paddock/passes/shapes.h"
 #include "paddock/scene/runtime_types.h"
 #include "paddock/text/warning_lines.h"
@@ -49,6 +50,8 @@ TEST(FindRails, MeetsTheSmallLevels) {
       << "the two sides of a sheet have one top";
   EXPECT_EQ(count_and_length(with_solid(square_floor(), box_shape({0.04, 0.1, 4}), kUp)), Found(6, 88))
       << "a thin bar has its two lips, and no diagonal";
+  EXPECT_EQ(count_and_length(with_quad({}, {0, 0, 0}, {0, 0, 4}, {0.04, 0, 4}, {0.04, 0, 0})), Found(2, 8))
+      << "and so has a narrow quad";
   EXPECT_EQ(count_and_length(floor_with_box(0.5F), {}, /*metre=*/10), Found(4, 80)) << "the box is then 5 cm high";
 }
 
@@ -58,6 +61,25 @@ TEST(FindRails, TheRimOfARoundPlinthIsOneRing) {
   ASSERT_EQ(rails.size(), 1U);
   EXPECT_TRUE(rails[0].closed);
   EXPECT_NEAR(length_of(rails[0]), 48 * 3 * std::sin(glm::pi<double>() / 24), 1e-3);
+}
+
+TEST(FindRails, ProbesAmongLongSlantedFacesAgreeWithLookingAtEveryFace) {
+  std::mt19937 random(5);
+  std::uniform_real_distribution<float> part(-1, 1);
+  Faces fan;
+  const auto rim = [](int i) { return vec3(40 * std::cos(i / 500.0), i % 2, 40 * std::sin(i / 500.0)); };
+  for (int i = 0; i < 3000; i += 1 + static_cast<int>(random() % 2)) fan.push_back({vec3(0, 3, 0), rim(i + 1), rim(i)});
+  const HeightMap map(fan);
+  int pierced = 0;
+  for (int probe = 0; probe < 2000; ++probe) {
+    const vec3 from{42 * part(random), 2 + 2 * part(random), 42 * part(random)};
+    const vec3 to = from + vec3{part(random), part(random), part(random)};
+    const bool expected = std::ranges::any_of(fan, [&](const Triangle& face) { return pierces(from, to, face); });
+    ASSERT_EQ(map.is_pierced(from, to), expected);
+    ASSERT_EQ(map.highest(from, 9, 9).has_value(), map.is_pierced(from + kUp * 9.0F, from - kUp * 9.0F));
+    pierced += expected ? 1 : 0;
+  }
+  EXPECT_GT(pierced, 100);
 }
 
 TEST(FindRails, ComesNearTheFiguresOfRealTracks) {
@@ -195,6 +217,47 @@ TEST_F(ParkRails, AreDrawnAsEmptiesAsLinesOrAsFaces) {
       rails_after(CollisionForm::editable, [](Json& gltf) { node_named(gltf, "ledge")["name"] = "ledge [rail]"; });
   EXPECT_EQ(std::ranges::count(by_faces.rails, "ledge", &Rail::name), 4);
   EXPECT_EQ(by_faces.meshes.size(), by_empties.meshes.size());
+}
+
+TEST_F(ParkRails, ATaggedMeshKeepsItsLipsHoweverItIsArranged) {
+  const Bytes glb = make_glb(load(park, {}, ImageNeed::files), CollisionForm::editable);
+  const auto with_ledge = [&](const std::function<void(Json&, Json)>& arrange) {
+    Scene scene =
+        load(dir.put("drawn.glb", edited_glb(glb,
+                                             [&](Json& gltf) {
+                                               Json& ledge = node_named(gltf, "ledge");
+                                               const Json mesh = std::exchange(ledge, {{"name", "gone"}})["mesh"];
+                                               arrange(gltf, {{"name", "mine [rail]"}, {"mesh", mesh}});
+                                             })))
+            .scene;
+    EXPECT_EQ(std::ranges::count(scene.rails, "mine", &Rail::name), 4);
+    return scene;
+  };
+  const auto add = [](Json& gltf, const Json& node) {
+    gltf["nodes"].push_back(node);
+    return gltf["nodes"].size() - 1;
+  };
+
+  // As gltfpack leaves it.
+  with_ledge([&](Json& gltf, Json rail) {
+    rail["children"] = {add(gltf, {{"mesh", rail["mesh"]}})};
+    rail.erase("mesh");
+    add_root_node(gltf, rail);
+  });
+  const Scene with_fittings = with_ledge([&](Json& gltf, Json rail) {
+    gltf["cameras"] = {{{"type", "perspective"}, {"perspective", {{"yfov", 1}, {"znear", 1}}}}};
+    const std::size_t post = add(gltf, {{"name", "post"}, {"mesh", rail["mesh"]}});
+    rail["children"] = {add(gltf, {{"name", "view"}, {"camera", 0}}),
+                        add(gltf, {{"name", "posts"}, {"children", {post}}}), add(gltf, {{"name", "pivot"}})};
+    add_root_node(gltf, rail);
+  });
+  EXPECT_EQ(with_fittings.cameras.size(), 1U);
+  const Scene under_collision = with_ledge([&](Json& gltf, const Json& rail) {
+    add_root_node(gltf, {{"name", "collision"}, {"children", {add(gltf, rail)}}});
+  });
+  const auto shape = std::ranges::find(under_collision.materials, "mine", &Material::name);
+  ASSERT_NE(shape, under_collision.materials.end());
+  EXPECT_EQ(shape->statement.drawn, false);
 }
 
 TEST_F(ParkRails, TheManualsRunDoesADarkslideAndItsTrick) {

@@ -134,6 +134,7 @@ class FallScreen {
   void advance(const play::Input& input) {
     constexpr int kMostHalvings = 3;
     const bool confirms = input.was_pressed(Button::confirm);
+    // P, which is the autopilot's key in a race, pauses here, as Enter is taken.
     if (input.was_pressed(Button::autopilot) || (input.was_pressed(Button::pause) && !confirms))
       is_paused_ = !is_paused_;
     if (!is_over()) {

@@ -70,8 +70,13 @@ class Dismount {
         figure_(ragdoll_),
         outputs_(data_->sources(), {}, options_.force) {
     options_.push.part = figure_.find(options_.body);
-    glb_ = outputs_.open(options_.glb, {"a GLB", is_own_glb});
-    audio_ = outputs_.open(options_.audio, play::kRecordingKind);
+    open_outputs();
+  }
+
+  /// So that another game can open them. finish() takes them back.
+  void close_outputs() {
+    glb_.reset();
+    audio_.reset();
   }
 
   void run_headless() { finish({options_.push, simulate(figure_, options_.push)}); }
@@ -82,6 +87,7 @@ class Dismount {
 
   /// There must be no other mixer.
   void finish(const Throw& thrown) {
+    open_outputs();
     if (glb_) glb_->write(make_glb(fall_scene(ragdoll_, figure_, thrown.fall), CollisionForm::none));
     if (audio_) record_sound(*audio_, data_->load_with_sounds(id_, {}).pack, figure_, thrown.fall, options_.sound);
     for (OutputFile* file : {glb_.get(), audio_.get()}) {
@@ -91,6 +97,11 @@ class Dismount {
   }
 
  private:
+  void open_outputs() {
+    if (!glb_) glb_ = outputs_.open(options_.glb, {"a GLB", is_own_glb});
+    if (!audio_) audio_ = outputs_.open(options_.audio, play::kRecordingKind);
+  }
+
   Options options_;
   std::unique_ptr<play::GameData> data_;
   std::string id_;
@@ -105,30 +116,38 @@ class Dismount {
 int run_dismount(const Options& options) {
   play::check_are_distinct({options.glb, options.audio});
   if (options.input.empty() && (options.headless || !play::has_screen())) play::require_input(options.input);
-  std::optional<Dismount> game;
-  if (!options.input.empty()) game.emplace(options);
+  std::shared_ptr<Dismount> game;
+  if (!options.input.empty()) game = std::make_shared<Dismount>(options);
 
   // Someone who asks for a result gets it even where there can be no window.
   const bool asks_for_a_result = !options.glb.empty() || options.json || !options.body.empty();
   if (options.headless || (asks_for_a_result && !play::has_screen())) {
-    game.value().run_headless();
+    game->run_headless();
     return 0;
   }
 
+  // The last fall may be that of an earlier game.
   std::optional<Throw> last;
+  std::shared_ptr<Dismount> game_of_last;
   const auto open = [&](const std::string& path) {
     Options other = options;
     other.input = path;
-    // What names a part of the first game means nothing in another.
-    if (!options.input.empty()) std::tie(other.scene, other.body, other.mods) = std::tuple("", "", Options().mods);
-    last.reset();
-    game.emplace(other);
+    if (game) {
+      // What names a part of the first game means nothing in another.
+      std::tie(other.scene, other.body, other.mods) = std::tuple("", "", Options().mods);
+      game->close_outputs();
+    }
+    game = std::make_shared<Dismount>(other);
   };
   {
     play::Desktop desktop("dismount", options.full_screen, options.sound);
-    desktop.play_games("Dismount", options.input, open, [&] { last = game.value().play(desktop); });
+    desktop.play_games("Dismount", options.input, open, [&] {
+      if (std::optional<Throw> thrown = game->play(desktop))
+        std::tie(last, game_of_last) = std::pair(std::move(thrown), game);
+    });
   }
-  if (last) game.value().finish(*last);
+  game.reset();
+  if (last) game_of_last->finish(*last);
   return 0;
 }
 

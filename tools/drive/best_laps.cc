@@ -11,7 +11,8 @@ namespace {
 constexpr int kLapVersion = 1;
 
 /// A sum, as a pack and its game may have their faces in another order.
-std::string hash_of(const Track& track) {
+std::string hash_of(const Racer& player) {
+  const Track& track = player.track();
   const pdk_scene* scene = track.scene();
   std::uint64_t sum = 0;
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_TRIANGLES); ++i) {
@@ -23,6 +24,11 @@ std::string hash_of(const Track& track) {
   for (std::uint32_t i = 0; i < pdk_count(scene, PDK_GATES); ++i) {
     const std::array gate{track.middle_of_gate(i), from_pdk(pdk_gate_at(scene, i)->normal)};
     sum += fast_hash(raw_bytes(gate), i);
+  }
+  for (const vec3 box : track.item_boxes()) sum += fast_hash(raw_bytes(std::array{box}));
+  if (player.status().skate_state) {
+    for (std::uint32_t i = 0; const pdk_segment* segment = pdk_segment_at(track.rails(), i); ++i)
+      sum += fast_hash(raw_bytes(std::array{segment->from, segment->to}));
   }
   return hex_of(sum);
 }
@@ -84,13 +90,15 @@ void BestLaps::look_up(const Racer& player) {
   std::string conditions =
       fmt::format("{} {} {} {} {}", track_hash_, name_of(setup.vehicle.handling), setup.vehicle.half_size.x,
                   setup.vehicle.half_size.y, kBoostersNames.at(number_of(setup.boosters)));
+  // Such a lap includes the way from the grid to the line.
+  if (setup.times_first_lap_from_signal) conditions += " from the signal";
   for (const auto& [name, value] : parameters_) conditions += fmt::format(" {}={}", name, value);
   own_ = &record_for(conditions);
   autopilots_ = &record_for(conditions + " autopilot");
 }
 
 void BestLaps::begin(const Race& race) {
-  track_hash_ = folder_.empty() ? race.player().track().id() : hash_of(race.player().track());
+  track_hash_ = folder_.empty() ? race.player().track().id() : hash_of(race.player());
   look_up(race.player());
   has_rival_ = rival_ && rival_track_ == race.player().track().id();
   lap_ = {};

@@ -8,8 +8,9 @@
 
 namespace paddock::drive {
 
-/// The best lap for each track and way of driving it, with its ghost. A record belongs to the track's collision and
-/// gates and to the vehicle's parameters, whatever they are called. The autopilot has records of its own.
+/// The best lap for each track and way of driving it, with its ghost. A record belongs to the track's collision,
+/// gates, boxes and rails, and to the vehicle's parameters, whatever they are called. The autopilot has records of its
+/// own.
 class BestLaps {
  public:
   /// Until then, they last only as long as this does.

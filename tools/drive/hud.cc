@@ -15,6 +15,8 @@ using play::kGrey;
 using play::kWhite;
 using play::kYellow;
 
+constexpr const char* kNewRecord = "A NEW BEST LAP";
+
 std::string time_text(double seconds) {
   const long long hundredths = std::llround(seconds * 100);
   return fmt::format("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100);
@@ -127,7 +129,10 @@ void Hud::draw_message(Display& display, const BestLaps& best_laps) const {
   if (const pdk_sk_state state = status.skate_state.value_or(PDK_SK_AIR); state != PDK_SK_AIR && state != PDK_SK_GROUND)
     display.write(middle + vec2(0, -60), 40, std::string(name_of(state)),
                   state == PDK_SK_WIPEOUT ? play::kRed : kYellow, 0.5F);
-  if (!player.has_course() || player.has_finished()) return;
+  if (!player.has_course()) return;
+  // It stands above the results.
+  if (player.has_finished() && best_laps.has_new_record()) display.write({middle.x, 8}, 24, kNewRecord, kWhite, 0.5F);
+  if (player.has_finished()) return;
   if (now >= -3000 && now < 700)
     return display.write(middle, 96, now < 0 ? std::to_string((999 - now) / 1000) : "GO!", now < 0 ? kWhite : kYellow,
                          0.5F);
@@ -136,7 +141,7 @@ void Hud::draw_message(Display& display, const BestLaps& best_laps) const {
   if (status.is_wrong_way) return display.write(middle, 48, "WRONG WAY", play::kRed, 0.5F);
   if (status.race.lap < 2 || player.lap_seconds() >= 2) return;
   if (status.race.lap == status.race.laps) display.write(middle, 48, "FINAL LAP", kYellow, 0.5F);
-  if (best_laps.has_new_record()) display.write(middle + vec2(0, 52), 28, "A NEW BEST LAP", kWhite, 0.5F);
+  if (best_laps.has_new_record()) display.write(middle + vec2(0, 52), 28, kNewRecord, kWhite, 0.5F);
 }
 
 void Hud::draw(Display& display, const BestLaps& best_laps) const {

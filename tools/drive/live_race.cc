@@ -35,7 +35,8 @@ LiveRace::LiveRace(play::GameData& data, Lineup lineup, const std::optional<Run>
   }
   if (audience.mixer && vehicle_ && lineup_.track == kTestGround)
     test_sounds_ = load_test_sounds(data, lineup_, vehicle_facts_);
-  if (audience.mixer) sound_.emplace(*audience.mixer, test_sounds_.value_or(loaded_).pack, race_, vehicle_facts_);
+  if (audience.mixer)
+    sound_.emplace(*audience.mixer, (test_sounds_ ? *test_sounds_ : loaded_).pack, race_, vehicle_facts_);
   if (audience.trace) audience.trace->write(text_bytes(trace_header(race_.player())));
 }
 

@@ -25,10 +25,10 @@ ButtonSet meaning_of_letter(SDL_Keycode letter) {
   return meaning_of(kLetters, letter);
 }
 
-/// W, A, S and D go by their places, unless the layout has a letter there that means something, as Colemak has R.
-bool drives_by_letters() {
+/// Whether the layout has that letter in the place of W, A, S or D.
+bool is_among_driving_keys(SDL_Keycode letter) {
   return std::ranges::any_of(std::array{SDL_SCANCODE_W, SDL_SCANCODE_A, SDL_SCANCODE_S, SDL_SCANCODE_D},
-                             [](SDL_Scancode place) { return meaning_of_letter(SDL_GetKeyFromScancode(place)) != 0; });
+                             [&](SDL_Scancode place) { return SDL_GetKeyFromScancode(place) == letter; });
 }
 
 ButtonSet meaning_of_key(const SDL_Keysym& key, bool takes_text) {
@@ -59,8 +59,12 @@ ButtonSet meaning_of_key(const SDL_Keysym& key, bool takes_text) {
   const SDL_Keycode by_place = is_at_a_letter ? SDLK_a + (key.scancode - SDL_SCANCODE_A) : SDLK_UNKNOWN;
   // On a keyboard with another alphabet, letters go by their places too.
   const SDL_Keycode letter = key.sym > SDLK_DELETE && is_at_a_letter ? by_place : key.sym;
-  const ButtonSet driving = meaning_of(kDriving, drives_by_letters() ? letter : by_place);
-  return driving != 0 ? driving : meaning_of_letter(letter);
+  // W, A, S and D go by their places, unless that would hide a key that is needed in play, as Colemak's R.
+  const bool drives_by_letters = is_among_driving_keys(SDLK_r) || is_among_driving_keys(SDLK_f);
+  if (const ButtonSet driving = meaning_of(kDriving, drives_by_letters ? letter : by_place)) return driving;
+  if (const ButtonSet own = meaning_of_letter(letter)) return own;
+  // Any other letter that they hide, as Dvorak's E, goes by its own place.
+  return !drives_by_letters && is_among_driving_keys(by_place) ? meaning_of_letter(by_place) : 0;
 }
 
 ButtonSet meaning_of_pad_button(int button) {

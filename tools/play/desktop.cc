@@ -103,14 +103,18 @@ void Desktop::play_games(const std::string& title, const std::string& open_game,
         open(wanted);
         game = wanted;
       } catch (const std::exception& error) {
-        const auto* own = dynamic_cast<const Error*>(&error);
-        problem = (wanted.empty() || (own && !own->file().empty()) ? "" : wanted + ": ") + error.what();
+        problem = error_in(wanted, error).what();
         print_warning(problem);
       }
     }
-    save(saved, {{"last_game", lasting_path(std::exchange(game, {}))}});
+    save(saved, {{"last_game", lasting_path(game)}});
     problem.clear();
-    play();
+    try {
+      play();
+    } catch (const std::exception& error) {
+      throw error_in(game, error);
+    }
+    game.clear();
   } while (!dropped.empty());
 }
 

@@ -11,6 +11,11 @@
 
 namespace paddock::play {
 
+Error error_in(const std::string& input, const std::exception& error) {
+  const auto* own = dynamic_cast<const Error*>(&error);
+  return own && !own->file().empty() ? *own : Error(input, error.what());
+}
+
 int run_program(CLI::App& app, int argc, char** argv, const std::string& input, const std::function<int()>& run) {
   std::vector<std::string> arguments = start_process(argc, argv);
   app.allow_windows_style_options(false);
@@ -24,11 +29,7 @@ int run_program(CLI::App& app, int argc, char** argv, const std::string& input, 
     write_text(stderr, fmt::format("error: {}; see `{} --help`\n", printable(error.what()), app.get_name()));
     return 2;
   } catch (const std::exception& error) {
-    const auto* own = dynamic_cast<const Error*>(&error);
-    write_text(
-        stderr,
-        "error: " + printable((input.empty() || (own && !own->file().empty()) ? "" : input + ": ") + error.what()) +
-            "\n");
+    write_text(stderr, "error: " + printable(error_in(input, error).what()) + "\n");
     return 1;
   }
 }

@@ -3,9 +3,14 @@
 #include <CLI/App.hpp>
 #include <functional>
 
+#include "paddock/error.h"
+
 namespace paddock::play {
 
 struct SoundSwitches;
+
+/// The same error, put down to `input` if it names no file.
+Error error_in(const std::string& input, const std::exception& error);
 
 /// Parses the command line and calls `run`. Returns its status; 1 after an error, and 2 for wrong usage. An error that
 /// names no file is put down to `input`.

@@ -54,7 +54,43 @@ Index HeightMap::add_box(Index first, Index count) {
   boxes_[index].second = second;
   boxes_[index].bounds = boxes_[index + 1].bounds;
   for (const vec3 corner : {boxes_[second].bounds.min, boxes_[second].bounds.max}) boxes_[index].bounds.add(corner);
+  boxes_[index].turned = add_turned_box(boxes_[index]);
   return index;
+}
+
+/// None, unless the box has many faces, and one from their middle reaches over half of it.
+Index HeightMap::add_turned_box(const Box& box) {
+  constexpr Index kFewestFaces = 64;
+  // Of the box's distance from the origin: far more than a float's rounding.
+  constexpr double kMargin = 1e-6;
+  if (box.count < kFewestFaces) return kNoIndex;
+  const Triangle& face = triangles_[box.first + box.count / 2];
+  const dvec3 along = std::max({face[1] - face[0], face[2] - face[1], face[0] - face[2]},
+                               [](vec3 one, vec3 other) { return glm::length(one) < glm::length(other); });
+  const dvec3 across = glm::cross(dvec3(area_normal(face)), along);
+  if (!(2 * glm::length(along) > glm::length(box.bounds.size())) || across == dvec3(0)) return kNoIndex;
+
+  TurnedBox turned{{glm::normalize(along), glm::normalize(across), glm::normalize(glm::cross(along, across))},
+                   dvec3(INFINITY),
+                   dvec3(-INFINITY)};
+  const double margin = kMargin * (glm::length(box.bounds.min) + glm::length(box.bounds.max));
+  for (const Triangle& triangle : std::span(triangles_).subspan(box.first, box.count)) {
+    for (const vec3 corner : triangle) {
+      const dvec3 place = dvec3(corner) * turned.axes;
+      turned.min = glm::min(turned.min, place - margin);
+      turned.max = glm::max(turned.max, place + margin);
+    }
+  }
+  turned_boxes_.push_back(turned);
+  return static_cast<Index>(turned_boxes_.size() - 1);
+}
+
+bool HeightMap::misses_turned_box(const Box& box, dvec3 from, dvec3 to) const {
+  if (box.turned == kNoIndex) return false;
+  const TurnedBox& turned = turned_boxes_[box.turned];
+  const dvec3 one = from * turned.axes, other = to * turned.axes;
+  return glm::any(glm::greaterThan(glm::min(one, other), turned.max)) ||
+         glm::any(glm::lessThan(glm::max(one, other), turned.min));
 }
 
 void HeightMap::search(Index index, Query& query) const {
@@ -62,6 +98,7 @@ void HeightMap::search(Index index, Query& query) const {
   const vec3 low = box.bounds.min, high = box.bounds.max, point = query.point;
   if (point.x < low.x || point.x > high.x || point.z < low.z || point.z > high.z) return;
   if (low.y > query.top || high.y < query.bottom || (query.best && high.y <= *query.best)) return;
+  if (misses_turned_box(box, {point.x, low.y, point.z}, {point.x, high.y, point.z})) return;
   if (box.second != 0) {
     const bool second_is_higher = boxes_[box.second].bounds.max.y > boxes_[index + 1].bounds.max.y;
     search(second_is_higher ? box.second : index + 1, query);
@@ -77,7 +114,7 @@ void HeightMap::search(Index index, Query& query) const {
 bool HeightMap::is_pierced(Index index, vec3 from, vec3 to) const {
   const Box& box = boxes_[index];
   if (glm::any(glm::greaterThan(glm::min(from, to), box.bounds.max)) ||
-      glm::any(glm::lessThan(glm::max(from, to), box.bounds.min)))
+      glm::any(glm::lessThan(glm::max(from, to), box.bounds.min)) || misses_turned_box(box, from, to))
     return false;
   if (box.second != 0) return is_pierced(index + 1, from, to) || is_pierced(box.second, from, to);
   return std::ranges::any_of(std::span(triangles_).subspan(box.first, box.count),

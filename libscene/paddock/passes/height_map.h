@@ -26,6 +26,12 @@ class HeightMap {
   struct Box {
     Bounds bounds;
     Index first = 0, count = 0, second = 0;
+    Index turned = kNoIndex;
+  };
+  /// Long faces that lie aslant, as in a fan, fill little of a box. So they have a second, which is turned with them.
+  struct TurnedBox {
+    dmat3 axes;
+    dvec3 min, max;
   };
   struct Query {
     vec3 point;
@@ -34,11 +40,14 @@ class HeightMap {
   };
 
   Index add_box(Index first, Index count);
+  Index add_turned_box(const Box& box);
+  bool misses_turned_box(const Box& box, dvec3 from, dvec3 to) const;
   bool is_pierced(Index index, vec3 from, vec3 to) const;
   void search(Index index, Query& query) const;
 
   std::vector<Triangle> triangles_;
   std::vector<Box> boxes_;
+  std::vector<TurnedBox> turned_boxes_;
 };
 
 }  // namespace paddock

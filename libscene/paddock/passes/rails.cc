@@ -24,10 +24,39 @@ RoundedPoint rounded(vec3 point, double grain) {
   return {std::round(point.x / grain), std::round(point.y / grain), std::round(point.z / grain)};
 }
 
+std::array<float, 6> key_of(vec3 from, vec3 to) { return {from.x, from.y, from.z, to.x, to.y, to.z}; }
+
+/// Tells the edges that only divide a flat top, such as a quad's diagonal. On a narrow top the probes would miss that.
+class Seams {
+ public:
+  Seams(std::span<const Triangle> solid, double steepest_top) {
+    for (const Triangle& face : solid) {
+      const vec3 normal = normalize_or(area_normal(face), vec3(0));
+      for (int i = 0; i < 3 && normal.y > steepest_top; ++i)
+        sides_.push_back({key_of(face[i], face[(i + 1) % 3]), normal});
+    }
+    std::ranges::stable_sort(sides_, {}, &Side::edge);
+  }
+
+  bool has(const Edge& edge, dvec3 normal) const {
+    constexpr double kCosineOfFlat = 0.9999;
+    const std::array<float, 6> back = key_of(edge[1], edge[0]);
+    const auto other = std::ranges::lower_bound(sides_, back, {}, &Side::edge);
+    return other != sides_.end() && other->edge == back && glm::dot(dvec3(other->normal), normal) > kCosineOfFlat;
+  }
+
+ private:
+  struct Side {
+    std::array<float, 6> edge;
+    vec3 normal;
+  };
+  std::vector<Side> sides_;
+};
+
 class LipFinder {
  public:
   LipFinder(const std::vector<Triangle>& solid, double inch, const RailSettings& settings)
-      : solid_(solid), inch_(inch), settings_(settings) {}
+      : solid_(solid), seams_(solid, settings.steepest_top), inch_(inch), settings_(settings) {}
 
   void try_face(const Triangle& face) {
     const dvec3 normal = normalize_or(area_normal(face), vec3(0));
@@ -42,7 +71,7 @@ class LipFinder {
 
       const dvec3 outwards = glm::cross(way / length, normal), across = glm::normalize(dvec3(way.z, 0, -way.x));
       const bool is_lip =
-          is_top ? passes(edge, [&](dvec3 point) { return is_on_a_lip(point, outwards); })
+          is_top ? !seams_.has(edge, normal) && passes(edge, [&](dvec3 point) { return is_on_a_lip(point, outwards); })
                  : outwards.y > 0 && passes(edge, [&](dvec3 point) { return tops_a_sheet(point, across); });
       if (is_lip) add(edge);
     }
@@ -82,6 +111,7 @@ class LipFinder {
   }
 
   HeightMap solid_;
+  Seams seams_;
   double inch_;
   const RailSettings& settings_;
   std::set<std::pair<RoundedPoint, RoundedPoint>> known_;

@@ -130,7 +130,9 @@ class ObjectLister {
   NodeClues clues_of(const tinygltf::Node& node, const Object& object) const {
     NodeClues clues{.name = node.name,
                     .has_mesh = node.mesh >= 0,
+                    .has_faces = has_triangles(file_, node.mesh),
                     .has_own_mesh = node.mesh >= 0,
+                    .has_camera_or_light = node.camera >= 0 || node.extensions.contains("KHR_lights_punctual"),
                     .has_collider = !body_of(object).is_null(),
                     .has_children = !node.children.empty(),
                     .is_in_a_course = has_course_,
@@ -144,6 +146,7 @@ class ObjectLister {
     for (const int index : node.children) {
       const tinygltf::Node& child = file_.at(file_.model().nodes, index, "node");
       clues.has_mesh = clues.has_mesh || (child.name.empty() && child.mesh >= 0);
+      clues.has_faces = clues.has_faces || (child.name.empty() && has_triangles(file_, child.mesh));
       clues.has_rails = clues.has_rails || find_attribute(parse_tagged_name(child.name).tags, kRailTag);
       clues.has_settings = clues.has_settings || (child.mesh < 0 && is_setting_name(child.name));
     }
@@ -167,6 +170,7 @@ class ObjectLister {
     if (!is_part) object.keeps_faces = keeps_faces(object);
     if (above && (above->purpose != Purpose::gate || is_part)) object.inherited_tags = above->inherited_tags;
     const bool is_in_the_level = object.purpose == Purpose::plain || object.purpose == Purpose::collision ||
+                                 object.purpose == Purpose::rail ||
                                  (object.keeps_faces && object.purpose != Purpose::route);
     for (const auto& tag : object.name.tags) {
       if (is_in_the_level || (object.purpose == Purpose::route && statement_from({tag}) != Statement()))
@@ -189,17 +193,14 @@ class ObjectLister {
       part.purpose = whole.purpose;
       part.name.base = whole.name.base;
       part.extras = whole.extras;
+    } else if (whole.purpose == Purpose::rail) {
+      part.keeps_faces = has_triangles(file_, part.mesh);
+      if (!part.keeps_faces) part.purpose = Purpose::rail_line;
     } else {
       return;
     }
-    part.keeps_faces = whole.keeps_faces;
+    if (whole.purpose != Purpose::rail) part.keeps_faces = whole.keeps_faces;
     whole.parts.push_back(static_cast<Index>(objects.size()));
-  }
-
-  bool has_triangles(std::int64_t mesh) const {
-    return std::ranges::any_of(items(peek(item(peek(file_.root(), "meshes"), mesh), "primitives")), [](Value part) {
-      return integer_of(peek(part, "mode")).value_or(TINYGLTF_MODE_TRIANGLES) >= TINYGLTF_MODE_TRIANGLES;
-    });
   }
 
   /// A name alone takes no mesh out of the level, but for a gate's, which is its shape.
@@ -209,7 +210,7 @@ class ObjectLister {
       return stated.drawn.value_or(false) || stated.solid.value_or(false);
     }
     // What is tagged as a rail may be the bar itself, and not a line along it.
-    if (object.purpose == Purpose::rail) return has_triangles(object.mesh);
+    if (object.purpose == Purpose::rail) return has_triangles(file_, object.mesh);
     const bool is_a_place =
         object.purpose == Purpose::route || object.purpose == Purpose::route_point || object.purpose == Purpose::grid;
     return object.purpose == Purpose::plain || (is_a_place && object.extras.is_null());
@@ -297,6 +298,12 @@ std::vector<Object> list_objects(GltfFile& file, Warnings& warnings) {
   ObjectLister lister(file, warnings);
   for (const int root : roots) lister.add(root, kNoIndex, 0);
   return std::move(lister.objects);
+}
+
+bool has_triangles(const GltfFile& file, std::int64_t mesh) {
+  return std::ranges::any_of(items(peek(item(peek(file.root(), "meshes"), mesh), "primitives")), [](Value part) {
+    return integer_of(peek(part, "mode")).value_or(TINYGLTF_MODE_TRIANGLES) >= TINYGLTF_MODE_TRIANGLES;
+  });
 }
 
 Pose pose_of(const Object& object) {

@@ -24,6 +24,9 @@ struct Object : Identity {
 /// Those of the file's default scene, and of Paddock's hidden one, parents first.
 std::vector<Object> list_objects(GltfFile& file, Warnings& warnings);
 
+/// False for a mesh of only lines or points, and for none.
+bool has_triangles(const GltfFile& file, std::int64_t mesh);
+
 /// An object stands for the pose that faces along its +Z.
 Pose pose_of(const Object& object);
 

@@ -55,14 +55,24 @@ void add_edges(GltfFile& file, Value part, const dmat4& world, std::vector<Edge>
     edges.push_back({point(order[i - 1]), point(order[i])});
 }
 
-std::vector<Rail> rails_of_mesh(const Object& object, GltfFile& file, Surfaces& surfaces) {
-  if (object.mesh < 0) return {};
-  // The game, and so the length of a metre, is not known yet. glTF's own unit is the metre.
-  if (object.keeps_faces) return find_rails(surfaces.triangles_of(object.mesh, object.world), 1);
+/// Its mesh may be on children or instances.
+std::vector<Rail> rails_of_mesh(const Object& whole, std::span<const Object> objects, GltfFile& file,
+                                Surfaces& surfaces) {
+  std::vector<const Object*> shapes{&whole};
+  for (const Index part : whole.parts) shapes.push_back(&objects[part]);
+
+  std::vector<Triangle> faces;
   std::vector<Edge> edges;
-  for (const Value part : items(member(file.at("meshes", object.mesh, "mesh").take_whole(), "primitives")))
-    add_edges(file, part, object.world, edges);
-  return rails_along(edges);
+  for (const Object* shape : shapes) {
+    if (has_triangles(file, shape->mesh)) {
+      std::ranges::copy(surfaces.triangles_of(shape->mesh, shape->world), std::back_inserter(faces));
+    } else if (shape->mesh >= 0) {
+      for (const Value part : items(member(file.at("meshes", shape->mesh, "mesh").take_whole(), "primitives")))
+        add_edges(file, part, shape->world, edges);
+    }
+  }
+  // The game, and so the length of a metre, is not known yet. glTF's own unit is the metre.
+  return edges.empty() ? find_rails(std::move(faces), 1) : rails_along(edges);
 }
 
 std::string name_of_rail(const Object& object) {
@@ -83,11 +93,11 @@ std::vector<Rail> read_rails(std::span<const Object> objects, GltfFile& file, Su
   std::vector<Rail> rails;
   for (Index i = 0; i < objects.size(); ++i) {
     const Object& object = objects[i];
-    if (object.purpose != Purpose::rail) continue;
+    if (object.purpose != Purpose::rail && !find_attribute(object.name.tags, kRailTag)) continue;
     const Value line = member(object.extras, extra::kRailLine);
-    std::vector<Rail> own = line.is_object()      ? std::vector{rail_in_extras(line, object.world)}
-                            : empties.contains(i) ? std::vector{rail_through(empties[i])}
-                                                  : rails_of_mesh(object, file, surfaces);
+    std::vector<Rail> own = line.is_object()        ? std::vector{rail_in_extras(line, object.world)}
+                            : empties[i].size() > 1 ? std::vector{rail_through(empties[i])}
+                                                    : rails_of_mesh(object, objects, file, surfaces);
     std::erase_if(own, [](const Rail& rail) { return rail.points.size() < 2; });
     if (own.empty()) {
       warnings.add(

@@ -54,16 +54,6 @@ std::optional<Purpose> by_extras(const NodeClues& node, Identity& identity) {
   return Purpose::marker;
 }
 
-/// The empties that hang from a rail are its points, whatever they are called.
-std::optional<Purpose> by_rail_tag(const NodeClues& node, Identity& identity) {
-  if (find_attribute(identity.name.tags, kRailTag)) return Purpose::rail;
-  if (node.has_mesh) return std::nullopt;
-  if (node.parent && node.parent->purpose == Purpose::rail && identity.name.tags.empty()) return Purpose::rail_point;
-  const bool is_group =
-      !node.parent && node.has_rails && same_ignoring_case(without_copy_number(node.name), kRailsGroup);
-  return is_group ? std::optional(Purpose::group) : std::nullopt;
-}
-
 std::optional<Purpose> by_reserved_name(const NodeClues& node, Identity& identity) {
   const std::string base = fold_case(without_copy_number(identity.name.base));
   if (base == kRouteName && node.is_in_a_course) return Purpose::route;
@@ -101,18 +91,36 @@ std::optional<Purpose> by_marker_tag(const NodeClues& node, Identity& identity) 
   return !node.has_mesh && find_attribute(identity.name.tags, "marker") ? std::optional(Purpose::marker) : std::nullopt;
 }
 
+/// A mesh under `collision` stays what it is, and has its rails as well.
+std::optional<Purpose> by_rail_tag(const NodeClues& node, Identity& identity) {
+  if (find_attribute(identity.name.tags, kRailTag))
+    return node.has_faces ? as_child_of_collision(node, identity).value_or(Purpose::rail) : Purpose::rail;
+  const bool is_group = !node.parent && !node.has_mesh && node.has_rails &&
+                        same_ignoring_case(without_copy_number(node.name), kRailsGroup);
+  return is_group ? std::optional(Purpose::group) : std::nullopt;
+}
+
+/// The bare empties that hang from a rail are its points, whatever they are called.
+std::optional<Purpose> as_child_of_rail(const NodeClues& node, Identity& identity) {
+  const bool is_bare = !node.has_mesh && !node.has_children && !node.has_collider && !node.has_camera_or_light &&
+                       identity.name.tags.empty();
+  return is_bare && node.parent && node.parent->purpose == Purpose::rail ? std::optional(Purpose::rail_point)
+                                                                         : std::nullopt;
+}
+
 struct Precedence {
   Clue clue;
   bool needs_tags;  ///< The name's brackets are read, and warned of, only if the name comes to count.
 };
 
-constexpr std::array<Precedence, 7> kPrecedence{{{as_child_of_settings, false},
+constexpr std::array<Precedence, 8> kPrecedence{{{as_child_of_settings, false},
                                                  {by_extras, false},
                                                  {by_rail_tag, true},
                                                  {by_reserved_name, true},
                                                  {by_numbered_name, true},
                                                  {as_child_of_collision, true},
-                                                 {by_marker_tag, true}}};
+                                                 {by_marker_tag, true},
+                                                 {as_child_of_rail, true}}};
 
 }  // namespace
 

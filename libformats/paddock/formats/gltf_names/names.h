@@ -93,6 +93,7 @@ enum class Purpose : std::uint8_t {
   marker,
   rail,
   rail_point,
+  rail_line,  ///< The mesh of lines of the rail from which it hangs.
   gate_part,  ///< The mesh of the gate from which it hangs.
   backing
 };
@@ -106,8 +107,10 @@ struct Identity {
 /// All that a node's purpose may be told from.
 struct NodeClues {
   std::string name;
-  bool has_mesh = false;  ///< Itself, or on a child that has no name.
+  bool has_mesh = false;   ///< Itself, or on a child that has no name.
+  bool has_faces = false;  ///< That mesh is not only lines.
   bool has_own_mesh = false;
+  bool has_camera_or_light = false;
   bool has_collider = false;
   bool has_children = false;
   bool has_settings = false;   ///< Among its children.
