@@ -9,7 +9,7 @@ build_packages=(
   libspdlog-dev libsquish-dev libstb-dev libtinygltf-dev libtinyxml2-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
   fonts-nanum libdeflate-dev libisal-dev libfontconfig-dev libimgui-dev libkainjow-mustache-dev libopenal-dev libsndfile1-dev
   fonts-wqy-microhei libgif-dev libutfcpp-dev libdraco-dev libmeshoptimizer-dev libqhull-dev libwebp-dev libminizip-dev libzstd-dev
-  libcpp-httplib-dev libbrotli-dev libssl-dev
+  libcpp-httplib-dev libbrotli-dev libssl-dev libdecor-0-plugin-1-cairo
 )
 # For the report's scripts. A Node.js from elsewhere is as good, and conflicts with the distribution's.
 command -v npm >/dev/null || build_packages+=(nodejs npm ca-certificates)

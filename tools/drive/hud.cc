@@ -129,10 +129,7 @@ void Hud::draw_message(Display& display, const BestLaps& best_laps) const {
   if (const pdk_sk_state state = status.skate_state.value_or(PDK_SK_AIR); state != PDK_SK_AIR && state != PDK_SK_GROUND)
     display.write(middle + vec2(0, -60), 40, std::string(name_of(state)),
                   state == PDK_SK_WIPEOUT ? play::kRed : kYellow, 0.5F);
-  if (!player.has_course()) return;
-  // It stands above the results.
-  if (player.has_finished() && best_laps.has_new_record()) display.write({middle.x, 8}, 24, kNewRecord, kWhite, 0.5F);
-  if (player.has_finished()) return;
+  if (!player.has_course() || player.has_finished()) return;
   if (now >= -3000 && now < 700)
     return display.write(middle, 96, now < 0 ? std::to_string((999 - now) / 1000) : "GO!", now < 0 ? kWhite : kYellow,
                          0.5F);
@@ -177,7 +174,7 @@ void Hud::draw_legend(Display& display, float left) const {
   }
 }
 
-float Hud::draw_results(Display& display) const {
+float Hud::draw_results(Display& display, const BestLaps& best_laps) const {
   const vec2 corner(display.size().x / 2 - 200, 40);
   const float bottom = corner.y + 92 + 22 * static_cast<float>(race_.size());
   const bool has_laps = race_.player().status().race.laps > 1;
@@ -185,6 +182,7 @@ float Hud::draw_results(Display& display) const {
     for (int i = 0; i < 4; ++i)
       display.write({corner.x + std::array{20.0F, 96.0F, 210.0F, 310.0F}[i], y}, 16, cells[i], color);
   };
+  if (best_laps.has_new_record()) display.write(corner + vec2(200, -32), 24, kNewRecord, kWhite, 0.5F);
   Display::fill(corner, {corner.x + 400, bottom});
   display.write(corner + vec2(200, 10), 40, race_.size() > 1 ? ordinal(race_.place_of(0)) + " place" : "Finished",
                 kYellow, 0.5F);

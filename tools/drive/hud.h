@@ -17,7 +17,7 @@ class Hud {
   /// The colour of each class.
   void draw_legend(play::Display& display, float left) const;
   /// Returns the height at which the table ends.
-  float draw_results(play::Display& display) const;
+  float draw_results(play::Display& display, const BestLaps& best_laps) const;
   void draw_keys(play::Display& display, float top) const;
 
  private:

@@ -31,6 +31,7 @@ class LiveRace {
   /// These need a display. This one adds to its current frame, and returns what draws the world.
   play::Display::Paint show(const Toggles& toggles, float ahead = 0);
   const Hud& hud() const { return hud_.value(); }
+  const BestLaps& best_laps() const { return *audience_.best_laps; }
   bool is_bare() const { return view_.value().is_bare(); }
 
  private:

@@ -55,7 +55,8 @@ class RaceScreen {
   std::optional<Next> show_menus(const play::Input& input) {
     if (input.was_pressed(Button::escape) && (was_paused_ || race_.player().has_finished())) return Next::quit;
     if (!was_paused_ && !shows_results()) return std::nullopt;
-    const float middle = display_.size().x / 2, top = is_paused_ ? 100 : live_.hud().draw_results(display_) + 8;
+    const float middle = display_.size().x / 2,
+                top = is_paused_ ? 100 : live_.hud().draw_results(display_, live_.best_laps()) + 8;
     menu_.begin(display_, input, {middle - 110, top}, 220);
     if (is_paused_) {
       display_.write({middle, 40}, 48, "Paused", play::kYellow, 0.5F);
