@@ -72,6 +72,20 @@ TEST_F(Branches, ItsOwnPointsAreUsed) {
   EXPECT_GT(glm::dot(line[0].forward, glm::normalize(to - from)), 0.9F);
 }
 
+TEST_F(Branches, ASecondRepackKeepsTheClosingGateWhereBothWaysAreStraight) {
+  put_branch([&](Json& gltf) {
+    for (Json& node : gltf["nodes"]) {
+      const std::string name = node["name"];
+      if (name.starts_with("route 5-") && name != "route 5-0" && name != "route 5-1") node["name"] = "no " + name;
+    }
+    add_root_node(gltf, {{"name", "route 2.5-0"}, {"translation", json_of(middle)}});
+    add_root_node(gltf, {{"name", "route 2.5-1"}, {"translation", json_of(to)}});
+  });
+  const fs::path game = repacked(mod);
+  EXPECT_EQ(load(game, kTrack).scene.course.value().sections.size(), original.sections.size() + 2);
+  EXPECT_EQ(hashes_under(repacked(mod, game)), hashes_under(game));
+}
+
 TEST_F(Branches, EachIsDrivenAndFindingsUseTheAuthorsNumbers) {
   const auto laps_of = [&](const Json& scene) {
     std::map<std::string, bool> laps;
