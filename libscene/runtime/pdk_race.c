@@ -188,8 +188,10 @@ int pdk_race_is_wrong_way(const pdk_scene* scene, const pdk_race* race, pdk_vec3
   const uint32_t first_behind = gate_before(scene, race->gate);
   for (uint32_t behind = first_behind; behind < pdk_count(scene, PDK_GATES); ++behind) {
     if (behind != first_behind && !leads_to(scene, behind, race->gate)) continue;
+    /* A finish that is not the start may lie anywhere, even ahead. */
+    const uint32_t from = behind != 0 && behind == pdk_get_course(scene)->finish ? race->gate : behind;
     for (uint32_t i = 0; i < gate->next.count; ++i) {
-      const pdk_vec3 way = pdk_sub(start_of(scene, link_of(scene, gate, i)), start_of(scene, behind));
+      const pdk_vec3 way = pdk_sub(start_of(scene, link_of(scene, gate, i)), start_of(scene, from));
       if (!opposes(way, forward) || !opposes(way, velocity)) return 0;
     }
   }

@@ -4,6 +4,7 @@
 #define GAUGE_GAIN 4.0f
 #define SLOWEST_DRIFT 5.0f
 #define BOX_REACH 2.2f /* Metres from the middle of the kart's body. */
+#define ROW_DEPTH 5.0f /* Boxes stand in rows, of which only one is to be had. */
 enum { kBoxGoneMs = 2000 };
 
 void pdk_kr_use_gauge(pdk_kr_kart* kart) {
@@ -33,10 +34,10 @@ void pdk_kr_charge_gauge(pdk_kr_kart* kart, const pdk_kr_step* step) {
 
 void pdk_sim_take_box(const pdk_world* world, pdk_kr_racer* racer, uint32_t ms) {
   if (!racer->kart.has_gauge) return;
+  if (racer->box_gone_ms > 0 && racer->box_gone_ms <= (int64_t)ms) racer->box_clearance = 0;
   racer->box_gone_ms = racer->box_gone_ms > (int64_t)ms ? racer->box_gone_ms - (int32_t)ms : 0;
   const pdk_vec3 middle = along(racer->kart.position, up_of(racer->kart.orientation), 0.7f);
-  /* Boxes stand in rows, of which only one is to be had. */
-  if (racer->box_gone_ms > 0 || length(minus(middle, racer->box_search)) < racer->box_clearance) return;
+  if (length(minus(middle, racer->box_search)) < racer->box_clearance) return;
 
   float nearest = INFINITY;
   uint32_t box = PDK_NONE;
@@ -44,6 +45,7 @@ void pdk_sim_take_box(const pdk_world* world, pdk_kr_racer* racer, uint32_t ms) 
     const pdk_marker* marker = pdk_marker_at(world->scene, i);
     const float distance = length(along(middle, marker->pose.position, -1 / world->scale));
     if (distance >= nearest || strcmp(pdk_string(world->scene, marker->kind), "item_box") != 0) continue;
+    if (racer->box_gone_ms > 0 && i == racer->box) continue;
     nearest = distance;
     box = i;
   }
@@ -51,6 +53,7 @@ void pdk_sim_take_box(const pdk_world* world, pdk_kr_racer* racer, uint32_t ms) 
   racer->box_clearance = nearest - BOX_REACH;
   if (nearest > BOX_REACH) return;
   racer->box = box;
+  racer->box_clearance = ROW_DEPTH;
   racer->box_gone_ms = kBoxGoneMs;
   earn_booster(&racer->kart);
 }

@@ -35,6 +35,8 @@ TEST_F(RealFalls, TheWorkedPushIsTheGamesAtEveryTick) {
   }
 }
 
+TEST_F(RealFalls, AFinnishNameMayHaveItsAccents) { EXPECT_EQ(figure->find("Pää"), figure->find("head")); }
+
 TEST_F(RealFalls, EveryTabledPushGivesTheGamesScore) {
   ASSERT_EQ(of_the_game["pushes"].size(), 26U);
   for (const Json& row : of_the_game["pushes"]) {

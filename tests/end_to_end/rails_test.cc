@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "paddock/driving/skating_start.h"
 #include "paddock/gltf/gltf.h"
 #include "paddock/passes/height_map.h"
 #include "paddock/passes/shapes.h"
@@ -9,6 +10,7 @@
 #include "paddock/text/warning_lines.h"
 #include "support/exported.h"
 #include "support/glb_editing.h"
+#include "support/playground.h"
 
 namespace paddock::test {
 namespace {
@@ -61,6 +63,31 @@ TEST(FindRails, TheRimOfARoundPlinthIsOneRing) {
   ASSERT_EQ(rails.size(), 1U);
   EXPECT_TRUE(rails[0].closed);
   EXPECT_NEAR(length_of(rails[0]), 48 * 3 * std::sin(glm::pi<double>() / 24), 1e-3);
+}
+
+TEST(RailsOnTop, ARingOfPipeHasOneAlongItsCrestAndABarHasItsLips) {
+  for (const int sides : {8, 12, 32}) {
+    std::vector<vec2> outline;
+    for (int i = 0; i <= sides; ++i) {
+      const float angle = glm::two_pi<float>() * static_cast<float>(i % sides) / static_cast<float>(sides);
+      outline.emplace_back(3 + 0.04F * std::cos(angle), 0.04F * std::sin(angle));
+    }
+    const std::vector<Rail> rails = rails_on_top_of(with_solid({}, revolved_shape(outline, 48), vec3(0)));
+    ASSERT_EQ(rails.size(), 1U) << sides;
+    EXPECT_TRUE(rails[0].closed);
+    for (const vec3 point : rails[0].points) EXPECT_NEAR(point.y, 0.04, 1e-6);
+  }
+  const std::vector<Rail> lips = rails_on_top_of(with_solid({}, box_shape({0.1, 0.3, 4}), vec3(0)));
+  EXPECT_EQ(std::pair(lips.size(), length_of(lips)), std::pair(std::size_t{2}, 8.0));
+}
+
+TEST(SkatingStart, IsARunUpToARailThatAJumpCanReach) {
+  ClassifiedScene level = playground_scene({field()});
+  level.scene.rails = {{"too high", {{0, 3, 0}, {0, 3, 90}}}, {"kerb", {{20, 0.3, 50}, {30, 0.3, 50}}}};
+  const Packed packed{level};
+  const Pose start = drive::skating_start(drive::Track(packed.scene));
+  EXPECT_THAT(start.position, IsNear(vec3(12, 0, 50), 0.3));
+  EXPECT_THAT(start.forward, IsNear(vec3(1, 0, 0), 1e-6));
 }
 
 TEST(FindRails, ProbesAmongLongSlantedFacesAgreeWithLookingAtEveryFace) {
@@ -204,14 +231,11 @@ TEST_F(ParkRails, AreDrawnAsEmptiesAsLinesOrAsFaces) {
   EXPECT_THAT(by_empties.rails.back().points, ElementsAre(vec3(5, 0, 1), vec3(5, 0, 2), vec3(5, 0, 3)));
   EXPECT_THAT(warning_lines(by_empties.warnings), Contains(HasSubstr("Loose Edges: nothing")));
 
-  const Scene by_lines = rails_after(CollisionForm::visible, [](Json& gltf) {
-    for (Json& node : gltf["nodes"]) {
-      if (node["name"] == "ring") node["name"] = "ring [rail]";
-    }
-  });
-  // The bar has that name too, so its lips are rails as well as the line along it.
-  const auto is_the_line = [](const Rail& rail) { return rail.closed && std::abs(length_of(rail) - 31.365) < 0.005; };
-  EXPECT_EQ(std::ranges::count_if(by_lines.rails, is_the_line), 1);
+  const Scene by_lines = rails_after(CollisionForm::visible, [](Json& /*gltf*/) {});
+  const auto is_the_ring = [](const Rail& rail) { return rail.closed && std::abs(length_of(rail) - 31.365) < 0.005; };
+  EXPECT_EQ(std::pair(by_lines.rails.size(), std::ranges::count_if(by_lines.rails, is_the_ring)), std::pair(6UL, 1L));
+  EXPECT_THAT(warning_lines(rails_after(CollisionForm::omi, [](Json& /*gltf*/) {}).warnings),
+              Contains(HasSubstr("these rails are left out")));
 
   const Scene by_faces =
       rails_after(CollisionForm::editable, [](Json& gltf) { node_named(gltf, "ledge")["name"] = "ledge [rail]"; });
@@ -243,6 +267,10 @@ TEST_F(ParkRails, ATaggedMeshKeepsItsLipsHoweverItIsArranged) {
     rail["children"] = {add(gltf, {{"mesh", rail["mesh"]}})};
     rail.erase("mesh");
     add_root_node(gltf, rail);
+  });
+  with_ledge([&](Json& gltf, const Json& rail) {
+    const std::size_t bar = add(gltf, {{"name", "bar"}, {"mesh", rail["mesh"]}});
+    add_root_node(gltf, {{"name", rail["name"]}, {"children", {add(gltf, {{"name", "parts"}, {"children", {bar}}})}}});
   });
   const Scene with_fittings = with_ledge([&](Json& gltf, Json rail) {
     gltf["cameras"] = {{{"type", "perspective"}, {"perspective", {{"yfov", 1}, {"znear", 1}}}}};

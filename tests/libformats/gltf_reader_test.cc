@@ -1,3 +1,4 @@
+#include "paddock.hpp"
 #include "paddock/classify/census.h"
 #include "paddock/passes/pose.h"
 #include "paddock/scene/name_tags.h"
@@ -147,6 +148,34 @@ TEST_F(GltfReader, ALevelCanBeMadeFromNothingByNamingObjects) {
   ASSERT_EQ(paddock({"pack", save(), "-o", dir / "a.pdk"}).status, 0);
   EXPECT_THAT(run({kBinaryDir / "paddock-drive", dir / "a.pdk", "--headless", "--autopilot"}).out,
               HasSubstr("Finished: 2 laps"));
+}
+
+TEST_F(GltfReader, AStraightOpenCourseEndsAtItsLastGateAndIsNeverTheWrongWay) {
+  gltf["nodes"][0] = {{"name", "Plane"}, {"mesh", 0}, {"scale", {400, 1, 400}}, {"translation", {-100, 0, -100}}};
+  // They face against the course, as planes that were stood up by hand may.
+  for (int i = 0; i < 3; ++i) {
+    add_root_node(gltf, {{"name", fmt::format("gate {}", i)},
+                         {"translation", {0, 3, 40 * i}},
+                         {"scale", {15, 8, 1}},
+                         {"rotation", {0, 1, 0, 0}}});
+  }
+  add_root_node(gltf, {{"name", "route [open]"}});
+  const Course course = load(save()).scene.course.value();
+  EXPECT_EQ(course.finish, 2U);
+  for (const Section& section : course.sections) EXPECT_THAT(section.normal, IsNear(vec3(0, 0, 1), 1e-6));
+
+  const Outcome driven = run({kBinaryDir / "paddock-drive", save(), "--headless", "--autopilot"});
+  EXPECT_THAT(driven.out, HasSubstr("Finished: 1 lap"));
+  EXPECT_THAT(driven.err, HasSubstr("nothing is solid, so it is read with --rules level"));
+
+  ASSERT_EQ(paddock({"pack", save(), "-o", dir / "a.pdk"}).status, 0);
+  EXPECT_THAT(run({kBinaryDir / "paddock-drive", dir / "a.pdk", "--headless"}).err, HasSubstr("has nothing solid"));
+  const pdk::Scene scene = pdk::Pack::open_file(path_text(dir / "a.pdk")).scene(0);
+  pdk_race race;
+  pdk_race_begin(scene, 0, &race);
+  pdk_race_set_gate(scene, &race, 0);
+  EXPECT_FALSE(pdk_race_is_wrong_way(scene, &race, {0, 0, 1}, {0, 0, 1}));
+  EXPECT_TRUE(pdk_race_is_wrong_way(scene, &race, {0, 0, -1}, {0, 0, -1}));
 }
 
 TEST(NameTags, SurviveBlendersLimitAndItsCopies) {

@@ -91,17 +91,20 @@ seen.pin = await page.textContent(".labels .pin.chosen");
 await press(".labels .pin.chosen");
 seen.pin_leads_to = await page.getAttribute("tr.chosen", "id");
 await press("button[data-camera=ride]");
-seen.ride_has_finding = page.url().includes("finding");
+seen.ride_has_finding = await page.evaluate(() => location.hash.includes("finding"));
 await page.selectOption("[name=rows]", ".unclassified");
 seen.unclassified_rows = await page.locator("#census tbody tr:visible").count();
 
 // On a page that is scrolled, the wheel must lead to the surface under the pointer, and not through it.
 await page.goto(`${pathToFileURL(path).href}#${views[0]}`);
+await picture();
 await page.locator("canvas").scrollIntoViewIfNeeded();
 const frame = await page.locator("canvas").boundingBox();
 /** @param {string} name */
 const pointIn = (name) => new URLSearchParams(page.url().split("#")[1]).get(name).split(",").map(Number);
 await page.mouse.click(frame.x + 40, frame.y + frame.height / 2 + 40);
+// The driver learns of a new address a moment after the page has it.
+await page.waitForURL(/point=/);
 seen.under_pointer = pointIn("point");
 await page.locator("canvas").scrollIntoViewIfNeeded();
 const clicked = page.url();

@@ -1,4 +1,5 @@
 #include "play/buttons.h"
+#include "play/menu.h"
 #include "play/search_list.h"
 #include "support/support.h"
 
@@ -38,6 +39,7 @@ TEST(Window, ADroppedPathIsHandedOn) {
 
 TEST(SearchList, TypingNarrowsItAndTheKeysGoThroughWhatIsLeft) {
   std::vector<play::SearchList::Row> rows;
+  rows.reserve(1100);
   for (int i = 0; i < 1100; ++i)
     rows.push_back({std::to_string(i), {fmt::format("카트 {}", i), i % 2 == 0 ? "Speed" : "Item"}});
   play::SearchList list({{"Title"}, {"Mode"}}, rows);
@@ -58,6 +60,35 @@ TEST(SearchList, TypingNarrowsItAndTheKeysGoThroughWhatIsLeft) {
   EXPECT_EQ(after(press(play::Button::click, {100, 115})), "1095");
   EXPECT_EQ(after({.typed = "없"}, 1), "1095");
   EXPECT_EQ(after(press(play::Button::back), 1), "1097");
+}
+
+TEST(Menu, NeitherAKeyThatWasDownAlreadyNorADragChoosesARow) {
+  using enum play::Button;
+  play::Display display;
+  play::Menu menu;
+  const auto chosen_after = [&](const play::Input& input) {
+    display.begin({960, 540}, input);
+    menu.begin(display, input, {0, 0}, 200);
+    int chosen = -1;
+    for (int row = 0; row < 3; ++row) {
+      menu.button("row");
+      if (menu.is_on_last_row()) chosen = row;
+    }
+    menu.end();
+    display.finish([](raster::Painter& /*painter*/) {});
+    return chosen;
+  };
+  constexpr play::ButtonSet kDown = play::Input::bit_of(down), kClick = play::Input::bit_of(click);
+  chosen_after({.held = kDown});
+  EXPECT_EQ(chosen_after({.held = kDown, .repeated = kDown}), 0);
+  EXPECT_EQ(chosen_after({.held = kDown, .pressed = kDown}), 1);
+  EXPECT_EQ(chosen_after({.held = kDown, .repeated = kDown}), 2);
+
+  chosen_after({.held = kClick, .pressed = kClick, .mouse = {400, 10}});
+  EXPECT_EQ(chosen_after({.held = kClick, .mouse = {100, 10}}), 2);
+  EXPECT_EQ(chosen_after({.mouse = {101, 10}}), 2);
+  chosen_after({.mouse = {400, 10}});
+  EXPECT_EQ(chosen_after({.mouse = {100, 10}}), 0);
 }
 
 /// Real key events, on a screen of its own.

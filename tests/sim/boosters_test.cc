@@ -86,6 +86,16 @@ TEST_F(ItemBoxes, ARowGivesOneBoosterAndComesBack) {
   EXPECT_EQ(racer.status().boosters, 2U);
 }
 
+TEST_F(ItemBoxes, ThoseThatFollowCloselyEachGiveOne) {
+  ClassifiedScene level = row_of_boxes();
+  level.scene.markers.push_back({"box", "item_box", {{0, 1, 38}}});
+  const Packed closer{level};
+  track = drive::Track(closer.scene);
+  drive::Racer racer = racer_with(drive::Boosters::gauge);
+  drive_to(racer, 45);
+  EXPECT_EQ(racer.status().boosters, 2U);
+}
+
 TEST_F(ItemBoxes, ATimeTrialHasNoneAndNorHasARunThatDoesNotAskForThem) {
   for (const drive::Boosters boosters : {drive::Boosters::three, drive::Boosters::gauge}) {
     drive::Racer racer = racer_with(boosters);

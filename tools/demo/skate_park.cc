@@ -96,6 +96,7 @@ class Park {
   void add_ring(vec3 centre, float radius) {
     constexpr int kSides = 32;
     std::vector<vec3> points;
+    points.reserve(kSides);
     for (int i = 0; i < kSides; ++i)
       points.push_back(centre + turned(360.0F * static_cast<float>(i) / kSides) * vec3(radius, 0, 0));
     add_bar("ring", points, /*closed=*/true);

@@ -17,10 +17,10 @@ void Aiming::choose(play::Menu& menu) {
   constexpr double kAngleStep = glm::pi<double>() / 36, kMeterStep = 0.04;
   const auto degrees = [](double radians) { return fmt::format("{}°", std::lround(glm::degrees(radians))); };
   push_.part = play::turned(push_.part, menu.choice("Body", figure_.parts[push_.part].title), figure_.parts.size());
-  if (const int steps = menu.choice("Heading", degrees(push_.heading)))
+  if (const int steps = menu.choice("Heading", degrees(as_heading(push_.heading))))
     push_.heading = as_heading(push_.heading + kAngleStep * steps);
-  if (const int steps = menu.choice("Pitch", degrees(push_.pitch)))
-    push_.pitch = as_pitch(push_.pitch + kAngleStep * steps);
+  if (const int steps = menu.choice("Pitch", degrees(as_pitch(push_.pitch))))
+    push_.pitch = as_pitch(as_pitch(push_.pitch) + kAngleStep * steps);
 
   // Pulsing lies between the hardest push and the softest.
   const int steps = menu.choice("Strength", holds_meter_ ? strength_text(push_.meter) : "Pulsing");

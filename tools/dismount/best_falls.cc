@@ -58,6 +58,7 @@ void BestFalls::read() {
 }
 
 void BestFalls::add(const BestFall& fall) {
+  if (fall.score <= 0) return;
   falls_.push_back(fall);
   // Another window may have added some.
   read();

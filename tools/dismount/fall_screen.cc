@@ -97,6 +97,8 @@ class FallScreen {
     if (pushes || shows_best) return throw_figure(pushes ? aiming_.push() : bests_.all().front().push);
 
     aiming_.take_mouse(input, display_, view_, !menu_.holds(display_.mouse()));
+    // Whoever aims means to push, whichever row the pointer last passed over.
+    if (input.was_pressed(Button::click) && !menu_.holds(display_.mouse())) menu_.choose_first_row();
     aiming_.pulse_and_draw_meter(display_, input.seconds);
     show_bests();
   }

@@ -1,5 +1,6 @@
 #include "drive/effects.h"
 
+#include "paddock/passes/shapes.h"
 #include "play/game_data.h"
 
 namespace paddock::drive {
@@ -74,6 +75,14 @@ void draw_lights(raster::Painter& painter, const View& view, const Racer& racer,
       play::add_glow(glow, pipe + back * (0.4F * flicker), blade * 0.12F, back * (0.5F * flicker), 0xD01470FF);
   }
   painter.draw(glow, view.to_clip, {.blend = raster::Blend::add, .double_sided = true, .fog = view.fog});
+}
+
+void draw_plain_box(raster::Painter& painter, const View& view, vec3 place, double seconds, float metre) {
+  const auto turn = static_cast<float>(std::fmod(seconds, glm::two_pi<double>()));
+  play::Triangles cube;
+  play::add_solid(cube, box_shape(vec3(1.1F * metre)), glm::rotate(play::moved_by(place), turn, kUp),
+                  {250, 170, 40, 255});
+  painter.draw(cube, view.to_clip, {.fog = view.fog});
 }
 
 void draw_own_mark(raster::Painter& painter, const View& view, vec3 tip) {

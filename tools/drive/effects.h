@@ -30,6 +30,8 @@ void draw_shadow(raster::Painter& painter, const View& view, const Track& track,
 /// Brake lights, and a boost's flame. `view` is from within the vehicle's frame.
 void draw_lights(raster::Painter& painter, const View& view, const Racer& racer, const Bounds& body);
 
+/// A turning cube, in place of an item box's model.
+void draw_plain_box(raster::Painter& painter, const View& view, vec3 place, double seconds, float metre);
 /// A triangle that points down at `tip`, and has the same size on the screen from any distance.
 void draw_own_mark(raster::Painter& painter, const View& view, vec3 tip);
 /// A red pane, so that a gate that was missed can be seen.

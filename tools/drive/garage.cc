@@ -239,9 +239,7 @@ class Garage {
     const vec2 corner = display_.size() - vec2(kMapSide + 24, kMapSide + 84);
     if (!track_) return display_.write({display_.size().x - 24, corner.y}, 13, problem_, play::kRed, 1);
     minimap_->draw(corner, kMapSide, std::array{std::pair(start_, play::kYellow)});
-    const float length = pdk_course_length(track_->scene()) / track_->metre();
-    display_.write(corner + vec2(kMapSide / 2, kMapSide + 8), 16,
-                   length > 0 ? fmt::format("{:.0f} m a lap", length) : "No course", play::kGrey, 0.5F);
+    display_.write(corner + vec2(kMapSide / 2, kMapSide + 8), 16, length_text(*track_), play::kGrey, 0.5F);
   }
 
   play::GameData& data_;

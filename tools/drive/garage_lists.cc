@@ -13,6 +13,18 @@ std::string id_unless_shown(const play::ListedScene& scene) {
 
 }  // namespace
 
+std::string length_text(const Track& track) {
+  pdk_race race{};
+  if (pdk_race_begin(track.scene(), 0, &race) == 0) return "No course";
+  const std::uint32_t finish = pdk_get_course(track.scene())->finish;
+  if (finish == 0 || race.laps > 1)
+    return fmt::format("{:.0f} m a lap", pdk_course_length(track.scene()) / track.metre());
+  pdk_race_set_gate(track.scene(), &race, finish);
+  race.crossings = 1;
+  const pdk_vec3 end = pdk_pose_at(track.scene(), pdk_gate_at(track.scene(), finish)->line.first)->position;
+  return fmt::format("{:.0f} m to the finish", pdk_race_distance(track.scene(), &race, end) / track.metre());
+}
+
 std::string label_of(const play::ListedScene& scene) {
   const std::size_t dot = scene.id.find('.', scene.id.rfind('/') + 1);
   if (scene.menu.title.empty()) return short_name(scene.id);

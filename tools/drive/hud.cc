@@ -42,8 +42,8 @@ std::vector<play::BlobPicture> gauge_in(const play::GameFiles& files) {
 
 }  // namespace
 
-Hud::Hud(const pdk::Pack& pack, const Lineup& lineup, const Race& race)
-    : lineup_(lineup), race_(race), minimap_(pack, race.player().track()) {
+Hud::Hud(const pdk::Pack& pack, const Lineup& lineup, const Race& race, std::string title)
+    : lineup_(lineup), race_(race), title_(std::move(title)), minimap_(pack, race.player().track()) {
   gauge_ = gauge_in(files_for(pack, race));
 }
 
@@ -113,12 +113,14 @@ void Hud::point_to_gate(Display& display, std::uint32_t gate) const {
   const vec3 way = player.track().middle_of_gate(gate) - player.status().pose.position;
   const float angle = angle_between(player.presentation().camera.forward, way);
   const vec2 centre(display.size().x / 2, 172), on_screen(-std::sin(angle), -std::cos(angle));
-  display.write({centre.x, 90}, 32, "MISSED A GATE: GO BACK, OR PRESS R", play::kRed, 0.5F);
+  const std::string message =
+      fmt::format("MISSED A GATE, {:.0f} m BACK: GO THERE, OR PRESS R", glm::length(way) / player.track().metre());
+  const vec2 half_plate(display.width_of(message, 22) / 2 + 12, 18);
+  Display::fill(vec2(centre.x, 102) - half_plate, vec2(centre.x, 102) + half_plate);
+  display.write({centre.x, 90}, 22, message, play::kRed, 0.5F);
   Display::dot(centre, 38, play::kShade);
   Display::line(centre - 28.0F * on_screen, centre + 6.0F * on_screen, 9, kYellow);
   Display::arrow_head(centre + 32.0F * on_screen, on_screen, 28, kYellow);
-  display.write(centre + vec2(0, 44), 16, fmt::format("{:.0f} m", glm::length(way) / player.track().metre()), kWhite,
-                0.5F);
 }
 
 void Hud::draw_message(Display& display, const BestLaps& best_laps) const {
@@ -133,7 +135,7 @@ void Hud::draw_message(Display& display, const BestLaps& best_laps) const {
   if (now >= -3000 && now < 700)
     return display.write(middle, 96, now < 0 ? std::to_string((999 - now) / 1000) : "GO!", now < 0 ? kWhite : kYellow,
                          0.5F);
-  if (now < 0) return display.write(middle, 20, short_name(player.track().id()), kWhite, 0.5F);
+  if (now < 0) return display.write(middle, 20, title_, kWhite, 0.5F);
   if (const std::optional<std::uint32_t> gate = player.missed_gate()) return point_to_gate(display, *gate);
   if (status.is_wrong_way) return display.write(middle, 48, "WRONG WAY", play::kRed, 0.5F);
   if (status.race.lap < 2 || player.lap_seconds() >= 2) return;

@@ -11,7 +11,7 @@ namespace paddock::drive {
 class Hud {
  public:
   /// The lineup and the race must outlive it.
-  Hud(const pdk::Pack& pack, const Lineup& lineup, const Race& race);
+  Hud(const pdk::Pack& pack, const Lineup& lineup, const Race& race, std::string title);
 
   void draw(play::Display& display, const BestLaps& best_laps) const;
   /// The colour of each class.
@@ -31,6 +31,7 @@ class Hud {
 
   const Lineup& lineup_;
   const Race& race_;
+  std::string title_;  ///< The track's.
   Minimap minimap_;
   std::vector<play::BlobPicture> gauge_;  ///< Mechanix's own, from slow to fast.
 };

@@ -1,5 +1,6 @@
 #include "drive/live_race.h"
 
+#include "drive/garage_lists.h"
 #include "drive/inspector.h"
 #include "drive/test_ground.h"
 #include "paddock/driving/run_file.h"
@@ -31,7 +32,7 @@ LiveRace::LiveRace(play::GameData& data, Lineup lineup, const std::optional<Run>
   audience_.best_laps->begin(race_);
   if (audience.display) {
     view_.emplace(data, loaded_, lineup_, race_);
-    hud_.emplace(loaded_.pack, lineup_, race_);
+    hud_.emplace(loaded_.pack, lineup_, race_, lineup_.track == kTestGround ? "" : label_of(data.find(lineup_.track)));
   }
   if (audience.mixer && vehicle_ && lineup_.track == kTestGround)
     test_sounds_ = load_test_sounds(data, lineup_, vehicle_facts_);

@@ -84,14 +84,11 @@ RaceView::RaceView(play::GameData& data, const play::LoadedScene& track, const L
   }
 }
 
-void RaceView::hide_gone_boxes(Posture& posture) const {
+bool RaceView::is_box_gone(vec3 place) const {
   const Racer& player = race_.player();
   const bool is_time_trial = player.setup().vehicle.handling == Handling::kartrider && !player.status().gauge;
   const pdk_marker* taken = pdk_marker_at(player.track().scene(), player.presentation().taken_box);
-  for (const auto& [node, place] : box_nodes_) {
-    if (is_time_trial || (taken && glm::distance(place, from_pdk(taken->pose.position)) < player.track().metre() / 2))
-      posture.hide(node);
-  }
+  return is_time_trial || (taken && glm::distance(place, from_pdk(taken->pose.position)) < player.track().metre() / 2);
 }
 
 void RaceView::watch() {
@@ -126,7 +123,9 @@ play::Display::Paint RaceView::painting(const Toggles& toggles, const Ghost& gho
   const double seconds = player.elapsed_ms() / 1000.0 + ahead;
   const auto [view, eye] = camera(toggles, aspect, ahead);
   Frame frame{toggles, view, posture_at(player.track().scene(), seconds, eye), {}, seconds, ahead};
-  hide_gone_boxes(frame.posture);
+  for (const auto& [node, place] : box_nodes_) {
+    if (is_box_gone(place)) frame.posture.hide(node);
+  }
   if (toggles.hud) frame.missed_gate = player.missed_gate();
   if (sky_scene_) frame.sky_posture = posture_at(*sky_scene_, seconds, Pose{vec3(0), eye.forward, eye.up});
   if (fog_ && !toggles.from_above && !toggles.classes) frame.view.fog = &*fog_;
@@ -185,6 +184,13 @@ void RaceView::paint(raster::Painter& painter, const Frame& frame) const {
   animated.posture = &frame.posture;
   paint_vehicles(painter, frame, false);
   world.draw_opaque(painter, animated);
+  // A box that can be taken must be seen, even where the level has no model for it.
+  if (race_.player().status().gauge && (box_nodes_.empty() || toggles.classes)) {
+    for (const vec3 place : race_.player().track().item_boxes()) {
+      if (!is_box_gone(place))
+        draw_plain_box(painter, frame.view, place, frame.seconds, race_.player().track().metre());
+    }
+  }
   if (sky_ && frame.sky_posture && !toggles.classes && !toggles.from_above) {
     View sky_view{frame.view.to_clip * play::moved_by(frame.view.eye - level(sky_->bounds().centre())), vec3(0), 1e-9F};
     sky_view.posture = &*frame.sky_posture;

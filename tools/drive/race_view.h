@@ -28,7 +28,7 @@ class RaceView {
   struct Frame;
   std::pair<View, Pose> camera(const Toggles& toggles, float aspect, float ahead) const;
   void paint(raster::Painter& painter, const Frame& frame) const;
-  void hide_gone_boxes(Posture& posture) const;
+  bool is_box_gone(vec3 place) const;
   void paint_skaters(raster::Painter& painter, const Frame& frame, bool blended) const;
   void paint_vehicles(raster::Painter& painter, const Frame& frame, bool blended) const;
 

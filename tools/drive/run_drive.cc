@@ -161,7 +161,7 @@ class Drive {
     if (tracks.empty() && lineup_.track.empty()) {
       throw Error(
           "it holds no track: none of the scenes that `paddock ls --scenes` lists has a solid face. A model becomes a "
-          "track with `paddock pack --rules level`");
+          "track with --rules level, here or in `paddock pack`");
     }
     lineup_.track = lineup_.track.empty() ? tracks[0].id : track_named(lineup_.track);
     if (!lineup_.vehicle.empty()) lineup_.vehicle = data_->find(lineup_.vehicle).id;

@@ -59,7 +59,7 @@ const Input* Desktop::begin_frame(const std::string& title, bool takes_text) {
 }
 
 std::string Desktop::welcome(const std::string& title, const std::string& problem) {
-  const std::string last = saved_text(saved.read(), "last_game");
+  std::string last = saved_text(saved.read(), "last_game");
   std::error_code error;
   const bool has_last = !last.empty() && fs::exists(to_path(last), error);
   Menu menu;

@@ -101,6 +101,12 @@ class FolderData final : public GameData, Observer {
     }
   }
 
+  /// It has one scene, which might be a level but has nothing solid.
+  bool is_a_bare_model() const {
+    return refs_.size() == 1 && !refs_[0].is_catalogued && scenes_[0].solid_faces == 0 &&
+           (scenes_[0].kind == SceneKind::track || scenes_[0].kind == SceneKind::model);
+  }
+
   Sources sources() const override { return session_.sources(); }
   LoadedScene load(const std::string& id) override { return packed(with_sky(id), std::nullopt); }
   Scene read(const std::string& id) override { return read_scene(session_, refs_, id); }
@@ -149,7 +155,10 @@ std::unique_ptr<GameData> GameData::open(const std::string& path, const std::str
   } catch (const pdk::Error& error) {
     if (error.status != PDK_NOT_A_PACK || fold_case(path).ends_with(".pdk")) throw;
   }
-  return std::make_unique<FolderData>(path, region, mods, rules);
+  auto data = std::make_unique<FolderData>(path, region, mods, rules);
+  if (!data->is_a_bare_model()) return data;
+  print_warning(path + ": nothing is solid, so it is read with --rules level");
+  return std::make_unique<FolderData>(path, region, mods, "level");
 }
 
 std::vector<ListedScene> GameData::of_kind(SceneKind kind) const {

@@ -13,10 +13,10 @@ void Menu::begin(Display& display, const Input& input, vec2 at, float width, flo
   row_height_ = row_height;
   corner_ = at - vec2(0, row_height_ + kRowGap);
   width_ = width;
-  if (rows_ > 0)
-    chosen_ = (std::min(chosen_, rows_ - 1) + rows_ + (input.repeats(Button::down) ? 1 : 0) -
-               (input.repeats(Button::up) ? 1 : 0)) %
-              rows_;
+  if (rows_ > 0) {
+    pressed_since_opening_ |= input.pressed;
+    chosen_ = (std::min(chosen_, rows_ - 1) + rows_ + steps_of(Button::up, Button::down)) % rows_;
+  }
   if (rows_ == 0) mouse_before_ = display_->mouse();
   rows_ = 0;
   confirms_a_choice_ = false;
@@ -24,7 +24,7 @@ void Menu::begin(Display& display, const Input& input, vec2 at, float width, flo
 
 bool Menu::next_row() {
   corner_.y += row_height_ + kRowGap;
-  if (is_clicked() || (display_->mouse() != mouse_before_ && is_under_mouse())) chosen_ = rows_;
+  if (is_clicked() || (!ignores_hover_ && display_->mouse() != mouse_before_ && is_under_mouse())) chosen_ = rows_;
   const bool is_chosen = rows_++ == chosen_;
   Display::fill(corner_, corner_ + vec2(width_, row_height_), is_chosen ? 0xF0905020 : kShade, 5);
   return is_chosen;
@@ -33,6 +33,13 @@ bool Menu::next_row() {
 bool Menu::is_under_mouse() const { return is_within(display_->mouse(), corner_, {width_, row_height_}); }
 
 bool Menu::is_clicked() const { return input_->was_pressed(Button::click) && is_under_mouse(); }
+
+int Menu::steps_of(Button back, Button on) const {
+  const auto count = [&](Button button) {
+    return input_->repeats(button) && (pressed_since_opening_ & Input::bit_of(button)) != 0 ? 1 : 0;
+  };
+  return count(on) - count(back);
+}
 
 int Menu::choice(const std::string& label, const std::string& value) {
   const bool is_chosen = next_row();
@@ -46,7 +53,7 @@ int Menu::choice(const std::string& label, const std::string& value) {
   display_->write({right, top}, 16, ">", kWhite, 1);
   confirms_a_choice_ = input_->was_pressed(Button::confirm);
   if (is_clicked()) return display_->mouse().x < middle ? -1 : 1;
-  return (input_->repeats(Button::right) ? 1 : 0) - (input_->repeats(Button::left) ? 1 : 0);
+  return steps_of(Button::left, Button::right);
 }
 
 bool Menu::button(const std::string& label) {
@@ -66,6 +73,13 @@ bool Menu::holds(vec2 point) const {
   return is_within(point, corner_ + vec2(0, row_height_ - height), {width_, height});
 }
 
-void Menu::end() { mouse_before_ = display_->mouse(); }
+void Menu::end() {
+  mouse_before_ = display_->mouse();
+  if (!holds(mouse_before_)) {
+    ignores_hover_ = input_->is_down(Button::click);
+  } else if (input_->was_pressed(Button::click)) {
+    ignores_hover_ = false;
+  }
+}
 
 }  // namespace paddock::play

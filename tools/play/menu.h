@@ -16,6 +16,7 @@ class Menu {
   bool toggle(const std::string& label, bool is_on);
   /// Whether the row that was named last is the chosen one.
   bool is_on_last_row() const { return chosen_ + 1 == rows_; }
+  void choose_first_row() { chosen_ = 0; }
   void end();
   /// After end(): whether the point lies among its rows.
   bool holds(vec2 point) const;
@@ -25,6 +26,8 @@ class Menu {
   bool next_row();
   bool is_under_mouse() const;
   bool is_clicked() const;
+  /// -1, 0 or 1, again and again while a button is held.
+  int steps_of(Button back, Button on) const;
 
   Display* display_ = nullptr;
   const Input* input_ = nullptr;
@@ -32,6 +35,8 @@ class Menu {
   float width_ = 0, row_height_ = 0;
   int rows_ = 0, chosen_ = 0;
   bool confirms_a_choice_ = false;
+  ButtonSet pressed_since_opening_ = 0;  ///< A key that is still down from the race must choose nothing.
+  bool ignores_hover_ = false;           ///< The pointer has been dragged in, and has not left or clicked since.
 };
 
 inline bool is_within(vec2 point, vec2 corner, vec2 size) {

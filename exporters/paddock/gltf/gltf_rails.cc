@@ -15,7 +15,8 @@ void add_rail(GltfBuilder& gltf, const Rail& rail, CollisionForm form) {
       ends.insert(ends.end(), {rail.points[i], rail.points[(i + 1) % rail.points.size()]});
   }
   const std::string name = defused_name(rail.name.empty() ? gltf::kRailTag : rail.name);
-  const int node = gltf.add_node(name, gltf.group(gltf::kRailsGroup),
+  // By its tag, it is still known after an editor has dropped the `extras`.
+  const int node = gltf.add_node(tagged_name(name, {{gltf::kRailTag, ""}}), gltf.group(gltf::kRailsGroup),
                                  {{extra::kRole, node_role::kRail},
                                   {extra::kSourceName, rail.name},
                                   {extra::kRailLine, {{"closed", rail.closed}, {"points", points}}}});

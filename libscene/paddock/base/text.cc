@@ -112,7 +112,9 @@ std::u32string code_points(std::string_view text) {
   return result;
 }
 
-std::string fold_case(std::string_view text) {
+namespace {
+
+std::string folded_with(std::string_view text, int more_options) {
   std::string result(text);
   if (is_ascii(text)) {
     std::ranges::transform(result, result.begin(), ascii_lower);
@@ -121,11 +123,16 @@ std::string fold_case(std::string_view text) {
   utf8proc_uint8_t* folded = nullptr;
   const auto size =
       utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), static_cast<utf8proc_ssize_t>(text.size()),
-                   &folded, static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
+                   &folded, static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE | more_options));
   if (size >= 0) result.assign(folded, folded + size);
   std::free(folded);
   return result;
 }
+
+}  // namespace
+
+std::string fold_case(std::string_view text) { return folded_with(text, 0); }
+std::string fold_case_and_accents(std::string_view text) { return folded_with(text, UTF8PROC_STRIPMARK); }
 
 bool same_ignoring_case(std::string_view a, std::string_view b) {
   if (is_ascii(a) && is_ascii(b)) return std::ranges::equal(a, b, {}, ascii_lower, ascii_lower);

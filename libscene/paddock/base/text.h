@@ -17,6 +17,8 @@ std::u32string code_points(std::string_view text);
 
 /// A form in which names that differ only in letter case or Unicode composition are equal.
 std::string fold_case(std::string_view text);
+/// "Pää" becomes "paa".
+std::string fold_case_and_accents(std::string_view text);
 bool same_ignoring_case(std::string_view a, std::string_view b);
 
 /// A pattern with `*`, `?`, `[a-z]`, `[!a-z]` and `\` to escape. It ignores case, and `*` crosses `/`.

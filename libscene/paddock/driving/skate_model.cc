@@ -3,6 +3,7 @@
 
 #include "paddock/driving/models.h"
 #include "paddock/driving/simple_race.h"
+#include "paddock/driving/skating_start.h"
 
 namespace paddock::drive {
 namespace {
@@ -36,7 +37,7 @@ class SkateVehicle final : public Vehicle {
       put_at(pose_from(start->position, start->orientation));
       board_.velocity = to_pdk(start->velocity / world_.scale);
     } else {
-      start_ = track.start(setup.slot);
+      start_ = pdk_get_course(track.scene()) ? track.start(setup.slot) : skating_start(track);
       begin_simple_race(track, setup.laps, status_);
       return_to_gate();
     }

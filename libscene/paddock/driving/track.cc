@@ -14,15 +14,6 @@ Surface surface_of(std::string_view material_class) {
   return {.boosts = material_class == "boost", .jumps = material_class == "jump", .resets = material_class == "reset"};
 }
 
-std::vector<Pose> markers_of_kind(const pdk_scene* scene, std::string_view kind) {
-  std::vector<Pose> poses;
-  for (std::uint32_t i = 0; i < pdk_count(scene, PDK_MARKERS); ++i) {
-    const pdk_marker& marker = *pdk_marker_at(scene, i);
-    if (pdk_string(scene, marker.kind) == kind) poses.push_back(from_pdk(marker.pose));
-  }
-  return poses;
-}
-
 }  // namespace
 
 float metre_of(const pdk_scene* scene) {
@@ -39,7 +30,16 @@ Track::Track(pdk::Scene scene) : scene_(std::move(scene)), facts_(game_facts_of(
   for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_TRIANGLES); ++i) {
     for (const pdk_vec3 corner : pdk_triangle_at(scene_, i)->corners) bounds_.add(from_pdk(corner));
   }
-  for (const Pose& box : markers_of_kind(scene_, "item_box")) item_boxes_.push_back(box.position);
+  for (const Pose& box : markers_of_kind("item_box")) item_boxes_.push_back(box.position);
+}
+
+std::vector<Pose> Track::markers_of_kind(std::string_view kind) const {
+  std::vector<Pose> poses;
+  for (std::uint32_t i = 0; i < pdk_count(scene_, PDK_MARKERS); ++i) {
+    const pdk_marker& marker = *pdk_marker_at(scene_, i);
+    if (pdk_string(scene_, marker.kind) == kind) poses.push_back(from_pdk(marker.pose));
+  }
+  return poses;
 }
 
 const pdk_rail_set* Track::rails() const {
@@ -73,8 +73,7 @@ Pose Track::start(std::uint32_t slot) const {
     pose.position.y = scene_.ground_height(to_pdk(pose.position + kUp * (2 * metre_))).value_or(pose.position.y);
     return pose;
   }
-  if (const std::vector<Pose> starts = markers_of_kind(scene_, "start"); is_a_park() && !starts.empty())
-    return starts.front();
+  if (const std::vector<Pose> starts = markers_of_kind("start"); is_a_park() && !starts.empty()) return starts.front();
 
   Pose pose;
   double largest = 0;
@@ -87,7 +86,7 @@ Pose Track::start(std::uint32_t slot) const {
     pose.position = centroid(triangle);
   }
   if (largest == 0) {
-    throw Error(fmt::format("{} has no ground to drive on; if it is a level, pack it with --rules level", id()));
+    throw Error(fmt::format("{} has no ground to drive on; if it is a level, read it with --rules level", id()));
   }
   return pose;
 }

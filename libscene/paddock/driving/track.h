@@ -34,6 +34,7 @@ class Track {
   /// Error if there is none of these.
   Pose start(std::uint32_t slot = 0) const;
   vec3 middle_of_gate(std::uint32_t gate) const;
+  std::vector<Pose> markers_of_kind(std::string_view kind) const;
   const std::vector<vec3>& item_boxes() const { return item_boxes_; }
   const GameFacts& facts() const { return facts_; }
   float metre() const { return metre_; }

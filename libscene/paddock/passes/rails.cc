@@ -9,6 +9,7 @@
 #include <set>
 
 #include "paddock/base/error.h"
+#include "paddock/passes/crests.h"
 #include "paddock/passes/height_map.h"
 #include "paddock/scene/runtime_types.h"
 #include "paddock/scene/world_faces.h"
@@ -17,6 +18,8 @@ namespace paddock {
 namespace {
 
 constexpr double kMetresToAnInch = 0.0254;
+/// The grain at which the ends of drawn edges are one point.
+constexpr double kSamePoint = 1e-5;
 
 /// A point, in whole grains.
 using RoundedPoint = std::array<double, 3>;
@@ -121,8 +124,9 @@ class LipFinder {
 vec3 point_of_end(std::span<const Edge> lips, Index end) { return lips[end / 2][end % 2]; }
 Index other_end(Index end) { return end ^ 1; }
 
-/// For each end, the one to which it is joined, or kNoIndex.
-std::vector<Index> join_ends(std::span<const Edge> lips, double grain, double sharpest_turn) {
+/// For each end, the one to which it is joined, or kNoIndex. Of up to `most_ends` that meet, the straightest pair is.
+std::vector<Index> join_ends(std::span<const Edge> lips, double grain, double sharpest_turn,
+                             std::size_t most_ends = 2) {
   std::vector<std::pair<RoundedPoint, Index>> ends;
   for (Index end = 0; end < 2 * lips.size(); ++end) ends.emplace_back(rounded(point_of_end(lips, end), grain), end);
   std::ranges::sort(ends);
@@ -133,10 +137,17 @@ std::vector<Index> join_ends(std::span<const Edge> lips, double grain, double sh
   std::vector<Index> partners(ends.size(), kNoIndex);
   for (std::size_t first = 0, after = 0; first < ends.size(); first = after) {
     while (after < ends.size() && ends[after].first == ends[first].first) ++after;
-    const Index one = ends[first].second, other = ends[after - 1].second;
-    if (after - first != 2 || -glm::dot(way_to(one), way_to(other)) < sharpest_turn) continue;
-    partners[one] = other;
-    partners[other] = one;
+    if (after - first > most_ends) continue;
+    std::optional<std::pair<Index, Index>> best;
+    double straightest = sharpest_turn;
+    for (std::size_t i = first; i < after; ++i) {
+      for (std::size_t k = i + 1; k < after; ++k) {
+        const double cosine = -glm::dot(way_to(ends[i].second), way_to(ends[k].second));
+        if (cosine >= straightest)
+          std::tie(best, straightest) = std::pair(std::pair(ends[i].second, ends[k].second), cosine);
+      }
+    }
+    if (best) std::tie(partners[best->first], partners[best->second]) = std::pair(best->second, best->first);
   }
   return partners;
 }
@@ -176,12 +187,22 @@ std::vector<Rail> find_rails(std::vector<Triangle> solid, float metre, const Rai
   return rails;
 }
 
+std::vector<Rail> rails_on_top_of(std::span<const Triangle> shape) {
+  // In a bend, the edges that go round a pipe are crests too. They are short, and come to nothing.
+  constexpr std::size_t kMostEnds = 8;
+  const RailSettings settings;
+  const std::vector<Edge> crests = crests_of(shape);
+  std::vector<Rail> rails = chain_lips(crests, join_ends(crests, kSamePoint, settings.sharpest_turn, kMostEnds));
+  std::erase_if(rails, [&](const Rail& rail) { return length_of(rail) < settings.shortest_rail * kMetresToAnInch; });
+  return rails;
+}
+
 std::vector<Rail> rails_along(std::span<const Edge> edges) {
-  constexpr double kGrain = 1e-5, kAnyTurn = -2;
+  constexpr double kAnyTurn = -2;
   std::vector<Edge> with_length;
   std::ranges::copy_if(edges, std::back_inserter(with_length),
-                       [](const Edge& edge) { return rounded(edge[0], kGrain) != rounded(edge[1], kGrain); });
-  return chain_lips(with_length, join_ends(with_length, kGrain, kAnyTurn));
+                       [](const Edge& edge) { return rounded(edge[0], kSamePoint) != rounded(edge[1], kSamePoint); });
+  return chain_lips(with_length, join_ends(with_length, kSamePoint, kAnyTurn));
 }
 
 void add_found_rails(ClassifiedScene& classified) {

@@ -22,6 +22,9 @@ struct RailSettings {
 /// Finds the lips of solid faces, of which `metre` make a metre, and joins them. The rails have no names.
 std::vector<Rail> find_rails(std::vector<Triangle> solid, float metre, const RailSettings& settings = {});
 
+/// For one object, in metres, that its author calls a rail: the lines along its top.
+std::vector<Rail> rails_on_top_of(std::span<const Triangle> shape);
+
 using Edge = std::array<vec3, 2>;
 
 /// Joins the edges of a drawn line wherever exactly two end at one point, however sharply it turns there.

@@ -122,7 +122,7 @@ Figure::Figure(const Scene& scene) {
 std::size_t Figure::find(const std::string& name) const {
   if (name.empty()) return std::ranges::max_element(parts, {}, &Part::mass) - parts.begin();
   const auto squeezed = [](std::string_view text) {
-    std::string letters = fold_case(text);
+    std::string letters = fold_case_and_accents(text);
     std::erase_if(letters, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
     return letters;
   };

@@ -126,6 +126,7 @@ class CourseReader {
   }
 
   void add_gates() {
+    if (route_tag("open")) course_.finish = static_cast<Index>(gates_.size() - 1);
     for (Index i = 0; i < gates_.size(); ++i) {
       const Object& gate = *gates_[i];
       const std::string* tag = find_attribute(gate.name.tags, "tag");
@@ -223,8 +224,13 @@ class CourseReader {
   }
 
   void turn_along_the_course(Index gate, Index before) {
-    const vec3 way_in = normalize_or(middle_of(gate) - middle_of(before), vec3(0)),
-               way_out = normalize_or(middle_after(gate) - middle_of(gate), vec3(0));
+    // Nobody drives from the finish back to the start.
+    const auto way = [&](Index from, vec3 to) {
+      const std::vector<Index>& next = course_.sections[from].next;
+      const bool is_way_back = from != 0 && from == course_.finish && next == std::vector<Index>{0};
+      return is_way_back ? vec3(0) : normalize_or(to - middle_of(from), vec3(0));
+    };
+    const vec3 way_in = way(before, middle_of(gate)), way_out = way(gate, middle_after(gate));
     vec3& normal = course_.sections[gate].normal;
     if (glm::dot(normal, way_in + way_out) < -0.01F) normal = vec3(0) - normal;
   }

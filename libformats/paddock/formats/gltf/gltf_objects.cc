@@ -161,6 +161,11 @@ class ObjectLister {
                                                                   member(body_of(object), "trigger").is_object()));
     const bool is_part =
         above && above->mesh < 0 && object.extras.is_null() && (is_mesh_of_parent || is_shape_of_parent);
+    if (above && !has_rail_tag(object))
+      object.rail = above->mesh < 0 && has_rail_tag(*above) ? object.parent : above->rail;
+    if (object.rail != kNoIndex && object.purpose == Purpose::plain && object.mesh >= 0 &&
+        !has_triangles(file_, object.mesh))
+      object.purpose = Purpose::rail_line;
     if (is_part) join_to(*above, object);
     if (!object.extras.is_null() || object.purpose == Purpose::gate_part) take_exported_shape(object);
     if (!is_part && object.extras.is_null() && object.purpose == Purpose::plain &&
@@ -193,13 +198,10 @@ class ObjectLister {
       part.purpose = whole.purpose;
       part.name.base = whole.name.base;
       part.extras = whole.extras;
-    } else if (whole.purpose == Purpose::rail) {
-      part.keeps_faces = has_triangles(file_, part.mesh);
-      if (!part.keeps_faces) part.purpose = Purpose::rail_line;
     } else {
       return;
     }
-    if (whole.purpose != Purpose::rail) part.keeps_faces = whole.keeps_faces;
+    part.keeps_faces = whole.keeps_faces;
     whole.parts.push_back(static_cast<Index>(objects.size()));
   }
 
@@ -304,6 +306,10 @@ bool has_triangles(const GltfFile& file, std::int64_t mesh) {
   return std::ranges::any_of(items(peek(item(peek(file.root(), "meshes"), mesh), "primitives")), [](Value part) {
     return integer_of(peek(part, "mode")).value_or(TINYGLTF_MODE_TRIANGLES) >= TINYGLTF_MODE_TRIANGLES;
   });
+}
+
+bool has_rail_tag(const Object& object) {
+  return object.purpose == Purpose::rail || find_attribute(object.name.tags, kRailTag);
 }
 
 Pose pose_of(const Object& object) {

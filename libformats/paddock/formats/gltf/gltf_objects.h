@@ -18,6 +18,7 @@ struct Object : Identity {
   std::int64_t mesh = -1;    ///< Its own, or in an export that of its physics shape.
   bool keeps_faces = true;   ///< Its mesh is a part of the level, and not only the shape of something.
   std::vector<Index> parts;  ///< The later objects that have its mesh for it.
+  Index rail = kNoIndex;     ///< The ancestor that is tagged as a rail, and has no mesh of its own.
   std::optional<GodotCollider> godot_collider;
 };
 
@@ -26,6 +27,9 @@ std::vector<Object> list_objects(GltfFile& file, Warnings& warnings);
 
 /// False for a mesh of only lines or points, and for none.
 bool has_triangles(const GltfFile& file, std::int64_t mesh);
+
+/// In its own name or `extras`.
+bool has_rail_tag(const Object& object);
 
 /// An object stands for the pose that faces along its +Z.
 Pose pose_of(const Object& object);

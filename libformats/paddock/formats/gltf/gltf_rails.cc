@@ -1,5 +1,5 @@
 // A rail's points come from the first of these that it has: the `extras` of an export, the empties that hang from it, a
-// mesh of lines, or the lips of its own faces.
+// mesh of lines, or the top of its faces. One that has no mesh takes those below it.
 #include "paddock/formats/gltf/gltf_rails.h"
 
 #include <algorithm>
@@ -55,24 +55,19 @@ void add_edges(GltfFile& file, Value part, const dmat4& world, std::vector<Edge>
     edges.push_back({point(order[i - 1]), point(order[i])});
 }
 
-/// Its mesh may be on children or instances.
-std::vector<Rail> rails_of_mesh(const Object& whole, std::span<const Object> objects, GltfFile& file,
-                                Surfaces& surfaces) {
-  std::vector<const Object*> shapes{&whole};
-  for (const Index part : whole.parts) shapes.push_back(&objects[part]);
-
+std::vector<Rail> rails_of_meshes(std::span<const Object* const> shapes, GltfFile& file, Surfaces& surfaces) {
   std::vector<Triangle> faces;
   std::vector<Edge> edges;
   for (const Object* shape : shapes) {
     if (has_triangles(file, shape->mesh)) {
       std::ranges::copy(surfaces.triangles_of(shape->mesh, shape->world), std::back_inserter(faces));
-    } else if (shape->mesh >= 0) {
+    } else {
       for (const Value part : items(member(file.at("meshes", shape->mesh, "mesh").take_whole(), "primitives")))
         add_edges(file, part, shape->world, edges);
     }
   }
   // The game, and so the length of a metre, is not known yet. glTF's own unit is the metre.
-  return edges.empty() ? find_rails(std::move(faces), 1) : rails_along(edges);
+  return edges.empty() ? rails_on_top_of(faces) : rails_along(edges);
 }
 
 std::string name_of_rail(const Object& object) {
@@ -85,19 +80,22 @@ std::string name_of_rail(const Object& object) {
 }  // namespace
 
 std::vector<Rail> read_rails(std::span<const Object> objects, GltfFile& file, Surfaces& surfaces, Warnings& warnings) {
-  std::map<Index, std::vector<const Object*>> empties;
-  for (const Object& object : objects) {
+  std::map<Index, std::vector<const Object*>> empties, shapes;
+  for (Index i = 0; i < objects.size(); ++i) {
+    const Object& object = objects[i];
     if (object.purpose == Purpose::rail_point) empties[object.parent].push_back(&object);
+    const Index rail = has_rail_tag(object) ? i : object.rail;
+    if (rail != kNoIndex && object.mesh >= 0) shapes[rail].push_back(&object);
   }
 
   std::vector<Rail> rails;
   for (Index i = 0; i < objects.size(); ++i) {
     const Object& object = objects[i];
-    if (object.purpose != Purpose::rail && !find_attribute(object.name.tags, kRailTag)) continue;
+    if (!has_rail_tag(object)) continue;
     const Value line = member(object.extras, extra::kRailLine);
     std::vector<Rail> own = line.is_object()        ? std::vector{rail_in_extras(line, object.world)}
                             : empties[i].size() > 1 ? std::vector{rail_through(empties[i])}
-                                                    : rails_of_mesh(object, objects, file, surfaces);
+                                                    : rails_of_meshes(shapes[i], file, surfaces);
     std::erase_if(own, [](const Rail& rail) { return rail.points.size() < 2; });
     if (own.empty()) {
       warnings.add(
@@ -107,7 +105,8 @@ std::vector<Rail> read_rails(std::span<const Object> objects, GltfFile& file, Su
     }
     for (Rail& rail : own) {
       rail.name = name_of_rail(object);
-      rail.closed = rail.closed || same_ignoring_case(attribute_or_empty(object.name.tags, kRailTag), kClosedRail);
+      if (own.size() == 1 && same_ignoring_case(attribute_or_empty(object.name.tags, kRailTag), kClosedRail))
+        rail.closed = true;
       file.count_text(rail.name);
       file.count_elements(rail.points.size());
       rails.push_back(std::move(rail));

@@ -93,7 +93,7 @@ enum class Purpose : std::uint8_t {
   marker,
   rail,
   rail_point,
-  rail_line,  ///< The mesh of lines of the rail from which it hangs.
+  rail_line,  ///< A mesh of lines below a rail.
   gate_part,  ///< The mesh of the gate from which it hangs.
   backing
 };
