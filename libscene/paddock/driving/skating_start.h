@@ -4,7 +4,7 @@
 
 namespace paddock::drive {
 
-/// For a level with no course: its marker of the kind "start"; or a run-up to the longest rail that a jump can reach;
+/// For a level with no course: its marker of the kind "start"; or a run-up to a long rail that a jump can reach;
 /// or where a kart would start.
 Pose skating_start(const Track& track);
 
