@@ -55,6 +55,11 @@ static uint32_t passed_after(const pdk_scene* scene, uint32_t before, uint32_t e
 
 static int is_behind_open_start(const pdk_race* race) { return race->open && race->crossings == 0; }
 
+/* On the grid of a course that ends elsewhere. The stretch from its finish to its start may run any way. */
+static int is_between_finish_and_start(const pdk_scene* scene, const pdk_race* race) {
+  return race->crossings == 0 && race->gate != 0 && race->gate == pdk_get_course(scene)->finish;
+}
+
 static int ends_race(const pdk_scene* scene, const pdk_race* race) {
   const uint32_t finish = pdk_get_course(scene)->finish;
   if (race->open) return (finish != 0 && race->gate == finish) || pdk_gate_at(scene, race->gate)->next.count == 0;
@@ -145,7 +150,9 @@ uint32_t pdk_race_move(const pdk_scene* scene, pdk_race* race, pdk_vec3 from, pd
 
   const pdk_vec3 step = pdk_sub(to, from);
   if (step.x != 0 || step.z != 0) {
-    const pdk_vec3 ahead = direction_near(scene, pdk_gate_at(scene, race->gate), to);
+    const pdk_vec3 ahead = is_between_finish_and_start(scene, race)
+                               ? pdk_gate_at(scene, 0)->normal
+                               : direction_near(scene, pdk_gate_at(scene, race->gate), to);
     race->wrong_way = step.x * ahead.x + step.z * ahead.z < 0;
   }
   return events;
@@ -185,6 +192,8 @@ static int opposes(pdk_vec3 a, pdk_vec3 b) {
 int pdk_race_is_wrong_way(const pdk_scene* scene, const pdk_race* race, pdk_vec3 forward, pdk_vec3 velocity) {
   const pdk_gate* gate = pdk_get_course(scene) ? pdk_gate_at(scene, race->gate) : NULL;
   if (!gate || gate->next.count == 0) return 0;
+  if (is_between_finish_and_start(scene, race))
+    return opposes(pdk_gate_at(scene, 0)->normal, forward) && opposes(pdk_gate_at(scene, 0)->normal, velocity);
   const uint32_t first_behind = gate_before(scene, race->gate);
   for (uint32_t behind = first_behind; behind < pdk_count(scene, PDK_GATES); ++behind) {
     if (behind != first_behind && !leads_to(scene, behind, race->gate)) continue;

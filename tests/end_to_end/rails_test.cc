@@ -66,7 +66,7 @@ TEST(FindRails, TheRimOfARoundPlinthIsOneRing) {
 }
 
 TEST(RailsOnTop, ARingOfPipeHasOneAlongItsCrestAndABarHasItsLips) {
-  for (const int sides : {8, 12, 32}) {
+  for (const int sides : {8, 12, 32, 128}) {
     std::vector<vec2> outline;
     for (int i = 0; i <= sides; ++i) {
       const float angle = glm::two_pi<float>() * static_cast<float>(i % sides) / static_cast<float>(sides);

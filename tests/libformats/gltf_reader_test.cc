@@ -173,9 +173,28 @@ TEST_F(GltfReader, AStraightOpenCourseEndsAtItsLastGateAndIsNeverTheWrongWay) {
   const pdk::Scene scene = pdk::Pack::open_file(path_text(dir / "a.pdk")).scene(0);
   pdk_race race;
   pdk_race_begin(scene, 0, &race);
-  pdk_race_set_gate(scene, &race, 0);
-  EXPECT_FALSE(pdk_race_is_wrong_way(scene, &race, {0, 0, 1}, {0, 0, 1}));
-  EXPECT_TRUE(pdk_race_is_wrong_way(scene, &race, {0, 0, -1}, {0, 0, -1}));
+  for (const float z : {-5.0F, 5.0F}) {
+    pdk_race_move(scene, &race, {0, 3, z - 9}, {0, 3, z});
+    EXPECT_FALSE(race.wrong_way) << z;
+    EXPECT_FALSE(pdk_race_is_wrong_way(scene, &race, {0, 0, 1}, {0, 0, 1})) << z;
+    EXPECT_TRUE(pdk_race_is_wrong_way(scene, &race, {0, 0, -1}, {0, 0, -1})) << z;
+  }
+  EXPECT_EQ(race.gate, 0U);
+
+  node_named(gltf, "gate 0")["name"] = "gate 0 [next=1/9]";
+  node_named(gltf, "gate 2")["name"] = "gate 2 [next=0]";
+  add_root_node(gltf, {{"name", "gate 9 [next=2]"}, {"translation", {30, 3, 40}}});
+  EXPECT_EQ(load(save()).scene.course.value().finish, 2U) << "a branch is no finish, whatever its number";
+}
+
+TEST_F(GltfReader, TheAutopilotFindsTheNarrowGatesOfAShortRouteInAWideField) {
+  gltf["nodes"][0] = {
+      {"name", "Plane [road]"}, {"mesh", 0}, {"scale", {1600, 1, 1600}}, {"translation", {-400, 0, -400}}};
+  for (int i = 0; i < 4; ++i)
+    add_root_node(gltf, {{"name", fmt::format("route {}", i)}, {"translation", {0, 0, 40 * i}}});
+  add_root_node(gltf, {{"name", "route [open]"}});
+  EXPECT_THAT(run({kBinaryDir / "paddock-drive", save(), "--headless", "--autopilot"}).out,
+              HasSubstr("Finished: 1 lap"));
 }
 
 TEST(NameTags, SurviveBlendersLimitAndItsCopies) {

@@ -31,6 +31,18 @@ bool is_among_driving_keys(SDL_Keycode letter) {
                              [&](SDL_Scancode place) { return SDL_GetKeyFromScancode(place) == letter; });
 }
 
+/// W, A, S and D go by their places, and a letter that they hide, as Dvorak's E, by its own place on QWERTY. That will
+/// not do for one that is needed in play, as Colemak's R, or whose place is taken.
+bool drives_by_letters() {
+  for (SDL_Keycode letter = SDLK_a; letter <= SDLK_z; ++letter) {
+    if (meaning_of_letter(letter) == 0 || !is_among_driving_keys(letter)) continue;
+    const SDL_Keycode in_its_place =
+        SDL_GetKeyFromScancode(static_cast<SDL_Scancode>(SDL_SCANCODE_A + (letter - SDLK_a)));
+    if (letter == SDLK_r || letter == SDLK_f || meaning_of_letter(in_its_place) != 0) return true;
+  }
+  return false;
+}
+
 ButtonSet meaning_of_key(const SDL_Keysym& key, bool takes_text) {
   static const std::map<int, ButtonSet> kPlaces{{SDL_SCANCODE_UP, bits(up, throttle)},
                                                 {SDL_SCANCODE_DOWN, bits(down, brake)},
@@ -59,12 +71,10 @@ ButtonSet meaning_of_key(const SDL_Keysym& key, bool takes_text) {
   const SDL_Keycode by_place = is_at_a_letter ? SDLK_a + (key.scancode - SDL_SCANCODE_A) : SDLK_UNKNOWN;
   // On a keyboard with another alphabet, letters go by their places too.
   const SDL_Keycode letter = key.sym > SDLK_DELETE && is_at_a_letter ? by_place : key.sym;
-  // W, A, S and D go by their places, unless that would hide a key that is needed in play, as Colemak's R.
-  const bool drives_by_letters = is_among_driving_keys(SDLK_r) || is_among_driving_keys(SDLK_f);
-  if (const ButtonSet driving = meaning_of(kDriving, drives_by_letters ? letter : by_place)) return driving;
+  const bool by_letters = drives_by_letters();
+  if (const ButtonSet driving = meaning_of(kDriving, by_letters ? letter : by_place)) return driving;
   if (const ButtonSet own = meaning_of_letter(letter)) return own;
-  // Any other letter that they hide, as Dvorak's E, goes by its own place.
-  return !drives_by_letters && is_among_driving_keys(by_place) ? meaning_of_letter(by_place) : 0;
+  return !by_letters && is_among_driving_keys(by_place) ? meaning_of_letter(by_place) : 0;
 }
 
 ButtonSet meaning_of_pad_button(int button) {

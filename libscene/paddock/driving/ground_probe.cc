@@ -70,8 +70,17 @@ bool GroundProbe::is_well_inside(std::uint32_t gate, vec3 point) const {
   const float metre = abilities_.metre;
   const pdk_gate& stored = *pdk_gate_at(track_.scene(), gate);
   const vec3 normal = normalize_or(level(from_pdk(stored.normal)), {0, 0, 1});
-  // The gate must also be there three metres to either side.
-  return std::ranges::all_of(std::array{-3.0F, 3.0F}, [&](float shift) {
+  float left = -INFINITY, right = INFINITY;
+  for (std::uint32_t i = 0; i < stored.facets.count; ++i) {
+    for (const pdk_vec3 corner : pdk_facet_at(track_.scene(), stored.facets.first + i)->corners) {
+      const float across = glm::dot(from_pdk(corner), glm::cross(kUp, normal)) / metre;
+      std::tie(left, right) = std::pair(std::max(left, across), std::min(right, across));
+    }
+  }
+  // The gate must also be there three metres to either side, as far as that leaves a lane in a narrow one.
+  constexpr float kMargin = 3, kLane = 3;
+  const float margin = std::clamp((left - right - kLane) / 2, 0.0F, kMargin);
+  return std::ranges::all_of(std::array{-margin, margin}, [&](float shift) {
     const vec3 middle = point + (glm::cross(kUp, normal) * shift + kUp) * metre, reach = normal * (20 * metre);
     for (std::uint32_t i = 0; i < stored.facets.count; ++i) {
       if (pierces(middle - reach, middle + reach,

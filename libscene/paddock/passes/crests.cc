@@ -13,8 +13,8 @@ struct Rises {
   bool is_under_an_overhang = false;
 
   bool make_a_crest() const {
-    // Half a degree, 2 degrees, 15 and 60.
-    constexpr double kLevel = 0.009, kFalls = -0.035, kBanked = 0.26, kDrops = -0.87;
+    // 0.2 degrees, 0.7, 15 and 60. A pipe may then have 256 sides.
+    constexpr double kLevel = 0.003, kFalls = -0.012, kBanked = 0.26, kDrops = -0.87;
     const double lower = faces == 1 ? -1 : least;
     return !is_under_an_overhang && lower < kFalls && most < (lower < kDrops ? kBanked : kLevel);
   }

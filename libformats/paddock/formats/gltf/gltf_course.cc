@@ -83,6 +83,7 @@ class CourseReader {
       course_ = course_along(loop, route_tag("open") != nullptr, nullptr);
     } else {
       add_gates();
+      if (route_tag("open") && course_.finish == 0) end_the_main_line();
       add_lines();
       if (loop.size() >= 3) follow(loop);
     }
@@ -126,7 +127,6 @@ class CourseReader {
   }
 
   void add_gates() {
-    if (route_tag("open")) course_.finish = static_cast<Index>(gates_.size() - 1);
     for (Index i = 0; i < gates_.size(); ++i) {
       const Object& gate = *gates_[i];
       const std::string* tag = find_attribute(gate.name.tags, "tag");
@@ -144,6 +144,12 @@ class CourseReader {
       if (std::abs(glm::dot(across, section.normal)) < 0.1F && member(gate.extras, extra::kRole).is_null())
         section.normal = across;
     }
+  }
+
+  /// Its last gate still leads to the first, as KartRider needs a ring.
+  void end_the_main_line() {
+    const Index last = main_line(course_).back();
+    if (!course_.sections[last].next.empty()) course_.finish = last;
   }
 
   vec3 middle_of(Index gate) const {

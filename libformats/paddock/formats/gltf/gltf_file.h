@@ -9,6 +9,9 @@
 
 namespace paddock::gltf {
 
+/// What a primitive counts for in GltfFile::count_elements(), as even an empty one takes its time.
+constexpr std::size_t kElementsPerPrimitive = 16;
+
 /// The JSON of a `.glb` or `.gltf`. Throws Error.
 Json read_json(const Source& source);
 

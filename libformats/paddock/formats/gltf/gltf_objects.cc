@@ -68,7 +68,16 @@ bool names_a_course(const GltfFile& file) {
 class ObjectLister {
  public:
   ObjectLister(GltfFile& file, Warnings& warnings)
-      : file_(file), warnings_(warnings), has_course_(names_a_course(file)) {}
+      : file_(file), warnings_(warnings), has_course_(names_a_course(file)) {
+    const auto is_of_triangles = [](Value part) {
+      return integer_of(peek(part, "mode")).value_or(TINYGLTF_MODE_TRIANGLES) >= TINYGLTF_MODE_TRIANGLES;
+    };
+    const Value meshes = peek(file.root(), "meshes");
+    for (std::size_t i = 0; i < meshes.size(); ++i) {
+      if (std::ranges::any_of(items(peek(item(meshes, i), "primitives")), is_of_triangles))
+        meshes_with_triangles_.insert(static_cast<std::int64_t>(i));
+    }
+  }
 
   void add(int index, Index parent, std::size_t depth) {
     check_room(1, depth);
@@ -130,7 +139,7 @@ class ObjectLister {
   NodeClues clues_of(const tinygltf::Node& node, const Object& object) const {
     NodeClues clues{.name = node.name,
                     .has_mesh = node.mesh >= 0,
-                    .has_faces = has_triangles(file_, node.mesh),
+                    .has_faces = has_triangles(node.mesh),
                     .has_own_mesh = node.mesh >= 0,
                     .has_camera_or_light = node.camera >= 0 || node.extensions.contains("KHR_lights_punctual"),
                     .has_collider = !body_of(object).is_null(),
@@ -146,7 +155,7 @@ class ObjectLister {
     for (const int index : node.children) {
       const tinygltf::Node& child = file_.at(file_.model().nodes, index, "node");
       clues.has_mesh = clues.has_mesh || (child.name.empty() && child.mesh >= 0);
-      clues.has_faces = clues.has_faces || (child.name.empty() && has_triangles(file_, child.mesh));
+      clues.has_faces = clues.has_faces || (child.name.empty() && has_triangles(child.mesh));
       clues.has_rails = clues.has_rails || find_attribute(parse_tagged_name(child.name).tags, kRailTag);
       clues.has_settings = clues.has_settings || (child.mesh < 0 && is_setting_name(child.name));
     }
@@ -163,8 +172,7 @@ class ObjectLister {
         above && above->mesh < 0 && object.extras.is_null() && (is_mesh_of_parent || is_shape_of_parent);
     if (above && !has_rail_tag(object))
       object.rail = above->mesh < 0 && has_rail_tag(*above) ? object.parent : above->rail;
-    if (object.rail != kNoIndex && object.purpose == Purpose::plain && object.mesh >= 0 &&
-        !has_triangles(file_, object.mesh))
+    if (object.rail != kNoIndex && object.purpose == Purpose::plain && object.mesh >= 0 && !has_triangles(object.mesh))
       object.purpose = Purpose::rail_line;
     if (is_part) join_to(*above, object);
     if (!object.extras.is_null() || object.purpose == Purpose::gate_part) take_exported_shape(object);
@@ -172,6 +180,7 @@ class ObjectLister {
         file_.origin() != Origin::names_of_an_export) {
       object.godot_collider = suffix_of(object);
     }
+    object.has_triangles = has_triangles(object.mesh);
     if (!is_part) object.keeps_faces = keeps_faces(object);
     if (above && (above->purpose != Purpose::gate || is_part)) object.inherited_tags = above->inherited_tags;
     const bool is_in_the_level = object.purpose == Purpose::plain || object.purpose == Purpose::collision ||
@@ -205,6 +214,8 @@ class ObjectLister {
     whole.parts.push_back(static_cast<Index>(objects.size()));
   }
 
+  bool has_triangles(std::int64_t mesh) const { return meshes_with_triangles_.contains(mesh); }
+
   /// A name alone takes no mesh out of the level, but for a gate's, which is its shape.
   bool keeps_faces(const Object& object) const {
     if (object.purpose == Purpose::gate) {
@@ -212,7 +223,7 @@ class ObjectLister {
       return stated.drawn.value_or(false) || stated.solid.value_or(false);
     }
     // What is tagged as a rail may be the bar itself, and not a line along it.
-    if (object.purpose == Purpose::rail) return has_triangles(file_, object.mesh);
+    if (object.purpose == Purpose::rail) return has_triangles(object.mesh);
     const bool is_a_place =
         object.purpose == Purpose::route || object.purpose == Purpose::route_point || object.purpose == Purpose::grid;
     return object.purpose == Purpose::plain || (is_a_place && object.extras.is_null());
@@ -265,6 +276,7 @@ class ObjectLister {
   GltfFile& file_;
   Warnings& warnings_;
   bool has_course_;
+  std::set<std::int64_t> meshes_with_triangles_;
   std::map<std::int64_t, std::optional<GodotCollider>> suffixes_of_meshes_;
 };
 
@@ -300,12 +312,6 @@ std::vector<Object> list_objects(GltfFile& file, Warnings& warnings) {
   ObjectLister lister(file, warnings);
   for (const int root : roots) lister.add(root, kNoIndex, 0);
   return std::move(lister.objects);
-}
-
-bool has_triangles(const GltfFile& file, std::int64_t mesh) {
-  return std::ranges::any_of(items(peek(item(peek(file.root(), "meshes"), mesh), "primitives")), [](Value part) {
-    return integer_of(peek(part, "mode")).value_or(TINYGLTF_MODE_TRIANGLES) >= TINYGLTF_MODE_TRIANGLES;
-  });
 }
 
 bool has_rail_tag(const Object& object) {

@@ -15,18 +15,16 @@ struct Object : Identity {
   Attributes inherited_tags;  ///< Its ancestors' tags, and then its own.
   Value extras;               ///< Paddock's own, or null.
   Extras foreign_extras;
-  std::int64_t mesh = -1;    ///< Its own, or in an export that of its physics shape.
-  bool keeps_faces = true;   ///< Its mesh is a part of the level, and not only the shape of something.
-  std::vector<Index> parts;  ///< The later objects that have its mesh for it.
-  Index rail = kNoIndex;     ///< The ancestor that is tagged as a rail, and has no mesh of its own.
+  std::int64_t mesh = -1;      ///< Its own, or in an export that of its physics shape.
+  bool has_triangles = false;  ///< That mesh is not only lines or points.
+  bool keeps_faces = true;     ///< Its mesh is a part of the level, and not only the shape of something.
+  std::vector<Index> parts;    ///< The later objects that have its mesh for it.
+  Index rail = kNoIndex;       ///< The ancestor that is tagged as a rail, and has no mesh of its own.
   std::optional<GodotCollider> godot_collider;
 };
 
 /// Those of the file's default scene, and of Paddock's hidden one, parents first.
 std::vector<Object> list_objects(GltfFile& file, Warnings& warnings);
-
-/// False for a mesh of only lines or points, and for none.
-bool has_triangles(const GltfFile& file, std::int64_t mesh);
 
 /// In its own name or `extras`.
 bool has_rail_tag(const Object& object);

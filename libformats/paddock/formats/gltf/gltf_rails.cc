@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "paddock/passes/rails.h"
 #include "paddock/scene/transform.h"
@@ -38,6 +39,7 @@ Rail rail_in_extras(Value line, const dmat4& world) {
 }
 
 void add_edges(GltfFile& file, Value part, const dmat4& world, std::vector<Edge>& edges) {
+  file.count_elements(kElementsPerPrimitive);
   const int mode = integer_of(member(part, "mode")).value_or(TINYGLTF_MODE_TRIANGLES);
   const Value positions = member(member(part, "attributes"), "POSITION"), indices = member(part, "indices");
   if (mode < TINYGLTF_MODE_LINE || mode > TINYGLTF_MODE_LINE_STRIP || positions.is_null()) return;
@@ -59,7 +61,7 @@ std::vector<Rail> rails_of_meshes(std::span<const Object* const> shapes, GltfFil
   std::vector<Triangle> faces;
   std::vector<Edge> edges;
   for (const Object* shape : shapes) {
-    if (has_triangles(file, shape->mesh)) {
+    if (shape->has_triangles) {
       std::ranges::copy(surfaces.triangles_of(shape->mesh, shape->world), std::back_inserter(faces));
     } else {
       for (const Value part : items(member(file.at("meshes", shape->mesh, "mesh").take_whole(), "primitives")))
@@ -81,9 +83,11 @@ std::string name_of_rail(const Object& object) {
 
 std::vector<Rail> read_rails(std::span<const Object> objects, GltfFile& file, Surfaces& surfaces, Warnings& warnings) {
   std::map<Index, std::vector<const Object*>> empties, shapes;
+  std::set<Index> holds_rails;
   for (Index i = 0; i < objects.size(); ++i) {
     const Object& object = objects[i];
     if (object.purpose == Purpose::rail_point) empties[object.parent].push_back(&object);
+    if (has_rail_tag(object)) holds_rails.insert(object.parent);
     const Index rail = has_rail_tag(object) ? i : object.rail;
     if (rail != kNoIndex && object.mesh >= 0) shapes[rail].push_back(&object);
   }
@@ -97,7 +101,7 @@ std::vector<Rail> read_rails(std::span<const Object> objects, GltfFile& file, Su
                             : empties[i].size() > 1 ? std::vector{rail_through(empties[i])}
                                                     : rails_of_meshes(shapes[i], file, surfaces);
     std::erase_if(own, [](const Rail& rail) { return rail.points.size() < 2; });
-    if (own.empty()) {
+    if (own.empty() && !holds_rails.contains(i)) {
       warnings.add(
           "these rails are left out, as they have no line, no two empties and no lip; Blender writes a line only with "
           "Loose Edges",

@@ -30,8 +30,6 @@ Rgba displayed_colour(vec4 linear) {
 }  // namespace
 
 Primitive Surfaces::geometry_of(Value stored, const std::string& name) {
-  // Even one with no faces takes its time.
-  constexpr std::size_t kElementsPerPrimitive = 16;
   file_.count_elements(kElementsPerPrimitive);
   Primitive primitive;
   const Value positions = member(member(stored, "attributes"), "POSITION"), indices = member(stored, "indices");
