@@ -167,6 +167,9 @@ TEST_F(GltfReader, AStraightOpenCourseEndsAtItsLastGateAndIsNeverTheWrongWay) {
   const Outcome driven = run({kBinaryDir / "paddock-drive", save(), "--headless", "--autopilot"});
   EXPECT_THAT(driven.out, HasSubstr("Finished: 1 lap"));
   EXPECT_THAT(driven.err, HasSubstr("nothing is solid, so it is read with --rules level"));
+  const Outcome thrice = run({kBinaryDir / "paddock-drive", save(), "--headless", "--autopilot", "--laps", "3"});
+  EXPECT_EQ(thrice.out, driven.out);
+  EXPECT_THAT(thrice.err, HasSubstr("--laps has no effect on a point-to-point track"));
 
   ASSERT_EQ(paddock({"pack", save(), "-o", dir / "a.pdk"}).status, 0);
   EXPECT_THAT(run({kBinaryDir / "paddock-drive", dir / "a.pdk", "--headless"}).err, HasSubstr("has nothing solid"));

@@ -178,8 +178,10 @@ class Garage {
     }
 
     pdk_race usual{};
+    const bool is_one_way = track_ && has_one_lap_only(*track_);
     if (track_) pdk_race_begin(track_->scene(), lineup_.laps, &usual);
-    if (const int steps = menu_.choice("Laps", usual.laps > 0 ? std::to_string(usual.laps) : "Free drive"))
+    const std::string laps = is_one_way ? "One way" : usual.laps > 0 ? std::to_string(usual.laps) : "Free drive";
+    if (const int steps = menu_.choice("Laps", laps); steps != 0 && usual.laps > 0 && !is_one_way)
       lineup_.laps = std::clamp(static_cast<int>(usual.laps) + steps, 1, kMostLapsInTheMenu);
     lineup_.opponents = static_cast<int>(turned(
         lineup_.opponents, menu_.choice("Opponents", usual.laps > 0 ? std::to_string(lineup_.opponents) : "None"),

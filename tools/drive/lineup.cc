@@ -31,8 +31,15 @@ std::optional<play::LoadedScene> load_if_possible(play::GameData& data, const st
   return std::nullopt;
 }
 
+bool has_one_lap_only(const Track& track) {
+  pdk_race race{};
+  if (pdk_race_begin(track.scene(), 0, &race) == 0) return false;
+  return race.open != 0 || (pdk_get_course(track.scene())->finish != 0 && race.laps == 1);
+}
+
 RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional<play::LoadedScene>& vehicle) {
   RaceSetup setup{setup_for(lineup.handling.value_or(default_handling(track)), track, scene_of(vehicle)), lineup.laps};
+  if (has_one_lap_only(track)) setup.laps = 0;
   if (lineup.speed_class) {
     const bool has_classes = setup.vehicle.handling == Handling::kartrider;
     if (std::optional<VehicleSetup> in_class =
@@ -46,7 +53,7 @@ RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional
     setup.boosters = lineup.boosters;
     // Or the race and its only lap would have two different times.
     pdk_race race{};
-    setup.times_first_lap_from_signal = pdk_race_begin(track.scene(), lineup.laps, &race) != 0 && race.laps == 1;
+    setup.times_first_lap_from_signal = pdk_race_begin(track.scene(), setup.laps, &race) != 0 && race.laps == 1;
   }
   for (auto& [name, value] : setup.vehicle.parameters) {
     if (name == "Rating") value = static_cast<float>(lineup.rating);

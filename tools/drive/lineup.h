@@ -45,6 +45,8 @@ std::string usual_vehicle(const play::GameData& data, Handling own_handling);
 /// Nothing for an empty id. One that cannot be loaded gives a warning, and nothing.
 std::optional<play::LoadedScene> load_if_possible(play::GameData& data, const std::string& id);
 
+/// A point-to-point course of one lap has no way back to its start, so a second lap could never end.
+bool has_one_lap_only(const Track& track);
 RaceSetup setup_of(const Lineup& lineup, const Track& track, const std::optional<play::LoadedScene>& vehicle);
 inline const pdk_scene* scene_of(const std::optional<play::LoadedScene>& loaded) {
   return loaded ? static_cast<const pdk_scene*>(loaded->scene) : nullptr;

@@ -177,6 +177,8 @@ class Drive {
     if (lineup_.vehicle.empty()) lineup_.vehicle = usual_vehicle(*data_, default_handling(track));
     if (lineup_.opponents > 0 && !pdk_get_course(loaded.scene))
       play::print_warning("there are no opponents on a track without a course");
+    if (lineup_.laps > 1 && !run_ && has_one_lap_only(track))
+      play::print_warning("--laps has no effect on a point-to-point track, which has one");
     if (options_.has_boosters && (run_ || lineup_.handling.value_or(default_handling(track)) != Handling::kartrider))
       play::print_warning("--boosters has no effect on a replay, or on any handling but kartrider");
     if (run_) adapt_run(track);
