@@ -3,6 +3,11 @@ target_include_directories(paddock_fuzz_targets PUBLIC ..)
 target_link_libraries(paddock_fuzz_targets PUBLIC paddock_demo paddock_kartrider paddock_ksv paddock_pdkmod paddock_pipeline paddock_registry paddock_driving)
 share_precompiled_headers(paddock_fuzz_targets)
 target_compile_definitions(paddock_fuzz_targets PRIVATE PADDOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(TARGET paddock_falling)
+  target_sources(paddock_fuzz_targets PRIVATE saved.cc)
+  target_link_libraries(paddock_fuzz_targets PRIVATE paddock_drive paddock_falling)
+  target_compile_definitions(paddock_fuzz_targets PRIVATE PADDOCK_WITH_GAMES)
+endif()
 
 # Compiled in every build, so that it cannot rot, but linked only where there is libFuzzer.
 add_library(paddock_fuzz_entry OBJECT entry.cc)

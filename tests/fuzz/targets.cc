@@ -10,6 +10,7 @@
 #include "demo/toybox.h"
 #include "fuzz/exercise.h"
 #include "fuzz/mods.h"
+#include "fuzz/saved.h"
 #include "fuzz/seals.h"
 #include "paddock/audit/driving_lines.h"
 #include "paddock/classify/classify.h"
@@ -421,6 +422,11 @@ const std::vector<Target>& targets() {
       mod_target(),
       mod_list_target(),
       mod_difference_target(),
+#ifdef PADDOCK_WITH_GAMES
+      saved_choices_target(),
+      saved_lap_target(),
+      saved_falls_target(),
+#endif
       {"rules", run_rules, rules_seeds},
       {"route", run_route, route_seeds},
       {"run", run_replay, run_seeds},

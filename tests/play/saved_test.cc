@@ -105,7 +105,7 @@ TEST_F(BestLaps, ThoseOfTheFirstVersionStillOpen) {
 class SavedChoices : public ::testing::Test {
  protected:
   drive::Lineup read(const std::string& game = "/games/demo") const {
-    return drive::read_lineup(file, game, *data, {.track = "tracks/level1"});
+    return drive::read_lineup(file.read(), game, *data, {.track = "tracks/level1"});
   }
 
   TempDir dir;

@@ -39,21 +39,27 @@ Json json_of(const Figure& figure, const Push& push) {
       {"body", figure.parts[push.part].name}, {"heading", push.heading}, {"pitch", push.pitch}, {"meter", push.meter}};
 }
 
+std::vector<BestFall> falls_in(const Json& list, std::span<const Part> parts) {
+  constexpr double kLargestScore = 1e12, kLargestAngle = 1000;
+  std::vector<BestFall> falls;
+  for (const Json& item : list) {
+    const auto part = std::ranges::find(parts, saved_text(item, "body"), &Part::name);
+    const std::optional<double> score = saved_number(item, "score", 0, kLargestScore),
+                                heading = saved_number(item, "heading", -kLargestAngle, kLargestAngle),
+                                pitch = saved_number(item, "pitch", -kLargestAngle, kLargestAngle),
+                                meter = saved_number(item, "meter", 0, 1);
+    if (part != parts.end() && score && heading && pitch && meter)
+      falls.push_back({*score, {static_cast<std::size_t>(part - parts.begin()), *heading, *pitch, *meter}});
+  }
+  return falls;
+}
+
 BestFalls::BestFalls(const SavedFile& file, const Figure& figure) : file_(file), figure_(figure), key_(key_of(figure)) {
   read();
 }
 
 void BestFalls::read() {
-  constexpr double kLargestScore = 1e12, kLargestAngle = 1000;
-  for (const Json& item : saved_list(file_.read(), key_.c_str())) {
-    const auto part = std::ranges::find(figure_.parts, saved_text(item, "body"), &Part::name);
-    const std::optional<double> score = saved_number(item, "score", 0, kLargestScore),
-                                heading = saved_number(item, "heading", -kLargestAngle, kLargestAngle),
-                                pitch = saved_number(item, "pitch", -kLargestAngle, kLargestAngle),
-                                meter = saved_number(item, "meter", 0, 1);
-    if (part != figure_.parts.end() && score && heading && pitch && meter)
-      falls_.push_back({*score, {static_cast<std::size_t>(part - figure_.parts.begin()), *heading, *pitch, *meter}});
-  }
+  for (const BestFall& fall : falls_in(saved_list(file_.read(), key_.c_str()), figure_.parts)) falls_.push_back(fall);
   keep_the_best(falls_);
 }
 

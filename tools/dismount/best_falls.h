@@ -12,6 +12,9 @@ struct BestFall {
   Push push;
 };
 
+/// Those in a saved list that are sound, and that push one of these parts.
+std::vector<BestFall> falls_in(const Json& list, std::span<const Part> parts);
+
 /// The highest scores of one figure, with their pushes.
 class BestFalls {
  public:

@@ -135,7 +135,7 @@ class Drive {
         tracks, [](const play::ListedScene& track) { return track.has_course && !track.menu.mode.empty(); });
     if (listed != tracks.end()) std::tie(usual.track, usual.opponents) = std::pair(listed->id, kFirstOpponents);
 
-    const Lineup given = std::exchange(lineup_, read_lineup(file, game, *data_, usual));
+    const Lineup given = std::exchange(lineup_, read_lineup(file.read(), game, *data_, usual));
     if (!given.vehicle.empty()) lineup_.vehicle = given.vehicle;
     if (!options_.lineup.rider.empty()) lineup_.rider = given.rider;
     if (given.laps > 0) lineup_.laps = given.laps;

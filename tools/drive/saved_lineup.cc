@@ -30,8 +30,8 @@ void take_number(const Json& object, const char* key, double low, double high, N
 
 }  // namespace
 
-Lineup read_lineup(const SavedFile& file, const std::string& game, const play::GameData& data, Lineup usual) {
-  const Json games = saved_list(file.read(), "games");
+Lineup read_lineup(const Json& file, const std::string& game, const play::GameData& data, Lineup usual) {
+  const Json games = saved_list(file, "games");
   const auto found =
       std::find_if(games.begin(), games.end(), [&](const Json& each) { return saved_text(each, "game") == game; });
   if (found == games.end()) return usual;

@@ -6,14 +6,18 @@
 
 namespace paddock {
 
-Json SavedFile::parse() const {
-  if (path_.empty() || !fs::exists(path_)) return Json::object();
-  if (!fs::is_regular_file(path_)) throw Error(path_text(path_), "it is not a file");
+Json parse_saved(ByteView bytes) {
   constexpr int kDeepest = 16;
   const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
     return depth < kDeepest;
   };
-  return Json::parse(read_file(path_), is_shallow, /*allow_exceptions=*/false);
+  return Json::parse(bytes, is_shallow, /*allow_exceptions=*/false);
+}
+
+Json SavedFile::parse() const {
+  if (path_.empty() || !fs::exists(path_)) return Json::object();
+  if (!fs::is_regular_file(path_)) throw Error(path_text(path_), "it is not a file");
+  return parse_saved(read_file(path_));
 }
 
 bool SavedFile::is_later(const Json& json) const {

@@ -26,6 +26,9 @@ class SavedFile {
   int version_;
 };
 
+/// No object, if the text is damaged. What is nested too deeply is left out.
+Json parse_saved(ByteView bytes);
+
 /// These give `otherwise`, or nothing, for a member that is absent or of another type.
 std::string saved_text(const Json& object, const char* key);
 bool saved_flag(const Json& object, const char* key, bool otherwise);
