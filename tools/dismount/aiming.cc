@@ -25,9 +25,15 @@ void Aiming::choose(play::Menu& menu) {
   // Pulsing lies between the hardest push and the softest.
   const int steps = menu.choice("Strength", holds_meter_ ? strength_text(push_.meter) : "Pulsing");
   if (steps == 0) return;
-  const double end = steps > 0 ? 0 : 1;
-  const bool was_held = std::exchange(holds_meter_, !holds_meter_ || push_.meter != end);
-  push_.meter = was_held ? std::clamp(push_.meter - kMeterStep * steps, 0.0, 1.0) : 1 - end;
+  constexpr double kHardest = 0, kSoftest = 1;
+  if (!holds_meter_) {
+    holds_meter_ = true;
+    push_.meter = steps > 0 ? kSoftest : kHardest;
+  } else if (push_.meter == (steps > 0 ? kHardest : kSoftest)) {
+    holds_meter_ = false;
+  } else {
+    push_.meter = std::clamp(push_.meter - kMeterStep * steps, kHardest, kSoftest);
+  }
 }
 
 void Aiming::take_mouse(const play::Input& input, const play::Display& display, const FallView& view, bool is_free) {

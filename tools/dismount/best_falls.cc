@@ -14,6 +14,7 @@ constexpr std::size_t kMostFalls = 5;
 
 /// A figure that a mod has changed has scores of its own.
 std::string key_of(const Figure& figure) {
+  // Adding 0 turns -0 into 0, which would be printed differently.
   const auto three = [](dvec3 v) { return fmt::format("{:.4f} {:.4f} {:.4f} ", v.x + 0.0, v.y + 0.0, v.z + 0.0); };
   std::string all;
   for (const Part& part : figure.parts)

@@ -151,7 +151,13 @@ class FallScreen {
     }
     if (!is_paused_) ticks_ += std::ldexp(1000.0 * input.seconds / kTickMs, -halvings_);
     for (; ticks_heard_ <= tick(); ++ticks_heard_) sound_.hear(thrown_.fall[ticks_heard_], ticks_heard_);
-    if (confirms && !std::exchange(is_paused_, false)) ticks_ = static_cast<double>(ticks_heard_ = thrown_.fall.size());
+    if (confirms && is_paused_) {
+      is_paused_ = false;
+    } else if (confirms) {
+      // Skips to the end, in silence.
+      ticks_heard_ = thrown_.fall.size();
+      ticks_ = static_cast<double>(ticks_heard_);
+    }
   }
 
   void watch(const play::Input& input) {

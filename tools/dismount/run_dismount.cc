@@ -134,7 +134,9 @@ int run_dismount(const Options& options) {
     other.input = path;
     if (game) {
       // What names a part of the first game means nothing in another.
-      std::tie(other.scene, other.body, other.mods) = std::tuple("", "", Options().mods);
+      other.scene.clear();
+      other.body.clear();
+      other.mods.clear();
       game->close_outputs();
     }
     game = std::make_shared<Dismount>(other);

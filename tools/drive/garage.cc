@@ -83,7 +83,7 @@ class Garage {
   }
 
   void paint(raster::Painter& painter) const {
-    painter.clear(packed({22, 30, 48, 255}), packed({58, 72, 100, 255}));
+    play::paint_backdrop(painter);
     const bool skates = handling() == Handling::skate;
     const float radius = skates ? 1.5F : 0.62F * glm::length(level(model_->bounds().size()));
     const Pose camera{vec3(0.36F, 1.8F, 5.6F) * radius, glm::normalize(vec3(-0.06F, -0.25F, -1))};

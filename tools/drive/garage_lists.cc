@@ -17,12 +17,16 @@ std::string length_text(const Track& track) {
   pdk_race race{};
   if (pdk_race_begin(track.scene(), 0, &race) == 0) return "No course";
   const std::uint32_t finish = pdk_get_course(track.scene())->finish;
-  if (finish == 0 || race.laps > 1)
-    return fmt::format("{:.0f} m a lap", pdk_course_length(track.scene()) / track.metre());
-  pdk_race_set_gate(track.scene(), &race, finish);
-  race.crossings = 1;
-  const pdk_vec3 end = pdk_pose_at(track.scene(), pdk_gate_at(track.scene(), finish)->line.first)->position;
-  return fmt::format("{:.0f} m to the finish", pdk_race_distance(track.scene(), &race, end) / track.metre());
+  const bool is_one_way = has_one_lap_only(track);
+  float length = pdk_course_length(track.scene());
+  if (is_one_way && finish != 0) {
+    // The way from the finish back to the start does not count.
+    pdk_race_set_gate(track.scene(), &race, finish);
+    race.crossings = 1;
+    const pdk_vec3 end = pdk_pose_at(track.scene(), pdk_gate_at(track.scene(), finish)->line.first)->position;
+    length = pdk_race_distance(track.scene(), &race, end);
+  }
+  return fmt::format("{:.0f} m {}", length / track.metre(), is_one_way ? "to the finish" : "a lap");
 }
 
 std::string label_of(const play::ListedScene& scene) {

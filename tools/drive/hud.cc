@@ -15,6 +15,7 @@ using play::kGrey;
 using play::kWhite;
 using play::kYellow;
 
+constexpr raster::Color kOrange = 0xFF2090FF;
 constexpr const char* kNewRecord = "A NEW BEST LAP";
 
 std::string time_text(double seconds) {
@@ -58,7 +59,7 @@ void Hud::draw_times(Display& display, const BestLaps& best_laps) const {
   if (progress.laps > 1) rows.emplace_back("Lap", player.lap_seconds());
   if (const std::optional<double> best = best_laps.ghost().lap_seconds()) rows.emplace_back(best_laps.label(), *best);
 
-  Display::fill({14, 14}, {164, 58 + 20 * rows.size()}, 0x90201410);
+  Display::fill({14, 14}, {164, 58 + 20 * rows.size()}, play::kLightShade);
   display.write({24, 20}, 28, fmt::format("LAP {}/{}", std::max(progress.lap, 1U), progress.laps), kYellow);
   float y = 54;
   for (const auto& [name, seconds] : rows) {
@@ -77,15 +78,15 @@ void Hud::draw_speed(Display& display) const {
   const Status& status = player.status();
   const vec2 corner = display.size() - vec2(164, 112);
   const float speed = glm::length(status.velocity), share = saturate(speed / player.vehicle().abilities().top_speed);
-  Display::fill(corner, corner + vec2(150, 84), 0x90201410);
+  Display::fill(corner, corner + vec2(150, 84), play::kLightShade);
   display.write(corner + vec2(96, 4), 44, fmt::format("{:.0f}", 3.6F * speed / player.track().metre()),
-                status.is_boosting ? 0xFF2090FF : kYellow, 1);
+                status.is_boosting ? kOrange : kYellow, 1);
   display.write(corner + vec2(102, 27), 16, "km/h", kGrey);
   const char* ground = pdk_class_name(player.track().scene(), status.ground_class);
   const std::string_view off_ground = status.skate_state ? name_of(*status.skate_state) : "air";
   display.write(corner + vec2(140, 62), 16, ground ? ground : std::string(off_ground), kWhite, 1);
   for (std::uint32_t i = 0; i < std::min(status.boosters, 3U) && !status.gauge; ++i)
-    Display::dot(corner + vec2(17 + 16 * i, 70), 5, 0xFF2090FF);
+    Display::dot(corner + vec2(17 + 16 * i, 70), 5, kOrange);
   Display::fill(corner + vec2(10, 52), corner + vec2(10 + 130 * share, 57), kWhite, 2);
   if (gauge_.empty()) return;
   const play::BlobPicture& frame = gauge_[std::min(static_cast<std::size_t>(8 * share), gauge_.size() - 1)];
@@ -97,12 +98,12 @@ void Hud::draw_boosters(Display& display) const {
   const Status& status = race_.player().status();
   if (!status.gauge) return;
   constexpr vec2 kBar{180, 12};
-  constexpr raster::Color kOrange = 0xFF2090FF, kEmpty = 0xFF504038;
+  constexpr raster::Color kEmpty = 0xFF504038, kFilling = 0xFFFFB040;
   const vec2 corner(display.size().x / 2 - 116, display.size().y - 54);
-  Display::fill(corner - vec2(10, 9), corner + kBar + vec2(62, 9), 0x90201410);
+  Display::fill(corner - vec2(10, 9), corner + kBar + vec2(62, 9), play::kLightShade);
   Display::fill(corner, corner + kBar, kEmpty, 3);
   if (*status.gauge > 0)
-    Display::fill(corner, corner + kBar * vec2(*status.gauge, 1), *status.gauge < 1 ? 0xFFFFB040 : kOrange, 3);
+    Display::fill(corner, corner + kBar * vec2(*status.gauge, 1), *status.gauge < 1 ? kFilling : kOrange, 3);
   for (std::uint32_t i = 0; i < PDK_KR_BOOSTER_SLOTS; ++i)
     Display::dot(corner + vec2(kBar.x + 19, kBar.y / 2) + vec2(24 * i, 0), 9, i < status.boosters ? kOrange : kEmpty);
 }
@@ -168,7 +169,7 @@ void Hud::draw_legend(Display& display, float left) const {
       names.insert(pdk_class_name(scene, verdict.material_class));
   }
   vec2 at(left + 10, 134);
-  Display::fill(at - vec2(10, 8), at + vec2(100, 20 * names.size() + 4), 0x90201410);
+  Display::fill(at - vec2(10, 8), at + vec2(100, 20 * names.size() + 4), play::kLightShade);
   for (const std::string& name : names) {
     Display::fill(at, at + 16.0F, packed(legend_color(name)), 3);
     display.write(at + vec2(24, 0), 16, name);

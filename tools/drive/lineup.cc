@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "drive/test_ground.h"
+#include "paddock/base/error.h"
 #include "paddock/base/text.h"
 #include "play/program.h"
 
@@ -20,6 +22,15 @@ std::string usual_vehicle(const play::GameData& data, Handling own_handling) {
       return found->id;
   }
   return {};
+}
+
+play::LoadedScene load_track(play::GameData& data, const Lineup& lineup) {
+  if (lineup.track == kTestGround) return load_test_ground(data, lineup);
+  play::LoadedScene loaded = data.load(lineup.track);
+  // A race there would be one endless fall.
+  if (pdk_get_course(loaded.scene) && pdk_count(loaded.scene, PDK_TRIANGLES) == 0)
+    throw Error(lineup.track + " has nothing solid; tag its ground, or read it with --rules level");
+  return loaded;
 }
 
 std::optional<play::LoadedScene> load_if_possible(play::GameData& data, const std::string& id) {

@@ -42,6 +42,8 @@ constexpr std::array<NamedPaint, 8> kPaints{{{"Blue", {40, 110, 230, 255}},
 std::vector<play::ListedScene> vehicles_in(const play::GameData& data, std::optional<VehiclePart> part = {});
 /// The first vehicle of the track's own game, or else the first kart; empty if there is neither.
 std::string usual_vehicle(const play::GameData& data, Handling own_handling);
+/// The lineup's track, which may be the test ground. Throws.
+play::LoadedScene load_track(play::GameData& data, const Lineup& lineup);
 /// Nothing for an empty id. One that cannot be loaded gives a warning, and nothing.
 std::optional<play::LoadedScene> load_if_possible(play::GameData& data, const std::string& id);
 

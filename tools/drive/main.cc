@@ -9,6 +9,19 @@
 namespace paddock::drive {
 namespace {
 
+/// A flag that takes the name of one of an enum's values, in any letter case.
+template <class Enum>
+void add_choice(CLI::App& app, const std::string& flag, std::span<const std::string_view> names,
+                std::optional<Enum>& chosen, const std::string& help) {
+  const std::vector<std::string> words(names.begin(), names.end());
+  const auto choose = [names, &chosen](const std::string& name) {
+    chosen = static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+  };
+  app.add_option_function<std::string>(flag, choose, help)
+      ->transform(CLI::IsMember(words, CLI::ignore_case))
+      ->option_text(join(words, "|"));
+}
+
 void define_flags(CLI::App& app, Options& options) {
   app.add_option("INPUT", options.input, "A pack from `paddock pack`, or a game's folder (default: ask)")
       ->type_name("");
@@ -26,31 +39,12 @@ void define_flags(CLI::App& app, Options& options) {
   app.add_option("--region", options.region, "KartRider: whose karts and pictures (default: the client's own)")
       ->transform(CLI::IsMember({"kr", "cn", "tw"}, CLI::ignore_case))
       ->option_text("kr|cn|tw");
-  const std::vector<std::string> handlings(kHandlingNames.begin(), kHandlingNames.end());
-  const auto set_handling = [&options](const std::string& name) {
-    options.lineup.handling = static_cast<Handling>(std::ranges::find(kHandlingNames, name) - kHandlingNames.begin());
-  };
-  app.add_option_function<std::string>("--handling", set_handling, "Whose physics (default: that of the track's game)")
-      ->transform(CLI::IsMember(handlings, CLI::ignore_case))
-      ->option_text(join(handlings, "|"));
-  const std::vector<std::string> classes(kSpeedClassNames.begin(), kSpeedClassNames.end());
-  const auto set_class = [&options](const std::string& name) {
-    options.lineup.speed_class =
-        static_cast<pdk_kr_speed_class>(std::ranges::find(kSpeedClassNames, name) - kSpeedClassNames.begin());
-  };
-  app.add_option_function<std::string>("--speed-class", set_class,
-                                       "KartRider: for the karts of later clients (default: standard)")
-      ->transform(CLI::IsMember(classes, CLI::ignore_case))
-      ->option_text(join(classes, "|"));
-  const std::vector<std::string> rules(kBoostersNames.begin(), kBoostersNames.end());
-  const auto set_boosters = [&options](const std::string& name) {
-    options.lineup.boosters = static_cast<Boosters>(std::ranges::find(kBoostersNames, name) - kBoostersNames.begin());
-    options.has_boosters = true;
-  };
-  app.add_option_function<std::string>("--boosters", set_boosters,
-                                       "KartRider: the time trial's three, or the drift gauge and item boxes (default)")
-      ->transform(CLI::IsMember(rules, CLI::ignore_case))
-      ->option_text(join(rules, "|"));
+  add_choice(app, "--handling", kHandlingNames, options.lineup.handling,
+             "Whose physics (default: that of the track's game)");
+  add_choice(app, "--speed-class", kSpeedClassNames, options.lineup.speed_class,
+             "KartRider: for the karts of later clients (default: standard)");
+  add_choice(app, "--boosters", kBoostersNames, options.boosters,
+             "KartRider: the time trial's three, or the drift gauge and item boxes (default)");
   app.add_option("--laps", options.lineup.laps, "Default: the course's own")
       ->check(CLI::Range(1, kMostLaps).description(""))
       ->type_name("N");

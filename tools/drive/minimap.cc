@@ -63,7 +63,7 @@ void Minimap::draw_collision(const Track& track) {
 }
 
 void Minimap::draw(vec2 corner, float side, std::span<const std::pair<vec3, raster::Color>> marks) const {
-  play::Display::fill(corner, corner + side, 0x90201410);
+  play::Display::fill(corner, corner + side, play::kLightShade);
   play::Display::picture(corner, corner + side, *texture_);
   for (const auto& [position, color] : marks) {
     const vec2 place = glm::clamp((vec2(position.x, position.z) - centre_) / span_ + 0.5F, 0.0F, 1.0F);

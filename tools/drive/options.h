@@ -12,8 +12,9 @@ struct Options {
   std::string input;
   std::vector<std::string> mods;
   std::string rules;
-  Lineup lineup;                                     ///< Its scenes are named as they were typed.
-  bool has_opponents = false, has_boosters = false;  ///< Those flags were given.
+  Lineup lineup;                     ///< Its scenes are named as they were typed.
+  bool has_opponents = false;        ///< That flag was given.
+  std::optional<Boosters> boosters;  ///< In place of the lineup's.
   Toggles toggles;
   play::SoundSwitches sound;
   double seconds = 0;

@@ -71,6 +71,7 @@ class Drive {
         record_(outputs_.open(options.record, kRunKind)),
         trace_(outputs_.open(options.trace, kTraceKind)),
         audio_(outputs_.open(options.audio, play::kRecordingKind)) {
+    if (options.boosters) lineup_.boosters = *options.boosters;
     const std::optional<Rival> rival = rival_in(options.ghost);
     if (run_ && lineup_.track.empty()) lineup_.track = run_->scene;
     if (rival && lineup_.track.empty()) lineup_.track = track_of(*rival);
@@ -140,7 +141,7 @@ class Drive {
     if (!options_.lineup.rider.empty()) lineup_.rider = given.rider;
     if (given.laps > 0) lineup_.laps = given.laps;
     if (options_.has_opponents) lineup_.opponents = given.opponents;
-    if (options_.has_boosters) lineup_.boosters = given.boosters;
+    if (options_.boosters) lineup_.boosters = *options_.boosters;
     if (given.handling) lineup_.handling = given.handling;
     if (given.speed_class) lineup_.speed_class = given.speed_class;
     return !lineup_.vehicle.empty();
@@ -179,7 +180,7 @@ class Drive {
       play::print_warning("there are no opponents on a track without a course");
     if (lineup_.laps > 1 && !run_ && has_one_lap_only(track))
       play::print_warning("--laps has no effect on a point-to-point track, which has one");
-    if (options_.has_boosters && (run_ || lineup_.handling.value_or(default_handling(track)) != Handling::kartrider))
+    if (options_.boosters && (run_ || lineup_.handling.value_or(default_handling(track)) != Handling::kartrider))
       play::print_warning("--boosters has no effect on a replay, or on any handling but kartrider");
     if (run_) adapt_run(track);
     if (rival) best_laps_.set_rival(lineup_.track, ghost_of(*rival, track));

@@ -1,6 +1,5 @@
 #include "drive/test_ground.h"
 
-#include "paddock/base/error.h"
 #include "paddock/classify/classify.h"
 #include "paddock/pack/pack_writer.h"
 
@@ -47,14 +46,7 @@ Scene flat_ground(Handling handling) {
 
 }  // namespace
 
-play::LoadedScene load_track(play::GameData& data, const Lineup& lineup) {
-  if (lineup.track != kTestGround) {
-    play::LoadedScene loaded = data.load(lineup.track);
-    // A race there would be one endless fall.
-    if (pdk_get_course(loaded.scene) && pdk_count(loaded.scene, PDK_TRIANGLES) == 0)
-      throw Error(lineup.track + " has nothing solid; tag its ground, or read it with --rules level");
-    return loaded;
-  }
+play::LoadedScene load_test_ground(play::GameData& data, const Lineup& lineup) {
   const bool is_car = !lineup.vehicle.empty() && !data.find(lineup.vehicle).is_kart;
   const ClassifiedScene ground =
       classified(flat_ground(is_car ? Handling::mechanix : Handling::kartrider), builtin_rules("level"));

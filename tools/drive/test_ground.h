@@ -7,8 +7,8 @@ namespace paddock::drive {
 /// The id of a flat ground that every game has, on which to try a vehicle.
 constexpr std::string_view kTestGround = "test ground";
 
-/// The lineup's track. The test ground has the handling of the lineup's vehicle. Throws.
-play::LoadedScene load_track(play::GameData& data, const Lineup& lineup);
+/// It has the handling of the lineup's vehicle.
+play::LoadedScene load_test_ground(play::GameData& data, const Lineup& lineup);
 
 /// A pack with the sounds of a race on the test ground, which has none of its own.
 play::LoadedScene load_test_sounds(play::GameData& data, const Lineup& lineup, const GameFacts& vehicle);

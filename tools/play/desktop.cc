@@ -79,9 +79,7 @@ std::string Desktop::welcome(const std::string& title, const std::string& proble
     write_line(290, "Or drop a game's folder, or a pack, on this window.", kWhite);
     if (has_last) write_line(320, "The last game is " + last, kGrey);
     write_line(370, problem, kRed);
-    window.end_frame([](raster::Painter& painter) {
-      painter.clear(packed({22, 30, 48, 255}), packed({58, 72, 100, 255}));
-    });
+    window.end_frame(paint_backdrop);
 
     if (quits) break;
     if (!dropped.empty()) return std::exchange(dropped, {});

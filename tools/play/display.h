@@ -13,7 +13,7 @@ struct ImGuiContext;
 namespace paddock::play {
 
 constexpr raster::Color kWhite = 0xFFFFFFFF, kGrey = 0xFFC8BEB4, kYellow = 0xFF3FD2FF, kRed = 0xFF4646F0,
-                        kShade = 0xC8201410;
+                        kShade = 0xC8201410, kLightShade = 0x90201410;
 
 /// Draws a frame on all cores: a world, and Dear ImGui's panels and text over it. It needs no window. There is one at a
 /// time. Places over the world are in units of which the frame's height has 540.

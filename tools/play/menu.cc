@@ -26,7 +26,7 @@ bool Menu::next_row() {
   corner_.y += row_height_ + kRowGap;
   if (is_clicked() || (!ignores_hover_ && display_->mouse() != mouse_before_ && is_under_mouse())) chosen_ = rows_;
   const bool is_chosen = rows_++ == chosen_;
-  Display::fill(corner_, corner_ + vec2(width_, row_height_), is_chosen ? 0xF0905020 : kShade, 5);
+  Display::fill(corner_, corner_ + vec2(width_, row_height_), is_chosen ? kChosenRow : kShade, 5);
   return is_chosen;
 }
 

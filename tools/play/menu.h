@@ -4,6 +4,13 @@
 
 namespace paddock::play {
 
+constexpr raster::Color kChosenRow = 0xF0905020;
+
+/// For a screen of menus that has no world behind it.
+inline void paint_backdrop(raster::Painter& painter) {
+  painter.clear(packed({22, 30, 48, 255}), packed({58, 72, 100, 255}));
+}
+
 /// Rows for the keyboard, a gamepad and the mouse. They are named anew in each frame, between begin() and end().
 class Menu {
  public:

@@ -97,7 +97,7 @@ std::string SearchList::show(Display& display, const Input& input, vec2 corner, 
   for (std::ptrdiff_t i = first_shown_; i < std::min(first_shown_ + lines, count); ++i) {
     const vec2 at = corner + vec2(0, kHead + kLine * static_cast<float>(i - first_shown_));
     if (input.was_pressed(Button::click) && is_within(display.mouse(), at, {size.x, kLine})) place = i;
-    if (i == place) Display::fill(at + vec2(4, 0), at + vec2(size.x - 4, kLine), 0xF0905020, 4);
+    if (i == place) Display::fill(at + vec2(4, 0), at + vec2(size.x - 4, kLine), kChosenRow, 4);
     draw_cells(display, at + vec2(kMargin, 2), size.x - kMargin, rows_[matches_[i]].cells,
                i == place ? kYellow : kWhite);
   }

@@ -74,7 +74,8 @@ bool GroundProbe::is_well_inside(std::uint32_t gate, vec3 point) const {
   for (std::uint32_t i = 0; i < stored.facets.count; ++i) {
     for (const pdk_vec3 corner : pdk_facet_at(track_.scene(), stored.facets.first + i)->corners) {
       const float across = glm::dot(from_pdk(corner), glm::cross(kUp, normal)) / metre;
-      std::tie(left, right) = std::pair(std::max(left, across), std::min(right, across));
+      left = std::max(left, across);
+      right = std::min(right, across);
     }
   }
   // The gate must also be there three metres to either side, as far as that leaves a lane in a narrow one.

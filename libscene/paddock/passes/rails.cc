@@ -143,11 +143,15 @@ std::vector<Index> join_ends(std::span<const Edge> lips, double grain, double sh
     for (std::size_t i = first; i < after; ++i) {
       for (std::size_t k = i + 1; k < after; ++k) {
         const double cosine = -glm::dot(way_to(ends[i].second), way_to(ends[k].second));
-        if (cosine >= straightest)
-          std::tie(best, straightest) = std::pair(std::pair(ends[i].second, ends[k].second), cosine);
+        if (cosine >= straightest) {
+          best = {ends[i].second, ends[k].second};
+          straightest = cosine;
+        }
       }
     }
-    if (best) std::tie(partners[best->first], partners[best->second]) = std::pair(best->second, best->first);
+    if (!best) continue;
+    partners[best->first] = best->second;
+    partners[best->second] = best->first;
   }
   return partners;
 }
